@@ -1,0 +1,201 @@
+"""Whether each file still says, or has already loaded, all that it said, and nothing new."""
+
+import posixpath
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
+from skillzip_lint.audit.reading import Piece, normal, read_page
+from skillzip_lint.audit.routes import PATH_WORD, Version, is_markdown
+from skillzip_lint.audit.terms import Fault
+
+MAX_ROUTING_LINE = 300
+_Key = tuple[str, frozenset[str]]
+
+
+def _shown(piece: Piece) -> str:
+    words = " ".join(piece.words.replace("¶", "").split())
+    return f'"{words[:80]}{"…" * (len(words) > 80)}"'
+
+
+class Coverage:
+    def __init__(self, before: Version, after: Version) -> None:
+        self._before, self._after, self._terms = before, after, before.terms
+        self._names = {
+            posixpath.basename(path).casefold() for path in (*before.files, *after.files)
+        }
+        self._canonical: dict[str, str] = {}
+        self._indexes: dict[str, dict[str, list[Piece]]] = {}
+        self._read_first: dict[str, list[str]] = {}
+        self._route_contexts: dict[tuple[str, str], frozenset[str]] = {}
+        self._sources: dict[str, list[str]] = {}
+        """For each new file, the old ones that have come to link it."""
+
+    def _words(self, text: str) -> str:
+        """A path to a file of the bundle is judged as a route, so its spelling may change."""
+        if text not in self._canonical:
+            self._canonical[text] = PATH_WORD.sub(self._by_name, text) if "." in text else text
+        return self._canonical[text]
+
+    def _by_name(self, word: re.Match[str]) -> str:
+        name = posixpath.basename(word[0]).casefold()
+        return name if name in self._names and not word[0].startswith("/") else word[0]
+
+    def _key(self, piece: Piece) -> _Key:
+        return self._words(piece.words), frozenset(map(self._words, piece.context))
+
+    def _said_in(self, path: str, piece: Piece) -> list[Piece]:
+        if path not in self._indexes:
+            index = self._indexes[path] = {}
+            unique = {self._key(each): each for each in reversed(self._after.page(path).pieces)}
+            for (words, _), each in unique.items():
+                index.setdefault(words, []).append(each)
+        found = self._indexes[path].get(self._words(piece.words), [])
+        return [each for each in found if (each.kind == "heading") == (piece.kind == "heading")]
+
+    def changed_file(self, path: str) -> Iterator[Fault]:
+        old, new = self._before.page(path).pieces, self._after.page(path).pieces
+        had, has = Counter(map(self._key, old)), Counter(map(self._key, new))
+        pointers = [piece for piece in new if piece.links and self._key(piece) not in had]
+        for target in self._reached_from(path, pointers):
+            self._sources.setdefault(target, []).append(path)
+        for piece in old:
+            key = self._key(piece)
+            stands = has[key] >= had[key] if piece.kind == "whole" else key in has
+            if not stands and not self._is_covered(path, piece, pointers):
+                yield Fault("coverage", path, piece.line, f"lost {_shown(piece)}")
+        kept: list[Piece] = []
+        for piece in new:
+            if self._words(piece.words) in self._restored:
+                continue
+            if self._key(piece) in had:
+                kept.append(piece)
+            elif not self._is_scaffolding(piece):
+                yield Fault("coverage", path, piece.line, f"added or changed {_shown(piece)}")
+        order = map(self._key, old)
+        for piece in kept:
+            if self._key(piece) not in order and piece.kind != "heading":
+                yield Fault("order", path, piece.line, f"{_shown(piece)} is out of its order")
+                break
+
+    def new_file(self, path: str) -> Iterator[Fault]:
+        """Call this after `changed_file` has seen every changed file."""
+        sources = self._sources.get(path, [])
+        if not sources:
+            yield Fault("route", path, 1, "is new, and no changed file links it")
+            return
+        pieces = [piece for piece in self._after.page(path).pieces if piece.kind != "heading"]
+        for source in sources:
+            said = [self._words(piece.words) for piece in self._before.page(source).pieces]
+            # A module may gather rules in any order; it must not hand a branch a new one.
+            known: set[str] | Iterator[str] = iter(said)
+            if path in self._first(source):
+                known = {*said, *self._inherited(source)}
+            for piece in pieces:
+                if self._words(piece.words) not in known and not (
+                    self._is_scaffolding(piece) and self._words(piece.words) not in said
+                ):
+                    message = f"{_shown(piece)} is new to {source}, or out of its order"
+                    yield Fault("coverage", path, piece.line, message)
+                    break
+                if self._words(piece.words) not in said and not isinstance(known, set):
+                    known = iter(said)
+
+    def _inherited(self, path: str) -> Iterator[str]:
+        for other in self._before.read_first(path):
+            yield from (self._words(piece.words) for piece in self._before.page(other).pieces)
+
+    def _is_scaffolding(self, piece: Piece) -> bool:
+        is_pointer = piece.kind == "text" and piece.links and len(piece.words) <= MAX_ROUTING_LINE
+        return bool(is_pointer) or (piece.kind == "heading" and bool(self._restored))
+
+    @cached_property
+    def _restored(self) -> set[str]:
+        pages = (read_page(b"\n" + textwrap.dedent(text).encode()) for text in self._terms.restored)
+        return {self._words(piece.words) for page in pages for piece in page.pieces}
+
+    def _reached_from(self, path: str, pointers: list[Piece]) -> list[str]:
+        """The new files that these lines lead to, directly or through other new files."""
+        found = [t for piece in pointers for t in sorted(self._after.targets(path, piece))]
+        found = [t for t in dict.fromkeys(found) if self._is_new(t)]
+        for source in found:
+            found += [
+                t for t in sorted(self._after.routes(source)) if self._is_new(t) and t not in found
+            ]
+        return found
+
+    def _is_new(self, path: str) -> bool:
+        return path in self._after.files and path not in self._before.files and is_markdown(path)
+
+    def _first(self, path: str) -> list[str]:
+        if path not in self._read_first:
+            self._read_first[path] = self._after.read_first(path)
+        return self._read_first[path]
+
+    def _is_covered(self, path: str, piece: Piece, pointers: list[Piece]) -> bool:
+        if piece.kind == "heading":
+            return True  # what stood under it is judged with the heading as its context
+        beside = [p for p in pointers if piece.section[: len(p.section)] == p.section]
+        beside = [pointer for pointer in beside if pointer.context <= piece.context]
+        for target in self._reached_from(path, beside):
+            if target not in self._first(path) and self._was_moved(target, piece):
+                return True
+        if piece.negative or piece.links:
+            return False
+        if piece.kind == "whole":
+            linked = {
+                t
+                for p in pointers
+                if p.section == piece.section
+                for t in self._after.targets(path, p)
+            }
+            return any(
+                self._is_witnessed(other, path, piece)
+                for other in linked & self._after.files.keys()
+            )
+        if piece.words in map(normal, self._terms.guaranteed(path)):
+            return True
+        return any(
+            self._is_witnessed(other, path, piece) for other in (path, *self._holders(piece))
+        )
+
+    def _was_moved(self, target: str, piece: Piece) -> bool:
+        """In a capsule, a piece has all its old context but the headings that lead there."""
+        own = piece.context - set(piece.section)
+        return any(own <= each.context <= piece.context for each in self._said_in(target, piece))
+
+    def _holders(self, piece: Piece) -> list[str]:
+        """The files that may say this, likely ones first, found without parsing them all."""
+        longest = max(re.findall(r"[^\W_]+", piece.words[1:]), key=len, default="").encode()
+        probe = b"" if longest in (b"cannot", b"will", b"not") or not longest.isascii() else longest
+        return [path for path in self._documents if probe in self._after.files[path]]
+
+    @cached_property
+    def _documents(self) -> list[str]:
+        return sorted(filter(is_markdown, self._after.files), key=lambda p: (p.count("/"), p))
+
+    def _is_witnessed(self, other: str, path: str, piece: Piece) -> bool:
+        after = self._after
+        if not is_markdown(other):
+            return False
+        loaded = other == path or other in self._first(path)
+        if not loaded and not after.is_upstream(other, path):
+            return False
+        for witness in self._said_in(other, piece):
+            if witness.negative or witness.kind != piece.kind:
+                continue
+            is_skill = posixpath.basename(other) == "SKILL.md"
+            if is_skill and not self._terms.within_kept_part(after.files[other], witness.line):
+                continue
+            if witness.context <= piece.context:
+                return True
+            if not loaded and witness.context <= piece.context | self._route_context(other, path):
+                return True
+        return False
+
+    def _route_context(self, other: str, path: str) -> frozenset[str]:
+        if (other, path) not in self._route_contexts:
+            self._route_contexts[other, path] = self._after.route_context(other, path)
+        return self._route_contexts[other, path]

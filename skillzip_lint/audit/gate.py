@@ -1,0 +1,60 @@
+"""Hands two versions of a bundle to the audit, and adds the check on cost."""
+
+from skillzip_lint import paths
+from skillzip_lint.audit.checks import find_faults
+from skillzip_lint.audit.terms import Fault, Terms
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.contracts import Contracts
+from skillzip_lint.bundles.locks import Locks
+from skillzip_lint.cost.layers import compare
+from skillzip_lint.cost.tokens import lines_within
+from skillzip_lint.errors import UnreadableError
+from skillzip_lint.lock.records import LOCK_FILE
+from skillzip_lint.repeats.witnesses import KEPT_ROOT_TOKENS
+
+
+def audit_meaning(before: Bundle, after: Bundle, restored: tuple[str, ...] = ()) -> list[Fault]:
+    """Faults, with paths relative to the bundle. `restored` is text that may come back."""
+    return find_faults(contents(before), contents(after), _terms(before, restored))
+
+
+def audit_cost(before: Bundle, after: Bundle) -> list[Fault]:
+    old, new = compare(before, after)
+    if new.objective < old.objective:
+        return []
+    message = (
+        f"the objective J doesn't fall: {old.objective:,.1f} before, {new.objective:,.1f} after"
+    )
+    return [Fault("cost", paths.SKILL_FILE, 1, message)]
+
+
+def contents(bundle: Bundle) -> dict[str, bytes]:
+    return {
+        bundle.local(path): _content(bundle, path) for path in bundle.files if path != LOCK_FILE
+    }
+
+
+def _content(bundle: Bundle, path: str) -> bytes:
+    try:
+        return bundle.tree.read(path)
+    except UnreadableError as error:
+        return f"{error}: {bundle.tree.size(bundle.files[path])} bytes".encode()
+
+
+def _terms(bundle: Bundle, restored: tuple[str, ...]) -> Terms:
+    def full(path: str) -> str:
+        return paths.join(bundle.root, path)
+
+    entries = {bundle.local(path): () for path in bundle.inbound} | {
+        bundle.local(path): tuple(map(bundle.local, entry.context))
+        for path, entry in bundle.derive(Contracts).entries.items()
+        if path not in bundle.inbound
+    }
+    tokenizer = bundle.settings.tokenizer
+    return Terms(
+        entries,
+        locked=lambda path: bundle.derive(Locks).reason(full(path)),
+        restored=restored,
+        outside=lambda path: bundle.tree.kind(full(path)) is not None,
+        within_kept_part=lambda data, line: line <= lines_within(data, KEPT_ROOT_TOKENS, tokenizer),
+    )

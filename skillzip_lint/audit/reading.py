@@ -1,0 +1,204 @@
+"""A Markdown file as the pieces that it says, each with the context that it says it in."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import count
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from skillzip_lint import vocabulary
+
+_BLOCKS = (
+    MarkdownIt("commonmark", {"maxNesting": 400}).enable("table").disable(["inline", "text_join"])
+)
+_INLINES = MarkdownIt("commonmark")
+
+_FRONT = re.compile(r"\A---[ \t]*\n(?:.*?\n)??---[ \t]*(?:\n|\Z)", re.S)
+_MARKUP = re.compile(r"[*_`\[<&\\]")
+_URL = re.compile(r"[a-zA-Z][\w+.-]*:|//")
+_WIDE_WRAP = re.compile(
+    r"(?<=[\u3000-\u9fff\uff00-\uffef])[ \t]*\n[ \t]*(?=[\u3000-\u9fff\uff00-\uffef])"
+)
+_GENERAL = re.compile(rf"[\W_]*(?:{vocabulary.GENERAL_HEADING})[\s:：.。!！]*")
+_NEGATIVE = re.compile(vocabulary.COUNTER_EXAMPLE)
+_LEAD_IN = re.compile(r"(?s).*[:：][*_]*|(\*\*|__)(?:(?!\1).){1,200}(?:[:：]\1.*|\1[:：].*|\1)")
+_CAPSULE_MARKER = re.compile(r"<!--\s*skillzip\s*:\s*+(?!ignore)[^>]*-->")
+_HTML_TARGET = re.compile(r"""<[a-z][^<>]*?\s(?:href|src)\s*=\s*["']([^"'<>]*)""", re.I)
+_HTML_ID = re.compile(r"""<[a-z][^<>]*?\s(?:id|name)\s*=\s*["']?([^"'\s>]+)""", re.I)
+
+
+class Piece(NamedTuple):
+    kind: Literal["text", "whole", "heading"]
+    words: str
+    context: frozenset[str]
+    """The headings, lead-in and parent items that narrow it."""
+    section: tuple[str, ...]
+    negative: bool
+    line: int
+    links: tuple[str, ...]
+    """Destinations that are not URLs."""
+
+
+@dataclass
+class Page:
+    front: str = ""
+    pieces: list[Piece] = field(default_factory=list)
+    anchors: set[str] = field(default_factory=set)
+
+
+def normal(text: str) -> str:
+    """Running text without the differences that change nothing."""
+    text = " ".join(_WIDE_WRAP.sub("", text).replace("’", "'").split())
+    if "n't" in text:
+        text = re.sub(r"\b([Cc])an't\b", r"\1annot", text)
+        text = re.sub(r"n't\b", " not", re.sub(r"\b([Ww])on't\b", r"\1ill not", text))
+    text = text.removesuffix(".").removesuffix("。")
+    return text[:1].lower() + text[1:]
+
+
+def _inline(source: str, env: dict[str, object]) -> tuple[str, tuple[str, ...]]:
+    """The text of some inline Markdown, and its local link targets."""
+    if not _MARKUP.search(source):
+        return source, ()
+    parts, links = [], []
+    for token in _INLINES.parseInline(source, env)[0].children or ():
+        if token.type in ("link_open", "image"):
+            target = str(token.attrs.get("href") or token.attrs.get("src") or "")
+            if _URL.match(target):
+                parts.append(f"<{target}>")
+            elif target:
+                links.append(unquote(target))
+        if token.type == "html_inline":
+            links += _html_links(token.content)
+        if token.type == "code_inline":
+            parts.append(f"`{token.content}`")
+        else:
+            parts.append("\n" if token.type.endswith("break") else token.content)
+    return "".join(parts), tuple(links)
+
+
+def _html_links(html: str) -> list[str]:
+    return [unquote(t) for t in _HTML_TARGET.findall(html) if t and not _URL.match(t)]
+
+
+@lru_cache(maxsize=512)
+def read_page(data: bytes) -> Page:
+    text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    front = _FRONT.match(text)
+    page = Page(front[0] if front else "")
+    env: dict[str, object] = {}
+    tokens = _BLOCKS.parse(text[len(page.front) :], env)
+    _Reader(page, tokens, env).read()
+    page.anchors.update(name.lower() for name in _HTML_ID.findall(text))
+    return page
+
+
+class _Reader:
+    def __init__(self, page: Page, tokens: list[Token], env: dict[str, object]) -> None:
+        self._page, self._tokens, self._env = page, tokens, env
+        self._headings: list[tuple[int, str, bool]] = []
+        self._lead_in = ""
+        self._parents: list[str] = []
+        self._offset = page.front.count("\n") + 1
+        self._sole_title = sum(t.type == "heading_open" and t.tag == "h1" for t in tokens) == 1
+
+    def read(self) -> None:
+        index = 0
+        while index < len(self._tokens):
+            token = self._tokens[index]
+            if token.type in ("ordered_list_open", "table_open", "blockquote_open"):
+                index = self._whole(index)
+            elif token.type in ("fence", "code_block", "html_block"):
+                self._whole(index)
+            elif token.type == "heading_open":
+                index += 1
+                self._heading(token, self._tokens[index])
+            elif token.type == "list_item_open":
+                self._parents.append("")
+            elif token.type == "list_item_close":
+                self._parents.pop()
+            elif token.type == "inline":
+                self._text(token)
+            index += 1
+
+    def _add(
+        self,
+        kind: Literal["text", "whole", "heading"],
+        words: str,
+        token: Token,
+        links: tuple[str, ...],
+    ) -> None:
+        narrow = [name for _, name, general in self._headings if not general]
+        context = frozenset(filter(None, (*narrow, self._lead_in, *self._parents)))
+        line = self._offset + (token.map[0] if token.map else 0)
+        section = tuple(name for _, name, _ in self._headings)
+        negative = any(map(_is_negative, context))
+        self._page.pieces.append(Piece(kind, words, context, section, negative, line, links))
+
+    def _heading(self, opening: Token, inline: Token) -> None:
+        text, links = _inline(inline.content, self._env)
+        self._anchor(text)
+        name, level = normal(text).casefold().rstrip(":："), int(opening.tag[1])
+        if not self._parents:
+            while self._headings and self._headings[-1][0] >= level:
+                self._headings.pop()
+            self._lead_in = ""
+        self._add("heading", name, opening, links)
+        if not self._parents:
+            is_title = level == 1 and self._sole_title
+            self._headings.append((level, name, is_title or bool(_GENERAL.fullmatch(name))))
+
+    def _anchor(self, text: str) -> None:
+        slug = re.sub(r"[^\w\- ]", "", re.sub(r"<[^<>]*>", "", text).lower()).replace(" ", "-")
+        taken = self._page.anchors
+        taken.add(next(s for n in count() if (s := f"{slug}-{n}" if n else slug) not in taken))
+
+    def _text(self, token: Token) -> None:
+        text, links = _inline(token.content, self._env)
+        words = normal(text)
+        leads = not self._parents and _LEAD_IN.fullmatch(token.content.strip())
+        if leads and not _GENERAL.fullmatch(words.casefold()):
+            self._lead_in = ""
+            self._add("text", words, token, links)
+            self._lead_in = words.casefold().rstrip(":：")
+            return
+        self._add("text", words, token, links)
+        if self._parents and not self._parents[-1]:
+            self._parents[-1] = words.casefold()
+
+    def _whole(self, index: int) -> int:
+        """Read a block that is one piece with all that is in it. Gives the index of its end."""
+        first, depth = self._tokens[index], 0
+        parts: list[str] = [str(first.attrs.get("start", ""))]
+        links: list[str] = []
+        for end in range(index, len(self._tokens)):
+            token = self._tokens[end]
+            depth += token.nesting
+            if token.type == "inline":
+                text, found = _inline(token.content, self._env)
+                if self._tokens[end - 1].type == "heading_open":
+                    self._anchor(text)
+                parts.append(normal(text))
+                links += found
+            elif token.type == "html_block":
+                parts.append(token.content.strip())
+                links += _html_links(token.content)
+            elif token.type in ("fence", "code_block"):
+                parts.append(f"{token.info.strip()}\n{token.content.rstrip()}")
+            elif token.type in ("list_item_open", "tr_open"):
+                parts.append("¶" * depth)
+            if not depth:
+                break
+        words = " | ".join(filter(None, parts))
+        if not _CAPSULE_MARKER.fullmatch(words):
+            self._add("whole", words, first, tuple(links))
+        return end
+
+
+@lru_cache(maxsize=4096)
+def _is_negative(label: str) -> bool:
+    return bool(_NEGATIVE.search(label))

@@ -1,0 +1,30 @@
+"""What the audit is told, and what it answers."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Fault(NamedTuple):
+    check: str
+    """coverage, order, route, anchor, entry, locked, bytes or cost."""
+    path: str
+    line: int
+    message: str
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The bundle's contracts. Paths are relative to the bundle."""
+
+    entries: Mapping[str, tuple[str, ...]]
+    """Each file that can be loaded directly, with the context that is loaded before it."""
+    locked: Callable[[str], str] = lambda path: ""
+    guaranteed: Callable[[str], list[str]] = lambda path: []
+    """What the environment says for a file."""
+    restored: tuple[str, ...] = ()
+    """Text that may be added, because the lock says that it stood there before."""
+    outside: Callable[[str], bool] = field(default=lambda path: False)
+    """Whether a path that leaves the bundle exists."""
+    within_kept_part: Callable[[bytes, int], bool] = lambda data, line: True
+    """Whether a host keeps this line of a SKILL.md when it compacts."""

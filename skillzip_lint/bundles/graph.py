@@ -1,0 +1,192 @@
+"""The resource graph: which file leads to which, and where it says so."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from skillzip_lint import paths
+from skillzip_lint.bundles import roles
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.contracts import Contracts
+from skillzip_lint.bundles.mending import intended_target
+from skillzip_lint.bundles.resolver import Resolution, Resolver, split_link
+from skillzip_lint.bundles.scripts import Scripts
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.references import (
+    LINK_FORMS,
+    Reference,
+    document_words,
+    link_references,
+    mention,
+)
+from skillzip_lint.patterns import regex
+
+_PLAIN_NAME = regex(r"[A-Za-z0-9_.+~-]+\.[A-Za-z0-9]+")
+
+
+class Edge(NamedTuple):
+    source: str
+    reference: Reference
+    resolution: Resolution
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return self.resolution.targets
+
+    @property
+    def is_link(self) -> bool:
+        return self.reference.form in LINK_FORMS
+
+    @property
+    def fragment(self) -> str:
+        return split_link(self.reference.text)[1] if self.is_link else ""
+
+
+class Graph:
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
+        self.resolver = Resolver(bundle)
+        self._edges: dict[str, list[Edge]] = {}
+
+    def edges(self, path: str) -> list[Edge]:
+        """A document's references in order, those that lead nowhere included."""
+        if path not in self._edges:
+            document = self._bundle.document(path)
+            found = self.scan(document) if document else []
+            self._edges[path] = sorted(found, key=lambda edge: edge.reference.used_at)
+        return self._edges[path]
+
+    def scan(self, document: Document) -> Iterator[Edge]:
+        source, resolver = document.path, self.resolver
+        written: set[int] = set()
+        for reference in document.derive(link_references):
+            written.update(range(reference.start, reference.end))
+            resolution = resolver.link(source, split_link(reference.text)[0])
+            if resolution.how in ("missing", "escapes"):
+                # A link that is about to be mended already counts as the route that it will be.
+                meant = intended_target(self._bundle, source, split_link(reference.text)[0])
+                resolution = resolution._replace(targets=() if meant is None else (meant,))
+            yield Edge(source, reference, resolution)
+        for start, word in document.derive(document_words):
+            found = resolver.mention(source, word)
+            if found and start not in written and not _is_link_text(document, start):
+                written.add(start)
+                yield Edge(source, mention(document, start, word), found)
+        for name, files in self._odd_names.items():
+            start = document.data.find(name)
+            while start >= 0:
+                if start not in written:
+                    reference = mention(document, start, name.decode())
+                    yield Edge(source, reference, Resolution("name", files[0], files))
+                start = document.data.find(name, start + len(name))
+
+    @cached_property
+    def _odd_names(self) -> dict[bytes, tuple[str, ...]]:
+        """Names that can't be told from the text around them: with spaces, or in Chinese."""
+        names = (paths.name(path) for path in self._bundle.for_agent)
+        return {
+            name.encode(errors="replace"): tuple(self._bundle.by_name[paths.fold(name)])
+            for name in names
+            if not _PLAIN_NAME.fullmatch(name) and len(name) > 3
+        }
+
+    def successors(self, path: str) -> Iterator[tuple[str, ...]]:
+        """What a file leads to. Files that one reference leads to come as one shared tuple."""
+        if paths.is_markdown(path):
+            return (edge.targets for edge in self.edges(path))
+        return iter(self._bundle.derive(Scripts).leads_to(path))
+
+    def reach(self, starts: Iterable[str], *, through_scripts: bool = True) -> set[str]:
+        """The bundle's files that some route leads to from `starts`."""
+        seen, groups = set(starts), set[int]()
+        todo = list(seen)
+        while todo:
+            path = todo.pop()
+            if not through_scripts and not paths.is_markdown(path):
+                continue
+            for group in self.successors(path):
+                if len(group) > 1 and id(group) in groups:
+                    continue
+                groups.add(id(group))
+                found = [t for t in group if t not in seen and self._follows(t, len(group))]
+                seen.update(found)
+                todo += found
+        return seen
+
+    def _follows(self, target: str, among: int) -> bool:
+        """A mention of a folder doesn't send the agent to the tests or licences in it."""
+        return self._bundle.holds(target) and (among == 1 or target in self._for_agent)
+
+    @cached_property
+    def _for_agent(self) -> frozenset[str]:
+        return frozenset(self._bundle.for_agent)
+
+    @cached_property
+    def starts(self) -> list[str]:
+        bundle = self._bundle
+        entries = bundle.derive(Contracts).entries.values()
+        found = [path for entry in entries for path in (entry.path, *entry.context)]
+        return list(dict.fromkeys([*found, *(p for p in bundle.inbound if p in bundle.files)]))
+
+    @cached_property
+    def routed(self) -> set[str]:
+        """What Markdown alone leads to."""
+        return self.reach(self.starts, through_scripts=False)
+
+    @cached_property
+    def reachable(self) -> set[str]:
+        """What any route leads to. Scripts are only read if there is something left to find."""
+        if self.routed.issuperset(self._bundle.for_agent):
+            return self.routed
+        metadata = [
+            p for p in self._bundle.files if roles.is_host_metadata(self._bundle.in_skill(p))
+        ]
+        return self.reach([*self.routed, *metadata])
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        """The Markdown that is meant for the agent or that it is sent to, in path order."""
+        bundle = self._bundle
+        found = (
+            bundle.document(path)
+            for path in bundle.files
+            if paths.is_markdown(path) and (path in self._for_agent or path in self.routed)
+        )
+        return [document for document in found if document]
+
+    def all_edges(self) -> Iterator[tuple[Document, Edge]]:
+        for document in self.documents:
+            for edge in self.edges(document.path):
+                yield document, edge
+
+    @cached_property
+    def incoming(self) -> dict[str, list[Edge]]:
+        """The edges that name each file or folder itself."""
+        found: dict[str, list[Edge]] = {}
+        for _, edge in self.all_edges():
+            if edge.targets:
+                named = edge.targets if len(edge.targets) == 1 else (edge.resolution.path,)
+                found.setdefault(named[0], []).append(edge)
+        return found
+
+    @property
+    def complete(self) -> bool:
+        """False if a file that could not be read may hold routes that are unknown."""
+        bundle = self._bundle
+        hidden = (*bundle.unreadable, *bundle.escaping)
+        return bundle.derive(Contracts).complete and not any(
+            path in self.routed or path in self._named_paths
+            for path in hidden
+            if paths.is_markdown(path)
+        )
+
+    @cached_property
+    def _named_paths(self) -> set[str]:
+        return {edge.resolution.path for _, edge in self.all_edges()}
+
+
+def _is_link_text(document: Document, offset: int) -> bool:
+    """In `[guide.md](references/guide.md)` the link is the route, and its text only a label."""
+    index = bisect_right(document.links, (offset, len(document.data) + 1))
+    return bool(index) and offset < document.links[index - 1].end

@@ -1,0 +1,123 @@
+"""Routes into a bundle from other skills and from the repository's own files.
+
+Any path that has a bundle's folder in it counts, whatever stands before that: a wrong number of
+`../`, or the place where the skill is installed, still sends an agent to the same file.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from urllib.parse import unquote
+
+from skillzip_lint import paths
+from skillzip_lint.bundles import roles
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.documents.references import document_words, path_words
+from skillzip_lint.errors import UnreadableError
+from skillzip_lint.patterns import regex
+from skillzip_lint.sources.discovery import enclosing_bundle, walk
+from skillzip_lint.sources.ignore import Ignores
+from skillzip_lint.sources.tree import Kind, Tree
+
+Roots = Mapping[str, list[str]]
+"""The bundles of interest, by the name of their folder."""
+Route = tuple[str, str]
+"""A file of some bundle, and the file elsewhere that leads to it."""
+
+_NAME = regex(rb"[\w.-]*\w")
+_NEAR = 200
+
+
+def roots_by_name(roots: Iterable[str]) -> Roots:
+    found: dict[str, list[str]] = {}
+    for root in filter(None, roots):
+        found.setdefault(paths.name(root), []).append(root)
+    return found
+
+
+def routes_from_bundle(bundle: Bundle, roots: Roots) -> list[Route]:
+    tree = bundle.tree
+    found = [(real, path) for path, real in bundle.files.items() if not bundle.holds(real)]
+    others = roots if len(roots) > 1 else {}
+    if others:
+        for document in bundle.derive(Graph).documents:
+            words = document.derive(document_words)
+            found += _routes(tree, document.path, document.data, words, bundle.root, others)
+        for script in filter(roles.is_script, bundle.files):
+            found += _routes_in_file(tree, script, bundle.root, others)
+    return found
+
+
+def routes_from_the_rest(tree: Tree, scanned: set[str], roots: Roots) -> Iterator[Route]:
+    """Routes that start anywhere but in the `scanned` bundles."""
+    homes = {paths.parent(paths.parent(root)) for group in roots.values() for root in group}
+    for path, kind in walk(tree, Ignores(tree), scanned):
+        if kind is Kind.LINK:
+            real = tree.resolve(path)
+            if real and paths.name(real) != paths.SKILL_FILE and tree.kind(path) is Kind.FILE:
+                yield real, path
+        elif paths.is_markdown(path) or (
+            roles.is_script(path) and not homes.isdisjoint(paths.ancestors(path))
+        ):
+            for route in _routes_in_file(tree, path, None, roots):
+                own = enclosing_bundle(tree, paths.parent(path))
+                if own is None or _is_for_agent(paths.inside(path, own), own, route[0], roots):
+                    yield route
+
+
+def _is_for_agent(local: str, own: str, target: str, roots: Roots) -> bool:
+    namesakes = roots.get(paths.name(own), [])
+    return not any(paths.within(target, root) for root in namesakes) and (
+        roles.is_script(local) or not roles.is_housekeeping(local)
+    )
+
+
+def _routes_in_file(tree: Tree, path: str, own: str | None, roots: Roots) -> Iterator[Route]:
+    try:
+        data = tree.read(path)
+    except UnreadableError:
+        return
+    if len(roots) > 8 or any(name.encode(errors="replace") in data for name in roots):
+        yield from _routes(tree, path, data, path_words(data), own, roots)
+
+
+def _routes(
+    tree: Tree,
+    source: str,
+    data: bytes,
+    words: list[tuple[int, str]],
+    own: str | None,
+    roots: Roots,
+) -> Iterator[Route]:
+    own_name = paths.name(own or "")
+    for start, word in words:
+        if "/" not in word:
+            continue
+        parts = unquote(word).split("/")
+        named = [(part, "/".join(parts[n + 1 :])) for n, part in enumerate(parts) if part in roots]
+        if (
+            not named
+            and word.endswith(".md")
+            and (own is None or not tree.kind(paths.join(own, word)))
+        ):
+            # "See `references/x.md` of the pdf skill."
+            near = _NAME.findall(data, max(start - _NEAR, 0), start + len(word) + _NEAR)
+            named = [(name, word) for name in {each.decode() for each in near} if name in roots]
+        for name, rest in named:
+            if name != own_name:
+                for root in roots[name]:
+                    yield from ((target, source) for target in _files_at(tree, root, rest))
+
+
+def _files_at(tree: Tree, root: str, rest: str) -> list[str]:
+    path = paths.join(root, rest.partition("*")[0])
+    if path == root or not paths.within(path, root) or paths.name(path) == paths.SKILL_FILE:
+        return []
+    path = path if tree.kind(path) else tree.respell(path) or path
+    kind = tree.kind(path)
+    if kind is Kind.FOLDER and paths.SKILL_FILE not in tree.listing(path):
+        return [
+            paths.child(path, name)
+            for name, each in tree.listing(path).items()
+            if each is Kind.FILE
+        ]
+    return [path] if kind is Kind.FILE else []

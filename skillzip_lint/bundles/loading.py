@@ -1,0 +1,197 @@
+"""Which files an agent has always loaded by the time that it reads another."""
+
+from collections.abc import Hashable
+from functools import cached_property
+from itertools import pairwise
+
+from skillzip_lint import paths
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.contracts import Contracts
+from skillzip_lint.bundles.graph import Edge, Graph
+from skillzip_lint.bundles.locks import Locks
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.scopes import Scopes
+from skillzip_lint.patterns import regex
+
+_SOURCE = object()
+_TARGET = r"(?:the |our )?(?:\[[^\[\]]*\]\([^()]*\)|`?[^\s`]+\.md`?)"
+_READ = r"(?:always |you must )?(?:read|load)"
+_READ_FIRST = regex(
+    rf"(?i)(?:[-*+] )?(?:first,? {_READ} {_TARGET}|{_READ} {_TARGET} first|"
+    rf"(?:before (?:anything else|you (?:start|begin|continue)|starting|continuing|proceeding)),? "
+    rf"{_READ} {_TARGET}|{_READ} {_TARGET} before (?:anything else|you (?:start|begin|continue)|"
+    rf"starting|continuing|proceeding)|(?:请|必须)?(?:首先|先)(?:阅读|读取|读) ?{_TARGET}|"
+    rf"(?:まず|最初に|先に)、? ?{_TARGET} ?を(?:必ず)?読(?:む|んでください|むこと))[.。]?"
+)
+_FIRST_HINT = regex(r"(?i)first|before|先|まず|最初")
+MAX_READ_FIRST_BYTES = 300
+
+
+def read_first(bundle: Bundle) -> dict[str, list[str]]:
+    """For each document, those that it says to read first, whatever the case at hand."""
+    found: dict[str, list[str]] = {}
+    for document, edge in bundle.derive(Graph).all_edges():
+        target = edge.resolution.path
+        if (
+            edge.resolution.is_direct
+            and target != edge.source
+            and target in bundle.files
+            and paths.is_markdown(target)
+            and not edge.fragment
+            and _says_read_first(document, edge)
+        ):
+            found.setdefault(edge.source, []).append(target)
+    return found
+
+
+def _says_read_first(document: Document, edge: Edge) -> bool:
+    block = document.block_at(edge.reference.used_at)
+    if block.kind not in ("paragraph", "item") or block.end - block.start > MAX_READ_FIRST_BYTES:
+        return False
+    text = document.source(block)
+    if not _FIRST_HINT.search(text) or not _READ_FIRST.fullmatch(
+        " ".join(text.replace("**", "").split())
+    ):
+        return False
+    scope = document.derive(Scopes).of(block)
+    return not scope.labels and not scope.counter_example
+
+
+def prerequisites(bundle: Bundle, path: str) -> list[str]:
+    """All that must be read before `path`, through any number of "read first" lines."""
+    direct, found = bundle.derive(read_first), [path]
+    for each in found:
+        found += [other for other in direct.get(each, ()) if other not in found]
+    return found[1:]
+
+
+class Loading:
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle, self._graph = bundle, bundle.derive(Graph)
+        self._contracts = bundle.derive(Contracts)
+        self._routes: dict[tuple[str, str], tuple[str, ...]] = {}
+
+    def upstream(self, path: str) -> list[str]:
+        """The documents on every route from every entry to `path`, the first loaded first."""
+        entry = self._bundle.entry
+        if path in self.open_entries or path not in self._graph.routed or not self._graph.complete:
+            return []
+        if path in self._one_step_from_sole_entry:  # the usual case needs no graph library
+            return [entry]
+        chain: list[str] = []
+        node = self._dominators.get(path, _SOURCE)
+        while node is not _SOURCE:
+            if isinstance(node, str):
+                chain.append(node)
+            node = self._dominators[node]
+        return chain[::-1]
+
+    def loaded_before(self, path: str) -> list[str]:
+        """The documents whose text `path` may rely on."""
+        home = self._contracts.home(path)
+        is_skill = path == paths.child(home, paths.SKILL_FILE)
+        first = [] if is_skill else prerequisites(self._bundle, path)
+        found = dict.fromkeys([*self.upstream(path), *first])
+        declared = self._contracts.entries.get(path)
+        context = declared.context if declared else ()
+        return [each for each in found if paths.within(each, home) or each in context]
+
+    def route_scope(self, source: str, path: str) -> tuple[str, ...]:
+        """The scope that all routes from the upstream `source` to `path` start in."""
+        if (source, path) not in self._routes:
+            document = self._bundle.document(source)
+            leads_on = self._leading_to(path, without=source)
+            scopes = [
+                document.derive(Scopes).at(edge.reference.used_at).labels
+                for edge in self._graph.edges(source)
+                if document and not leads_on.isdisjoint(edge.targets)
+            ]
+            if not scopes or not leads_on.isdisjoint(self._unscoped.get(source, ())):
+                scopes = [()]
+            shared = [labels[0] for labels in zip(*scopes, strict=False) if len(set(labels)) == 1]
+            while any(labels[: len(shared)] != tuple(shared) for labels in scopes):
+                shared.pop()
+            self._routes[source, path] = tuple(shared)
+        return self._routes[source, path]
+
+    @cached_property
+    def open_entries(self) -> dict[str, str]:
+        """The documents that may be read with nothing before them, each with the reason."""
+        bundle = self._bundle
+        found = dict.fromkeys(bundle.derive(Locks).read_alone, "it is used on its own")
+        for path, source in bundle.inbound.items():
+            found[path] = f"{paths.relative(source, bundle.root)} links to it"
+        for entry in self._contracts.entries.values():
+            if entry.contract == "public":
+                found[entry.path] = "it is a public entry"
+            else:
+                for path in entry.context[:1] or (entry.path,):
+                    found.setdefault(path, "it is loaded first, as the context of an entry")
+        return {path: why for path, why in found.items() if path in bundle.files}
+
+    @cached_property
+    def _one_step_from_sole_entry(self) -> set[str]:
+        entry = self._bundle.entry
+        if self.open_entries.keys() != {entry}:
+            return set()
+        return {target for group in self._groups(entry) for target in group}
+
+    def _groups(self, path: str) -> list[tuple[str, ...]]:
+        return list({id(group): group for group in self._graph.successors(path)}.values())
+
+    @cached_property
+    def _unscoped(self) -> dict[str, list[str]]:
+        """Steps that no text states: from a context to its entry, from a skill to its strays."""
+        found: dict[str, list[str]] = {}
+        for entry in self._contracts.entries.values():
+            for earlier, later in pairwise((*entry.context, entry.path)):
+                found.setdefault(earlier, []).append(later)
+        for document in self._graph.documents:
+            # An agent can come upon a stranded file, and then follows its links.
+            if document.path not in self._graph.routed:
+                skill = paths.child(self._contracts.home(document.path), paths.SKILL_FILE)
+                found.setdefault(skill, []).append(document.path)
+        return found
+
+    @cached_property
+    def _steps(self) -> dict[Hashable, list[Hashable]]:
+        """The graph of documents. A folder or glob is one node, so that edges stay few."""
+        steps: dict[Hashable, list[Hashable]] = {_SOURCE: [*self.open_entries]}
+        todo = [*self.open_entries, *(document.path for document in self._graph.documents)]
+        for path in todo:
+            if path in steps or not self._bundle.holds(path):
+                continue
+            steps[path] = [*self._unscoped.get(path, ())]
+            for group in self._groups(path):
+                node = group[0] if len(group) == 1 else id(group)
+                steps[path].append(node)
+                if len(group) == 1:
+                    todo.append(group[0])
+                elif node not in steps:
+                    steps[node] = [*group]
+                    todo += group
+        return steps
+
+    @cached_property
+    def _dominators(self) -> dict[Hashable, Hashable]:
+        import networkx
+
+        graph: networkx.DiGraph[Hashable] = networkx.DiGraph(self._steps)
+        return dict(networkx.immediate_dominators(graph, _SOURCE))
+
+    @cached_property
+    def _predecessors(self) -> dict[Hashable, list[Hashable]]:
+        found: dict[Hashable, list[Hashable]] = {}
+        for node, following in self._steps.items():
+            for other in following:
+                found.setdefault(other, []).append(node)
+        return found
+
+    def _leading_to(self, path: str, without: str) -> set[Hashable]:
+        seen: set[Hashable] = {path}
+        todo: list[Hashable] = [path]
+        while todo:
+            found = set(self._predecessors.get(todo.pop(), ())) - seen - {without}
+            seen |= found
+            todo += found
+        return seen

@@ -1,0 +1,126 @@
+"""Which files keep every byte, and why."""
+
+from functools import cached_property
+
+from skillzip_lint import paths
+from skillzip_lint.bundles import roles
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.contracts import Contracts
+from skillzip_lint.bundles.graph import Edge, Graph
+from skillzip_lint.bundles.scripts import Scripts
+from skillzip_lint.documents.context import sentence_around
+from skillzip_lint.documents.document import Document
+from skillzip_lint.patterns import regex
+
+_GENERATED = regex(
+    r"(?im)@generated|^\W*(?:note:\W*)?(?:do not|don't) (?:edit|modify)(?: (?:this file|by hand|"
+    r"manually|directly)|\W*$)|<!--(?:(?!-->)[^\0]){0,200}(?:generated|do not edit|don't edit)|"
+    r"\b(?:file|document|page|skill) (?:is|was|has been) (?:auto-?|automatically )?generated|"
+    r"^\W*(?:auto-?generated|automatically generated|generated (?:by|from|with|file))\b|"
+    r"自动生成.{0,30}(?:勿|不要)|请勿(?:手动)?(?:编辑|修改)本|自動生成.{0,30}編集"
+)
+_GENERATED_REGION = regex(rb"(?i)<!--[^>]{0,80}(?:generated|do not edit)")
+_HANDS_ON = regex(
+    r"(?i)\b(?:sub-?agents?|dispatch\w{0,3}(?<!dispatcher)|spawn\w*|delegat\w+|teammates?|"
+    r"(?:another|other|each|reviewer|worker|fresh|separate) agents?|task tool|as (?:the|a|its) "
+    r"(?:\w+ )?(?:prompt|template)|copy(?! of)|paste|verbatim|fill (?:in|out)|"
+    r"(?:pass|send|give|hand|show|print|append)\b.{0,60}\b(?:contents?|user))\b|"
+    r"子代理|子 ?agent|复制|粘贴|原样|サブエージェント|コピー"
+)
+_ADDRESSES_AN_AGENT = regex(r"(?m)^\W*(?:You are (?:an?|the) |你是一|あなたは)")
+_LISTING_LINE = regex(r"[\s│├└─|`+*#>-]*[\w./-]*\Z")
+_HEAD_BYTES = 1500
+
+
+class Locks:
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
+        self._reasons: dict[str, str] = {}
+
+    def reason(self, path: str) -> str:
+        """Why `path` is never rewritten, or ""."""
+        if path not in self._reasons:
+            self._reasons[path] = self._reason(path)
+        return self._reasons[path]
+
+    def _reason(self, path: str) -> str:
+        bundle = self._bundle
+        if self.signed(path):
+            return "the bundle is signed"
+        if bundle.settings.locks(path) or bundle.settings.excludes(path):
+            return "the config locks it"
+        if not bundle.derive(Contracts).complete:
+            return f"{roles.ENTRY_POINTS_FILE} can't be read"
+        if bundle.files.get(path) != path:
+            return "it is a symlink" if path in bundle.files else "it is not part of the bundle"
+        document = bundle.document(path) if paths.is_markdown(path) else None
+        if not document:
+            return "it is not readable Markdown"
+        if document.unclosed_fence:
+            return "it has an unclosed fence"
+        if roles.is_housekeeping(bundle.in_skill(path)):
+            return "it is for people or tools"
+        if _is_generated(document):
+            return "it is generated"
+        script = self._scripts.get(path)
+        if script:
+            return f"the script {paths.relative(script, bundle.root)} names it"
+        return "it is a template, example or prompt" if path in self.handed_on else ""
+
+    def signed(self, path: str) -> bool:
+        return any(paths.within(path, folder) for folder in self._signed_folders)
+
+    @cached_property
+    def _signed_folders(self) -> list[str]:
+        bundle = self._bundle
+        return [f for f in bundle.skills if roles.SIGNATURE_FILE in bundle.tree.listing(f)]
+
+    @cached_property
+    def _scripts(self) -> dict[str, str]:
+        outside = self._bundle.inbound.items()
+        named = {path: source for path, source in outside if roles.is_script(source)}
+        return named | self._bundle.derive(Scripts).named_documents
+
+    @cached_property
+    def handed_on(self) -> set[str]:
+        """The documents that are used whole, by a reader that may have seen nothing else."""
+        bundle, graph = self._bundle, self._bundle.derive(Graph)
+        found = {
+            document.path
+            for document in graph.documents
+            if roles.is_handed_on(bundle.in_skill(document.path)) or _is_prompt(document)
+        }
+        for document, edge in graph.all_edges():
+            if edge.targets and paths.is_markdown(edge.targets[0]) and _hands_on(document, edge):
+                found.update(edge.targets)
+        return found - {paths.child(folder, paths.SKILL_FILE) for folder in bundle.skills}
+
+    @cached_property
+    def read_alone(self) -> set[str]:
+        """The documents that something other than a route from an entry may open."""
+        linked = {real for path, real in self._bundle.files.items() if path != real}
+        return {*self.handed_on, *self._scripts, *linked}
+
+
+def _is_generated(document: Document) -> bool:
+    return bool(
+        _GENERATED.search(document.text(0, document.body_start + _HEAD_BYTES))
+        or _GENERATED_REGION.search(document.data)
+    )
+
+
+def _is_prompt(document: Document) -> bool:
+    matter = document.front_matter
+    defines_agent = matter and matter.text("name") and {"tools", "model"} & matter.fields.keys()
+    head = document.text(document.body_start, document.body_start + 400)
+    return bool(defines_agent or _ADDRESSES_AN_AGENT.search(head))
+
+
+def _hands_on(document: Document, edge: Edge) -> bool:
+    at = edge.reference.used_at
+    before, after = sentence_around(document, at, at + len(edge.reference.text))
+    if edge.reference.form == "fence":  # a command's argument or a prompt, unless a file listing
+        return not _LISTING_LINE.match(before)
+    heading = document.heading_above(at)
+    title = document.source(heading) if heading and heading.level > 1 else ""
+    return bool(_HANDS_ON.search(f"{before} {after}") or _HANDS_ON.search(title))

@@ -1,0 +1,56 @@
+"""`skillzip-lint lock restore|forget`."""
+
+import sys
+
+import click
+
+from skillzip_lint.cli import options, output
+from skillzip_lint.config.loading import Options
+from skillzip_lint.engine import mending
+from skillzip_lint.engine.checking import Pace
+from skillzip_lint.engine.running import run, workspaces
+from skillzip_lint.lock.records import LOCK_FILE, parse_lock
+from skillzip_lint.reports.fixes import fixes_text
+from skillzip_lint.reports.style import counted
+from skillzip_lint.reports.text import findings_text
+
+
+@click.group("lock")
+def command() -> None:
+    """Settle removals whose witness is gone."""
+
+
+def _options(config: str | None, environment: str | None) -> Options:
+    return Options(config, environment, select=("witness-lost",), fail_on="warning")
+
+
+@command.command()
+@options.paths_argument
+@options.config_option
+@options.environment_option
+def restore(given: tuple[str, ...], config: str | None, environment: str | None) -> None:
+    """Put the removed copies back where they stood."""
+    with workspaces(given, _options(config, environment), writing=True) as opened:
+        report = run(opened, Pace(), mending.restore, write=True)
+    style, restored = output.style(), counted(len(list(report.edits)), "copy", "copies")
+    output.show([*fixes_text(report, style), *findings_text(report, style, show_info=False)])
+    output.show([f"Checked {counted(len(report.bundles), 'bundle')}: put back {restored}."])
+    sys.exit(int(report.failed))
+
+
+@command.command()
+@options.paths_argument
+@options.config_option
+@options.environment_option
+def forget(given: tuple[str, ...], config: str | None, environment: str | None) -> None:
+    """Accept that the text is gone, and drop its records from the lock."""
+    with workspaces(given, _options(config, environment), writing=True) as opened:
+        report = run(opened, Pace(), mending.forget, write=True)
+    had, has = (
+        len(parse_lock(data)) if data else 0 for data in report.changes.get(LOCK_FILE, (b"", b""))
+    )
+    output.show(
+        [
+            f"Checked {counted(len(report.bundles), 'bundle')}: forgot {counted(had - has, 'removal')}."
+        ]
+    )

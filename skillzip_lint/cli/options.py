@@ -1,0 +1,55 @@
+"""Options and arguments that several commands share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import click
+
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.config.loading import Options
+from skillzip_lint.engine.checking import find_inbound
+from skillzip_lint.engine.running import workspaces
+from skillzip_lint.engine.workspace import Workspace
+from skillzip_lint.errors import UsageError
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+paths_argument = click.argument("given", nargs=-1, metavar="[PATH]...")
+config_option = click.option("--config", metavar="FILE", help="Use this config file.")
+environment_option = click.option(
+    "--environment", metavar="FILE", help="The contract of what the host already tells the agent."
+)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="Use N processes.  [default: as pays]"
+)
+no_cache_option = click.option("--no-cache", is_flag=True, help="Keep nothing between runs.")
+
+
+def format_option(*formats: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--format", "form", type=click.Choice(formats), default=formats[0], show_default=True
+    )
+
+
+def rules_option(name: str, text: str) -> Callable[[Command], Command]:
+    def split(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> Any:
+        return tuple(name for value in values for name in value.replace(",", " ").split())
+
+    return click.option(name, multiple=True, callback=split, metavar="RULE,..", help=text)
+
+
+@contextmanager
+def one_bundle(path: str, options: Options) -> Iterator[tuple[Workspace, Bundle]]:
+    with workspaces([path], options) as (workspace,):
+        if len(workspace.roots) > 1:
+            example = workspace.shown(workspace.roots[0])
+            raise UsageError(
+                f"{path} holds {len(workspace.roots)} bundles: name one, such as {example}"
+            )
+        root = workspace.roots[0]
+        bundle = workspace.bundle(root, find_inbound(workspace, [root]).get(root))
+        if not bundle.document(bundle.entry):
+            cause = bundle.unreadable[bundle.entry]
+            raise UsageError(f"{workspace.shown(bundle.entry)} can't be read: {cause}")
+        yield workspace, bundle

@@ -1,0 +1,68 @@
+"""Standard output and the terminal."""
+
+import os
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from skillzip_lint.reports.style import Style, printable
+
+QUIET_SECONDS = 0.7
+"""A run that is over sooner shows no progress."""
+
+
+def style() -> Style:
+    if os.environ.get("NO_COLOR"):
+        return Style(colour=False)
+    is_terminal = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    return Style(colour=is_terminal or bool(os.environ.get("FORCE_COLOR")))
+
+
+@contextmanager
+def _reader_may_leave() -> Iterator[None]:
+    """`skillzip-lint | head` is no error, and must not change the exit code."""
+    try:
+        yield
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def show(lines: Iterable[str]) -> None:
+    with _reader_may_leave():
+        sys.stdout.write("".join(f"{line}\n" for line in lines))
+
+
+def show_bytes(data: bytes) -> None:
+    with _reader_may_leave():
+        sys.stdout.flush()
+        sys.stdout.buffer.write(data)
+
+
+def flush() -> None:
+    with _reader_may_leave():
+        sys.stdout.flush()
+        sys.stderr.flush()
+
+
+def complain(text: str) -> None:
+    flush()
+    with _reader_may_leave():
+        sys.stderr.write("".join(f"{printable(line)}\n" for line in text.split("\n")))
+
+
+def progress(results: Iterator[Any], total: int, label: str) -> Iterator[Any]:
+    started, done = time.monotonic(), 0
+    for result in results:
+        yield result
+        done += 1
+        if done < total and time.monotonic() - started > QUIET_SECONDS and sys.stderr.isatty():
+            break
+    else:
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        yield from bar.track(results, total=total, completed=done, description=label)

@@ -1,0 +1,150 @@
+"""Makes every edit that the audit passes, stage by stage, until nothing is left to make."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from skillzip_lint.audit.gate import audit_cost, audit_meaning
+from skillzip_lint.audit.terms import Fault
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.compress.draft import Draft, edits_of
+from skillzip_lint.compress.splicing import compatible
+from skillzip_lint.findings import Edit, Finding, MadeEdit, Stage
+from skillzip_lint.lock.records import Removal
+from skillzip_lint.repeats.recording import Recorder
+from skillzip_lint.repeats.reliance import reliances
+from skillzip_lint.rules.running import run_rules, selected
+
+MAX_ROUNDS = 200
+
+Propose = Callable[[Bundle, Stage], list[Finding]]
+"""The findings of one stage that carry edits."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    bundle: Bundle
+    changes: dict[str, bytes | None]
+    edits: list[MadeEdit]
+    findings: list[Finding]
+    """Those that remain."""
+
+
+def from_rules(bundle: Bundle, stage: Stage) -> list[Finding]:
+    rules = [rule for rule in selected(bundle) if stage in rule.fix]
+    found = run_rules(bundle, rules)
+    return [finding for finding in found if finding.edit and finding.edit.stage is stage]
+
+
+def fix_bundle(bundle: Bundle, propose: Propose = from_rules) -> Outcome:
+    planner = _Planner(propose)
+    draft = Draft(bundle, bundle)
+    # The last pass starts from the result and changes nothing, just as a second run would.
+    while True:
+        rounds = len(draft.rounds)
+        draft = planner.compress(planner.step_by_step(draft, [Stage.REPAIR]))
+        if len(draft.rounds) == rounds or len(draft.rounds) >= MAX_ROUNDS:
+            break
+    result = draft.bundle
+    findings = [planner.left(finding) for finding in run_rules(result)]
+    if draft.rounds:
+        result = result.changed({}, _up_to_date(result))
+    changes = {path: data for path, data in draft.changes.items() if data or path in bundle.files}
+    return Outcome(result, changes, list(draft.made_edits()), findings)
+
+
+class _Planner:
+    def __init__(self, propose: Propose) -> None:
+        self._propose = propose
+        self._refused: dict[object, Fault] = {}
+        self._proposed: dict[Stage, tuple[Bundle, list[Finding]]] = {}
+
+    def compress(self, draft: Draft) -> Draft:
+        """One audit of the whole result is enough if it passes, and it nearly always does."""
+        stages = [stage for stage in Stage if stage is not Stage.REPAIR]
+        hopeful = draft
+        while len(hopeful.rounds) < MAX_ROUNDS and (findings := self._next(hopeful, stages)):
+            hopeful = hopeful.after(findings)
+        if hopeful is draft or not _faults(draft.bundle, hopeful.bundle, None):
+            return hopeful
+        return self.step_by_step(draft, stages)
+
+    def step_by_step(self, draft: Draft, stages: list[Stage]) -> Draft:
+        while len(draft.rounds) < MAX_ROUNDS and (findings := self._next(draft, stages)):
+            passed = self._sift(draft, [], findings)
+            draft = draft.after(passed) if passed else draft
+        return draft
+
+    def _next(self, draft: Draft, stages: Iterable[Stage]) -> list[Finding]:
+        for stage in stages:
+            if self._proposed.get(stage, (None,))[0] is not draft.bundle:
+                self._proposed[stage] = draft.bundle, self._propose(draft.bundle, stage)
+            findings = [f for f in self._proposed[stage][1] if _identity(f) not in self._refused]
+            if chosen := set(compatible(edits_of(findings))):
+                return [finding for finding in findings if finding.edit in chosen]
+        return []
+
+    def _sift(self, draft: Draft, passed: list[Finding], findings: list[Finding]) -> list[Finding]:
+        """`passed`, and as many of `findings` as the audit takes with them. Halving finds the rest."""
+        trial = [*passed, *findings]
+        edits = edits_of(trial)
+        is_repair = edits[0].stage is Stage.REPAIR
+        faults = _faults(draft.bundle, draft.after(trial).bundle, edits if is_repair else None)
+        if not faults:
+            return trial
+        edits = edits_of(findings)
+        if len(edits) == 1:
+            self._refused |= dict.fromkeys(map(_identity, findings), faults[0])
+            return passed
+        first = set(edits[: len(edits) // 2])
+        passed = self._sift(draft, passed, [f for f in findings if f.edit in first])
+        return self._sift(draft, passed, [f for f in findings if f.edit not in first])
+
+    def left(self, finding: Finding) -> Finding:
+        fault = self._refused.get(_identity(finding)) if finding.edit else None
+        if not fault:
+            return finding
+        hint = f"the audit refused the fix: {fault.path}: {fault.message}"
+        return replace(finding, edit=None, hint=hint, kept="refused by the audit")
+
+
+def _identity(finding: Finding) -> object:
+    """Stays the same while other edits move the text about."""
+    splices = finding.edit.splices if finding.edit else ()
+    shape = tuple((splice.path, splice.end - splice.start, splice.text) for splice in splices)
+    return finding.rule, finding.place.path, finding.place.excerpt, shape
+
+
+def _faults(before: Bundle, after: Bundle, repairs: list[Edit] | None) -> list[Fault]:
+    if repairs is not None:
+        restored = tuple(text for edit in repairs for text in edit.restores)
+        return audit_meaning(before, after, restored)
+    return (
+        audit_meaning(before, after) or audit_cost(before, after) or _lost_witnesses(before, after)
+    )
+
+
+def _lost_witnesses(before: Bundle, after: Bundle) -> list[Fault]:
+    """An edit must not take the witness from an earlier removal, nor make one without."""
+    known = {each.removal for each in before.derive(reliances) if each.state in ("lost", "deleted")}
+    return [
+        Fault(
+            "coverage", place.path, place.line, "text that was removed here would lose its witness"
+        )
+        for each in after.derive(reliances)
+        if each.state in ("lost", "deleted") and each.removal not in known
+        for place in [each.removal.place]
+    ]
+
+
+def _up_to_date(bundle: Bundle) -> tuple[Removal, ...]:
+    """The lock's records, each pointing at the text that covers it now."""
+    recorder = Recorder(bundle, lambda path, block: True)
+    records: dict[object, Removal] = {}
+    for each in sorted(bundle.derive(reliances), key=lambda each: each.removal):
+        removal = each.removal
+        if each.state == "covered" and each.witness and removal.kind != "environment":
+            removal = replace(removal, witness=recorder.spot(each.witness))
+        if each.state != "settled" or not each.document:
+            place = removal.place
+            records.setdefault((place.path, place.headings, place.scope, removal.text), removal)
+    return tuple(records.values())

@@ -1,0 +1,1 @@
+"""What users declare: the config file, a bundle's entrypoints.json, the environment contract."""

@@ -1,0 +1,100 @@
+"""The settings of a run, as plain data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from skillzip_lint import paths
+from skillzip_lint.patterns import matches, matches_exactly
+
+Severity = Literal["error", "warning", "info"]
+FailOn = Literal["error", "warning", "info", "never"]
+Tokenizer = Literal["cl100k_base", "o200k_base"]
+Host = Literal["claude-code", "claude-ai", "codex", "hermes"]
+
+
+@dataclass(frozen=True)
+class Declarations:
+    """One `[bundle."..."]` table. Paths and globs are relative to the bundle."""
+
+    public: tuple[str, ...] = ()
+    private: tuple[str, ...] = ()
+    conditional: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    required: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Guarantee:
+    """Something that the host already tells the agent."""
+
+    id: str
+    content: str
+    type: str
+    modality: str | None = None
+    guard: str = ""
+    resources: tuple[str, ...] = ()
+    allow_workflow: bool = False
+
+
+@dataclass(frozen=True)
+class Environment:
+    path: str
+    sha256: str
+    guarantees: tuple[Guarantee, ...]
+
+
+@dataclass(frozen=True)
+class Settings:
+    rules: frozenset[str] = frozenset()
+    fail_on: FailOn = "error"
+    exclude: tuple[str, ...] = ()
+    locked: tuple[str, ...] = ()
+    environment: Environment | None = None
+    tokenizer: Tokenizer = "cl100k_base"
+    hosts: tuple[Host, ...] = ()
+    branch_probability: float = 0.5
+    budget: Mapping[str, int] = field(default_factory=dict)
+    per_file_ignores: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    bundles: Mapping[str, Declarations] = field(default_factory=dict)
+    source: str = ""
+    """The config file's path in the tree."""
+    source_text: str = ""
+    base: str = ""
+    """The folder that the config's globs start from."""
+
+    def _matches(self, path: str, globs: tuple[str, ...]) -> bool:
+        return (
+            bool(globs)
+            and paths.within(path, self.base)
+            and matches(paths.inside(path, self.base), globs)
+        )
+
+    def excludes(self, path: str) -> bool:
+        return self._matches(path, self.exclude)
+
+    def locks(self, path: str) -> bool:
+        return self._matches(path, self.locked)
+
+    def reports(self, rule: str, path: str) -> bool:
+        """Whether `rule` is on for this file."""
+        return (
+            rule in self.rules
+            and not self.excludes(path)
+            and not any(
+                rule in rules and self._matches(path, (glob,))
+                for glob, rules in self.per_file_ignores.items()
+            )
+        )
+
+    def declarations(self, folder: str) -> list[Declarations]:
+        """The tables that name this skill folder."""
+        if not self.bundles or not paths.within(folder, self.base):
+            return []
+        inner = paths.inside(folder, self.base)
+        return [
+            table
+            for glob, table in self.bundles.items()
+            if matches_exactly(
+                paths.child(inner, paths.SKILL_FILE), paths.join(glob, paths.SKILL_FILE)
+            )
+        ]

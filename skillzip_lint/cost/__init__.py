@@ -1,0 +1,1 @@
+"""What a bundle costs an agent, in real tokens."""

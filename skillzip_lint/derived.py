@@ -1,0 +1,17 @@
+"""Analyses that are computed once, and only for the objects that need them."""
+
+from collections.abc import Callable
+from typing import Any, Self, TypeVar, cast
+
+T = TypeVar("T")
+
+
+class Derives:
+    def __init__(self) -> None:
+        self._derived: dict[Callable[..., Any], Any] = {}
+
+    def derive(self, analysis: Callable[[Self], T]) -> T:
+        """The result of `analysis` on this object."""
+        if analysis not in self._derived:
+            self._derived[analysis] = analysis(self)
+        return cast("T", self._derived[analysis])

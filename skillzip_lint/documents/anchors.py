@@ -1,0 +1,37 @@
+"""The fragments that a document answers to, as GitHub makes them."""
+
+import unicodedata
+
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.wording import own_text
+from skillzip_lint.patterns import regex
+
+_HTML_ID = regex(rb"""<[A-Za-z][^<>]*?\s(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{#([\w-]+)\}""")
+_HTML_HEADING = regex(rb"(?i)<h[1-6][^<>]*>([^<>]+)</h[1-6]>")
+_NOT_IN_ASCII_SLUG = regex(r"[^\w\- ]")
+
+
+def slug(text: str) -> str:
+    text = text.lower()
+    if text.isascii():
+        return _NOT_IN_ASCII_SLUG.sub("", text).replace(" ", "-")
+    kept = (c for c in text if c in "-_ " or c.isalnum() or unicodedata.category(c)[0] == "M")
+    return "".join(kept).replace(" ", "-")
+
+
+def anchors(document: Document) -> dict[str, int]:
+    """Each anchor, in lower case, with the offset that it leads to."""
+    found: dict[str, int] = {}
+    repeats: dict[str, int] = {}
+    for block in document.blocks:
+        if block.kind == "heading":
+            anchor = base = slug(own_text(document, block))
+            while anchor in found:
+                repeats[base] = repeats.get(base, 0) + 1
+                anchor = f"{base}-{repeats[base]}"
+            found[anchor] = block.start
+    for match in _HTML_ID.finditer(document.data):
+        found.setdefault((match[1] or match[2]).decode().lower(), match.start())
+    for match in _HTML_HEADING.finditer(document.data):
+        found.setdefault(slug(match[1].decode().strip()), match.start())
+    return found

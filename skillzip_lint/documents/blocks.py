@@ -1,0 +1,128 @@
+"""The block tree of a Markdown body, and the inline spans that references are found in."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import pyromark
+
+BlockKind = Literal[
+    "body", "heading", "paragraph", "list", "item", "code", "table", "quote", "html", "rule"
+]
+
+PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES)
+MAX_DEPTH = 100
+
+_PLAIN_TAGS: dict[str, BlockKind] = {"Paragraph": "paragraph", "Item": "item", "HtmlBlock": "html"}
+_DETAILED_TAGS: dict[str, BlockKind] = {
+    "Heading": "heading",
+    "List": "list",
+    "CodeBlock": "code",
+    "Table": "table",
+    "BlockQuote": "quote",
+}
+_PLAIN_ENDS = frozenset({*_PLAIN_TAGS, "CodeBlock", "Table"})
+
+
+class Block:
+    __slots__ = ("children", "detail", "end", "index", "kind", "parent", "start")
+
+    def __init__(
+        self, kind: BlockKind, start: int, end: int, parent: "Block | None", detail: Any = None
+    ) -> None:
+        self.kind, self.start, self.end, self.parent, self.detail = kind, start, end, parent, detail
+        self.children: list[Block] = []
+        self.index = 0
+        if parent:
+            self.index = len(parent.children)
+            parent.children.append(self)
+
+    @property
+    def level(self) -> int:
+        """Of a heading."""
+        return int(self.detail["level"][1])
+
+    @property
+    def ordered(self) -> bool:
+        return self.kind == "list" and self.detail is not None
+
+    @property
+    def language(self) -> str | None:
+        """Of a fenced code block; None for any other block."""
+        if self.kind != "code" or self.detail == "Indented":
+            return None
+        return str(self.detail["Fenced"].partition(" ")[0].lower())
+
+    @property
+    def head_end(self) -> int:
+        """Where a list item's own first paragraph ends."""
+        if not self.children:
+            return self.end
+        first = self.children[0]
+        return first.end if first.kind == "paragraph" else first.start
+
+    def sibling(self, offset: int) -> "Block | None":
+        siblings = self.parent.children if self.parent else []
+        index = self.index + offset
+        return siblings[index] if 0 <= index < len(siblings) else None
+
+    def ancestors(self) -> Iterator["Block"]:
+        block = self.parent
+        while block:
+            yield block
+            block = block.parent
+
+
+class Link(NamedTuple):
+    start: int
+    end: int
+    destination: str
+    label: str
+    """The definition that a reference-style link uses, else ""."""
+    image: bool
+
+
+@dataclass(slots=True)
+class Parsed:
+    body: Block
+    blocks: list[Block] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    code_spans: list[tuple[int, int]] = field(default_factory=list)
+    inline_html: list[tuple[int, int]] = field(default_factory=list)
+
+
+def parse_blocks(text: str, offset: int, end: int) -> Parsed:
+    """Parse `text`, which stands at bytes `offset` to `end` of its file."""
+    current = Block("body", offset, end, None)
+    parsed = Parsed(current)
+    add_block, add_code = parsed.blocks.append, parsed.code_spans.append
+    # This loop sees every event of every file, so the commonest cases come first.
+    events: Iterator[tuple[Any, Any]] = PARSER.events_with_range(text, merge_text=True)
+    for event, span in events:
+        if "Text" in event:
+            continue
+        if "End" in event:
+            tag = event["End"]
+            if tag.__class__ is dict or tag in _PLAIN_ENDS:
+                current = current.parent or current
+        elif "Start" in event:
+            tag, detail = event["Start"], None
+            if tag.__class__ is str:
+                kind = _PLAIN_TAGS.get(tag)
+            else:
+                ((tag, detail),) = tag.items()
+                kind = _DETAILED_TAGS.get(tag)
+            if kind:
+                current = Block(kind, span["start"] + offset, span["end"] + offset, current, detail)
+                add_block(current)
+            elif detail and detail["link_type"] != "Email":
+                start, stop = span["start"] + offset, span["end"] + offset
+                link = Link(start, stop, detail["dest_url"], detail["id"], tag == "Image")
+                parsed.links.append(link)
+        elif "Code" in event:
+            add_code((span["start"] + offset, span["end"] + offset))
+        elif "InlineHtml" in event:
+            parsed.inline_html.append((span["start"] + offset, span["end"] + offset))
+        elif event == "Rule":
+            add_block(Block("rule", span["start"] + offset, span["end"] + offset, current))
+    return parsed

@@ -1,0 +1,35 @@
+"""The words around a place in a document."""
+
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.scopes import Scopes
+from skillzip_lint.documents.units import guard_of
+from skillzip_lint.documents.wording import plain_text
+from skillzip_lint.patterns import regex
+
+_REACH = 400
+_SENTENCE_END = regex(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?]\s|[。！？]")
+
+
+def sentence_around(document: Document, start: int, end: int) -> tuple[str, str]:
+    """The rest of the sentence before and after a span. In a table or code, of the line."""
+    block = document.block_at(start)
+    if block.kind in ("table", "code", "body", "html"):
+        low, high = document.line_start(start), document.line_end(start)
+    else:
+        low, high = block.start, max(block.head_end if block.kind == "item" else block.end, end)
+    before = document.text(max(low, start - _REACH), start)
+    after = document.text(end, min(high, end + _REACH))
+    if block.kind not in ("table", "code"):
+        before, after = _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0]
+    return before, after
+
+
+def guard_at(document: Document, offset: int) -> str:
+    """The "when ..." of a reference: from its sentence, its table row or its scope."""
+    before, after = sentence_around(document, offset, offset)
+    if document.block_at(offset).kind == "table":
+        guard = plain_text(before.strip().lstrip("|").rpartition("|")[0].partition("|")[0])
+    else:
+        guard = guard_of(plain_text(before + after))
+    labels = document.derive(Scopes).at(offset).labels
+    return guard or (labels[-1] if labels else "")

@@ -1,0 +1,142 @@
+"""Everything in a document that may name a file: links, and words that look like paths."""
+
+import string
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from skillzip_lint.documents.blocks import PARSER, Link
+from skillzip_lint.documents.document import Document
+from skillzip_lint.patterns import regex
+
+Form = Literal["link", "image", "html", "code", "fence", "prose", "import", "front-matter"]
+LINK_FORMS = ("link", "image", "html")
+
+_URL = regex(r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.")
+_HTML_TARGET = regex(rb"""(?i)<[a-z][^<>]*?\s(?:href|src)\s*=\s*["']([^"'<>]*)["']""")
+_HTML_COMMENT = regex(rb"(?s)<!--.*?(?:-->|\Z)")
+
+_PATH_BYTES = (string.ascii_letters + string.digits + "_./-${}<>*@~%+:\\").encode()
+_MASK = bytes(byte if byte in _PATH_BYTES or byte > 127 else 32 for byte in range(256))
+_FROM_DOT_OR_SLASH = regex(rb"[./](?:(?<=/)|[^ .]|\./)[^ ]*")
+_WIDE_WORD = regex(r"[\w./${}<>*@~%+:\\-]+")
+_UP_TO_EXTENSION = regex(r".{0,300}?\.[A-Za-z][A-Za-z0-9]*(?=[^\x00-\x7f]|\Z)|.{1,300}")
+_WIDE_PREFIX = regex(r"[^/]*[\u3000-\u9fff](?=[.A-Za-z${<@][^\u3000-\u9fff/]+(?:/|\Z))")
+_EDGES = regex(r"(?:\*\*|__(?!\w+__)|[>:+]|<(?![^>]*>.)|<\w{1,4}>(?![/_.-])|--?\w+:)*")
+_TRAILING = regex(
+    r"(?:[.:\\]+|(?<=\w)\*{1,3}|(?<=/)\*\*(?=[.:])|</?\w{1,4}/?>|:\d+(?:-\d+)?|::[\w:]+)+\Z"
+)
+MAX_PATH_LENGTH = 300
+
+
+class Reference(NamedTuple):
+    start: int
+    end: int
+    """The span of the path as it is written, where an author would mend it."""
+    text: str
+    form: Form
+    used_at: int
+    """Where the reader meets it. A reference-style link is written in its definition."""
+
+
+def link_references(document: Document) -> list[Reference]:
+    """Links, images and HTML attributes that are not URLs."""
+    found = [
+        _locate(document, link)
+        for link in document.links
+        if link.destination and not _URL.match(link.destination)
+    ]
+    html_blocks = [(block.start, block.end) for block in document.blocks if block.kind == "html"]
+    for start, end in (*html_blocks, *document.inline_html):
+        html = _HTML_COMMENT.sub(lambda comment: b" " * len(comment[0]), document.data[start:end])
+        for match in _HTML_TARGET.finditer(html):
+            if match[1] and not _URL.match(text := match[1].decode()):
+                at = start + match.start(1)
+                found.append(Reference(at, start + match.end(1), text, "html", at))
+    return found
+
+
+def definitions(document: Document) -> dict[str, tuple[int, int]]:
+    """The span of each link definition, by its case-folded label."""
+    offset = document.body_start
+    found = PARSER.reference_definitions(document.text(offset, len(document.data)))
+    return {
+        label_key(label): (definition["span"]["start"] + offset, definition["span"]["end"] + offset)
+        for label, definition in found.items()
+    }
+
+
+def label_key(label: str) -> str:
+    return " ".join(label.casefold().split())
+
+
+def _locate(document: Document, link: Link) -> Reference:
+    start, end, opener = link.start, link.end, b"]("
+    if link.label:
+        start, end = document.derive(definitions).get(label_key(link.label), (start, end))
+        opener = b"]:"
+    written = link.destination.encode()
+    at = document.data.find(written, max(document.data.rfind(opener, start, end), start), end)
+    if at >= 0:  # it is not found when spelled with escapes or entities
+        start, end = at, at + len(written)
+    return Reference(start, end, link.destination, "image" if link.image else "link", link.start)
+
+
+def document_words(document: Document) -> list[tuple[int, str]]:
+    return path_words(document.data)
+
+
+def path_words(data: bytes) -> list[tuple[int, str]]:
+    """Each word that has a slash or an extension and is no URL, with its offset."""
+    masked, words = data.translate(_MASK), []
+    for match in _FROM_DOT_OR_SLASH.finditer(masked):
+        at, end = match.span()
+        start = masked.rfind(b" ", 0, at) + 1
+        word = masked[start:end].decode(errors="replace")
+        if "://" in word:
+            continue
+        if not word.isascii():
+            words += [_trim(start + offset, part) for offset, part in _split_wide(word)]
+        elif word[0].isalnum() and word[-1].isalpha() and ":" not in word:
+            words.append((start, word))
+        elif len(word) <= MAX_PATH_LENGTH:
+            words.append(_trim(start, word))
+    return words
+
+
+def _trim(start: int, word: str) -> tuple[int, str]:
+    """Take off emphasis, punctuation and line numbers."""
+    edges = _EDGES.match(word)
+    skip = edges.end() if edges else 0
+    if word.startswith("*") and word.rstrip(".:").endswith("*"):
+        skip = len(word) - len(word.lstrip("*"))
+        word = word.rstrip(".:*")
+    if word.startswith("<") and not word.startswith("<", skip):
+        word = word.removesuffix(">")
+    return start + skip, _TRAILING.sub("", word[skip:])
+
+
+def _split_wide(word: str) -> Iterator[tuple[int, str]]:
+    """Chinese and Japanese put no space around a path."""
+    offset = seen = 0
+    for run in _WIDE_WORD.finditer(word):
+        for piece in _UP_TO_EXTENSION.finditer(word, run.start(), run.end()):
+            prefix = _WIDE_PREFIX.match(word, piece.start(), piece.end())
+            start = prefix.end() if prefix else piece.start()
+            part = word[start : piece.end()]
+            if "." in part or "/" in part:
+                offset, seen = offset + len(word[seen:start].encode()), start
+                yield offset, part
+
+
+def mention(document: Document, start: int, word: str) -> Reference:
+    """A path word, with the kind of place that it stands in."""
+    form: Form
+    if start < document.body_start:
+        form = "front-matter"
+    elif document.code_span_at(start):
+        form = "code"
+    elif document.block_at(start).kind == "code":
+        form = "fence"
+    else:
+        form = "import" if word.startswith("@") else "prose"
+    return Reference(start, start + len(word.encode()), word, form, start)

@@ -1,0 +1,225 @@
+"""How widely each block of a document applies: its headings, lead-ins and parent items."""
+
+import hashlib
+from bisect import bisect_right
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from skillzip_lint import paths, vocabulary
+from skillzip_lint.documents.blocks import Block
+from skillzip_lint.documents.directives import is_comment
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.wording import own_text, word_count
+from skillzip_lint.patterns import regex
+
+_GENERAL = regex(f"(?:{vocabulary.GENERAL_HEADING})")
+_COUNTER_EXAMPLE = regex(vocabulary.COUNTER_EXAMPLE)
+_QUOTED = regex(vocabulary.QUOTED_MATTER)
+_PROCEDURE = regex(vocabulary.PROCEDURE + r"|^\d+[a-z]?[.):]")
+_CONDITION = regex(rf"(?:{vocabulary.CONDITION_START})|.*(?:时|時|場合|とき)[はに]?$")
+_CASE_ONLY = regex(
+    r"(?:if|when|unless|for)\b[^,;]*|(?:如果|若|当|对于)[^，]*|[^，、]*(?:时|場合)は?"
+)
+_COUNTER_EXAMPLE_TITLE = regex(
+    r"anti[- _]?patterns?|\bbad\b|don[’']?ts|mistakes|not to|myths|deprecated|反模式|反例|アンチパターン"
+)
+_DECORATION = regex(r"^[\W_]+|[\s:：.。!！]+$")
+_BOLD_LABEL = regex(rb"(\*\*|__)[^\n]{1,200}?(?:(?::|\xef\xbc\x9a)\1|\1\s*(?::|\xef\xbc\x9a|\Z))")
+_ENDS_IN_COLON = regex(rb"(?::|\xef\xbc\x9a)[*_]*\s*\Z")
+_POINTS_FORWARD = regex(
+    r"(?i)\b(?:following|follows|below|these|next \w+|the rest|from here|this section|"
+    r"(?:appl(?:y|ies)|valid|relevant) (?:only|when|if|to)|only appl(?:y|ies))\b|"
+    r"以下|如下|下列|下面|本节|仅适用|次の|下記"
+)
+_TAG_LINE = regex(rb"(?m)^[ \t]*<(/?)([A-Za-z][\w-]*)(?:\s[^<>\n]*)?>")
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    labels: tuple[str, ...] = ()
+    """What narrows the text, outermost first. With no label it is general."""
+    counter_example: bool = False
+    quoted: bool = False
+    """The text is an example, template or output format."""
+    procedure: bool = False
+    rules: bool = False
+    """The nearest heading declares its text to be rules or notes."""
+    lead_in: Block | None = None
+    """The lead-in or parent item that the text completes, unless that only names a case."""
+
+    def covers(self, other: "Scope") -> bool:
+        return (
+            other.labels[: len(self.labels)] == self.labels
+            and not self.counter_example
+            and not other.counter_example
+        )
+
+    def under(self, text: str, label: str | None) -> "Scope":
+        return Scope(
+            (*self.labels, label) if label is not None else self.labels,
+            self.counter_example or bool(_COUNTER_EXAMPLE.search(text)),
+            self.quoted or bool(_QUOTED.search(text)),
+            self.procedure or bool(_PROCEDURE.search(text)),
+            rules=label is None,
+        )
+
+
+def label_of(document: Document, block: Block) -> str:
+    return " ".join(own_text(document, block).casefold().split()).rstrip(":：.。 ")
+
+
+def is_general(label: str) -> bool:
+    return bool(_GENERAL.fullmatch(_DECORATION.sub("", label)))
+
+
+def title_of(document: Document) -> Block | None:
+    """The only first-level heading, if it opens the document."""
+    first = next((b for b in document.body.children if not is_comment(document, b)), None)
+    tops = [heading for heading in document.headings if heading.level == 1]
+    return first if tops == [first] else None
+
+
+def is_lead_in(document: Document, block: Block) -> bool:
+    """Whether a top-level block governs what follows it."""
+    if block.kind == "html":
+        return not is_comment(document, block)
+    if block.kind not in ("paragraph", "quote"):
+        return False
+    source = document.data[block.start : block.end].strip().lstrip(b"> ")
+    if _BOLD_LABEL.match(source) or _ENDS_IN_COLON.search(source[-16:]):
+        return True
+    text = source.decode()
+    if _POINTS_FORWARD.search(text):
+        return True
+    if word_count(text) <= 5 and not text.endswith((".", "。", ")", "`")):
+        return True  # a label without markup, such as "Windows only"
+    following = block.sibling(1)
+    return bool(following and following.kind == "list" and _CONDITION.match(text.casefold()))
+
+
+class Scopes:
+    """The scope of every block of one document."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._top: dict[Block, Scope] = {}
+        self._items: dict[Block, Scope] = {}
+        self.sections: dict[Block | None, Scope] = {}
+        """The scope that each heading opens, before any lead-in."""
+        self.lead_ins: set[Block] = set()
+        self._enclosed = _enclosed_spans(document)
+        self._walk()
+
+    def _walk(self) -> None:
+        document, title = self._document, title_of(self._document)
+        names = paths.stem(document.path) + " " + (label_of(document, title) if title else "")
+        in_skill_file = paths.name(document.path) == paths.SKILL_FILE
+        scope = Scope(
+            counter_example=not in_skill_file and bool(_COUNTER_EXAMPLE_TITLE.search(names))
+        )
+        self.sections[None] = section = scope
+        labels = {heading: label_of(document, heading) for heading in document.headings}
+        uses = Counter((heading.level, label) for heading, label in labels.items())
+        stack: list[_Open] = [_Open(0, scope)]
+        chain = ""
+        for block in document.body.children:
+            if block.kind == "heading":
+                before = block.sibling(-1)
+                if before and before in self.lead_ins and _limits_subsections(document, before):
+                    stack[-1].scope = replace(scope, lead_in=None)
+                while stack[-1].level >= block.level:
+                    stack.pop()
+                label = labels[block]
+                if block is not title:
+                    section = stack[-1].open(label, repeated=uses[block.level, label] > 1)
+                self.sections[block] = scope = section
+                stack.append(_Open(block.level, section))
+                chain = ""
+            self._top[block] = scope
+            if is_lead_in(document, block):
+                self.lead_ins.add(block)
+                text = label_of(document, block) or document.source(block).strip().casefold()
+                if chain or not is_general(text):
+                    # An earlier lead-in may still hold, so it is part of the later one's label.
+                    chain = f"{text} ({_digest(chain)})" if chain else text
+                    scope = _led(section, text, chain, block, scope)
+
+    def of(self, block: Block) -> Scope:
+        parent = block.parent
+        if parent is None:
+            return self.sections[None]
+        if parent.parent is None:
+            scope = self._top[block]
+            index = bisect_right(self._enclosed, block.start)
+            if index % 2:
+                label = f"<{self._enclosed[index - 1]}>"
+                return replace(scope, labels=(*scope.labels, label), quoted=True)
+            return scope
+        if parent.kind == "quote":
+            outer = self.of(parent)
+            return replace(outer, labels=(*outer.labels, f">{parent.start}"), quoted=True)
+        if parent.kind != "item" or block.end <= parent.head_end:
+            return self.of(parent)
+        if parent not in self._items:
+            text, outer = label_of(self._document, parent), self.of(parent)
+            self._items[parent] = _led(outer, text, text, parent, outer)
+        return self._items[parent]
+
+    def at(self, offset: int) -> Scope:
+        return self.of(self._document.block_at(offset))
+
+
+class _Open:
+    """A section whose subsections are being read."""
+
+    def __init__(self, level: int, scope: Scope) -> None:
+        self.level, self.scope = level, scope
+        self._subjects: Counter[str] = Counter()
+
+    def open(self, text: str, *, repeated: bool) -> Scope:
+        # "Notes" after each of several subjects belongs to that subject, whatever its level.
+        if is_general(text) and not (repeated and self._subjects):
+            return self.scope.under(text, None)
+        self._subjects[text] += 1
+        count = self._subjects[text]
+        return self.scope.under(text, text if count == 1 else f"{text} ({count})")
+
+
+def _led(outer: Scope, text: str, label: str, block: Block, previous: Scope) -> Scope:
+    scope = outer.under(text, label)
+    names_a_case = _CASE_ONLY.fullmatch(text) and not _POINTS_FORWARD.search(text)
+    return replace(
+        scope,
+        counter_example=scope.counter_example or previous.counter_example,
+        quoted=scope.quoted or previous.quoted,
+        lead_in=previous.lead_in if names_a_case else block,
+    )
+
+
+def _limits_subsections(document: Document, lead_in: Block) -> bool:
+    text = label_of(document, lead_in)
+    return bool(_CONDITION.match(text)) or " only" in text or "仅" in text or "のみ" in text
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
+
+
+def _enclosed_spans(document: Document) -> list[int]:
+    """Starts and ends, in turn, of what stands between tags such as <details> or <example>."""
+    spans, opened = [], dict[bytes, list[int]]()
+    for match in _TAG_LINE.finditer(document.data, document.body_start):
+        if document.block_at(match.end() - 1).kind == "code":
+            continue
+        starts = opened.setdefault(match[2].lower(), [])
+        if not match[1]:
+            starts.append(match.start())
+        elif starts:
+            spans.append((starts.pop(), match.end()))
+    bounds: list[int] = []
+    for start, end in sorted(spans):
+        if bounds and start <= bounds[-1]:
+            bounds[-1] = max(bounds[-1], end)
+        else:
+            bounds += [start, end]
+    return bounds

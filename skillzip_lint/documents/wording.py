@@ -1,0 +1,123 @@
+"""When two pieces of Markdown say the same thing."""
+
+import string
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+from skillzip_lint.documents.blocks import PARSER, Block
+from skillzip_lint.documents.document import Document
+from skillzip_lint.patterns import regex
+
+CJK = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
+
+_CONTRACTION = regex(
+    r"(?i)\b(do|does|did|is|are|was|were|has|have|had|should|would|could|must)n't\b"
+)
+_IRREGULAR = {"can't": "cannot", "Can't": "Cannot", "won't": "will not", "Won't": "Will not"}
+_CJK_WRAP = regex(rf"(?<=[{CJK}])\n(?=[{CJK}])")
+_CJK_CHARACTER = regex(rf"[{CJK}]")
+_BLANKS = regex(r"[ \t\n]+")
+_ITEM_MARKER = regex(r"\s*(?:[-*+]|\d+[.)])\s+")
+_LITERAL = "\0"
+
+# Dropping n, o, t, i and l makes "don't" and "do not", or "won't" and "will not", fall together.
+# The high bytes are those of the curly apostrophe and the ideographic full stop.
+_NOISE = (string.punctuation + string.whitespace + "notilNOTIL").encode() + "’。".encode()
+_LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
+
+
+def rough_key(source: bytes) -> bytes:
+    """A cheap key that texts with the same `wording` share. It only finds candidates."""
+    return source.translate(_LOWER, _NOISE)
+
+
+def dedented(document: Document, block: Block) -> str:
+    """The whole lines of a block, as they would stand at the top level, with LF line ends."""
+    text = document.text(*document.line_span(block.start, block.end))
+    return textwrap.dedent(text.replace("\r\n", "\n")).rstrip()
+
+
+def own_text(document: Document, block: Block) -> str:
+    """What a heading, a paragraph or an item's first paragraph says, without markup."""
+    if block.kind == "item":
+        source = document.text(block.start, block.head_end)
+        return plain_text(_ITEM_MARKER.sub("", source, count=1))
+    return plain_text(document.source(block))
+
+
+def plain_text(markdown: str) -> str:
+    parts = []
+    events: Iterator[Any] = PARSER.events(markdown.strip())
+    for event in events:
+        if isinstance(event, str):
+            parts.append(" ")
+        else:
+            parts.append(event.get("Text") or event.get("Code") or "")
+    return "".join(parts)
+
+
+def wording(markdown: str) -> str:
+    """The normal form of a paragraph or list item.
+
+    It is the same for texts that differ only in emphasis, spacing, list marker, first-letter
+    case, final stop and contractions. Code, link targets and nesting stay as they are.
+    """
+    pieces = "".join(_pieces(markdown)).split(_LITERAL)
+    pieces[::2] = map(_normal_prose, pieces[::2])
+    text = _LITERAL.join(pieces).strip()
+    if text.endswith((".", "。")) and not text.endswith(".."):
+        text = text[:-1]
+    return text[:1].lower() + text[1:]
+
+
+def _normal_prose(text: str) -> str:
+    if not text.isascii():
+        text = _CJK_WRAP.sub("", text).replace("’", "'")
+    if "n't" in text:
+        text = _CONTRACTION.sub(r"\1 not", text)
+        for short, full in _IRREGULAR.items():
+            text = text.replace(short, full)
+    return _BLANKS.sub(" ", text)
+
+
+def _pieces(markdown: str) -> Iterator[str]:
+    """Prose, with what must match exactly set between `_LITERAL` marks."""
+    data, lists, in_code = markdown.encode(), 0, False
+    events: Iterator[tuple[Any, Any]] = PARSER.events_with_range(markdown, merge_text=True)
+    for event, span in events:
+        if isinstance(event, str):
+            yield "\n" if event != "Rule" else _literal(event)
+            continue
+        ((name, value),) = event.items()
+        if name == "Text":
+            yield _literal(value) if in_code else value
+        elif name not in ("Start", "End"):
+            yield _literal(f"`{value}`" if name == "Code" else value)
+        elif value in ("Emphasis", "Strong"):
+            yield _meant_marks(data, span["start"], span["end"])
+        elif value == "Paragraph":
+            yield " "
+        elif isinstance(value, dict) and "List" in value:
+            lists += 1 if name == "Start" else -1
+            if lists > (name == "Start") or value["List"] not in (None, False):
+                yield _literal(f"{name} {value}")
+        elif value != "Item" or lists > 1:
+            in_code = name == "Start" and isinstance(value, dict) and "CodeBlock" in value
+            yield _literal(f"{name} {value}")
+
+
+def _literal(text: str) -> str:
+    return f"{_LITERAL}{text}{_LITERAL}"
+
+
+def _meant_marks(data: bytes, start: int, end: int) -> str:
+    """The marks of `__init__` or `2*3*4` are text, though they parse as emphasis."""
+    in_word = data[max(start - 1, 0) : start].isalnum() or data[end : end + 1].isalnum()
+    dunder = data.startswith(b"__", start) and data[start + 2 : end - 2].islower()
+    return chr(data[start]) if in_word or (dunder and b" " not in data[start:end]) else ""
+
+
+def word_count(text: str) -> int:
+    """Length in words, with two Chinese or Japanese characters to a word."""
+    return len(text.split()) + (0 if text.isascii() else len(_CJK_CHARACTER.findall(text)) // 2)

@@ -1,0 +1,49 @@
+"""The ways in which a run can change one bundle. A plain check never imports this."""
+
+from dataclasses import replace
+
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.compress.planner import Outcome, fix_bundle
+from skillzip_lint.cost.layers import compare
+from skillzip_lint.engine.results import BundleResult
+from skillzip_lint.findings import Finding, Stage
+from skillzip_lint.publish import digest
+from skillzip_lint.repeats.reliance import reliances
+from skillzip_lint.rules.witness_lost import restorations
+from skillzip_lint.sources.tree import Change
+
+
+def fix(bundle: Bundle) -> BundleResult:
+    return _result(bundle, fix_bundle(bundle))
+
+
+def restore(bundle: Bundle) -> BundleResult:
+    """Put back every removal whose witness is gone."""
+
+    def propose(current: Bundle, stage: Stage) -> list[Finding]:
+        found = restorations(current, ("lost", "deleted")) if stage is Stage.REPAIR else []
+        return [replace(finding, rule="witness-lost") for finding in found if finding.edit]
+
+    return _result(bundle, fix_bundle(bundle, propose))
+
+
+def forget(bundle: Bundle) -> BundleResult:
+    """Drop the records of removals whose witness is gone, or that have nothing left to watch."""
+    kept = tuple(each.removal for each in bundle.derive(reliances) if each.state == "covered")
+    return BundleResult(bundle.root, bundle.name, [], removals=kept)
+
+
+def _result(bundle: Bundle, outcome: Outcome) -> BundleResult:
+    result = BundleResult(bundle.root, outcome.bundle.name, outcome.findings, outcome.edits)
+    result.changes = {
+        path: Change(bundle.read(path) if path in bundle.files else None, data)
+        for path, data in sorted(outcome.changes.items())
+    }
+    if set(outcome.bundle.removals) != set(bundle.removals):
+        result.removals = outcome.bundle.removals
+    if result.changes:
+        documents = bundle.derive(Graph).documents
+        result.relied_on = {document.path: digest(document.data) for document in documents}
+        result.cost_before, result.cost = compare(bundle, outcome.bundle)
+    return result

@@ -1,0 +1,73 @@
+"""What a run found and did."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+
+from skillzip_lint.config.settings import FailOn
+from skillzip_lint.cost.layers import Costs
+from skillzip_lint.findings import Finding, MadeEdit
+from skillzip_lint.lock.records import Removal
+from skillzip_lint.sources.tree import Change
+
+_RANK = {"info": 0, "warning": 1, "error": 2, "never": 3}
+
+
+@dataclass
+class BundleResult:
+    path: str
+    name: str
+    findings: list[Finding]
+    edits: list[MadeEdit] = field(default_factory=list)
+    changes: dict[str, Change] = field(default_factory=dict)
+    """By path in the repository, as a patch names them."""
+    relied_on: dict[str, str | None] = field(default_factory=dict)
+    """The digest of each file that the changes were judged on."""
+    removals: tuple[Removal, ...] | None = None
+    """The bundle's part of the lock, if that changed."""
+    cost_before: Costs | None = None
+    cost: Costs | None = None
+
+    def seen_from(self, shown: Callable[[str], str]) -> "BundleResult":
+        """With paths as the user would type them."""
+        findings = [
+            replace(
+                finding,
+                place=finding.place._replace(path=shown(finding.place.path)),
+                related=tuple(place._replace(path=shown(place.path)) for place in finding.related),
+            )
+            for finding in self.findings
+        ]
+        edits = [
+            replace(
+                edit,
+                path=shown(edit.path),
+                witness=edit.witness and edit.witness._replace(path=shown(edit.witness.path)),
+            )
+            for edit in self.edits
+        ]
+        return replace(self, path=shown(self.path), findings=findings, edits=edits)
+
+
+@dataclass
+class Report:
+    bundles: list[BundleResult] = field(default_factory=list)
+    changes: dict[str, Change] = field(default_factory=dict)
+    """Every file that the fixes change, the lock included."""
+    written: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    """What went wrong outside any bundle."""
+    tokenizer: str = "cl100k_base"
+    failed: bool = False
+    """Whether something at or above `--fail-on` is left."""
+
+    @property
+    def findings(self) -> Iterator[Finding]:
+        return (finding for bundle in self.bundles for finding in bundle.findings)
+
+    @property
+    def edits(self) -> Iterator[MadeEdit]:
+        return (edit for bundle in self.bundles for edit in bundle.edits)
+
+
+def fails(finding: Finding, fail_on: FailOn) -> bool:
+    return _RANK[finding.severity or "error"] >= _RANK[fail_on]

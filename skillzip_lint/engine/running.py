@@ -1,0 +1,81 @@
+"""A run over every repository that the given paths lie in."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from skillzip_lint.config.loading import Options
+from skillzip_lint.engine.checking import Mend, Pace, check_workspace
+from skillzip_lint.engine.results import BundleResult, Report, fails
+from skillzip_lint.engine.workspace import Workspace, locate, open_workspace, require_bundles
+from skillzip_lint.errors import UsageError
+from skillzip_lint.lock.records import LOCK_FILE, dump_lock
+from skillzip_lint.sources.ignore import JOURNAL_FOLDER
+from skillzip_lint.sources.tree import Change
+
+
+@contextmanager
+def workspaces(
+    given: Sequence[str], options: Options, *, writing: bool = False
+) -> Iterator[list[Workspace]]:
+    """The workspaces for these paths, after any interrupted fix in them has been finished."""
+    given = given or (".",)
+    locations = locate(given)
+    with ExitStack() as stack:
+        for location in locations:
+            if writing or os.path.lexists(os.path.join(location.top, JOURNAL_FOLDER)):
+                from skillzip_lint.publish import exclusively
+
+                stack.enter_context(exclusively(location.top))
+        opened = [open_workspace(location, options) for location in locations]
+        require_bundles(opened, given)
+        yield opened
+
+
+def run(
+    opened: list[Workspace], pace: Pace, mend: Mend | None = None, *, write: bool = False
+) -> Report:
+    """Check, or with `mend` also work out changes, or with `write` also make them."""
+    report = Report()
+    for workspace in opened:
+        results = check_workspace(workspace, pace, mend)
+        if write:
+            _require_unchanged(workspace, results)
+        changes = _changes(workspace, results)
+        if write and changes:
+            from skillzip_lint import publish
+
+            publish.write(workspace.top, changes)
+            report.written += map(workspace.shown, changes)
+        report.changes |= changes
+        report.bundles += (result.seen_from(workspace.shown) for result in results)
+        report.notices += (
+            f"{workspace.shown(path)} was not searched: {cause}"
+            for path, cause in sorted(workspace.skipped.items())
+        )
+        fail_on = workspace.settings.fail_on
+        report.failed |= any(fails(f, fail_on) for result in results for f in result.findings)
+        report.tokenizer = workspace.settings.tokenizer
+    return report
+
+
+def _changes(workspace: Workspace, results: list[BundleResult]) -> dict[str, Change]:
+    changes = {path: change for result in results for path, change in result.changes.items()}
+    updated = {result.path: result.removals for result in results if result.removals is not None}
+    if any(
+        set(removals) != set(workspace.removals.get(root, ())) for root, removals in updated.items()
+    ):
+        lock = dump_lock(
+            each for group in (workspace.removals | updated).values() for each in group
+        )
+        changes[LOCK_FILE] = Change(workspace.lock_data, lock)
+    return changes
+
+
+def _require_unchanged(workspace: Workspace, results: list[BundleResult]) -> None:
+    """A fix was judged on all of a bundle's text: the witnesses, not only the files it rewrites."""
+    from skillzip_lint.publish import edited_since
+
+    for result in results:
+        if path := edited_since(workspace.top, result.relied_on):
+            raise UsageError(f"nothing was written: {workspace.shown(path)} was edited meanwhile")

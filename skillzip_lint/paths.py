@@ -1,0 +1,72 @@
+"""Paths inside a tree: relative to its top, with `/`, and "" for the top itself."""
+
+import posixpath
+import unicodedata
+from collections.abc import Iterator
+
+SKILL_FILE = "SKILL.md"
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def stem(path: str) -> str:
+    return posixpath.splitext(name(path))[0]
+
+
+def suffix(path: str) -> str:
+    head, _, tail = name(path).rpartition(".")
+    return "." + tail.lower() if head else ""
+
+
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith((".md", ".markdown"))
+
+
+def child(folder: str, entry: str) -> str:
+    return f"{folder}/{entry}" if folder else entry
+
+
+def join(folder: str, path: str) -> str:
+    joined = posixpath.normpath(child(folder, path))
+    return "" if joined == "." else joined
+
+
+def escapes(path: str) -> bool:
+    return path == ".." or path.startswith("../")
+
+
+def within(path: str, folder: str) -> bool:
+    if not folder:
+        return not escapes(path)
+    return path == folder or path.startswith(folder + "/")
+
+
+def inside(path: str, folder: str) -> str:
+    """`path` without the `folder` that it lies in."""
+    return path[len(folder) + 1 :] if folder else path
+
+
+def relative(path: str, folder: str) -> str:
+    """The way from `folder` to `path`."""
+    target, origin = path.split("/") if path else [], folder.split("/") if folder else []
+    while target and origin and target[0] == origin[0]:
+        del target[0], origin[0]
+    return "/".join([".."] * len(origin) + target) or "."
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above `path`, nearest first, ending with the top."""
+    while path:
+        path = parent(path)
+        yield path
+
+
+def fold(path: str) -> str:
+    """The spelling that macOS compares."""
+    return path.lower() if path.isascii() else unicodedata.normalize("NFC", path).casefold()

@@ -1,0 +1,231 @@
+"""Paragraphs and list items that are already said: which can go, and why the others stay."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.contracts import Contracts
+from skillzip_lint.bundles.loading import Loading
+from skillzip_lint.bundles.locks import Locks
+from skillzip_lint.cost.tokens import count_tokens
+from skillzip_lint.documents.blocks import Block
+from skillzip_lint.documents.bonds import bond_as_copy
+from skillzip_lint.documents.units import Unit
+from skillzip_lint.documents.wording import word_count
+from skillzip_lint.findings import Edit, Finding, Splice, Stage, Witness, place_in
+from skillzip_lint.lock.records import Removal
+from skillzip_lint.repeats.index import UnitIndex
+from skillzip_lint.repeats.recording import Recorder
+from skillzip_lint.repeats.sections import Remains
+from skillzip_lint.repeats.witnesses import Kept, frozen, is_routing, objection
+
+IN_FILE, UPSTREAM = "repeated-in-file", "covered-upstream"
+MIN_RULE_WORDS, MIN_WORDS, MIN_NOTED_WORDS = 3, 6, 9
+MAX_TRIES = 8
+
+
+@dataclass
+class Copy:
+    unit: Unit
+    other: Unit
+    """The witness, or for a copy that stays, the nearest thing to one."""
+    kept: Kept | None
+    heading: Block | None = None
+    """A heading that goes with it, having nothing else under it."""
+
+    @property
+    def rule(self) -> str:
+        return IN_FILE if self.other.path == self.unit.path else UPSTREAM
+
+
+class Siblings:
+    """The units that say one thing, by file and then by scope."""
+
+    def __init__(self, units: list[Unit]) -> None:
+        self.by_path: dict[str, list[Unit]] = {}
+        self._by_scope: dict[str, dict[tuple[str, ...], list[Unit]]] = {}
+        for unit in units:
+            self.by_path.setdefault(unit.path, []).append(unit)
+
+    def around(self, path: str, labels: tuple[str, ...]) -> list[Unit]:
+        """A few units of `path` at this scope or a wider one, the widest first."""
+        if path not in self._by_scope:
+            scopes = self._by_scope[path] = {}
+            for unit in self.by_path[path]:
+                scopes.setdefault(unit.scope.labels, []).append(unit)
+        return [
+            unit
+            for depth in range(len(labels) + 1)
+            for unit in self._by_scope[path].get(labels[:depth], [])[:MAX_TRIES]
+        ]
+
+    def offers(self, bundle: Bundle, copy: Unit) -> list[Unit]:
+        """The units that might be a witness for `copy`, the most upstream first."""
+        found: list[Unit] = []
+        if len(self.by_path) > 1:
+            loading = bundle.derive(Loading)
+            for path in loading.loaded_before(copy.path):
+                if path in self.by_path:
+                    found += self.around(path, copy.scope.labels)
+                    if any(unit.scope.labels for unit in self.by_path[path][:MAX_TRIES]):
+                        found += self.around(path, loading.route_scope(path, copy.path))
+                        found.append(self.by_path[path][0])
+        first = self.by_path[copy.path][0]
+        if first is not copy:
+            own = [*self.around(copy.path, copy.scope.labels), first]
+            found += [unit for unit in own if unit.block.start < copy.block.start]
+        if not found and bundle.entry in self.by_path and copy.path != bundle.entry:
+            found.append(self.by_path[bundle.entry][0])
+        return list(dict.fromkeys(found))
+
+
+def sayings(bundle: Bundle) -> list[list[Unit]]:
+    """Groups of paragraphs and items with the same wording."""
+    groups: list[list[Unit]] = []
+    for candidates in bundle.derive(UnitIndex).candidates():
+        by_wording: dict[str, list[Unit]] = {}
+        for unit in candidates:
+            if not unit.is_whole and _says_enough(unit):
+                by_wording.setdefault(unit.wording, []).append(unit)
+        groups += [group for group in by_wording.values() if len(group) > 1]
+    return groups
+
+
+def _says_enough(unit: Unit) -> bool:
+    words = word_count(unit.document.source(unit.block)) - (unit.block.kind == "item")
+    return words >= MIN_WORDS or (words >= MIN_RULE_WORDS and unit.modality != "info")
+
+
+def immovable(bundle: Bundle, unit: Unit) -> Kept | None:
+    """Why a unit stays where it is, whatever else says the same."""
+    if kept := frozen(bundle, unit):
+        return kept
+    if is_routing(bundle, unit):
+        return Kept("routing line", "it is a routing line")
+    bond = bond_as_copy(unit)
+    return Kept("tied to its place", bond) if bond else None
+
+
+class Copies:
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
+        self._remains: dict[str, Remains] = {}
+        self._pinned: set[Block] = set()
+        self._noted: set[Block] = set()
+        self.all: list[Copy] = []
+        offered = [
+            (unit, offers)
+            for group in bundle.derive(sayings)
+            for siblings in [Siblings(group)]
+            for unit in group
+            if (offers := siblings.offers(bundle, unit))
+        ]
+        # Upstream files are settled first, so a copy is never weighed against one that may go.
+        offered.sort(
+            key=lambda each: (self._depth(each[0].path), each[0].path, each[0].block.start)
+        )
+        for unit, offers in offered:
+            if self._noted.isdisjoint(unit.block.ancestors()) and unit.block not in self._pinned:
+                self._decide(unit, offers)
+
+    def _depth(self, path: str) -> int:
+        if path in self._bundle.derive(Contracts).entries:
+            return 0
+        return len(self._bundle.derive(Loading).upstream(path))
+
+    def remains(self, unit: Unit) -> Remains:
+        if unit.path not in self._remains:
+            self._remains[unit.path] = Remains(self._bundle, unit.document)
+        return self._remains[unit.path]
+
+    def stays(self, path: str, block: Block) -> bool:
+        return path not in self._remains or self._remains[path].holds(block)
+
+    def _decide(self, unit: Unit, offers: list[Unit]) -> None:
+        reports = self._bundle.settings.reports
+        copies = [
+            Copy(unit, other, None) for other in offers if self.stays(other.path, other.block)
+        ]
+        copies = [copy for copy in copies if reports(copy.rule, unit.path)]
+        if not copies:
+            return
+        for copy in copies:
+            copy.kept = objection(self._bundle, copy.other, unit.path, unit.scope)
+            copy.kept = copy.kept or _needs_its_place(unit, copy.other)
+            if not copy.kept:
+                break
+        else:
+            copy = copies[0]
+        copy.kept = copy.kept or immovable(self._bundle, unit)
+        if not copy.kept:
+            reason, copy.heading = self.remains(unit).take(unit.block)
+            copy.kept = Kept("tied to its place", reason) if reason else None
+        if not copy.kept:
+            self._pinned.update((copy.other.block, *copy.other.block.ancestors()))
+        if not copy.kept or self._worth_noting(copy):
+            self._noted.add(unit.block)
+            self.all.append(copy)
+
+    def _worth_noting(self, copy: Copy) -> bool:
+        """Repeated labels and sample text are no news, even as information."""
+        unit = copy.unit
+        return (
+            word_count(unit.source) >= MIN_NOTED_WORDS
+            and not unit.source.endswith((":", "：", ":**"))
+            and not unit.scope.quoted
+            and unit.path not in self._bundle.derive(Locks).handed_on
+        )
+
+    @cached_property
+    def recorder(self) -> Recorder:
+        return Recorder(self._bundle, self.stays)
+
+    def finding(self, copy: Copy, message: str) -> Finding:
+        unit, other = copy.unit, copy.other
+        place = place_in(unit.document, unit.block.start, unit.block.end)
+        note = "the other copy" if copy.kept else "this copy stays"
+        related = (place_in(other.document, other.block.start, other.block.end, note),)
+        if copy.kept:
+            message = f"{message}, but it stays: {copy.kept.reason}"
+            return Finding(
+                place, message, copy.kept.remedy, related, None, "info", kept=copy.kept.category
+            )
+        kind = "literal" if unit.source == other.source else "coverage"
+        witness = Witness(kind, other.path, related[0].line, other.block.start)
+        record = self.recorder.removal(unit, copy.rule, kind, self.recorder.spot(other))
+        edit = removal_edit(self._bundle, unit, copy.heading, witness, record)
+        return Finding(place, message, "remove this copy", related, edit)
+
+
+def removal_edit(
+    bundle: Bundle, unit: Unit, heading: Block | None, witness: Witness, record: Removal
+) -> Edit:
+    document = unit.document
+    spans = [document.line_span(heading.start, heading.end)] if heading else []
+    spans.append(unit.span)
+    removed = b"".join(document.data[start:end] for start, end in spans)
+    return Edit(
+        Stage.REMOVE,
+        tuple(Splice(unit.path, start, end, whole_lines=True) for start, end in spans),
+        tokens=count_tokens(removed, bundle.settings.tokenizer),
+        witness=witness,
+        records=(record,),
+    )
+
+
+def _needs_its_place(unit: Unit, witness: Unit) -> Kept | None:
+    """A standing rule holds wherever it is said. Other text may mean "now" or "of these"."""
+    scope, same_file = unit.scope, unit.path == witness.path
+    same_list = unit.block.kind == "item" and unit.block.parent is witness.block.parent
+    if scope.lead_in and not same_list:
+        top = unit.block.parent if unit.block.kind == "item" and unit.block.parent else unit.block
+        if unit.modality == "info" or scope.lead_in in (top.sibling(-1), top.parent):
+            return Kept("tied to its place", "it completes its lead-in")
+    if unit.modality != "info" or (same_list and witness.block is unit.block.sibling(-1)):
+        return None
+    is_item = unit.block.kind == "item"
+    if scope.rules or (witness.scope.rules and not scope.labels):
+        return None
+    if not same_file and (not scope.labels or (is_item and scope.labels == witness.scope.labels)):
+        return None
+    return Kept("tied to its place", "it may be a step or a fact that is meant for this place")

@@ -1,0 +1,50 @@
+"""Units by a cheap key, so that copies are found without comparing pairs."""
+
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.documents.blocks import Block
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.units import Unit, unit_blocks
+from skillzip_lint.documents.wording import rough_key
+
+MIN_BYTES = 16
+
+
+def _keyed(document: Document) -> list[tuple[bytes, Block]]:
+    data = document.data
+    return [
+        (rough_key(data[block.start : block.end]), block)
+        for block in document.derive(unit_blocks)
+        if block.end - block.start >= MIN_BYTES
+    ]
+
+
+def _made_units(document: Document) -> dict[Block, Unit]:
+    return {}
+
+
+def unit_of(document: Document, block: Block) -> Unit:
+    made = document.derive(_made_units)
+    if block not in made:
+        made[block] = Unit(document, block)
+    return made[block]
+
+
+class UnitIndex:
+    def __init__(self, bundle: Bundle) -> None:
+        self._by_key: dict[bytes, list[tuple[Document, Block]]] = {}
+        for document in bundle.derive(Graph).documents:
+            for key, block in document.derive(_keyed):
+                self._by_key.setdefault(key, []).append((document, block))
+
+    def like(self, text: str) -> list[Unit]:
+        """The units that may say the same as `text`."""
+        return [unit_of(*found) for found in self._by_key.get(rough_key(text.encode()), ())]
+
+    def candidates(self) -> list[list[Unit]]:
+        """Groups of two or more units that may say the same, in path and source order."""
+        return [
+            [unit_of(*found) for found in group]
+            for group in self._by_key.values()
+            if len(group) > 1
+        ]

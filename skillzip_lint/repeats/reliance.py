@@ -1,0 +1,208 @@
+"""Whether each removal in the lock still has its witness."""
+
+import textwrap
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from skillzip_lint import paths, vocabulary
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.bundles.loading import prerequisites
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.scopes import Scope, Scopes
+from skillzip_lint.documents.units import Unit, unit_blocks
+from skillzip_lint.lock.records import Removal, Spot
+from skillzip_lint.patterns import regex
+from skillzip_lint.repeats.index import UnitIndex, unit_of
+from skillzip_lint.repeats.spots import Found, Leaves, find_spot
+from skillzip_lint.repeats.witnesses import objection
+
+State = Literal["covered", "settled", "lost", "deleted"]
+"""`settled`: the copy is back, or its file is gone. `lost`: narrowed or bypassed."""
+
+EDITED_IN_PLACE, EDITED_AND_MOVED = 50, 85
+"""How alike, out of 100, a text must be to count as the witness after an edit."""
+
+_LIMITS = regex(
+    rf"(?i)^\W*(?:{vocabulary.CONDITION_START})|\b(?:if|when|whenever|unless|except|only|provided|"
+    r"as long as|not apply|but)\b|如果|除非|除了|仅|只有|时，|場合|のみ|ただし"
+)
+
+
+@dataclass
+class Reliance:
+    removal: Removal
+    state: State
+    document: Document | None = None
+    found: Found | None = None
+    witness: Unit | None = None
+    reason: str = ""
+    edited: bool = False
+    """The witness was reworded since, and the new words apply to all."""
+
+
+def reliances(bundle: Bundle) -> list[Reliance]:
+    judge = _Judge(bundle)
+    return [judge.assess(removal) for removal in bundle.removals]
+
+
+def parse_unit(text: str) -> Unit | None:
+    """Recorded text as a unit, to be compared with those of the bundle."""
+    document = Document("", ("\n" + textwrap.dedent(text) + "\n").encode(errors="replace"))
+    blocks = document.derive(unit_blocks)
+    return Unit(document, blocks[0]) if blocks else None
+
+
+class _Judge:
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
+        self._originals: dict[str, tuple[Unit | None, list[Unit]]] = {}
+        self._edits: dict[tuple[Spot, str], Unit | None] = {}
+
+    def assess(self, removal: Removal) -> Reliance:
+        document = self._home_of(removal.place)
+        original, same = self._sayings(removal.text)
+        if not document or not original:
+            unreadable = (
+                paths.child(self._bundle.root, removal.place.path) in self._bundle.unreadable
+            )
+            return Reliance(removal, "covered" if unreadable else "settled")
+        found = find_spot(document, removal.place)
+        reliance = Reliance(removal, "covered", document, found)
+        scopes = [Scope(removal.place.scope)]
+        if anchor := found.before or found.after:
+            scopes.append(Scope(document.derive(Scopes).of(anchor).labels))
+        if self._is_back(removal, document, same):
+            reliance.state = "settled"
+            return reliance
+        if removal.stand_in and removal.stand_in.encode() not in document.data:
+            reliance.state = "settled"  # the author has taken the link away
+            return reliance
+        for unit in same:
+            if self._objection(unit, document, scopes) is None:
+                reliance.witness = unit
+                return reliance
+        if removal.kind == "environment":
+            return self._assess_guarantee(reliance, original)
+        path = paths.child(self._bundle.root, removal.witness.path)
+        if path in self._bundle.unreadable or not self._bundle.derive(Graph).complete:
+            return reliance
+        witness = self._edited(removal.witness, original)
+        if witness and witness.wording != original.wording:
+            if len(_LIMITS.findall(witness.source)) > len(_LIMITS.findall(original.source)):
+                reason = "the witness has gained a condition"
+                return Reliance(removal, "lost", document, found, witness, reason)
+            reliance.edited = True
+        reliance.witness = witness or self._moved(same, path, document)
+        if not reliance.witness:
+            reliance.state = "deleted"
+        elif reason_text := self._objection(reliance.witness, document, scopes):
+            reliance.state, reliance.reason = "lost", reason_text
+        return reliance
+
+    def _assess_guarantee(self, reliance: Reliance, original: Unit) -> Reliance:
+        reliance.state = "deleted"
+        return reliance
+
+    def _sayings(self, text: str) -> tuple[Unit | None, list[Unit]]:
+        if text not in self._originals:
+            original = parse_unit(text)
+            like = self._bundle.derive(UnitIndex).like(text)
+            same = [unit for unit in like if original and unit.wording == original.wording]
+            self._originals[text] = original, same
+        return self._originals[text]
+
+    def _objection(self, witness: Unit, document: Document, scopes: list[Scope]) -> str | None:
+        objections = [objection(self._bundle, witness, document.path, scope) for scope in scopes]
+        first = objections[0]
+        return first.reason.replace("other copy", "witness") if first and all(objections) else None
+
+    @staticmethod
+    def _is_back(removal: Removal, document: Document, same: list[Unit]) -> bool:
+        """Whether the text stands at its old place, and is not merely the witness."""
+        leaves = document.derive(Leaves)
+        here = [
+            unit
+            for unit in same
+            if unit.document is document
+            and unit.scope.labels == removal.place.scope
+            and leaves.headings_at(unit.block.start) == removal.place.headings
+        ]
+        witness, place = removal.witness, removal.place
+        return len(here) > ((witness.path, witness.headings) == (place.path, place.headings))
+
+    def _moved(self, same: list[Unit], path: str, document: Document) -> Unit | None:
+        """The witness at another place: in its own file, or in one that this file has since linked."""
+        linked = {t for edge in self._bundle.derive(Graph).edges(path) for t in edge.targets}
+        own = [unit for unit in same if unit.path == path]
+        elsewhere = [u for u in same if u.path in linked and u.document is not document]
+        renamed = [] if path in self._bundle.files else same
+        return next(iter([*own, *elsewhere, *renamed]), None)
+
+    def _edited(self, spot: Spot, original: Unit) -> Unit | None:
+        """What now stands where the witness stood, if it is recognisably the same text."""
+        key = (spot, original.wording)
+        if key not in self._edits:
+            path = paths.child(self._bundle.root, spot.path)
+            document = self._bundle.document(path) if path in self._bundle.files else None
+            self._edits[key] = _likest(document, spot, original) if document else None
+        return self._edits[key]
+
+    def _home_of(self, place: Spot) -> Document | None:
+        """The file that holds the place now: its own, a capsule made of it, or a renamed one."""
+        bundle = self._bundle
+        path = paths.child(bundle.root, place.path)
+        if path not in bundle.files:
+            homes = self._holders(place) - {""}
+            return bundle.document(homes.pop()) if len(homes) == 1 else None
+        document = bundle.document(path)
+        found = document and find_spot(document, place)
+        if document and found and found.heading and not (found.before or place.scope == ()):
+            start, end = found.heading.start, document.section_end(found.heading)
+            edges = bundle.derive(Graph).edges(path)
+            linked = {t for e in edges if start <= e.reference.used_at < end for t in e.targets}
+            homes = (self._holders(place) & linked) - {path, *prerequisites(bundle, path)}
+            if len(homes) == 1 and (not found.after or found.after is found.heading):
+                return bundle.document(homes.pop())
+        return document
+
+    def _holders(self, place: Spot) -> set[str]:
+        holders = [self._prints.get(each, set()) for each in (place.after, place.before) if each]
+        return set.intersection(*holders) if holders else set()
+
+    @cached_property
+    def _prints(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for document in self._bundle.derive(Graph).documents:
+            for fingerprint in document.derive(Leaves).by_print:
+                found.setdefault(fingerprint, set()).add(document.path)
+        return found
+
+
+def _likest(document: Document, spot: Spot, original: Unit) -> Unit | None:
+    from rapidfuzz.fuzz import ratio
+
+    leaves, found = document.derive(Leaves), find_spot(document, spot)
+    beside = {
+        leaves.index_from(block.start) + step
+        for block, step in ((found.after, 1), (found.before, -1))
+        if block
+    }
+    best, best_score = None, 0.0
+    for block in document.derive(unit_blocks):
+        index = leaves.index_from(block.start)
+        if block in (found.after, found.before) or not (
+            index in beside or document.heading_above(block.start) is found.heading
+        ):
+            continue
+        unit = unit_of(document, block)
+        score = ratio(unit.wording, original.wording)
+        if original.wording[1:] in unit.wording:
+            score = max(score, EDITED_AND_MOVED)
+        if (
+            score >= (EDITED_IN_PLACE if index in beside else EDITED_AND_MOVED)
+            and score > best_score
+        ):
+            best, best_score = unit, score
+    return best

@@ -1,0 +1,203 @@
+"""Sentences that say nearly the same, found through an index and then compared word by word."""
+
+import string
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+from skillzip_lint import vocabulary
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.bundles.loading import Loading
+from skillzip_lint.bundles.locks import Locks
+from skillzip_lint.documents.blocks import Block
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.scopes import Scope, Scopes
+from skillzip_lint.documents.units import Modality, guard_of, modality_of
+from skillzip_lint.findings import Place, place_in
+from skillzip_lint.patterns import regex
+
+KEY_BYTES = 18
+MAX_GROUP = 12
+"""More look-alikes than this in one file are a generated series, not copies."""
+MIN_WORDS = 4
+
+_SENTENCE_BREAK = regex(rb"(?:\.[ \r\n]|\xe3\x80\x82)")
+_CODE = regex(rb"`[^`\0\1]*`")
+_NOT_IN_KEY = (string.punctuation + string.whitespace + string.digits + "notilNOTIL’").encode()
+_LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
+# Modal words as they look once the bytes above are gone. "do not" leaves a "d".
+_MODAL_TRACES = (b"ever", b"aways", b"mus", b"shud", b"may", b"d", b"a")
+_HAS_CJK = regex(rb"[\xe3-\xe9]")
+_MODAL = (
+    r"\b(?:always|never|(?:must|should|shall|may|do|does|can)(?: not|n[’']t|not)|must|should|shall|"
+    rf"may)\b|(?=[^\x00-\x7f])(?:{vocabulary.PROHIBITION}|{vocabulary.OBLIGATION}|{vocabulary.ADVICE})"
+)
+_TOKEN = regex(
+    rf"(?i)(?P<literal>`[^`]*`)|(?P<modal>{_MODAL})|(?P<number>(?<![A-Za-z_.-])\d+(?:[.,]\d+)*(?![\d_]))|"
+    r"(?P<word>[a-z][a-z0-9_]*(?:[./-]\w+)*|[\u3400-\u9fff\u30a1-\u30ff]|[^\W\d\u3040-\u309f]+|[<>≤≥=]+)"
+)
+_MARKER = regex(r"\s*(?:[-*+]|\d+[.)])\s+")
+_FILLER = frozenset("a an the you your please that it its is are be to of".split())
+_STEM_LENGTH = 4
+
+
+class Statement:
+    """One sentence of a paragraph or list item."""
+
+    def __init__(self, document: Document, block: Block, start: int, end: int) -> None:
+        self.document, self.block, self.start, self.end = document, block, start, end
+        self.path = document.path
+        text = document.text(start, end)
+        marker = _MARKER.match(text) if start == block.start and block.kind == "item" else None
+        self.start += marker.end() if marker else 0
+        self.text = " ".join(text[marker.end() if marker else 0 :].replace("*", "").split())
+
+    @cached_property
+    def parts(self) -> "Parts":
+        return _parts(self.text)
+
+    @cached_property
+    def scope(self) -> Scope:
+        return self.document.derive(Scopes).of(self.block)
+
+    @cached_property
+    def modality(self) -> Modality:
+        return modality_of(self.text)
+
+    @cached_property
+    def guard(self) -> str:
+        return guard_of(self.text).casefold()
+
+    @cached_property
+    def opening(self) -> tuple[str, ...]:
+        """The words before it in its block, which may give it a subject of its own."""
+        before = self.document.text(self.block.start, self.start)
+        return _parts(_MARKER.sub("", before, count=1)).words
+
+    def place(self, note: str = "") -> Place:
+        return place_in(self.document, self.start, self.end, note)
+
+
+@dataclass(frozen=True)
+class Parts:
+    words: tuple[str, ...]
+    numbers: tuple[str, ...]
+    literals: tuple[str, ...]
+    modals: tuple[str, ...]
+
+
+def _parts(text: str) -> Parts:
+    found: dict[str | None, list[str]] = {"word": [], "number": [], "literal": [], "modal": []}
+    for token in _TOKEN.finditer(text):
+        found[token.lastgroup].append(token[0])
+    lower = (word.lower() for word in found["word"])
+    words = tuple(_stem(word) for word in lower if word not in _FILLER)
+    modals = tuple(modal.lower() for modal in found["modal"])
+    return Parts(words, tuple(found["number"]), tuple(found["literal"]), modals)
+
+
+def _stem(word: str) -> str:
+    for ending in ("ing", "ed", "es", "s", "e"):
+        if word.endswith(ending) and len(word) - len(ending) >= _STEM_LENGTH - 1:
+            return word.removesuffix(ending)
+    return word
+
+
+def _prose(document: Document) -> list[tuple[Block, bytes]]:
+    data = document.data
+    return [
+        (block, data[block.start : block.head_end if block.children else block.end])
+        for block in document.blocks
+        if block.kind == "paragraph"
+        or (block.kind == "item" and not (block.children and block.children[0].kind == "paragraph"))
+    ]
+
+
+def _keys(document: Document) -> list[tuple[bytes, Block, int]]:
+    """For each sentence, what is left of it without numbers, code and modal words."""
+    prose = _prose(document)
+    if not prose:
+        return []
+    # One pass over the whole document is many times faster than one for each sentence.
+    text = _SENTENCE_BREAK.sub(
+        b"\1", b"\0".join(source.replace(b"\1", b" ") for _, source in prose)
+    )
+    garbled = _CODE.sub(b"", text).translate(_LOWER, _NOT_IN_KEY)
+    for trace in _MODAL_TRACES:
+        garbled = garbled.replace(trace, b"")
+    keys = []
+    has_cjk = not text.isascii() and _HAS_CJK.search(text)
+    for (block, source), sentences in zip(prose, garbled.split(b"\0"), strict=True):
+        if has_cjk and _HAS_CJK.search(source):
+            found = [
+                "".join(_parts(sentence.decode(errors="ignore")).words).encode()
+                for sentence in _SENTENCE_BREAK.split(source)
+            ]
+        else:
+            found = sentences.split(b"\1")
+        keys += [(key, block, n) for n, key in enumerate(found) if len(key) >= KEY_BYTES // 2]
+    return keys
+
+
+def _statement(document: Document, block: Block, number: int) -> Statement:
+    end = block.head_end if block.kind == "item" else block.end
+    breaks = list(_SENTENCE_BREAK.finditer(document.data, block.start, end))
+    start = breaks[number - 1].end() if number else block.start
+    return Statement(
+        document, block, start, breaks[number].start() if number < len(breaks) else end
+    )
+
+
+def look_alikes(bundle: Bundle) -> list[tuple[Statement, Statement]]:
+    """Pairs with the same words that an agent reads together, the one it reads first in front.
+
+    They differ in a number, a literal or a modal word. Pairs in parallel branches are left out.
+    """
+    buckets: dict[bytes, list[tuple[Document, Block, int]]] = {}
+    for document in bundle.derive(Graph).documents:
+        for key, block, number in document.derive(_keys):
+            buckets.setdefault(key[:KEY_BYTES], []).append((document, block, number))
+    pairs: list[tuple[Statement, Statement]] = []
+    for bucket in buckets.values():
+        if len(bucket) > 1:
+            for group in _same_words([_statement(*each) for each in bucket]):
+                pairs += _read_together(bundle, group)
+    return pairs
+
+
+def _same_words(statements: list[Statement]) -> Iterator[list[Statement]]:
+    if len({statement.text for statement in statements}) == 1:
+        return
+    groups: dict[tuple[str, ...], list[Statement]] = {}
+    for statement in statements:
+        groups.setdefault(statement.parts.words, []).append(statement)
+    for words, group in groups.items():
+        if len(words) >= MIN_WORDS and len({statement.parts for statement in group}) > 1:
+            yield group
+
+
+def _read_together(bundle: Bundle, group: list[Statement]) -> Iterator[tuple[Statement, Statement]]:
+    by_path: dict[str, dict[tuple[Parts, tuple[str, ...]], Statement]] = {}
+    for statement in group:
+        if not statement.scope.quoted and not statement.scope.counter_example:
+            key = (statement.parts, statement.scope.labels)
+            by_path.setdefault(statement.path, {}).setdefault(key, statement)
+    files = {path: [*found.values()] for path, found in by_path.items() if len(found) <= MAX_GROUP}
+    for path, own in files.items():
+        before = bundle.derive(Loading).upstream(path) if len(files) > 1 else []
+        pairs = [(a, b) for other in before for a in files.get(other, ()) for b in own]
+        for first, second in (*pairs, *combinations(own, 2)):
+            if (
+                first.parts != second.parts
+                and (first.scope.covers(second.scope) or second.scope.covers(first.scope))
+                and (first.guard, first.opening) == (second.guard, second.opening)
+                and bundle.derive(Locks).handed_on.isdisjoint((first.path, second.path))
+            ):
+                yield first, second
+
+
+def opposed(first: Statement, second: Statement) -> bool:
+    """Whether one forbids what the other says to do."""
+    return (first.modality == "must_not") != (second.modality == "must_not")

@@ -1,0 +1,122 @@
+"""When one piece of text can stand in for another."""
+
+from bisect import bisect_left
+from typing import NamedTuple
+
+from skillzip_lint import paths
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.contracts import Contracts
+from skillzip_lint.bundles.graph import Edge, Graph
+from skillzip_lint.bundles.loading import Loading
+from skillzip_lint.bundles.locks import Locks
+from skillzip_lint.cost.tokens import lines_within
+from skillzip_lint.documents.bonds import bond_as_witness
+from skillzip_lint.documents.directives import suppressions
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.scopes import Scope
+from skillzip_lint.documents.units import Unit
+
+KEPT_ROOT_TOKENS = 5000
+"""A host that compacts a conversation keeps this much of a skill."""
+
+
+class Kept(NamedTuple):
+    """Why a copy stays."""
+
+    category: str
+    reason: str
+    remedy: str = ""
+
+
+def objection(bundle: Bundle, witness: Unit, path: str, scope: Scope) -> Kept | None:
+    """Why `witness` doesn't speak for text at this scope of this file. None if it does."""
+    loading = bundle.derive(Loading)
+    same_file = witness.path == path
+    if not same_file:
+        if witness.path not in loading.loaded_before(path):
+            return _not_loaded(bundle, witness.path, path)
+        if witness.path in bundle.derive(Locks).handed_on:
+            return Kept("tied to its place", "the other copy is in a template, example or prompt")
+    if not witness.is_whole and (bond := bond_as_witness(witness)):
+        return Kept("tied to its place", f"the other copy can't stand in for it: {bond}")
+    own = witness.scope
+    same_place = same_file and own.labels == scope.labels
+    if own.counter_example or (own.lead_in and not same_place and not witness.is_whole):
+        return _narrower(own)
+    if not own.covers(scope):
+        routed = not same_file and witness.path in loading.upstream(path)
+        if not routed or not own.covers(Scope(loading.route_scope(witness.path, path))):
+            return _narrower(own)
+    if is_past_kept_part(bundle, witness):
+        return Kept(
+            "witness too deep",
+            f"the other copy lies past the first {KEPT_ROOT_TOKENS:,} tokens of its SKILL.md, "
+            "which a host may drop",
+            "move it nearer the top",
+        )
+    return None
+
+
+def is_past_kept_part(bundle: Bundle, unit: Unit) -> bool:
+    document = unit.document
+    if paths.name(unit.path) != paths.SKILL_FILE or unit.block.end <= KEPT_ROOT_TOKENS:
+        return False
+    kept = lines_within(document.data, KEPT_ROOT_TOKENS, bundle.settings.tokenizer)
+    return document.line_of(unit.span[1] - 1) > kept
+
+
+def _narrower(scope: Scope) -> Kept:
+    label = scope.labels[-1].split(" (")[0][:60] if scope.labels else "examples of what not to do"
+    return Kept(
+        "narrower scope",
+        f'the other copy holds only under "{label}"',
+        'state it once under a general heading, such as "Rules"',
+    )
+
+
+def _not_loaded(bundle: Bundle, witness: str, path: str) -> Kept:
+    contracts, open_entries = bundle.derive(Contracts), bundle.derive(Loading).open_entries
+    skill = paths.child(contracts.home(path), paths.SKILL_FILE)
+    if not paths.within(witness, contracts.home(path)):
+        remedy = f'declare `private = ["{bundle.local(skill)}"]` if it is never used alone'
+        return Kept("public entry", "its skill must work alone", remedy)
+    if path in contracts.entries:
+        remedy = "declare it `conditional`, with the other file as its context"
+        return Kept("public entry", "it is an entry that must work alone", remedy)
+    if path in open_entries:
+        return Kept("another route", f"it can be read alone: {open_entries[path]}")
+    return Kept("another route", f"a route to it bypasses {bundle.local(witness)}")
+
+
+def frozen(bundle: Bundle, unit: Unit) -> Kept | None:
+    """Why no compressing edit may touch this unit's lines."""
+    if reason := bundle.derive(Locks).reason(unit.path):
+        return Kept("locked", f"its file is locked: {reason}")
+    if is_suppressed(unit.document, *unit.span):
+        return Kept("locked", "a `skillzip: ignore` comment covers it")
+    return None
+
+
+def is_suppressed(document: Document, start: int, end: int) -> bool:
+    return any(each.start < end and start < each.end for each in document.derive(suppressions))
+
+
+def edges_in(bundle: Bundle, path: str, start: int, end: int) -> list[Edge]:
+    edges = bundle.derive(Graph).edges(path)
+
+    def index(offset: int) -> int:
+        return bisect_left(edges, offset, key=lambda edge: edge.reference.used_at)
+
+    return edges[index(start) : index(end)]
+
+
+def is_routing(bundle: Bundle, unit: Unit) -> bool:
+    """Whether it names a file or an anchor, or leans on a link definition."""
+    document, (start, end) = unit.document, unit.span
+    links = document.links[
+        bisect_left(document.links, (start,)) : bisect_left(document.links, (end,))
+    ]
+    return any(link.label for link in links) or any(
+        edge.is_link or edge.targets or edge.reference.text.startswith(".")
+        for edge in edges_in(bundle, unit.path, start, end)
+    )

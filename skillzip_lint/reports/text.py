@@ -1,0 +1,67 @@
+"""Findings with their source lines, and the closing line of a run."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from skillzip_lint.engine.results import Report
+from skillzip_lint.findings import Finding, Place
+from skillzip_lint.reports.style import Style, counted, printable, width
+
+MAX_RELATED = 6
+
+
+def finding_lines(finding: Finding, style: Style) -> Iterator[str]:
+    severity = finding.severity or "error"
+    related = finding.related[:MAX_RELATED]
+    gutter = " " * max(len(str(place.line)) for place in (finding.place, *related))
+    mark = style(" [*]", "good") if finding.edit else ""
+    label = style(f"{severity}[{finding.rule}]", severity)
+    yield f"{label}{mark} {style(printable(finding.message), 'bold')}"
+    yield f"{gutter}{style('-->', 'frame')} {_location(finding.place)}"
+    yield from _excerpt(finding.place, gutter, style, severity)
+    for place in related:
+        note = f" ({printable(place.note)})" if place.note else ""
+        yield f"{gutter}{style('...', 'frame')} {_location(place)}{note}"
+        yield from _excerpt(place._replace(marked=(0, 0)), gutter, style, severity)
+    if len(finding.related) > len(related):
+        yield f"{gutter}{style('...', 'frame')} and {len(finding.related) - len(related)} more"
+    if finding.hint:
+        yield f"{gutter} {style('= help:', 'frame')} {printable(finding.hint)}"
+    yield ""
+
+
+def _location(place: Place) -> str:
+    return printable(f"{place.path}:{place.line}:{place.column}")
+
+
+def _excerpt(place: Place, gutter: str, style: Style, role: str) -> Iterator[str]:
+    if not place.excerpt:
+        return
+    yield f"{style(f'{place.line:>{len(gutter)}} |', 'frame')} {printable(' ' + place.excerpt)[1:]}"
+    start, end = (width(printable(" " + place.excerpt[:n])) - 1 for n in place.marked)
+    if end > start:
+        yield f"{gutter} {style('|', 'frame')} {' ' * start}{style('^' * (end - start), role)}"
+
+
+def findings_text(report: Report, style: Style, *, show_info: bool) -> Iterator[str]:
+    for finding in report.findings:
+        if show_info or finding.severity != "info":
+            yield from finding_lines(finding, style)
+
+
+def closing_lines(report: Report, style: Style, *, show_info: bool) -> Iterator[str]:
+    findings = list(report.findings)
+    counts = Counter(finding.severity for finding in findings)
+    parts = [counted(counts[kind], kind) for kind in ("error", "warning") if counts[kind]]
+    summary = ", ".join(parts) or style("no errors or warnings", "good")
+    if counts["info"]:
+        summary += f", {counts['info']:,} info" + ("" if show_info else " (--show-info lists them)")
+    line = f"Checked {counted(len(report.bundles), 'bundle')}: {summary}."
+    if fixable := [finding.edit for finding in findings if finding.edit]:
+        saved = sum(edit.tokens for edit in set(fixable))
+        deferred = sum(edit.deferred for edit in set(fixable))
+        stakes = [f"saving {counted(saved, 'token')}"] * (saved > 0)
+        stakes += [f"deferring {counted(deferred, 'token')}"] * (deferred > 0)
+        line += f" {style('[*]', 'good')} {len(fixable):,} fixable with --fix"
+        line += f", {' and '.join(stakes)}." if stakes else "."
+    yield line

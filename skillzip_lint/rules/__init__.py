@@ -1,0 +1,1 @@
+"""The rules, one to a module. `catalog` lists them and `running` applies them."""

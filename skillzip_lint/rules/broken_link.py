@@ -1,0 +1,37 @@
+from collections.abc import Iterator
+
+from skillzip_lint import paths
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.resolver import split_link, split_variable
+from skillzip_lint.findings import Finding, Stage
+from skillzip_lint.rules.evidence import is_meant_link
+from skillzip_lint.rules.rule import rule
+from skillzip_lint.rules.shared import edge_place, edges_that, path_splice, repair, similar_file
+
+
+@rule("broken-link", "routing", "error", fix=(Stage.REPAIR,))
+def check(bundle: Bundle) -> Iterator[Finding]:
+    """A link or image has no target.
+
+    An agent that is sent to a missing file goes on without it. A link is looked up from its own
+    file, then from its skill's root. URLs are never fetched. Placeholders such as `(url)` or
+    `(path/to/file.md)`, links in templates, and targets that .gitignore covers are let through.
+
+    `--fix` mends a link when exactly one file fits the path that it gives, as with a wrong
+    number of `../` or a file that has moved within the bundle. A file with a merely similar
+    name is only suggested.
+    """
+    for document, edge in edges_that(bundle, "missing", "escapes"):
+        resolution = edge.resolution
+        if not edge.is_link or (resolution.how == "escapes" and not edge.targets):
+            continue
+        if resolution.path in bundle.unreadable or not is_meant_link(bundle, document, edge):
+            continue
+        written, folder = split_link(edge.reference.text)[0], paths.parent(edge.source)
+        place, message = edge_place(document, edge), f"`{written}` does not exist"
+        if edge.targets and not split_variable(written)[0]:
+            mended = paths.relative(edge.targets[0], folder) + "/" * written.endswith("/")
+            edit = repair(path_splice(document, edge, mended))
+            yield Finding(place, message, f"did you mean `{mended}`?", edit=edit)
+        else:
+            yield Finding(place, message, similar_file(bundle, resolution.path, folder))

@@ -1,0 +1,32 @@
+from collections.abc import Iterator
+
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.findings import Finding
+from skillzip_lint.repeats.statements import look_alikes, opposed
+from skillzip_lint.rules.rule import rule
+
+
+@rule("conflicting-rules", "redundancy", "warning")
+def check(bundle: Bundle) -> Iterator[Finding]:
+    """The same action is required in one place and forbidden in another.
+
+    ```markdown
+    SKILL.md           Always commit the lock file with the manifest.
+    references/csv.md  Never commit the lock file with the manifest.
+    ```
+
+    The two must have the same words and the same condition, be read together, and stand in
+    scopes that overlap. If one is an exception to the other, say so in its sentence.
+    """
+    reported = set()
+    for first, second in bundle.derive(look_alikes):
+        a, b = first.parts, second.parts
+        same_details = (a.numbers, a.literals) == (b.numbers, b.literals)
+        if same_details and opposed(first, second) and second not in reported:
+            reported.add(second)
+            forbids = second.modality == "must_not"
+            where = "an earlier line" if first.path == second.path else bundle.local(first.path)
+            verbs = ("forbids", "requires") if forbids else ("requires", "forbids")
+            message = f"this {verbs[0]} what {where} {verbs[1]}"
+            hint = "keep one, or say which case each is for"
+            yield Finding(second.place(), message, hint, (first.place("the opposite rule"),))

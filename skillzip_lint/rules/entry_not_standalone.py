@@ -1,0 +1,72 @@
+from collections.abc import Iterator
+
+from skillzip_lint import paths
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.contracts import Contracts, Entry
+from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.config.settings import Severity
+from skillzip_lint.documents.document import Document
+from skillzip_lint.findings import Finding, place_in
+from skillzip_lint.patterns import regex
+from skillzip_lint.rules.evidence import is_shown_not_meant
+from skillzip_lint.rules.rule import rule
+from skillzip_lint.rules.shared import edge_place
+
+_LEANS_ON_PARENT = regex(
+    r"(?i)\b(?:follow|apply|obey|use|see|per|inherits?|as (?:described|defined|stated|explained))\b"
+    r"[^.\n|]{0,60}?\b(?:parent|main|root|top-level) (?:skill|`?SKILL\.md)|"
+    r"(?:遵循|遵守|按照|参见)[^。\n]{0,20}(?:父|主|上级)技能|(?:親|メイン)の?スキルの[^。\n]{0,20}従"
+)
+
+
+@rule("entry-not-standalone", "entry", "warning")
+def check(bundle: Bundle) -> Iterator[Finding]:
+    """An entry leans on text or files that are not loaded with it.
+
+    A host can load a nested skill directly, without its parent. A path that resolves only from
+    the parent's folder then leads nowhere, and "follow the rules of the parent skill", with no
+    link, names text that the agent has never seen.
+
+    Give the path from the entry's own folder, or link the parent. If the file is never used
+    alone, declare it `private`, or `conditional` on the parent. For an entry that was declared
+    `public` or `conditional`, this is an error.
+    """
+    for path, entry in bundle.derive(Contracts).entries.items():
+        is_nested = path != bundle.entry and paths.is_markdown(path)
+        document = bundle.document(path) if is_nested else None
+        if document:
+            yield from _leanings(bundle, document, entry)
+
+
+def _leanings(bundle: Bundle, document: Document, entry: Entry) -> Iterator[Finding]:
+    severity: Severity = "error" if entry.declared else "warning"
+    owner, edges = bundle.owner(entry.path), bundle.derive(Graph).edges(entry.path)
+    is_skill = paths.name(entry.path) == paths.SKILL_FILE
+    parent = paths.child(bundle.owner(owner) if is_skill else owner, paths.SKILL_FILE)
+    if parent in entry.context:
+        return
+    seen = set()
+    for edge in edges:
+        target = edge.resolution.path
+        if edge.resolution.how == "parent" and target in bundle.files and target not in seen:
+            named_as_path = edge.is_link or "/" in edge.reference.text
+            if (
+                named_as_path
+                and target not in entry.context
+                and not is_shown_not_meant(document, edge)
+            ):
+                seen.add(target)
+                message = (
+                    f"`{edge.reference.text}` is the parent skill's, and isn't found from here"
+                )
+                hint = f"write `{paths.relative(target, paths.parent(entry.path))}`"
+                yield Finding(edge_place(document, edge), message, hint, severity=severity)
+    text = document.text(0, len(document.data))
+    phrase = _LEANS_ON_PARENT.search(text)
+    if phrase and not any(parent in edge.targets for edge in edges):
+        start = len(text[: phrase.start()].encode())
+        if document.block_at(start).kind != "code":
+            place = place_in(document, start, start + len(phrase[0].encode()))
+            hint = f"link `{paths.relative(parent, paths.parent(entry.path))}`, or say it here"
+            message = "this leans on the parent skill, which isn't loaded with this entry"
+            yield Finding(place, message, hint, severity=severity)

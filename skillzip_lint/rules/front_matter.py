@@ -1,0 +1,94 @@
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.front_matter import MAX_BYTES, FrontMatter, parse_front_matter
+from skillzip_lint.findings import Edit, Finding, Splice, Stage, place_in
+from skillzip_lint.patterns import regex
+from skillzip_lint.rules.rule import rule
+from skillzip_lint.rules.shared import skill_documents, start_of
+
+_KEY = regex(rb"(?m)^[\w-]+:(?=\s)")
+_PLAIN_VALUE = regex(rb"""(?s)[\w-]+:[ \t]+([^\s"'|>&*!{#].*?)\s*""")
+_CUT = regex(rb"[ \t]+#([^\r\n]*)")
+_PROSE_KEYS = ("description", "when_to_use", "compatibility")
+
+
+@rule("front-matter", "spec", "error", fix=(Stage.REPAIR,))
+def check(bundle: Bundle) -> Iterator[Finding]:
+    """A SKILL.md has no front matter, or YAML that hosts can't read.
+
+    A host that can't read the front matter doesn't list the skill, and usually doesn't say so.
+    The commonest cause is a value with `: ` in it:
+
+    ```yaml
+    description: Use when: the user has a PDF
+    ```
+
+    `--fix` puts quotes around such a value, if that makes the whole front matter valid.
+
+    A warning is given for a description that ` #` cuts short, since YAML reads the rest of the
+    line as a comment. Put the value in quotes.
+    """
+    for document in skill_documents(bundle):
+        matter = document.front_matter
+        if not matter:
+            yield _missing(document)
+        elif matter.error:
+            edit = _quoting(document, matter)
+            place = place_in(document, matter.error_at, matter.error_at + 1)
+            hint = "put the value in quotes" if edit else ""
+            yield Finding(
+                place, f"the front matter is not valid YAML: {matter.error}", hint, edit=edit
+            )
+        else:
+            yield from _cut_values(document, matter)
+
+
+def _missing(document: Document) -> Finding:
+    text = document.text(document.body_start, document.body_start + 200)
+    if text.startswith("---"):
+        return Finding(start_of(document), "the front matter has no closing `---` line")
+    if text.lstrip().startswith("---"):
+        return Finding(start_of(document), "the front matter must start on the first line")
+    hint = "start the file with `name` and `description` between two `---` lines"
+    return Finding(start_of(document), "there is no front matter", hint)
+
+
+def _quoting(document: Document, matter: FrontMatter) -> Edit | None:
+    data, splices = document.data, []
+    if matter.end - matter.start > MAX_BYTES:
+        return None
+    starts = [key.start() for key in _KEY.finditer(data, matter.start, matter.end)]
+    for start, end in pairwise([*starts, matter.end]):
+        value = _PLAIN_VALUE.fullmatch(data, start, end)
+        if value and parse_front_matter(data, start, end).error:
+            # What may be a comment, or a key that was indented by mistake, is the author's call.
+            if re.search(rb"\s#\s|\n\S|\n\s+[\w-]+:\s", value[1]):
+                return None
+            splices.append(Splice(document.path, *value.span(1), _quoted(value[1])))
+    mended = data[: matter.end]
+    for splice in reversed(splices):
+        mended = mended[: splice.start] + splice.text + mended[splice.end :]
+    if not splices or parse_front_matter(mended, matter.start, len(mended)).error:
+        return None
+    return Edit(Stage.REPAIR, tuple(splices))
+
+
+def _quoted(value: bytes) -> bytes:
+    if b'"' in value or b"\\" in value:
+        return b"'" + value.replace(b"'", b"''") + b"'"
+    return b'"' + value + b'"'
+
+
+def _cut_values(document: Document, matter: FrontMatter) -> Iterator[Finding]:
+    for key in _PROSE_KEYS:
+        field = matter.fields.get(key)
+        cut = _CUT.match(document.data, field.value_end) if field and field.plain else None
+        # After a full sentence, `# note` is a comment that was meant.
+        if cut and not (cut[1][:1].isspace() and matter.text(key).endswith((".", "。"))):
+            place = place_in(document, cut.start(1) - 1, cut.end())
+            message = f"` #` starts a comment, so hosts never see the rest of `{key}`"
+            yield Finding(place, message, "put the value in quotes", severity="warning")

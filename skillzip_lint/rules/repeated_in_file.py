@@ -1,0 +1,32 @@
+from collections.abc import Iterator
+
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.findings import Finding, Stage
+from skillzip_lint.repeats.copies import IN_FILE, Copies
+from skillzip_lint.rules.rule import rule
+
+
+@rule(IN_FILE, "redundancy", "warning", fix=(Stage.REMOVE,))
+def check(bundle: Bundle) -> Iterator[Finding]:
+    """A paragraph or list item repeats an earlier one of the same file.
+
+    Every copy costs tokens on each load, and the next edit will reach only one of them.
+
+    ```markdown
+    ## Rules
+    - Never overwrite the input file.
+
+    ## Lessons learned
+    - **Never** overwrite the input file
+    ```
+
+    `--fix` removes the later copy when the earlier one applies at least as widely, and records
+    it in `skillzip.lock`. The two may differ in emphasis, spacing, list marker, first-letter
+    case, final stop and contractions, and in nothing else. A copy that can't be proven safe to
+    remove is information, with the reason.
+    """
+    copies = bundle.derive(Copies)
+    for copy in copies.all:
+        if copy.rule == IN_FILE:
+            line = copy.other.document.line_of(copy.other.block.start)
+            yield copies.finding(copy, f"this repeats line {line}")

@@ -1,0 +1,52 @@
+"""Running rules over a bundle, and honouring what the author has silenced or locked."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from skillzip_lint import paths
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.locks import Locks
+from skillzip_lint.documents.directives import suppressions
+from skillzip_lint.findings import Edit, Finding
+from skillzip_lint.rules.catalog import RULES
+from skillzip_lint.rules.rule import Rule
+
+
+def selected(bundle: Bundle) -> list[Rule]:
+    return [rule for rule in RULES.values() if rule.name in bundle.settings.rules]
+
+
+def run_rules(bundle: Bundle, rules: Iterable[Rule] | None = None) -> list[Finding]:
+    findings = []
+    for rule in selected(bundle) if rules is None else rules:
+        for found in rule.check(bundle):
+            if bundle.settings.reports(rule.name, found.place.path) and not _silenced(
+                bundle, rule, found
+            ):
+                finding = replace(found, rule=rule.name, severity=found.severity or rule.severity)
+                findings.append(_without_locked_edit(bundle, finding))
+    return sorted(findings, key=lambda each: (*each.place[:3], each.rule, each.message))
+
+
+def _silenced(bundle: Bundle, rule: Rule, finding: Finding) -> bool:
+    place = finding.place
+    is_document = place.path in bundle.files and paths.is_markdown(place.path)
+    document = bundle.document(place.path) if is_document else None
+    return bool(document) and any(
+        each.start <= place.offset < each.end
+        and (not each.rules or not each.rules.isdisjoint((rule.name, rule.family)))
+        for each in (document.derive(suppressions) if document else ())
+    )
+
+
+def _without_locked_edit(bundle: Bundle, finding: Finding) -> Finding:
+    reason = locked_reason(bundle, finding.edit) if finding.edit else ""
+    if not reason:
+        return finding
+    hint = f"{finding.hint} (--fix leaves it: {reason})".lstrip()
+    return replace(finding, edit=None, hint=hint, kept="locked")
+
+
+def locked_reason(bundle: Bundle, edit: Edit) -> str:
+    touched = {splice.path for splice in edit.splices} | (edit.files.keys() & bundle.files.keys())
+    return next(filter(None, map(bundle.derive(Locks).reason, sorted(touched))), "")

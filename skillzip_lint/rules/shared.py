@@ -1,0 +1,97 @@
+"""What several rules need."""
+
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote
+
+from skillzip_lint import paths
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.contracts import Contracts, Declared
+from skillzip_lint.bundles.graph import Edge, Graph
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.front_matter import FrontMatter
+from skillzip_lint.findings import Edit, Place, Splice, Stage, place_in, place_of_text
+from skillzip_lint.patterns import regex
+
+_UNSAFE_IN_LINK = regex(r"[\s()<>#?%]")
+
+
+def skill_documents(bundle: Bundle) -> Iterator[Document]:
+    """Each SKILL.md that a host would list."""
+    contracts = bundle.derive(Contracts)
+    for folder in bundle.skills:
+        path = paths.child(folder, paths.SKILL_FILE)
+        if path in bundle.files and not contracts.is_private(path):
+            yield from filter(None, [bundle.document(path)])
+
+
+def valid_front_matter(bundle: Bundle) -> Iterator[tuple[Document, FrontMatter]]:
+    for document in skill_documents(bundle):
+        if document.front_matter and not document.front_matter.error:
+            yield document, document.front_matter
+
+
+def key_place(document: Document, matter: FrontMatter, key: str) -> Place:
+    field = matter.fields.get(key)
+    return place_in(document, field.start, field.value_end) if field else start_of(document)
+
+
+def start_of(document: Document) -> Place:
+    return place_in(document, document.line_start(0), document.line_end(0))
+
+
+def edges_that(bundle: Bundle, *hows: str) -> Iterator[tuple[Document, Edge]]:
+    """The edges that resolved in one of these ways. A definition that is used twice comes once."""
+    seen = set()
+    for document, edge in bundle.derive(Graph).all_edges():
+        if edge.resolution.how in hows and (edge.source, edge.reference.start) not in seen:
+            seen.add((edge.source, edge.reference.start))
+            yield document, edge
+
+
+def edge_place(document: Document, edge: Edge, note: str = "") -> Place:
+    return place_in(document, edge.reference.start, edge.reference.end, note)
+
+
+def declared_place(bundle: Bundle, declared: Declared) -> Place:
+    text = bundle.settings.source_text
+    if declared.source in bundle.files:
+        text = (bundle.read(declared.source) or b"").decode("utf-8-sig", "replace")
+    return place_of_text(declared.source, text, declared.text)
+
+
+def as_destination(path: str) -> str:
+    return _UNSAFE_IN_LINK.sub(lambda found: quote(found[0]), path)
+
+
+def path_splice(document: Document, edge: Edge, path: str) -> Splice | None:
+    """Write `path` in place of an edge's own, keeping its query and fragment."""
+    reference = edge.reference
+    if document.text(reference.start, reference.end) != reference.text:
+        return None  # it is spelled with escapes
+    written = reference.text.partition("#")[0].partition("?")[0] if edge.is_link else reference.text
+    text = as_destination(path) if edge.is_link and " " not in written else path
+    return Splice(
+        edge.source, reference.start, reference.start + len(written.encode()), text.encode()
+    )
+
+
+def repair(splice: Splice | None) -> Edit | None:
+    return Edit(Stage.REPAIR, (splice,)) if splice else None
+
+
+def did_you_mean(text: str, choices: Iterable[str], cutoff: int = 80) -> str:
+    from rapidfuzz import fuzz, process
+
+    found = process.extractOne(text, list(choices), scorer=fuzz.ratio, score_cutoff=cutoff)
+    return f"did you mean `{found[0]}`?" if found else ""
+
+
+def similar_file(bundle: Bundle, wanted: str, folder: str) -> str:
+    """A hint at the file of the bundle that is most like a missing one, as seen from `folder`."""
+    same_name = bundle.by_name.get(paths.fold(paths.name(wanted)), [])
+    if len(same_name) == 1 and paths.name(wanted) != paths.SKILL_FILE:
+        return f"did you mean `{paths.relative(same_name[0], folder)}`?"
+    beside = bundle.tree.listing(paths.parent(wanted)) if bundle.holds(wanted) else ()
+    hint = did_you_mean(paths.name(wanted), sorted(beside), cutoff=85) if beside else ""
+    prefix = paths.parent(paths.relative(wanted, folder))
+    return hint.replace("`", f"`{prefix}/", 1) if prefix else hint

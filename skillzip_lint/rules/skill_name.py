@@ -1,0 +1,50 @@
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from skillzip_lint import paths
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.findings import Finding
+from skillzip_lint.rules.rule import rule
+from skillzip_lint.rules.shared import key_place, valid_front_matter
+
+MAX_LENGTH = 64
+
+
+@rule("skill-name", "spec", "error")
+def check(bundle: Bundle) -> Iterator[Finding]:
+    """A skill's `name` is missing, or against the Agent Skills specification.
+
+    A name has up to 64 lowercase letters, digits and single hyphens, and neither starts nor ends
+    with a hyphen. Letters of any script count.
+
+    A warning is given for a name that differs from the skill's folder, since some hosts go by
+    one and some by the other. A skill at the top of a repository is exempt: its folder is named
+    by whoever clones it.
+    """
+    for document, matter in valid_front_matter(bundle):
+        field, folder = matter.fields.get("name"), paths.name(paths.parent(document.path))
+        name = unicodedata.normalize("NFKC", matter.text("name"))
+        place = key_place(document, matter, "name")
+        if field and field.text is None:
+            yield Finding(place, "`name` is not a string", "put the value in quotes")
+        elif not name:
+            yield Finding(place, "the front matter has no `name`", _hint(folder))
+        elif fault := _fault(name):
+            yield Finding(place, f"the name `{name[:80]}` {fault}", _hint(folder) or _hint(name))
+        elif folder and name != unicodedata.normalize("NFKC", folder):
+            message = f"the name `{name}` differs from its folder, `{folder}`"
+            yield Finding(place, message, "rename one of them", severity="warning")
+
+
+def _fault(name: str) -> str:
+    if len(name) > MAX_LENGTH:
+        return f"has {len(name)} characters; the limit is {MAX_LENGTH}"
+    if name != name.lower() or not name.replace("-", "a").isalnum():
+        return "may hold only lowercase letters, digits and hyphens"
+    return "has a doubled, leading or trailing hyphen" if "--" in f"-{name}-" else ""
+
+
+def _hint(text: str) -> str:
+    name = re.sub(r"[\W_]+", "-", text.lower()).strip("-")
+    return f"did you mean `name: {name}`?" if name and not _fault(name) else ""

@@ -1,0 +1,42 @@
+from collections.abc import Iterator
+
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.documents.blocks import Block
+from skillzip_lint.documents.document import Document
+from skillzip_lint.findings import Finding, Place, place_in
+from skillzip_lint.patterns import regex
+from skillzip_lint.rules.rule import rule
+
+_OPENING_FENCE = regex(rb"(?m)^ {0,3}```+[A-Za-z]")
+
+
+@rule("unclosed-fence", "spec", "warning")
+def check(bundle: Bundle) -> Iterator[Finding]:
+    """A code fence is never closed, so it swallows the rest of the file.
+
+    What follows reads as sample code rather than as instructions. The usual cause is a fence
+    inside a fence of the same length: the inner one's closing line ends the outer one. Give
+    the outer fence four backticks.
+
+    `--fix` leaves such a file alone, because it can't tell prose from code there.
+    """
+    for document in bundle.derive(Graph).documents:
+        fence = document.unclosed_fence
+        if fence and document.data[document.line_end(fence.start) :].strip():
+            place = place_in(document, fence.start, document.line_end(fence.start))
+            lines = document.line_of(len(document.data) - 1) - place.line
+            nested = _nested_fence(document, fence)
+            hint = "give the outer fence four backticks" if nested else "close it"
+            message = f"this fence is never closed, and swallows the last {lines} lines"
+            yield Finding(place, message.replace("last 1 lines", "last line"), hint, nested)
+
+
+def _nested_fence(document: Document, unclosed: Block) -> tuple[Place, ...]:
+    for block in document.body.children:
+        if block.language is not None and block is not unclosed:
+            inner = _OPENING_FENCE.search(document.data, document.line_end(block.start), block.end)
+            if inner and not document.source(block).lstrip().startswith(("````", "~~~")):
+                end = document.line_end(inner.start())
+                return (place_in(document, inner.start(), end, "this fence is inside another"),)
+    return ()

@@ -1,0 +1,87 @@
+from collections.abc import Iterator
+
+from skillzip_lint import paths
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.locks import Locks
+from skillzip_lint.documents.document import Document
+from skillzip_lint.findings import Finding, Place, Stage, place_in
+from skillzip_lint.repeats.reliance import Reliance, State, reliances
+from skillzip_lint.repeats.restoring import restoring_edit
+from skillzip_lint.repeats.spots import Found, find_spot
+from skillzip_lint.rules.rule import rule
+
+QUOTED_CHARACTERS = 70
+
+
+@rule("witness-lost", "redundancy", "error", fix=(Stage.REPAIR,))
+def check(bundle: Bundle) -> Iterator[Finding]:
+    """Text that `--fix` removed is no longer covered by its witness.
+
+    Each removal is recorded in `skillzip.lock`, with the place where the same text still stood.
+    Rewording that witness in place simply applies to every file that relied on it.
+
+    It is an error when the witness was narrowed, by a heading, a lead-in or a condition, or when
+    a new route or entry bypasses it. `--fix` then puts the copy back.
+
+    It is a warning when the witness was deleted, because only you know whether the rule was meant
+    to go everywhere. `skillzip-lint lock restore` puts the copies back, and
+    `skillzip-lint lock forget` accepts the loss.
+    """
+    if not bundle.removals:
+        return
+    yield from restorations(bundle, ("lost",))
+    deleted: dict[tuple[str, str], list[Reliance]] = {}
+    for each in bundle.derive(reliances):
+        if each.state == "deleted":
+            deleted.setdefault((each.removal.witness.path, _quoted(each)), []).append(each)
+    for (_, quoted), group in deleted.items():
+        related = tuple(_place(each)._replace(note="it was removed here") for each in group)
+        files = ", ".join(dict.fromkeys(bundle.local(place.path) for place in related))
+        yield Finding(
+            _witness_place(bundle, group[0]) or related[0],
+            f"{quoted} is gone from {group[0].removal.witness.path}, and {files} relied on it",
+            "`skillzip-lint lock restore` puts the copies back; `lock forget` lets the rule go",
+            related,
+            severity="warning",
+        )
+
+
+def restorations(bundle: Bundle, states: tuple[State, ...]) -> Iterator[Finding]:
+    """A finding for each removal in one of these states, all with one edit that puts them back."""
+    locks = bundle.derive(Locks)
+    lost = [each for each in bundle.derive(reliances) if each.state in states]
+    edit = restoring_edit([each for each in lost if not locks.reason(_place(each).path)])
+    for each in lost:
+        place, witness = _place(each), each.witness
+        related: tuple[Place, ...] = ()
+        if witness:
+            block = witness.block
+            related = (place_in(witness.document, block.start, block.end, "the witness"),)
+        message = f"{_quoted(each)} was removed here, and is no longer covered: {each.reason}"
+        if reason := locks.reason(place.path):
+            yield Finding(place, message, f"put the copy back (--fix leaves it: {reason})", related)
+        else:
+            done = f"put back {_quoted(each)}"
+            yield Finding(place, message, "put the copy back", related, edit, done=done)
+
+
+def _quoted(reliance: Reliance) -> str:
+    text = " ".join(reliance.removal.text.split()).lstrip("-*+ ").replace("**", "")
+    return f'"{text[:QUOTED_CHARACTERS]}{"…" * (len(text) > QUOTED_CHARACTERS)}"'
+
+
+def _place(reliance: Reliance) -> Place:
+    assert reliance.document and reliance.found
+    return _near(reliance.document, reliance.found)
+
+
+def _witness_place(bundle: Bundle, reliance: Reliance) -> Place | None:
+    spot = reliance.removal.witness
+    path = paths.child(bundle.root, spot.path)
+    document = bundle.document(path) if path in bundle.files and paths.is_markdown(path) else None
+    return _near(document, find_spot(document, spot)) if document else None
+
+
+def _near(document: Document, found: Found) -> Place:
+    block = found.after or found.before or found.heading
+    return place_in(document, block.start, block.start) if block else Place(document.path)

@@ -1,0 +1,1 @@
+"""Where files come from. All reading goes through a `Tree`."""

@@ -1,0 +1,125 @@
+"""Finding bundles and their files in a tree."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from skillzip_lint import paths
+from skillzip_lint.errors import UnreadableError
+from skillzip_lint.sources.ignore import Ignores
+from skillzip_lint.sources.tree import Kind, Tree
+
+MAX_BUNDLE_FILES = 50_000
+
+
+def has_skill(tree: Tree, folder: str) -> bool:
+    return tree.listing(folder).get(paths.SKILL_FILE) not in (None, Kind.FOLDER)
+
+
+def enclosing_bundle(tree: Tree, path: str) -> str | None:
+    """The outermost folder with a SKILL.md that is, or holds, the real `path`."""
+    folders = [*reversed([*paths.ancestors(path)]), path]
+    return next((folder for folder in folders if has_skill(tree, folder)), None)
+
+
+@dataclass
+class Discovery:
+    roots: set[str] = field(default_factory=set)
+    skipped: dict[str, str] = field(default_factory=dict)
+    """Folders that could not be searched, with the cause."""
+
+
+def find_bundles(tree: Tree, ignores: Ignores, starts: list[str]) -> Discovery:
+    """Every bundle at, above or below these real paths. A symlinked mirror counts once."""
+    found, seen = Discovery(), set()
+    todo = [(start, True) for start in starts]
+    while todo:
+        folder, jumped = todo.pop()
+        if folder in seen:
+            continue
+        seen.add(folder)
+        root = enclosing_bundle(tree, folder) if jumped else None
+        if root is not None or has_skill(tree, folder):
+            found.roots.add(folder if root is None else root)
+            continue
+        try:
+            entries = tree.entries(folder)
+        except UnreadableError as error:
+            found.skipped[folder] = str(error)
+            continue
+        for entry, kind in entries.items():
+            if kind not in (Kind.FOLDER, Kind.LINK) or ignores.hides(folder, entry, True):
+                continue
+            path = paths.child(folder, entry)
+            real = tree.resolve(path)
+            if real is None or paths.escapes(real):
+                if entry == "skills" or paths.name(folder) == "skills":
+                    cause = "leaves the repository" if real else "loops or has no target"
+                    found.skipped[path] = f"it is a symlink that {cause}"
+            elif tree.own_kind(real) is Kind.FOLDER and not paths.within(folder, real):
+                todo.append((real, kind is Kind.LINK))
+    return found
+
+
+@dataclass
+class Contents:
+    """A bundle's files, by the paths under which an agent sees them."""
+
+    files: dict[str, str] = field(default_factory=dict)
+    """The real path of each file. It differs for what is reached through a symlink."""
+    escaping: list[str] = field(default_factory=list)
+    unreadable: dict[str, str] = field(default_factory=dict)
+
+
+def list_bundle(tree: Tree, ignores: Ignores, root: str) -> Contents:
+    contents = Contents()
+    todo, linked_folders = [(root, root)], set()
+    while todo:
+        folder, real_folder = todo.pop()
+        try:
+            entries = tree.entries(real_folder)
+        except UnreadableError as error:
+            contents.unreadable[folder] = str(error)
+            continue
+        for entry, kind in sorted(entries.items()):
+            if entry != paths.SKILL_FILE and ignores.hides(real_folder, entry, kind is Kind.FOLDER):
+                continue
+            path, real = paths.child(folder, entry), paths.child(real_folder, entry)
+            if kind is Kind.LINK:
+                target = tree.resolve(real)
+                if target is None or paths.within(real_folder, target):
+                    contents.unreadable[path] = "it is a symlink that loops or has no target"
+                    continue
+                if paths.escapes(target):
+                    contents.escaping.append(path)
+                    continue
+                real, kind = target, tree.own_kind(target) or Kind.OTHER
+                if kind is Kind.FOLDER:
+                    if real in linked_folders:
+                        continue
+                    linked_folders.add(real)
+            if kind is Kind.FOLDER:
+                todo.append((path, real))
+            elif kind is Kind.FILE:
+                contents.files[path] = real
+            elif paths.is_markdown(entry):
+                contents.unreadable[path] = "it is not a regular file"
+        if len(contents.files) > MAX_BUNDLE_FILES:
+            cause = f"its bundle is over the limit of {MAX_BUNDLE_FILES:,} files"
+            return Contents(unreadable={paths.child(root, paths.SKILL_FILE): cause})
+    contents.files = dict(sorted(contents.files.items()))
+    return contents
+
+
+def walk(tree: Tree, ignores: Ignores, skip: set[str]) -> Iterator[tuple[str, Kind]]:
+    """The files and symlinks of the whole tree, but for the folders in `skip`."""
+    todo = [] if "" in skip else [""]
+    while todo:
+        folder = todo.pop()
+        for entry, kind in tree.listing(folder).items():
+            path = paths.child(folder, entry)
+            if path in skip or ignores.hides(folder, entry, kind is Kind.FOLDER):
+                continue
+            if kind is Kind.FOLDER:
+                todo.append(path)
+            else:
+                yield path, kind

@@ -1,0 +1,125 @@
+"""A read-only view of a repository's files."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from enum import Enum
+from typing import NamedTuple
+
+from skillzip_lint import paths
+from skillzip_lint.errors import UnreadableError
+
+MAX_FILE_BYTES = 10 * 2**20
+MAX_LINK_HOPS = 40
+
+Changes = Mapping[str, bytes | None]
+"""New contents by path. None deletes the file."""
+
+
+class Change(NamedTuple):
+    """None stands for a file that doesn't exist."""
+
+    old: bytes | None
+    new: bytes | None
+
+
+class Kind(Enum):
+    FILE = "file"
+    FOLDER = "folder"
+    LINK = "symlink"
+    OTHER = "special file"
+
+
+class Tree(ABC):
+    """Lookups go through listings, so letter case counts on every file system."""
+
+    def __init__(self, name: str, *, bounded: bool = True) -> None:
+        self.name = name
+        self.bounded = bounded
+        """True in a repository, where nothing above the top is looked at."""
+        self._real_folders: dict[str, str | None] = {"": ""}
+
+    @abstractmethod
+    def entries(self, folder: str) -> Mapping[str, Kind]:
+        """What a real folder holds; nothing if it is missing. Raises UnreadableError."""
+
+    @abstractmethod
+    def size(self, path: str) -> int:
+        """A real file's length in bytes."""
+
+    @abstractmethod
+    def load(self, path: str) -> bytes:
+        """A real file's bytes, however many. Raises UnreadableError."""
+
+    @abstractmethod
+    def link_text(self, path: str) -> str:
+        """Where a symlink points, relative to its folder."""
+
+    def read(self, path: str) -> bytes:
+        """The bytes behind `path`, through symlinks, within the size limit."""
+        real = self.resolve(path)
+        if real is None:
+            raise UnreadableError("it is missing, or a symlink that loops or has no target")
+        if paths.escapes(real):
+            raise UnreadableError("it is a symlink that leaves the repository")
+        if self.own_kind(real) is not Kind.FILE:
+            raise UnreadableError("it is not a regular file")
+        if self.size(real) > MAX_FILE_BYTES:
+            raise UnreadableError(f"it is over the size limit of {MAX_FILE_BYTES // 2**20} MiB")
+        return self.load(real)
+
+    def listing(self, folder: str) -> Mapping[str, Kind]:
+        """Like `entries`, for callers to whom an unreadable folder is an empty one."""
+        try:
+            return self.entries(folder)
+        except UnreadableError:
+            return {}
+
+    def own_kind(self, path: str) -> Kind | None:
+        """What stands at a path whose folders are real, without following a last symlink."""
+        folder, _, entry = path.rpartition("/")
+        return Kind.FOLDER if entry in ("", "..") else self.listing(folder).get(entry)
+
+    def kind(self, path: str) -> Kind | None:
+        """What `path` leads to, or None if nothing."""
+        real = self.resolve(path)
+        if real is None:
+            return None
+        return Kind.OTHER if self.bounded and paths.escapes(real) else self.own_kind(real)
+
+    def resolve(self, path: str, hops: int = 0) -> str | None:
+        """`path` with symlinks followed, or None if it is missing or loops."""
+        folder, _, entry = path.rpartition("/")
+        if entry in ("", "..") or (self.bounded and paths.escapes(path)):
+            return path
+        if folder not in self._real_folders:
+            self._real_folders[folder] = self.resolve(folder, hops)
+        real_folder = self._real_folders[folder]
+        if real_folder is None:
+            return None
+        real = paths.child(real_folder, entry)
+        if self.bounded and paths.escapes(real):
+            return real
+        kind = self.listing(real_folder).get(entry)
+        if kind is not Kind.LINK:
+            return real if kind else None
+        if hops == MAX_LINK_HOPS:
+            return None
+        return self.resolve(paths.join(real_folder, self.link_text(real)), hops + 1)
+
+    def respell(self, path: str) -> str | None:
+        """The one existing path that differs from `path` only in letter case."""
+        found = ""
+        for part in path.split("/"):
+            if part != "..":
+                real = self.resolve(found)
+                if real is None or (self.bounded and paths.escapes(real)):
+                    return None
+                names = self.listing(real)
+                if part not in names:
+                    folded = paths.fold(part)
+                    spellings = [other for other in names if paths.fold(other) == folded]
+                    if len(spellings) != 1:
+                        return None
+                    part = spellings[0]
+            found = paths.child(found, part)
+        return found if found != path else None

@@ -1,0 +1,70 @@
+"""The words that decide what a heading or sentence is, in English, Chinese and Japanese.
+
+Only word lists live here. The rewriter and the audit each match them with code of their own.
+"""
+
+RULE_NOUNS = (
+    "rules?|guidelines?|guidance|constraints?|notes?|lessons(?: learned| learnt)?|learnings|"
+    "principles|guardrails|best practices|conventions|reminders?|tips|polic(?:y|ies)"
+)
+GENERAL_ADJECTIVES = (
+    "general|global|core|key|important|critical|hard|ground|golden|basic|common|shared|"
+    "additional|other|more|further|new|mandatory|standing|operating|final|learned"
+)
+_CJK_GENERAL = (
+    "(?:通用|基本|核心|重要|全局|一般|共通|其他|共享)?の?"
+    "(?:规则|規則|规范|準則|准则|原则|原則|约束|制約|注意事项|注意事項|注意点|注意|备注|備考|"
+    "经验教训|经验|教訓|最佳实践|ルール|ガイドライン|メモ|ベストプラクティス)(?:条件|事項)?"
+)
+_ONE_GENERAL = rf"(?:(?:{GENERAL_ADJECTIVES}) )*(?:{RULE_NOUNS})"
+GENERAL_HEADING = (
+    rf"(?:follow these |keep to these )?{_ONE_GENERAL}(?: (?:and|&) {_ONE_GENERAL})?"
+    rf"|general|important|remember|{_CJK_GENERAL}"
+)
+"""The whole text of a heading or lead-in that names no subject."""
+
+COUNTER_EXAMPLE = (
+    r"\b(?:don[’']?ts?|do not|never|avoid\w*|anti[- ]?patterns?|bad|wrong|incorrect|poor|"
+    r"mistakes?|pitfalls?|red flags?|rationali[sz]ations?|excuses?|myths?|misconceptions?|"
+    r"forbidden|prohibited|banned|disallowed|deprecated|obsolete|outdated|superseded|"
+    r"smells?|not to|not allowed|out of scope|non-goals?)\b|❌|✗|✘|🚫|⛔|"
+    r"不要|禁止|避免|反模式|反例|反面|错误|誤り|误区|废弃|アンチパターン|悪い|いけない|非推奨|間違"
+)
+"""Found in a heading or lead-in whose text shows what not to do."""
+
+QUOTED_MATTER = (
+    r"\b(?:examples?|samples?|templates?|outputs?|formats?|prompts?|messages?|responses?|"
+    r"repl(?:y|ies)|transcripts?|boilerplate|verbatim|wording|checklists?|sub-?agents?|"
+    r"to (?:say|tell)|changelog|history)\b|"
+    r"示例|样例|例子|模板|输出|格式|提示词|话术|清单|サンプル|テンプレート|出力|形式|プロンプト|例"
+)
+"""Found in a heading or lead-in whose text is shown or handed on rather than obeyed."""
+
+PROCEDURE = (
+    r"\b(?:steps?|phases?|stages?|workflows?|procedures?|process|sequence|in order|loop)\b|"
+    r"步骤|流程|阶段|第.{1,3}步|手順|ステップ|フェーズ|ワークフロー"
+)
+
+PROHIBITION = (
+    r"\b(?:never|do not|don[’']t|(?:must|should|shall|may) not|(?:must|should)n[’']t|"
+    r"avoid|forbidden|prohibited|not (?:allowed|permitted)|under no circumstances|refrain from|"
+    r"no (?:\w+ ){1,3}(?:allowed|permitted))\b|"
+    r"不要|不得|禁止|切勿|请勿|不可|不能|严禁|不应|不准|不允许|绝不|避免|"
+    r"ないで|てはいけ|てはなら|ではいけ|ではなら|ないこと|ないよう|べからず|べきでは|避け"
+)
+OBLIGATION = (
+    r"\b(?:always|must|shall|required|mandatory|ensure|make sure)\b|"
+    r"必须|务必|始终|总是|一定要|确保|必ず|常に|なければ|必須|すること"
+)
+ADVICE = r"\b(?:should|prefer|recommended|consider)\b|应该|应当|建议|优先|べき|推奨"
+
+CONDITION_START = (
+    r"(?:if|when|whenever|unless|for|in case|only|while|during|on|in|with|without|after|before)\b|"
+    r"如果|若|当|對於|对于|仅|もし"
+)
+
+HOST_EXPANSION = (
+    r"\$ARGUMENTS|\$\d|\$\{(?:CLAUDE|HERMES)_|\{baseDir\}|!`|```!|"
+    r"(?<![\w`@/])@[\w./~-]*\w\.[A-Za-z]\w*|(?<![\w`@/])@[\w.~-]+/"
+)
+"""Text that a host replaces in SKILL.md and nowhere else."""

@@ -24,7 +24,8 @@ How = Literal[
 
 _SKILL_VARIABLE = regex(
     r"(?i)(?:\$\{?|\{\{?|<|%)\s*(?:base_?dir|(?:(?:claude|hermes|codex|this|current|local|the|"
-    r"path[-_ ]to)[-_ ])*skill(?:[-_ ]?(?:dir|directory|root|path|base|folder|home))*)\s*[}>%]*(?=/)"
+    r"path[-_ ]to)[-_ ])*skill(?:[-_ ]?(?:dir|directory|root|path|base|folder|home))*)"
+    r"\s*[}>%]*(?=/)"
 )
 _PLUGIN_VARIABLE = regex(r"\$\{?(?:CLAUDE|CODEX|CURSOR)_PLUGIN_ROOT\}?(?=/)")
 PLACEHOLDER = regex(r"\$\{[^}]*\}|\$\w+|\{+[^{}]*\}+|<[^<>]*>|\*+|%s")

@@ -49,8 +49,5 @@ def forget(given: tuple[str, ...], config: str | None, environment: str | None) 
     had, has = (
         len(parse_lock(data)) if data else 0 for data in report.changes.get(LOCK_FILE, (b"", b""))
     )
-    output.show(
-        [
-            f"Checked {counted(len(report.bundles), 'bundle')}: forgot {counted(had - has, 'removal')}."
-        ]
-    )
+    forgotten = counted(had - has, "removal")
+    output.show([f"Checked {counted(len(report.bundles), 'bundle')}: forgot {forgotten}."])

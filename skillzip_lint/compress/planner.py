@@ -1,6 +1,6 @@
 """Makes every edit that the audit passes, stage by stage, until nothing is left to make."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from skillzip_lint.audit.gate import audit_cost, audit_meaning
@@ -68,7 +68,7 @@ class _Planner:
             return hopeful
         return self.step_by_step(draft, stages)
 
-    def step_by_step(self, draft: Draft, stages: list[Stage]) -> Draft:
+    def step_by_step(self, draft: Draft, stages: Sequence[Stage]) -> Draft:
         while len(draft.rounds) < MAX_ROUNDS and (findings := self._next(draft, stages)):
             passed = self._sift(draft, [], findings)
             draft = draft.after(passed) if passed else draft
@@ -84,7 +84,7 @@ class _Planner:
         return []
 
     def _sift(self, draft: Draft, passed: list[Finding], findings: list[Finding]) -> list[Finding]:
-        """`passed`, and as many of `findings` as the audit takes with them. Halving finds the rest."""
+        """`passed`, and as many of `findings` as the audit takes with them, found by halving."""
         trial = [*passed, *findings]
         edits = edits_of(trial)
         is_repair = edits[0].stage is Stage.REPAIR

@@ -84,7 +84,8 @@ def _with_blank_lines(data: bytes, start: int, end: int) -> tuple[int, int]:
 
 
 def apply(data: bytes, settled: list[Splice]) -> bytes:
-    parts, position = [], 0
+    parts: list[bytes] = []
+    position = 0
     for splice in settled:
         parts += (data[position : splice.start], splice.text)
         position = splice.end

@@ -21,7 +21,8 @@ _CASE_ONLY = regex(
     r"(?:if|when|unless|for)\b[^,;]*|(?:如果|若|当|对于)[^，]*|[^，、]*(?:时|場合)は?"
 )
 _COUNTER_EXAMPLE_TITLE = regex(
-    r"anti[- _]?patterns?|\bbad\b|don[’']?ts|mistakes|not to|myths|deprecated|反模式|反例|アンチパターン"
+    r"anti[- _]?patterns?|\bbad\b|don[’']?ts|mistakes|not to|myths|deprecated|"
+    r"反模式|反例|アンチパターン"
 )
 _DECORATION = regex(r"^[\W_]+|[\s:：.。!！]+$")
 _BOLD_LABEL = regex(rb"(\*\*|__)[^\n]{1,200}?(?:(?::|\xef\xbc\x9a)\1|\1\s*(?::|\xef\xbc\x9a|\Z))")

@@ -1,6 +1,7 @@
 """From the paths on a command line to repositories, their settings and their bundles."""
 
 import os
+import posixpath
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -120,8 +121,8 @@ def _top_of(folder: str) -> tuple[str, bool]:
 
 def open_workspace(location: Location, options: Options, tree: Tree | None = None) -> Workspace:
     tree = tree or FolderTree(location.top, bounded=location.in_git)
-    shared = os.path.commonprefix([start.split("/") for start in location.starts])
-    settings = load_settings(location.top, "/".join(shared), options, expand)
+    shared = posixpath.commonpath(location.starts)
+    settings = load_settings(location.top, shared, options, expand)
     found = find_bundles(tree, Ignores(tree), list(location.starts))
     roots = [
         r for r in sorted(found.roots) if not settings.excludes(paths.child(r, paths.SKILL_FILE))

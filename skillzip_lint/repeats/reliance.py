@@ -133,7 +133,7 @@ class _Judge:
         return len(here) > ((witness.path, witness.headings) == (place.path, place.headings))
 
     def _moved(self, same: list[Unit], path: str, document: Document) -> Unit | None:
-        """The witness at another place: in its own file, or in one that this file has since linked."""
+        """The witness at another place: in its own file, or in one that it has since linked."""
         linked = {t for edge in self._bundle.derive(Graph).edges(path) for t in edge.targets}
         own = [unit for unit in same if unit.path == path]
         elsewhere = [u for u in same if u.path in linked and u.document is not document]

@@ -111,7 +111,8 @@ def as_tree(data: Data) -> Iterator[str]:
             stack.append((indent + fork, indent + rail, edge["target"], edge["guard"]))
     idle = sum(role == "housekeeping" for role in roles.values())
     files = sum(role not in ("missing", "outside") for role in roles.values())
-    yield f"\n{counted(files, 'file')} ({idle} housekeeping), {counted(len(first_edges(data)), 'route')}."
+    routes = counted(len(first_edges(data)), "route")
+    yield f"\n{counted(files, 'file')} ({idle} housekeeping), {routes}."
 
 
 def _drawn(data: Data) -> dict[str, tuple[str, str]]:

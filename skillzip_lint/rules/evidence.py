@@ -24,10 +24,12 @@ _PRODUCES = regex(
     r"(?i)(?:\b(?:writ(?:e|es|ten|ing)|creat\w+|generat\w+|sav\w+|stor(?:e|es|ed)|output\w*|"
     r"produc\w+|emit\w*|add(?:s|ed|ing)?|put|mov\w+|export\w*|renam\w+|delet\w+|remov\w+|touch|"
     r"tee|mkdir|cache[sd]?|new)\b(?:(?!\b(?:see|read|per|using|with|follow\w*|from|run|via|use|"
-    r"described|in)\b)[^;|(]){0,80}(?:\bin )?|>>?|\s-o|--out\S*|写入|保存|生成|创建|输出|新建)[\s=`\"'*]*$"
+    r"described|in)\b)[^;|(]){0,80}(?:\bin )?|>>?|\s-o|--out\S*|"
+    r"写入|保存|生成|创建|输出|新建)[\s=`\"'*]*$"
 )
 _ABSENT = regex(
-    r"(?i)\b(?:if (?:it |one |the file )?(?:exists|present|available)|(?:does not|doesn't|no longer) "
+    r"(?i)\b(?:if (?:it |one |the file )?(?:exists|present|available)|"
+    r"(?:does not|doesn't|no longer) "
     r"(?:exist|ship)|is (?:missing|absent|created|generated|written)|(?:was|were|been) (?:removed|"
     r"renamed|deleted|moved)|not (?:yet|shipped|bundled|included)|formerly|planned|todo|future)\b|"
     r"如果存在|不存在|若存在|に(?:保存|書き|出力|作成)"
@@ -128,10 +130,9 @@ def _looks_like_ours(bundle: Bundle, document: Document, edge: Edge, text: str) 
     if _ELSEWHERE.search(f"{before} {after}"):
         return False
     return (
-        (first in ("scripts", "assets", *_OWN_FOLDERS)
-        and paths.child(owner, first) in bundle.folders)
-        or paths.is_markdown(text)
-    )
+        first in ("scripts", "assets", *_OWN_FOLDERS)
+        and paths.child(owner, first) in bundle.folders
+    ) or paths.is_markdown(text)
 
 
 def _names_another_skill(bundle: Bundle, document: Document, edge: Edge, text: str) -> bool:

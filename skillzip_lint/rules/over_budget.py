@@ -66,9 +66,10 @@ def _activation(bundle: Bundle, document: Document, tokens: int, limit: int) -> 
         for section in heaviest
     ]
     is_set = "activation" in bundle.settings.budget
+    name = "budget" if is_set else "advised limit"
     return Finding(
         start_of(document),
-        f"the body is {tokens:,} tokens; the {'budget' if is_set else 'advised limit'} is {limit:,}",
+        f"the body is {tokens:,} tokens; the {name} is {limit:,}",
         "move what only some tasks need into references",
         tuple(related),
         severity="error" if is_set else "warning",

@@ -52,5 +52,8 @@ def pages() -> dict[str, str]:
 
 if __name__ == "__main__":
     Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
+    for stale in Path(sys.argv[1]).glob("*.md"):
+        if stale.read_text(encoding="utf-8").startswith(_NOTE):
+            stale.unlink()
     for file_name, page in pages().items():
         Path(sys.argv[1], file_name).write_text(page, encoding="utf-8")

@@ -1,0 +1,43 @@
+"""Fixtures for every test. The helpers behind them are in `helpers.py`."""
+
+import itertools
+import os
+
+import pytest
+
+from helpers import Repo
+
+OUTSIDE_SETTINGS = ("GIT_", "GITHUB_", "GH_", "OPENAI_", "PRE_COMMIT", "SKILLZIP_", "FORCE_COLOR")
+NOBODY_LISTENS = "http://127.0.0.1:9"
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path_factory, monkeypatch):
+    """Nothing of the machine's git config, cache, CI variables or services reaches a test."""
+    for name in list(os.environ):
+        if name.startswith((*OUTSIDE_SETTINGS, "NO_COLOR")):
+            monkeypatch.delenv(name)
+    home = tmp_path_factory.mktemp("home")
+    settings = {
+        "HOME": str(home),
+        "XDG_CACHE_HOME": str(home / "cache"),
+        "XDG_CONFIG_HOME": str(home / "config"),
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "GITHUB_API_URL": NOBODY_LISTENS,
+        "OPENAI_BASE_URL": NOBODY_LISTENS,
+    }
+    for role in ("AUTHOR", "COMMITTER"):
+        settings |= {f"GIT_{role}_NAME": "Test", f"GIT_{role}_EMAIL": "test@example.invalid"}
+    for name, value in settings.items():
+        monkeypatch.setenv(name, value)
+
+
+@pytest.fixture
+def make_repo(tmp_path):
+    """`make_repo({"pdf/SKILL.md": "# PDF\\n"})` is a new git repository that holds these files."""
+    numbers = itertools.count()
+
+    def make(files=None, *, git=True):
+        return Repo.create(tmp_path / f"repo{next(numbers) or ''}", files or {}, git=git)
+
+    return make

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from skillzip_lint.config.settings import Severity
 from skillzip_lint.documents.document import Document
@@ -115,6 +115,8 @@ class Finding:
     """Why a copy was left in place."""
     done: str = ""
     """What its edit does, for the report after a fix."""
+    status: Literal["", "new", "existing"] = ""
+    """Whether the base had it too, if there is one to compare with."""
 
 
 @dataclass(frozen=True)

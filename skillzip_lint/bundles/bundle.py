@@ -1,7 +1,8 @@
 """The files of one bundle, read through a tree and parsed on first use."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import cached_property
+from typing import NamedTuple
 
 from skillzip_lint import paths
 from skillzip_lint.bundles import roles
@@ -14,6 +15,12 @@ from skillzip_lint.sources.discovery import list_bundle
 from skillzip_lint.sources.ignore import Ignores
 from skillzip_lint.sources.memory import MemoryTree
 from skillzip_lint.sources.tree import Changes, Tree
+
+
+class Past(NamedTuple):
+    bundle: "Bundle"
+    now_at: Callable[[str], str]
+    """Where one of its files stands after the change, if it still exists."""
 
 
 class Bundle(Derives):
@@ -38,6 +45,8 @@ class Bundle(Derives):
         self.files, self.escaping = contents.files, contents.escaping
         self.unreadable = contents.unreadable
         """The cause for each file that could not be read so far."""
+        self.past: Past | None = None
+        """The bundle before a change, for the rules that compare."""
         self._documents: dict[str, Document | None] = {}
         self._owners: dict[str, str] = {}
 
@@ -50,12 +59,17 @@ class Bundle(Derives):
             inbound=self.inbound,
             removals=self.removals if removals is None else removals,
         )
-        other._documents = {
-            path: document
-            for path, document in self._documents.items()
-            if document and self.files.get(path) not in changes
-        }
+        other.past = self.past
+        other.reuse_documents(self, changes)
         return other
+
+    def reuse_documents(self, other: "Bundle", changed: Container[str]) -> None:
+        """Take over what `other` has parsed, but for the files that differ."""
+        self._documents |= {
+            path: document
+            for path, document in other._documents.items()
+            if document and other.files.get(path, path) not in changed
+        }
 
     def read(self, path: str) -> bytes | None:
         """A file's bytes, or None if it can't be read."""

@@ -47,10 +47,14 @@ def routes_from_bundle(bundle: Bundle, roots: Roots) -> list[Route]:
     return found
 
 
-def routes_from_the_rest(tree: Tree, scanned: set[str], roots: Roots) -> Iterator[Route]:
-    """Routes that start anywhere but in the `scanned` bundles."""
+def routes_from_the_rest(
+    tree: Tree, scanned: set[str], roots: Roots, among: Iterable[str] | None = None
+) -> Iterator[Route]:
+    """Routes that start anywhere but in the `scanned` bundles, or else in these files."""
+    ignores = Ignores(tree)
+    listed = ((p, tree.own_kind(p)) for p in among or () if not ignores.covers(p, ""))
     homes = {paths.parent(paths.parent(root)) for group in roots.values() for root in group}
-    for path, kind in walk(tree, Ignores(tree), scanned):
+    for path, kind in walk(tree, ignores, scanned) if among is None else listed:
         if kind is Kind.LINK:
             real = tree.resolve(path)
             if real and paths.name(real) != paths.SKILL_FILE and tree.kind(path) is Kind.FILE:

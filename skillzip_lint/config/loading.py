@@ -3,13 +3,15 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from skillzip_lint import paths
 from skillzip_lint.config.settings import Declarations, Environment, FailOn, Guarantee, Settings
 from skillzip_lint.errors import UsageError
+
+_Read = Callable[[str, bool], str | None]
 
 
 class Expand(Protocol):
@@ -29,9 +31,25 @@ class Options:
     fail_on: FailOn | None = None
 
 
-def load_settings(top: str, start: str, options: Options, expand: Expand) -> Settings:
-    """The settings for the tree at `top`, from the nearest config at or above its `start`."""
-    source, text, table = _find_config(top, start, options.config)
+def load_settings(
+    top: str,
+    start: str,
+    options: Options,
+    expand: Expand,
+    instead: Callable[[str], str | None] = lambda path: None,
+) -> Settings:
+    """The settings for the tree at `top`, from the nearest config at or above its `start`.
+
+    `instead` may give the text of a file of the tree in place of that on disk, or "" for no file.
+    """
+
+    def read(file: str, required: bool) -> str | None:
+        text = instead(_tree_path(file, top))
+        if text is not None:
+            return text or None
+        return _read_text(file) if required or os.path.isfile(file) else None
+
+    source, text, table = _find_config(top, start, options.config, read)
     settings = Settings(rules=expand(None))
     environment = options.environment
     if table is not None:
@@ -48,18 +66,20 @@ def load_settings(top: str, start: str, options: Options, expand: Expand) -> Set
         settings,
         rules=(rules | expand(options.extend_select)) - expand(options.ignore, with_off=True),
         fail_on=options.fail_on or settings.fail_on,
-        environment=_load_environment(environment, top) if environment else None,
+        environment=_load_environment(environment, top, read) if environment else None,
     )
 
 
-def _find_config(top: str, start: str, given: str | None) -> tuple[str, str, Any]:
+def _find_config(top: str, start: str, given: str | None, read: _Read) -> tuple[str, str, Any]:
     candidates = [
         os.path.join(top, folder, name)
         for folder in (start, *paths.ancestors(start))
         for name in ("skillzip.toml", "pyproject.toml")
     ]
-    for file in [given] if given else filter(os.path.isfile, candidates):
-        text = _read_text(file)
+    for file in [given] if given else candidates:
+        text = read(file, bool(given))
+        if text is None:
+            continue
         shared = os.path.basename(file) == "pyproject.toml"
         if shared and not given and "skillzip-lint" not in text:
             continue
@@ -91,7 +111,8 @@ def _from_table(table: object, expand: Expand) -> tuple[Settings, str | None]:
         tokenizer=config.tokenizer,
         hosts=tuple(config.hosts),
         branch_probability=config.branch_probability,
-        budget=config.budget.model_dump(exclude_none=True),
+        budget=config.budget.model_dump(exclude_none=True, exclude={"growth"}),
+        growth=float(config.budget.growth[:-1]) if config.budget.growth else None,
         per_file_ignores={
             glob: expand(names, with_off=True) for glob, names in config.per_file_ignores.items()
         },
@@ -108,9 +129,10 @@ def _from_table(table: object, expand: Expand) -> tuple[Settings, str | None]:
     return settings, config.environment
 
 
-def _load_environment(file: str, top: str) -> Environment:
+def _load_environment(file: str, top: str, read: _Read) -> Environment | None:
+    text = read(file, True)
     try:
-        return parse_environment(_read_text(file), _tree_path(file, top))
+        return None if text is None else parse_environment(text, _tree_path(file, top))
     except ValueError as error:
         raise UsageError(f"{_shown(file)}: {error}") from error
 

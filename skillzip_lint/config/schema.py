@@ -1,6 +1,7 @@
 """The formats that users write. Imported only when there is such a file: pydantic starts slowly."""
 
 import difflib
+import re
 from typing import Annotated, Any, Literal, TypeVar
 
 from pathspec import GitIgnoreSpec
@@ -14,6 +15,12 @@ Model = TypeVar("Model", bound=BaseModel)
 def _valid_glob(glob: str) -> str:
     GitIgnoreSpec.from_lines([glob])
     return glob
+
+
+def _valid_percentage(text: str) -> str:
+    if not re.fullmatch(r"\d{1,6}(?:\.\d+)?%", text):
+        raise ValueError('write a percentage, such as "10%"')
+    return text
 
 
 Glob = Annotated[str, Field(min_length=1), AfterValidator(_valid_glob)]
@@ -34,6 +41,7 @@ class Budget(_Table):
     activation: Tokens | None = None
     path: Tokens | None = None
     deployment: Tokens | None = None
+    growth: Annotated[str, AfterValidator(_valid_percentage)] | None = None
 
 
 class BundleTable(_Table):

@@ -54,6 +54,8 @@ class Settings:
     hosts: tuple[Host, ...] = ()
     branch_probability: float = 0.5
     budget: Mapping[str, int] = field(default_factory=dict)
+    growth: float | None = None
+    """The percentage by which one change may raise a cost."""
     per_file_ignores: Mapping[str, frozenset[str]] = field(default_factory=dict)
     bundles: Mapping[str, Declarations] = field(default_factory=dict)
     source: str = ""

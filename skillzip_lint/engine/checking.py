@@ -31,6 +31,9 @@ class Pace:
     progress: Progress = lambda results, total, label: results
 
 
+Check = Callable[[Workspace, Pace, Mend | None], list[BundleResult]]
+
+
 class _FirstLook(NamedTuple):
     result: BundleResult
     routes: list[Route]
@@ -74,13 +77,17 @@ def find_inbound(
     roots: list[str],
     known: Iterable[Route] = (),
     scanned: set[str] | None = None,
+    among: Iterable[str] | None = None,
 ) -> Inbound:
-    """The routes into these bundles. `known` are those that start in the `scanned` ones."""
+    """The routes into these bundles. `known` are those that start in the `scanned` ones.
+
+    `among` spares the walk: no other file names one of the bundles.
+    """
     if not roots:
         return {}
     found: Inbound = {}
     wanted = set(roots)
-    rest = routes_from_the_rest(workspace.tree, scanned or set(), roots_by_name(roots))
+    rest = routes_from_the_rest(workspace.tree, scanned or set(), roots_by_name(roots), among)
     for target, source in sorted({*known, *rest}):
         for root in wanted.intersection(paths.ancestors(target)):
             if not paths.within(source, root):

@@ -26,6 +26,9 @@ class BundleResult:
     """The bundle's part of the lock, if that changed."""
     cost_before: Costs | None = None
     cost: Costs | None = None
+    baselined: int = 0
+    """Findings that are left out because the baseline file lists them."""
+    notices: list[str] = field(default_factory=list)
 
     def seen_from(self, shown: Callable[[str], str]) -> "BundleResult":
         """With paths as the user would type them."""
@@ -70,4 +73,4 @@ class Report:
 
 
 def fails(finding: Finding, fail_on: FailOn) -> bool:
-    return _RANK[finding.severity or "error"] >= _RANK[fail_on]
+    return finding.status != "existing" and _RANK[finding.severity or "error"] >= _RANK[fail_on]

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 
 from skillzip_lint.config.loading import Options
-from skillzip_lint.engine.checking import Mend, Pace, check_workspace
+from skillzip_lint.engine.checking import Check, Mend, Pace, check_workspace
 from skillzip_lint.engine.results import BundleResult, Report, fails
 from skillzip_lint.engine.workspace import Workspace, locate, open_workspace, require_bundles
 from skillzip_lint.errors import UsageError
@@ -23,22 +23,33 @@ def workspaces(
     locations = locate(given)
     with ExitStack() as stack:
         for location in locations:
-            if writing or os.path.lexists(os.path.join(location.top, JOURNAL_FOLDER)):
-                from skillzip_lint.publish import exclusively
-
-                stack.enter_context(exclusively(location.top))
+            stack.enter_context(settled(location.top, writing=writing))
         opened = [open_workspace(location, options) for location in locations]
         require_bundles(opened, given)
         yield opened
 
 
+def settled(top: str, *, writing: bool) -> AbstractContextManager[None]:
+    """Finishes an interrupted fix, and keeps other fixers out if this run may write."""
+    if not writing and not os.path.lexists(os.path.join(top, JOURNAL_FOLDER)):
+        return nullcontext()
+    from skillzip_lint.publish import exclusively
+
+    return exclusively(top)
+
+
 def run(
-    opened: list[Workspace], pace: Pace, mend: Mend | None = None, *, write: bool = False
+    opened: Sequence[Workspace],
+    pace: Pace,
+    mend: Mend | None = None,
+    *,
+    write: bool = False,
+    check: Check = check_workspace,
 ) -> Report:
     """Check, or with `mend` also work out changes, or with `write` also make them."""
     report = Report()
     for workspace in opened:
-        results = check_workspace(workspace, pace, mend)
+        results = check(workspace, pace, mend)
         if write:
             _require_unchanged(workspace, results)
         changes = _changes(workspace, results)
@@ -53,6 +64,7 @@ def run(
             f"{workspace.shown(path)} was not searched: {cause}"
             for path, cause in sorted(workspace.skipped.items())
         )
+        report.notices += (notice for result in results for notice in result.notices)
         fail_on = workspace.settings.fail_on
         report.failed |= any(fails(f, fail_on) for result in results for f in result.findings)
         report.tokenizer = workspace.settings.tokenizer

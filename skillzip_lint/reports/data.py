@@ -22,6 +22,7 @@ def report_data(report: Report) -> dict[str, Any]:
         "bundles": [bundle_data(bundle) for bundle in report.bundles],
         "findings": [finding_data(finding) for finding in report.findings],
         "edits": [edit_data(edit) for edit in report.edits],
+        "baselined": sum(bundle.baselined for bundle in report.bundles),
         "notices": report.notices,
     }
 
@@ -48,6 +49,7 @@ def finding_data(finding: Finding) -> dict[str, Any]:
         "hint": finding.hint,
         "fixable": finding.edit is not None,
         "related": [{"path": p.path, "line": p.line, "note": p.note} for p in finding.related],
+        **({"status": finding.status} if finding.status else {}),
         **({"kept": finding.kept} if finding.kept else {}),
     }
 

@@ -16,6 +16,7 @@ def finding_lines(finding: Finding, style: Style) -> Iterator[str]:
     gutter = " " * max(len(str(place.line)) for place in (finding.place, *related))
     mark = style(" [*]", "good") if finding.edit else ""
     label = style(f"{severity}[{finding.rule}]", severity)
+    label += f" ({finding.status})" if finding.status else ""
     yield f"{label}{mark} {style(printable(finding.message), 'bold')}"
     yield f"{gutter}{style('-->', 'frame')} {_location(finding.place)}"
     yield from _excerpt(finding.place, gutter, style, severity)
@@ -53,9 +54,13 @@ def closing_lines(report: Report, style: Style, *, show_info: bool) -> Iterator[
     findings = list(report.findings)
     counts = Counter(finding.severity for finding in findings)
     parts = [counted(counts[kind], kind) for kind in ("error", "warning") if counts[kind]]
+    if marked := [f.status for f in findings if f.status and f.severity != "info"]:
+        parts[-1] += f" ({marked.count('new'):,} new, {marked.count('existing'):,} existing)"
     summary = ", ".join(parts) or style("no errors or warnings", "good")
     if counts["info"]:
         summary += f", {counts['info']:,} info" + ("" if show_info else " (--show-info lists them)")
+    if baselined := sum(bundle.baselined for bundle in report.bundles):
+        summary += f", {baselined:,} in the baseline"
     line = f"Checked {counted(len(report.bundles), 'bundle')}: {summary}."
     if fixable := [finding.edit for finding in findings if finding.edit]:
         saved = sum(edit.tokens for edit in set(fixable))

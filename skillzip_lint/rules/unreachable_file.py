@@ -27,21 +27,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     signatures and host metadata. A folder with more than three files, all stranded, is reported
     once.
     """
-    graph = bundle.derive(Graph)
-    stranded = [path for path in bundle.for_agent if path not in graph.reachable]
-    if not stranded or not graph.complete or bundle.entry in bundle.unreadable:
-        return
-    required = {path for files in bundle.derive(Contracts).required.values() for path in files}
-    named = graph.reach(_named_without_extension(bundle, stranded))
-    stranded = [
-        path
-        for path in stranded
-        if path not in named
-        and path not in required
-        and path not in bundle.unreadable
-        and _is_for_reading(bundle, path)
-    ]
-    for folder, files in _by_folder(bundle, stranded).items():
+    for folder, files in _by_folder(bundle, bundle.derive(stranded_files)).items():
         if len(files) > MAX_LISTED:
             message = f"nothing leads to any of the {len(files)} files in `{bundle.local(folder)}/`"
             yield Finding(
@@ -51,6 +37,23 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         for path in files:
             hint = "link it from where it is needed, or delete it"
             yield Finding(Place(path), f"nothing leads an agent to `{bundle.local(path)}`", hint)
+
+
+def stranded_files(bundle: Bundle) -> list[str]:
+    graph = bundle.derive(Graph)
+    stranded = [path for path in bundle.for_agent if path not in graph.reachable]
+    if not stranded or not graph.complete or bundle.entry in bundle.unreadable:
+        return []
+    required = {path for files in bundle.derive(Contracts).required.values() for path in files}
+    named = graph.reach(_named_without_extension(bundle, stranded))
+    return [
+        path
+        for path in stranded
+        if path not in named
+        and path not in required
+        and path not in bundle.unreadable
+        and _is_for_reading(bundle, path)
+    ]
 
 
 def _is_for_reading(bundle: Bundle, path: str) -> bool:
@@ -72,6 +75,8 @@ def _named_without_extension(bundle: Bundle, stranded: list[str]) -> list[str]:
 
 def _by_folder(bundle: Bundle, stranded: list[str]) -> dict[str, list[str]]:
     """Each file under the outermost folder that holds nothing but stranded files, or alone."""
+    if not stranded:
+        return {}
     live = set(bundle.for_agent).difference(stranded)
     mixed = {folder for path in live for folder in paths.ancestors(path)}
     groups: dict[str, list[str]] = {}

@@ -1,0 +1,1 @@
+"""The GitHub Action: its inputs and outputs, the comment, suggestions and the fix commit."""

@@ -1,0 +1,1 @@
+"""Judging a change rather than a whole repository: `--staged`, `--base` and baselines."""

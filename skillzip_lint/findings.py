@@ -115,6 +115,8 @@ class Finding:
     """Why a copy was left in place."""
     done: str = ""
     """What its edit does, for the report after a fix."""
+    witness: Witness | None = None
+    """Its own, where several findings share one edit."""
     status: Literal["", "new", "existing"] = ""
     """Whether the base had it too, if there is one to compare with."""
 

@@ -21,9 +21,10 @@ from skillzip_lint.sources.tree import Kind, Tree
 Roots = Mapping[str, list[str]]
 """The bundles of interest, by the name of their folder."""
 Route = tuple[str, str]
-"""A file of some bundle, and the file elsewhere that leads to it."""
+"""A file of some bundle, or `file#anchor`, and the file elsewhere that leads to it."""
 
 _NAME = regex(rb"[\w.-]*\w")
+_FRAGMENT = regex(rb"#[\w%\x80-\xff-]+")
 _NEAR = 200
 
 
@@ -110,6 +111,9 @@ def _routes(
             if name != own_name:
                 for root in roots[name]:
                     yield from ((target, source) for target in _files_at(tree, root, rest))
+                    if fragment := _FRAGMENT.match(data, start + len(word.encode())):
+                        anchor = unquote(fragment[0].decode(errors="ignore")).lower()
+                        yield paths.join(root, rest) + anchor, source
 
 
 def _files_at(tree: Tree, root: str, rest: str) -> list[str]:

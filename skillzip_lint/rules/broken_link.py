@@ -6,7 +6,8 @@ from skillzip_lint.bundles.resolver import split_link, split_variable
 from skillzip_lint.findings import Finding, Stage
 from skillzip_lint.rules.evidence import is_meant_link
 from skillzip_lint.rules.rule import rule
-from skillzip_lint.rules.shared import edge_place, edges_that, path_splice, repair, similar_file
+from skillzip_lint.rules.shared import edge_place, edges_that, repair, similar_file
+from skillzip_lint.transforms.relinking import path_splice
 
 
 @rule("broken-link", "routing", "error", fix=(Stage.REPAIR,))

@@ -9,7 +9,8 @@ from skillzip_lint.findings import Finding, Stage
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.evidence import is_shown_not_meant
 from skillzip_lint.rules.rule import rule
-from skillzip_lint.rules.shared import edge_place, edges_that, path_splice, repair
+from skillzip_lint.rules.shared import edge_place, edges_that, repair
+from skillzip_lint.transforms.relinking import path_splice
 
 # Names that projects give their own files, or that prose uses for something else.
 _AMBIGUOUS = regex(

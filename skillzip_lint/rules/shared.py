@@ -1,7 +1,6 @@
 """What several rules need."""
 
 from collections.abc import Iterable, Iterator
-from urllib.parse import quote
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
@@ -10,9 +9,6 @@ from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.front_matter import FrontMatter
 from skillzip_lint.findings import Edit, Place, Splice, Stage, place_in, place_of_text
-from skillzip_lint.patterns import regex
-
-_UNSAFE_IN_LINK = regex(r"[\s()<>#?%]")
 
 
 def skill_documents(bundle: Bundle) -> Iterator[Document]:
@@ -57,22 +53,6 @@ def declared_place(bundle: Bundle, declared: Declared) -> Place:
     if declared.source in bundle.files:
         text = (bundle.read(declared.source) or b"").decode("utf-8-sig", "replace")
     return place_of_text(declared.source, text, declared.text)
-
-
-def as_destination(path: str) -> str:
-    return _UNSAFE_IN_LINK.sub(lambda found: quote(found[0]), path)
-
-
-def path_splice(document: Document, edge: Edge, path: str) -> Splice | None:
-    """Write `path` in place of an edge's own, keeping its query and fragment."""
-    reference = edge.reference
-    if document.text(reference.start, reference.end) != reference.text:
-        return None  # it is spelled with escapes
-    written = reference.text.partition("#")[0].partition("?")[0] if edge.is_link else reference.text
-    text = as_destination(path) if edge.is_link and " " not in written else path
-    return Splice(
-        edge.source, reference.start, reference.start + len(written.encode()), text.encode()
-    )
 
 
 def repair(splice: Splice | None) -> Edit | None:

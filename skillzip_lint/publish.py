@@ -1,7 +1,8 @@
 """Writing a set of files so that all of them change or none does, whenever the process dies.
 
-The new and the old contents are first put in a journal folder. Once its manifest is in place the
-write counts as made, and whichever run comes next finishes it.
+The new and the old contents are first put in a journal folder. Once its manifest is in place,
+each is only ever renamed into its file, which is atomic and needs no room on the disk. Whichever
+run finds a manifest goes on from what the files hold: forward if it can, else back.
 """
 
 import hashlib
@@ -15,61 +16,63 @@ from typing import Any, NamedTuple
 
 from skillzip_lint import paths
 from skillzip_lint.errors import UsageError
+from skillzip_lint.exclusion import sole_writer
 from skillzip_lint.lock.records import LOCK_FILE
 from skillzip_lint.sources.ignore import JOURNAL_FOLDER
 from skillzip_lint.sources.tree import Change
 
 JOURNAL_VERSION = 1
-WAIT_SECONDS = 600
+RESCUE_SUFFIX = ".skillzip-orig"
 
 
 @contextmanager
 def exclusively(top: str) -> Iterator[None]:
-    """Keep other fixers out of this repository, and first finish what a dead one left."""
-    import tempfile
-
-    from filelock import FileLock, Timeout
-
-    user = os.getuid() if hasattr(os, "getuid") else ""
-    name = hashlib.sha256(os.fsencode(f"{user}:{top}")).hexdigest()[:24]
-    try:
-        with FileLock(Path(tempfile.gettempdir(), f"skillzip-lint-{name}.lock"), WAIT_SECONDS):
-            _recover(Path(top))
+    """Keep other fixers out of this repository, and first settle what a dead one left."""
+    with sole_writer(top):
+        _recover(Path(top))
+        try:
             yield
-    except Timeout as error:
-        raise UsageError(f"another skillzip-lint is still writing in {top}") from error
+        except KeyboardInterrupt:
+            _recover(Path(top))
+            raise
 
 
 def edited_since(top: str, digests: Mapping[str, str | None]) -> str | None:
     """A file that is no longer as it was read."""
-    return next((p for p in digests if digest(_contents(Path(top, p))) != digests[p]), None)
+    return next((path for path in digests if _digest_of(Path(top, path)) != digests[path]), None)
 
 
 def write(top: str, changes: Mapping[str, Change]) -> None:
     """Call this inside `exclusively`. Raises UsageError, with nothing changed, if it can't."""
-    # At every moment each text stands somewhere: additions come first, deletions last.
-    order = sorted(changes, key=lambda p: (changes[p].new is None, changes[p].old is not None, p))
+    root = Path(top)
+    differing = (path for path, (old, new) in changes.items() if old != new)
+    order = sorted(differing, key=lambda path: (*_rank(changes[path]), path))
     files = [[path, *map(digest, changes[path])] for path in order]
-    root, journal = Path(top), Path(top, JOURNAL_FOLDER)
     try:
-        journal.mkdir()
-        _store(journal / ".gitignore", b"*\n")
-        _store(journal / "advancing", b"")
-        for number, path in enumerate(order):
-            for side, data in zip(("old", "new"), changes[path], strict=True):
-                if data is not None:
-                    _store(journal / f"{number}.{side}", data, like=root / path)
-        _store(
-            journal / "pending", json.dumps({"version": JOURNAL_VERSION, "files": files}).encode()
-        )
-        os.replace(journal / "pending", journal / "manifest")
+        _prepare(root, [(path, changes[path]) for path in order], files)
     except OSError as error:
-        shutil.rmtree(journal, ignore_errors=True)
-        raise UsageError(
-            f"nothing was written: {error.strerror}: {error.filename or top}"
-        ) from error
-    if problem := _finish(root, files):
+        shutil.rmtree(root / JOURNAL_FOLDER, ignore_errors=True)
+        raise UsageError(f"nothing was written: {_cause(error)}") from error
+    if problem := _settle(root, files):
         raise UsageError(f"nothing was written: {problem}")
+
+
+def _rank(change: Change) -> tuple[bool, bool, bool]:
+    """Text arrives before it leaves: new files, those that grow, those that shrink, deletions."""
+    old, new = change
+    return new is None, old is not None, len(new or b"") < len(old or b"")
+
+
+def _prepare(root: Path, changes: list[tuple[str, Change]], files: list[list[Any]]) -> None:
+    journal = root / JOURNAL_FOLDER
+    journal.mkdir()
+    _store(journal / ".gitignore", b"*\n")
+    for number, (path, change) in enumerate(changes):
+        for side, data in zip(("old", "new"), change, strict=True):
+            if data is not None:
+                _store(journal / f"{number}.{side}", data, like=root / path)
+    _store(journal / "pending", json.dumps({"version": JOURNAL_VERSION, "files": files}).encode())
+    os.replace(journal / "pending", journal / "manifest")
 
 
 def _recover(root: Path) -> None:
@@ -77,33 +80,36 @@ def _recover(root: Path) -> None:
     if not os.path.lexists(journal):
         return
     try:
-        manifest = None if journal.is_symlink() else _contents(journal / "manifest")
-        if manifest is None:
+        if journal.is_symlink() or any(file.is_symlink() for file in journal.iterdir()):
+            raise ValueError("it is or holds a symlink")
+        if not (journal / "manifest").exists():
             shutil.rmtree(journal)
             return
-        content = json.loads(manifest)
-        if any(file.is_symlink() for file in journal.iterdir()):
-            raise ValueError("it holds a symlink")
-        if content["version"] != JOURNAL_VERSION or not all(
-            _is_ours(root, f[0]) for f in content["files"]
-        ):
-            raise ValueError("it is not a journal of this release")
-        _finish(root, content["files"])
+        content = json.loads((journal / "manifest").read_bytes())
+        if content["version"] != JOURNAL_VERSION:
+            raise ValueError("another release of skillzip-lint wrote it")
+        if not all(_is_ours(root, path) for path, _, _ in content["files"]):
+            raise ValueError("it names a file that no fix writes")
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise UsageError(f"can't finish the interrupted fix in {journal}: {error}") from error
+        raise UsageError(f"can't settle the interrupted fix in {journal}: {error}") from error
+    problem = _settle(root, content["files"])
+    import logging
+
+    outcome = f"undone: {problem}" if problem else "finished"
+    logging.getLogger(__name__).warning("warning: an interrupted fix was %s", outcome)
 
 
 def _is_ours(root: Path, path: str) -> bool:
     """A journal that came with a clone must not reach anything that a fix couldn't."""
+    file = root / path
     is_fixable = path == LOCK_FILE or (paths.is_markdown(path) and ".git" not in path.split("/"))
-    return is_fixable and (root / path).resolve() == root / path and ".." not in path.split("/")
+    return is_fixable and file.resolve() == file and file.is_relative_to(root)
 
 
 class _Step(NamedTuple):
     target: Path
     old: Path
     new: Path
-    """Renamed onto the target, which needs no room on the disk. So it is there only until then."""
     old_digest: str | None
     new_digest: str | None
 
@@ -111,43 +117,71 @@ class _Step(NamedTuple):
     def is_made(self) -> bool:
         return not (self.new if self.new_digest else self.target).exists()
 
+    @property
+    def is_old(self) -> bool:
+        return _digest_of(self.target) == self.old_digest
 
-def _finish(root: Path, files: list[list[Any]]) -> str:
+    @property
+    def is_built_on(self) -> bool:
+        """Whether someone has edited the new text."""
+        return self.is_made and _digest_of(self.target) not in (self.old_digest, self.new_digest)
+
+
+def _settle(root: Path, files: list[list[Any]]) -> str:
     """Bring every file to its new contents, or else back to its old ones and say why."""
     journal = root / JOURNAL_FOLDER
     steps = [
         _Step(root / path, journal / f"{number}.old", journal / f"{number}.new", old, new)
         for number, (path, old, new) in enumerate(files)
     ]
-    problem = "an earlier run gave up" if (journal / "undoing").exists() else _advance(steps)
-    if problem:
-        with suppress(FileNotFoundError):
-            os.replace(journal / "advancing", journal / "undoing")
-        _undo(steps)
-    (journal / "manifest").unlink()
-    shutil.rmtree(journal)
+    problem = _advance(steps)
+    try:
+        rescued = _undo(steps) if problem else []
+        (journal / "manifest").unlink()
+    except OSError as error:
+        raise UsageError(
+            f"the fix was interrupted, and the next run will settle it: {_cause(error)}"
+        ) from error
+    for step in steps:
+        with suppress(OSError):  # only an empty folder goes, and the journal keeps the root
+            os.removedirs(step.target.parent)
+    shutil.rmtree(journal, ignore_errors=True)
+    if rescued:
+        raise UsageError(
+            f"an interrupted fix was undone, because {problem}. Files that were edited since it "
+            f"wrote them are kept: compare them with {', '.join(map(os.path.relpath, rescued))}"
+        )
     return problem
 
 
 def _advance(steps: list[_Step]) -> str:
+    for step in steps:
+        if step.is_made == step.is_old:  # set back, as by `git restore`, or edited before its turn
+            return _edited(step)
     try:
         for step in steps:
             if not step.is_made:
-                if digest(_contents(step.target)) != step.old_digest:
-                    return f"{step.target} was edited meanwhile"
+                if not step.is_old:
+                    return _edited(step)
                 _put(step.new if step.new_digest else None, step.target)
     except OSError as error:
-        return f"{error.strerror}: {error.filename2 or error.filename}"
+        return _cause(error)
     return ""
 
 
-def _undo(steps: list[_Step]) -> None:
+def _undo(steps: list[_Step]) -> list[Path]:
+    """An edited file stays, with the new files that it may link and its old text beside it."""
+    built_on = [step for step in steps if step.is_built_on]
+    rescued = {step: Path(f"{step.target}{RESCUE_SUFFIX}") for step in built_on if step.old_digest}
     for step in reversed(steps):
-        current = digest(_contents(step.target))
-        if step.is_made and current == step.new_digest:
-            _put(step.old if step.old_digest else None, step.target)
-        elif step.is_made and current != step.old_digest:
-            return  # someone has built on the new text, so what that relies on stays too
+        if step in rescued and step.old.exists():
+            _put(step.old, rescued[step])
+        elif step.is_made and step not in built_on and not step.is_old:
+            if step.old_digest and step.old.exists():
+                _put(step.old, step.target)
+            elif not step.old_digest and not rescued:
+                _put(None, step.target)
+    return list(rescued.values())
 
 
 def _put(source: Path | None, target: Path) -> None:
@@ -156,19 +190,28 @@ def _put(source: Path | None, target: Path) -> None:
         os.replace(source, target)
     else:
         target.unlink()
-        with suppress(OSError):
-            os.removedirs(target.parent)
+
+
+def _edited(step: _Step) -> str:
+    return f"{os.path.relpath(step.target)} was edited meanwhile"
+
+
+def _cause(error: OSError) -> str:
+    file = error.filename2 or error.filename
+    return f"{os.path.relpath(file)}: {error.strerror}" if file else str(error.strerror)
 
 
 def digest(data: bytes | None) -> str | None:
     return None if data is None else hashlib.sha256(data).hexdigest()
 
 
-def _contents(file: Path) -> bytes | None:
+def _digest_of(file: Path) -> str | None:
     try:
-        return file.read_bytes()
+        return digest(file.read_bytes())
     except (FileNotFoundError, NotADirectoryError):
         return None
+    except OSError:
+        return "unreadable"
 
 
 def _store(file: Path, data: bytes, like: Path | None = None) -> None:

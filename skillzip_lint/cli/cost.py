@@ -16,7 +16,7 @@ from skillzip_lint.reports.data import as_json
 @click.command("cost")
 @options.paths_argument
 @options.format_option("text", "json")
-@click.option("--detail", is_flag=True, help="List files and sections, as is done for one bundle.")
+@click.option("--detail", is_flag=True, help="List every file and section.")
 @options.config_option
 @options.no_cache_option
 @options.jobs_option
@@ -41,9 +41,7 @@ def command(
     if form == "json":
         output.show([as_json({"tokenizer": tokenizer, "bundles": bundles})])
     else:
-        output.show(
-            costs_text(bundles, tokenizer, output.style(), detail=detail or len(bundles) == 1)
-        )
+        output.show(costs_text(bundles, tokenizer, output.style(), detail=detail))
 
 
 def _measure(workspace: Workspace, root: str) -> dict[str, Any]:

@@ -1,9 +1,8 @@
 """The words around a place in a document."""
 
 from skillzip_lint.documents.document import Document
-from skillzip_lint.documents.scopes import Scopes
 from skillzip_lint.documents.units import guard_of
-from skillzip_lint.documents.wording import plain_text
+from skillzip_lint.documents.wording import own_text, plain_text
 from skillzip_lint.patterns import regex
 
 _REACH = 400
@@ -25,11 +24,12 @@ def sentence_around(document: Document, start: int, end: int) -> tuple[str, str]
 
 
 def guard_at(document: Document, offset: int) -> str:
-    """The "when ..." of a reference: from its sentence, its table row or its scope."""
+    """The "when ..." of a reference: from its table row, its sentence or its heading."""
     before, after = sentence_around(document, offset, offset)
     if document.block_at(offset).kind == "table":
-        guard = plain_text(before.strip().lstrip("|").rpartition("|")[0].partition("|")[0])
-    else:
-        guard = guard_of(plain_text(before + after))
-    labels = document.derive(Scopes).at(offset).labels
-    return guard or (labels[-1] if labels else "")
+        cells = [*before.split("|")[:-1], *after.split("|")[1:]]
+        return next(filter(None, (plain_text(cell).strip() for cell in cells)), "")
+    heading = document.heading_above(offset)
+    case = own_text(document, heading).strip() if heading else ""
+    is_case = guard_of(case + ",") == case
+    return guard_of(plain_text(before + after).strip()) or (case if is_case else "")

@@ -10,10 +10,12 @@ from skillzip_lint.cost.layers import Meter
 from skillzip_lint.cost.sections import main_sections
 from skillzip_lint.reports.data import cost_data
 from skillzip_lint.reports.fixes import LAYERS
-from skillzip_lint.reports.style import Style, counted, printable, table
+from skillzip_lint.reports.style import Style, counted, shortened, table
 
 Data = dict[str, Any]
-LISTED_SECTIONS = 5
+LISTED_FILES, FILES_WITH_SECTIONS, LISTED_SECTIONS = 20, 3, 5
+SUMMED = ("catalog", "deployment", "binary_bytes")
+"""Only what is paid for all skills at once adds up."""
 
 
 def bundle_costs(bundle: Bundle, shown: str) -> Data:
@@ -46,31 +48,57 @@ def bundle_costs(bundle: Bundle, shown: str) -> Data:
 
 
 def costs_text(bundles: list[Data], tokenizer: str, style: Style, *, detail: bool) -> Iterator[str]:
-    rows = [["bundle", *LAYERS.values(), "binary bytes"]]
-    keys = [*LAYERS, "binary_bytes"]
-    rows += ([b["path"], *(f"{round(b['cost'][key]):,}" for key in keys)] for b in bundles)
-    if len(bundles) > 1:  # only what is paid for all skills at once adds up
-        summed = ("catalog", "deployment", "binary_bytes")
-        totals = (f"{sum(b['cost'][k] for b in bundles):,}" if k in summed else "" for k in keys)
+    has_binaries = any(bundle["cost"]["binary_bytes"] for bundle in bundles)
+    columns = LAYERS | ({"binary_bytes": "binary bytes"} if has_binaries else {})
+    rows = [["bundle", *columns.values()]]
+    rows += ([title(b), *(f"{round(b['cost'][key]):,}" for key in columns)] for b in bundles)
+    if len(bundles) > 1:
+        totals = (f"{total(bundles, key):,}" if key in SUMMED else "" for key in columns)
         rows.append(["total", *totals])
-    header, *lines = table(rows)
-    yield from (style(header, "bold"), *lines, "")
-    for bundle in bundles if detail else ():
-        header, *lines = table([[bundle["path"], "tokens", "to reach"], *_file_rows(bundle)])
+    tables = [rows]
+    for bundle in bundles if detail or len(bundles) == 1 else ():
+        tables.append([[title(bundle), "tokens", "path cost"], *_file_rows(bundle, detail=detail)])
+    for header, *lines in map(table, tables):
         yield from (style(header, "bold"), *lines, "")
-    more = "" if detail else " --detail lists files and sections."
-    yield printable(f"Measured {counted(len(bundles), 'bundle')} in {tokenizer} tokens.{more}")
+    more = "" if detail else " --detail lists every file and section."
+    yield f"Measured {counted(len(bundles), 'bundle')} in {tokenizer} tokens.{more}"
 
 
-def _file_rows(bundle: Data) -> Iterator[list[str]]:
-    for file in sorted(bundle["files"], key=lambda file: -file["tokens"]):
-        name = file["path"].removeprefix(bundle["path"] + "/")
-        size = f"{file['bytes']:,} bytes" if "bytes" in file else f"{file['tokens']:,}"
-        yield [f"  {name}", size, f"{file['path_cost']:,}" if "path_cost" in file else ""]
+def title(bundle: Data) -> str:
+    return str(bundle["path"] if bundle["path"].strip("./") else bundle["name"])
+
+
+def total(bundles: list[Data], layer: str) -> int:
+    return sum(bundle["cost"][layer] for bundle in bundles)
+
+
+def local_path(bundle: Data, file: Data) -> str:
+    return str(file["path"].removeprefix(bundle["path"] + "/"))
+
+
+def heaviest_first(bundle: Data) -> list[Data]:
+    """The files, with the root before all others."""
+    return sorted(
+        bundle["files"], key=lambda f: (local_path(bundle, f) != paths.SKILL_FILE, -f["tokens"])
+    )
+
+
+def file_cells(bundle: Data, file: Data) -> list[str]:
+    size = f"{file['bytes']:,} bytes" if "bytes" in file else f"{file['tokens']:,}"
+    return [local_path(bundle, file), size, f"{file['path_cost']:,}" if "path_cost" in file else ""]
+
+
+def _file_rows(bundle: Data, *, detail: bool) -> Iterator[list[str]]:
+    files = heaviest_first(bundle)
+    listed = files if detail else files[:LISTED_FILES]
+    for number, file in enumerate(listed):
+        name, *figures = file_cells(bundle, file)
+        yield [f"  {name}", *figures]
         sections = sorted(file.get("sections", ()), key=lambda section: -section["tokens"])
-        for section in sections[:LISTED_SECTIONS] if len(sections) > 1 else ():
-            yield [
-                f"      {section['title'][:60]} (line {section['line']})",
-                f"{section['tokens']:,}",
-                "",
-            ]
+        if len(sections) > 1 and (detail or number < FILES_WITH_SECTIONS):
+            for section in sections if detail else sections[:LISTED_SECTIONS]:
+                name = f"{shortened(section['title'], 60)} (line {section['line']})"
+                yield [f"      {name}", f"{section['tokens']:,}", ""]
+    if rest := files[len(listed) :]:
+        tokens = sum(file["tokens"] for file in rest)
+        yield [f"  {counted(len(rest), 'more file')}", f"{tokens:,}", ""]

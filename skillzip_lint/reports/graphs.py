@@ -10,11 +10,14 @@ from skillzip_lint.bundles.contracts import Contracts
 from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.documents.context import guard_at
 from skillzip_lint.documents.document import Document
-from skillzip_lint.reports.style import counted, printable
+from skillzip_lint.reports.style import counted, printable, shortened
 from skillzip_lint.rules.evidence import is_meant_link, is_meant_path
 
 Data = dict[str, Any]
 GUARD_CHARACTERS = 48
+
+_DEAD = ("missing", "escapes")
+_TREE_STARTS = ("public", "conditional", "private", "unreachable")
 
 
 def graph_data(bundle: Bundle) -> Data:
@@ -39,18 +42,9 @@ def graph_data(bundle: Bundle) -> Data:
             roles.setdefault(target, state)
             if target != edge.source and roles[target] != "housekeeping":
                 at = edge.reference.used_at
-                is_pattern = edge.resolution.how == "pattern"
-                is_folder = edge.resolution.path in bundle.folders
-                kind = "pattern" if is_pattern else "folder" if is_folder else edge.reference.form
-                edges.append(
-                    _edge(
-                        local(edge.source),
-                        local(target),
-                        kind,
-                        document.line_of(at),
-                        guard_at(document, at),
-                    )
-                )
+                line, guard = document.line_of(at), guard_at(document, at)
+                ends = local(edge.source), local(target)
+                edges.append(_edge(*ends, _kind(bundle, edge), line, guard))
     for path in sorted(p for p in reached if not paths.is_markdown(p)):
         targets = {t for group in graph.successors(path) for t in group if t in reached} - {path}
         edges += (
@@ -63,36 +57,50 @@ def _edge(source: str, target: str, kind: str, line: int | None, guard: str) -> 
     return {"source": source, "target": target, "kind": kind, "line": line, "guard": guard}
 
 
+def _kind(bundle: Bundle, edge: Edge) -> str:
+    if edge.targets and edge.resolution.how in _DEAD:
+        return "broken"
+    if edge.resolution.how == "pattern":
+        return "pattern"
+    return "folder" if edge.resolution.path in bundle.folders else edge.reference.form
+
+
 def _ends(bundle: Bundle, document: Document, edge: Edge) -> list[tuple[str, str]]:
-    if edge.resolution.how not in ("missing", "escapes"):
+    """A broken link that only one file fits leads to that file."""
+    if edge.targets or edge.resolution.how not in _DEAD:
         return [(target, "outside") for target in edge.targets]
     is_meant = (is_meant_link if edge.is_link else is_meant_path)(bundle, document, edge)
     return [(edge.resolution.path, "missing")] if is_meant else []
 
 
 def first_edges(data: Data) -> list[Data]:
-    """One edge for each pair of files."""
-    return list({(e["source"], e["target"]): e for e in reversed(data["edges"])}.values())[::-1]
+    """One edge for each pair of files: the first that has a guard, else the first."""
+    found: dict[tuple[str, str], Data] = {}
+    for edge in data["edges"]:
+        ends = edge["source"], edge["target"]
+        if ends not in found or (edge["guard"] and not found[ends]["guard"]):
+            found[ends] = edge
+    return list(found.values())
 
 
-def _short(guard: str) -> str:
-    return guard if len(guard) <= GUARD_CHARACTERS else guard[: GUARD_CHARACTERS - 1] + "…"
+def caption(edge: Data) -> str:
+    """What a drawing says beside an edge."""
+    is_broken = edge["kind"] == "broken"
+    return "by a broken link" if is_broken else shortened(edge["guard"], GUARD_CHARACTERS)
 
 
-def as_tree(data: Data) -> Iterator[str]:
-    """Each file once, under the file that is the first to lead to it."""
+def route_tree(data: Data) -> tuple[list[str], dict[str, list[Data]]]:
+    """The files that start a tree, and below each file the edges to those it first leads to."""
     roles = {node["path"]: node["role"] for node in data["nodes"]}
     leaving: dict[str, list[Data]] = {}
     for edge in first_edges(data):
         leaving.setdefault(edge["source"], []).append(edge)
-    entries = [path for path, role in roles.items() if role in ("public", "conditional")]
+    targets = {edge["target"] for edge in data["edges"]}
+    starts = [path for path, role in roles.items() if role in _TREE_STARTS]
+    starts.sort(key=lambda p: (p != paths.SKILL_FILE, _TREE_STARTS.index(roles[p]), p in targets))
     children: dict[str, list[Data]] = {}
     tops, seen = [], set()
-    for top in [
-        paths.SKILL_FILE,
-        *entries,
-        *(p for p in roles if roles[p] in ("private", "unreachable")),
-    ]:
+    for top in starts:
         if top not in seen:
             tops.append(top)
             seen.add(top)
@@ -101,18 +109,27 @@ def as_tree(data: Data) -> Iterator[str]:
                 children[path] = [e for e in leaving.get(path, ()) if e["target"] not in seen]
                 seen.update(edge["target"] for edge in children[path])
                 queue += (edge["target"] for edge in children[path])
+    return tops, children
+
+
+def as_tree(data: Data) -> Iterator[str]:
+    roles = {node["path"]: node["role"] for node in data["nodes"]}
+    tops, children = route_tree(data)
     stack = [("", "", top, "") for top in reversed(tops)]
     while stack:
         branch, indent, path, guard = stack.pop()
-        mark = "" if roles[path] == "private" else f" [{roles[path]}]"
-        yield printable(f"{branch}{path}{mark}" + (f"  ({_short(guard)})" if guard else ""))
+        role = "" if branch else "opened from outside"
+        role = role if roles[path] == "private" else roles[path]
+        yield printable(
+            f"{branch}{path}" + f" [{role}]" * bool(role) + f"  ({guard})" * bool(guard)
+        )
         for number, edge in enumerate(reversed(children[path])):
             fork, rail = ("├── ", "│   ") if number else ("└── ", "    ")
-            stack.append((indent + fork, indent + rail, edge["target"], edge["guard"]))
+            stack.append((indent + fork, indent + rail, edge["target"], caption(edge)))
     idle = sum(role == "housekeeping" for role in roles.values())
-    files = sum(role not in ("missing", "outside") for role in roles.values())
-    routes = counted(len(first_edges(data)), "route")
-    yield f"\n{counted(files, 'file')} ({idle} housekeeping), {routes}."
+    files = counted(sum(role not in ("missing", "outside") for role in roles.values()), "file")
+    hidden = f" ({idle:,} for people or tools, not shown)" * bool(idle)
+    yield f"\n{files}{hidden}, {counted(len(first_edges(data)), 'route')}."
 
 
 def _drawn(data: Data) -> dict[str, tuple[str, str]]:
@@ -132,7 +149,7 @@ def as_mermaid(data: Data) -> Iterator[str]:
         yield f"    {name}[{label(path)}]" + ("" if role == "private" else f":::{role}")
     for edge in first_edges(data):
         if edge["source"] in nodes:
-            guard = f"|{label(_short(edge['guard']))}|" if edge["guard"] else ""
+            guard = f"|{label(caption(edge))}|" if caption(edge) else ""
             yield f"    {nodes[edge['source']][0]} -->{guard} {nodes[edge['target']][0]}"
     yield "    classDef public,conditional stroke-width:3px"
     yield "    classDef unreachable,outside stroke-dasharray:4"
@@ -159,5 +176,5 @@ def as_dot(data: Data) -> Iterator[str]:
     for edge in first_edges(data):
         if edge["source"] in nodes:
             ends = f"{nodes[edge['source']][0]} -> {nodes[edge['target']][0]}"
-            yield f"    {ends} [label={label(_short(edge['guard']))}];"
+            yield f"    {ends} [label={label(caption(edge))}];"
     yield "}"

@@ -11,7 +11,7 @@ from skillzip_lint.bundles.locks import Locks
 from skillzip_lint.documents.units import Unit, units
 from skillzip_lint.repeats.copies import Copies
 from skillzip_lint.repeats.reliance import reliances
-from skillzip_lint.reports.style import Style, printable, table
+from skillzip_lint.reports.style import Style, printable, shortened, table
 
 Data = dict[str, Any]
 TEXT_CHARACTERS = 64
@@ -67,11 +67,6 @@ def _unit(unit: Unit) -> Data:
     }
 
 
-def _short(text: str, length: int = TEXT_CHARACTERS) -> str:
-    text = " ".join(text[: 4 * length].split())
-    return text if len(text) <= length else text[: length - 1] + "…"
-
-
 def _at(place: Data) -> str:
     return f"{place['path']}:{place['line']}"
 
@@ -93,12 +88,14 @@ def inspection_text(data: Data, style: Style) -> Iterator[str]:
                 str(u["line"]),
                 u["type"],
                 u["modality"],
-                _short(" > ".join(u["scope"]) or "general", 30),
-                _short(u["text"]),
+                shortened(" > ".join(u["scope"]) or "general", 30),
+                shortened(u["text"], TEXT_CHARACTERS),
             ]
             for u in document["units"]
         ]
-        yield from section(document["path"] + "".join(f" ({note})" for note in notes), rows)
+        header = [["line", "type", "modality", "scope", "text"]] * bool(rows)
+        title = document["path"] + "".join(f" ({note})" for note in notes)
+        yield from section(title, header + rows)
     rows = [
         [
             _at(c),
@@ -110,7 +107,12 @@ def inspection_text(data: Data, style: Style) -> Iterator[str]:
     ]
     yield from section("Copies", rows)
     rows = [
-        [r["path"], r["state"], _at(r["witness"]) if r["witness"] else "", _short(r["text"])]
+        [
+            r["path"],
+            r["state"],
+            _at(r["witness"]) if r["witness"] else "",
+            shortened(r["text"], TEXT_CHARACTERS),
+        ]
         for r in data["removals"]
     ]
     yield from section("Removals in skillzip.lock", rows)

@@ -33,6 +33,12 @@ def width(text: str) -> int:
     )
 
 
+def shortened(text: str, length: int) -> str:
+    """On one line, and cut to this many characters."""
+    text = " ".join(text[: 4 * length].split())
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

@@ -1,0 +1,1 @@
+"""Measurements of skillzip-lint beside other linters. Not part of the installed package."""

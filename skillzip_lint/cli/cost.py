@@ -1,21 +1,21 @@
 """`skillzip-lint cost`."""
 
-from typing import Any
-
 import click
 
 from skillzip_lint.cli import options, output
 from skillzip_lint.config.loading import Options
+from skillzip_lint.engine.checking import Inbound, find_inbound
 from skillzip_lint.engine.pool import map_items
 from skillzip_lint.engine.running import workspaces
 from skillzip_lint.engine.workspace import Workspace
-from skillzip_lint.reports.costs import bundle_costs, costs_text
+from skillzip_lint.reports.costs import Data, bundle_costs, costs_text
 from skillzip_lint.reports.data import as_json
+from skillzip_lint.reports.page.document import Part, as_page, bundle_part
 
 
 @click.command("cost")
 @options.paths_argument
-@options.format_option("text", "json")
+@options.format_option("text", "json", "html")
 @click.option("--detail", is_flag=True, help="List every file and section.")
 @options.config_option
 @options.no_cache_option
@@ -29,20 +29,30 @@ def command(
     no_cache: bool,
     jobs: int | None,
 ) -> None:
-    """Show what bundles cost, by layer, file and section."""
-    bundles: list[dict[str, Any]] = []
+    """Show what bundles cost, by layer, file and section.
+
+    `--format html > costs.html` makes one page with the routes, a map of tokens and the repeats.
+    """
+    measured: list[tuple[Data, Part | None]] = []
     with workspaces(given, Options(config)) as opened:
         for workspace in opened:
-            measured = map_items(_measure, workspace, workspace.roots, jobs)
-            bundles += output.progress(measured, len(workspace.roots), "Counting")
-    tokenizer = opened[0].settings.tokenizer
+            roots = workspace.roots
+            shared = workspace, find_inbound(workspace, roots), form == "html"
+            results = map_items(_measure, shared, roots, jobs)
+            measured += output.progress(results, len(roots), "Counting")
+    bundles, tokenizer = [costs for costs, _ in measured], opened[0].settings.tokenizer
     for notice in (notice for bundle in bundles for notice in bundle["notices"]):
         output.complain(f"warning: {notice}")
     if form == "json":
         output.show([as_json({"tokenizer": tokenizer, "bundles": bundles})])
+    elif form == "html":
+        output.show(as_page(bundles, [part for _, part in measured if part], tokenizer))
     else:
         output.show(costs_text(bundles, tokenizer, output.style(), detail=detail))
 
 
-def _measure(workspace: Workspace, root: str) -> dict[str, Any]:
-    return bundle_costs(workspace.bundle(root), workspace.shown(root))
+def _measure(shared: tuple[Workspace, Inbound, bool], root: str) -> tuple[Data, Part | None]:
+    workspace, inbound, for_page = shared
+    bundle = workspace.bundle(root, inbound.get(root))
+    costs = bundle_costs(bundle, workspace.shown(root))
+    return costs, bundle_part(bundle, costs) if for_page else None

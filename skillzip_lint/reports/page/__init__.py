@@ -1,0 +1,1 @@
+"""`cost --format html`: one page that loads nothing and runs no script."""

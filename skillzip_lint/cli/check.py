@@ -1,21 +1,23 @@
 """`skillzip-lint check`, with `--fix` and `--diff`."""
 
 import sys
+from collections.abc import Iterator
 from typing import get_args
 
 import click
 
-from skillzip_lint.cli import options, output
+from skillzip_lint.cli import options, output, reviewing
 from skillzip_lint.config.loading import Options
 from skillzip_lint.config.settings import FailOn
 from skillzip_lint.engine.checking import Mend, Pace
 from skillzip_lint.engine.results import Report
-from skillzip_lint.engine.running import run, workspaces
+from skillzip_lint.engine.running import run
 from skillzip_lint.errors import UsageError
 from skillzip_lint.reports.data import as_json, report_data
 from skillzip_lint.reports.fixes import fixes_text, savings
-from skillzip_lint.reports.style import counted
+from skillzip_lint.reports.style import Style, counted
 from skillzip_lint.reports.text import closing_lines, findings_text
+from skillzip_lint.review.request import Request
 
 
 @click.command("check")
@@ -23,10 +25,15 @@ from skillzip_lint.reports.text import closing_lines, findings_text
 @click.option("--fix", is_flag=True, help="Write the fixes.")
 @click.option("--diff", is_flag=True, help="Print the fixes as a patch, and write nothing.")
 @click.option("--exit-non-zero-on-fix", is_flag=True, help="Exit 1 if --fix wrote anything.")
+@click.option("--staged", is_flag=True, help="Check what is staged, in the bundles it affects.")
+@click.option("--base", metavar="REF", help="Check what changed since REF. Only new findings fail.")
+@click.option("--pre-commit", is_flag=True, help="Run as the hook: PATHs are pre-commit's files.")
+@click.option("--baseline", metavar="FILE", help="Leave out the findings that FILE lists.")
+@click.option("--write-baseline", metavar="FILE", help="List the present findings in FILE.")
 @options.rules_option("--select", "Run only these rules or families.")
 @options.rules_option("--extend-select", "Run these too.")
 @options.rules_option("--ignore", "Don't run these.")
-@options.format_option("text", "json")
+@options.format_option("text", "json", "github", "sarif", "markdown")
 @click.option(
     "--fail-on",
     type=click.Choice(get_args(FailOn)),
@@ -43,6 +50,11 @@ def command(
     fix: bool,
     diff: bool,
     exit_non_zero_on_fix: bool,
+    staged: bool,
+    base: str | None,
+    pre_commit: bool,
+    baseline: str | None,
+    write_baseline: str | None,
     select: tuple[str, ...],
     extend_select: tuple[str, ...],
     ignore: tuple[str, ...],
@@ -60,23 +72,57 @@ def command(
     """
     if fix and diff:
         raise UsageError("--fix writes the fixes and --diff only prints them: choose one")
+    if staged + pre_commit + (base is not None) > 1:
+        raise UsageError("--staged, --base and --pre-commit each name a change: choose one")
     mend: Mend | None = None
     if fix or diff:
         from skillzip_lint.engine.mending import fix as mend
     chosen = Options(config, environment, select or None, extend_select, ignore, fail_on)
-    with workspaces(given, chosen, writing=fix) as opened:
-        report = run(opened, Pace(jobs, output.progress), mend, write=fix)
-        show_info |= any(workspace.settings.fail_on == "info" for workspace in opened)
+    request = Request(given, chosen, staged, base, pre_commit, baseline)
+    if write_baseline and (request.is_change or baseline or diff):
+        raise UsageError(
+            "--write-baseline lists all findings under the paths, so it doesn't go with "
+            "--staged, --base, --baseline or --diff"
+        )
+    pace = Pace(jobs, output.progress)
+    check = request.check(costs=form == "markdown" or (form == "json" and base is not None))
+    with request.open(writing=fix) as opened:
+        for workspace in opened:
+            show_info |= workspace.settings.fail_on == "info"
+            workspace.shown_from_top = form in ("github", "sarif", "markdown")
+        if write_baseline:
+            return reviewing.write_baseline(write_baseline, opened, pace, check, mend)
+        if form == "markdown":
+            report = reviewing.show_markdown(opened, pace, check, fix=fix, show_info=show_info)
+        else:
+            report = run(opened, pace, mend, write=fix, check=check)
     for notice in report.notices:
         output.complain(f"warning: {notice}")
-    if form == "json":
-        output.show([as_json(report_data(report))])
+    if form != "text":
+        output.show(_formatted(report, form, show_info=show_info))
     elif diff:
         _show_patch(report)
     else:
         _show_text(report, show_info=show_info)
-    changed = bool(report.changes) and (diff or exit_non_zero_on_fix)
-    sys.exit(int(report.failed or changed))
+        if report.written and (staged or pre_commit):
+            output.show(reviewing.staging_advice(report))
+    stops = diff or exit_non_zero_on_fix or pre_commit
+    sys.exit(int(report.failed or (stops and bool(report.changes))))
+
+
+def _formatted(report: Report, form: str, *, show_info: bool) -> Iterator[str]:
+    listed = [each for each in report.findings if show_info or each.severity != "info"]
+    if form == "json":
+        yield as_json(report_data(report))
+    elif form == "sarif":
+        from skillzip_lint.reports.sarif import as_sarif
+
+        yield as_sarif(listed)
+    elif form == "github":
+        from skillzip_lint.reports.annotations import annotations
+
+        yield from annotations(listed)
+        yield from closing_lines(report, Style(), show_info=show_info)
 
 
 def _show_patch(report: Report) -> None:

@@ -38,6 +38,8 @@ class Workspace:
     """Folders that could not be searched, with the cause."""
     starts: tuple[str, ...] = ("",)
     """The paths that the user named."""
+    shown_from_top: bool = False
+    """GitHub wants paths from the repository's root, wherever the run was started."""
 
     @cached_property
     def lock_data(self) -> bytes | None:
@@ -84,7 +86,7 @@ class Workspace:
 
     def shown(self, path: str) -> str:
         """A path of the tree, relative to the working directory."""
-        if self._here == ".":
+        if self._here == "." or (self.shown_from_top and self.tree.bounded):
             return path or "."
         return os.path.relpath(os.path.join(self.top, path)).replace(os.sep, "/")
 

@@ -11,7 +11,11 @@ JSON_VERSION = 1
 
 
 def as_json(content: dict[str, Any]) -> str:
-    text = json.dumps({"version": JSON_VERSION, **content}, ensure_ascii=False)
+    return json_text({"version": JSON_VERSION, **content})
+
+
+def json_text(content: dict[str, Any]) -> str:
+    text = json.dumps(content, ensure_ascii=False)
     # The same string, but no longer a command to a CI runner that reads the log.
     return text.replace("##[", "##\\u005b")
 

@@ -9,8 +9,8 @@ from skillzip_lint.rules.rule import Rule
 _MODULES = """
     front_matter skill_name skill_description unclosed_fence host_limit
     broken_link broken_path broken_anchor path_case unsafe_path outside_bundle
-    unreachable_file unreachable_required
-    entry_missing entry_undiscoverable entry_not_standalone private_access
+    unreachable_file unreachable_required lost_route
+    entry_missing entry_undiscoverable entry_not_standalone entry_lost_content private_access
     repeated_in_file covered_upstream witness_lost drifted_copy conflicting_rules
     over_budget
     unreadable_file

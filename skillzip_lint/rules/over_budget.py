@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.cost.history import costs_since
 from skillzip_lint.cost.layers import Meter
 from skillzip_lint.cost.sections import main_sections
 from skillzip_lint.cost.tokens import exceeds
@@ -29,7 +30,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     activation = 3000    # the body of each SKILL.md
     path = 12000         # the dearest route to a document
     deployment = 80000   # every text file
+    growth = "10%"       # of any of these, in one change
     ```
+
+    `growth` needs something to compare with: `--base`, `--staged` or the hooks. A change that
+    lowers the bundle's cost as a whole, as a fix does, may raise one layer.
     """
     budget, meter = bundle.settings.budget, bundle.derive(Meter)
     for document in skill_documents(bundle):
@@ -39,6 +44,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     root = bundle.document(bundle.entry)
     if not root:
         return
+    if bundle.past and bundle.settings.growth is not None:
+        yield from _growth(bundle, bundle.settings.growth)
     if "catalog" in budget and meter.catalog > budget["catalog"]:
         yield _over(root, "catalog", meter.catalog, budget["catalog"], "shorten the description")
     if "path" in budget:
@@ -51,6 +58,26 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         listed = ", ".join(f"{bundle.local(p)} ({meter.shipped[p][0]:,})" for p in files)
         hint = f"the heaviest files are {listed}"
         yield _over(root, "deployment", meter.deployment, budget["deployment"], hint)
+
+
+def _growth(bundle: Bundle, percent: float) -> Iterator[Finding]:
+    before, after = costs_since(bundle)
+    if not before or after.objective <= before.objective:
+        return
+    grown = [
+        f"{layer} from {old:,} to {new:,} tokens (+{(new - old) / max(old, 1):.1%})"
+        for layer, old, new in [
+            ("catalog", before.catalog, after.catalog),
+            ("activation", before.activation, after.activation),
+            ("worst path", before.path_max, after.path_max),
+            ("deployment", before.deployment, after.deployment),
+        ]
+        if (new - old) * 100 > old * percent
+    ]
+    if grown:
+        message = f"this change raises {', '.join(grown)}; the growth budget is {percent:g}%"
+        hint = "make room by cutting something else, or raise `budget.growth`"
+        yield Finding(Place(bundle.entry), message, hint, severity="error")
 
 
 def _over(root: Document, layer: str, tokens: int, limit: int, hint: str) -> Finding:

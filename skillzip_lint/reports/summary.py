@@ -1,0 +1,160 @@
+"""What the pull-request report says, as plain data.
+
+A fork's run hands this to the job that may comment. So it holds no Markdown and no address: that
+job renders it again, and trusts none of it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from skillzip_lint.config.settings import Severity, Tokenizer
+from skillzip_lint.cost.layers import Costs
+from skillzip_lint.engine.results import BundleResult, Report, fails
+from skillzip_lint.engine.workspace import Workspace
+from skillzip_lint.findings import Finding, MadeEdit
+from skillzip_lint.lock.records import LOCK_FILE
+from skillzip_lint.reports.patch import as_patch
+from skillzip_lint.review.identity import known_before
+from skillzip_lint.review.workspace import ChangedWorkspace
+
+Layers = tuple[int, int, int, int, int]
+"""Catalog, activation, mean path, worst path, deployment."""
+
+
+@dataclass
+class Line:
+    path: str
+    number: int
+
+
+@dataclass
+class CostRow:
+    path: str
+    base: Layers | None
+    head: Layers
+    fixed: Layers | None
+
+
+@dataclass
+class Listed:
+    rule: str
+    severity: Severity
+    place: Line
+    message: str
+    hint: str
+    related: list[Line]
+    fixable: bool
+
+
+@dataclass
+class Edited:
+    rule: str
+    place: Line
+    message: str
+    witness: Line | None
+    """In the file as it is after the fix."""
+    kind: str
+
+
+@dataclass
+class Summary:
+    version: Literal[1] = 1
+    is_change: bool = False
+    has_base: bool = False
+    failed: bool = False
+    tokenizer: Tokenizer = "cl100k_base"
+    checked: int = 0
+    costs: list[CostRow] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    findings: list[Listed] = field(default_factory=list)
+    """With a base, the new ones."""
+    existing: int = 0
+    baselined: int = 0
+    edits: list[Edited] = field(default_factory=list)
+    saved: int = 0
+    deferred: int = 0
+    patches: list[str] = field(default_factory=list)
+    """One for each file."""
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.costs or self.removed or self.findings)
+
+    def count(self, severity: Severity) -> int:
+        return sum(finding.severity == severity for finding in self.findings)
+
+
+def mended(checked: BundleResult, fixed: BundleResult | None) -> list[Finding]:
+    """The findings that the fix does settle: the audit may refuse what a rule offers."""
+    if not fixed or not fixed.changes:
+        return []
+    offered = [finding for finding in checked.findings if finding.edit]
+    remain = known_before(offered, fixed.findings, lambda path: path)
+    return [finding for finding, is_left in zip(offered, remain, strict=True) if not is_left]
+
+
+def summarise(
+    opened: Sequence[Workspace],
+    checked: Report,
+    fixed: Report,
+    *,
+    applied: bool = False,
+    show_info: bool = False,
+) -> Summary:
+    """`fixed` is the same run with a fix. If that was `applied`, what it settled isn't listed."""
+    edits, settings = list(fixed.edits), opened[0].settings
+    changed = [workspace for workspace in opened if isinstance(workspace, ChangedWorkspace)]
+    summary = Summary(
+        is_change=bool(changed),
+        has_base=any(not workspace.delta.is_staged for workspace in changed),
+        tokenizer=settings.tokenizer,
+        removed=[each.shown(root) for each in changed for root in each.removed],
+        checked=len(checked.bundles),
+        baselined=sum(bundle.baselined for bundle in checked.bundles),
+        edits=[_edited(edit) for edit in edits],
+        saved=sum(edit.tokens for edit in edits),
+        deferred=sum(edit.deferred for edit in edits),
+        patches=[
+            as_patch({path: change}).decode(errors="replace")
+            for path, change in fixed.changes.items()
+            if path != LOCK_FILE
+        ],
+        notes=list(checked.notices),
+    )
+    fixes = {bundle.path: bundle for bundle in fixed.bundles if bundle.changes}
+    for bundle in checked.bundles:
+        fix = fixes.get(bundle.path)
+        if head := bundle.cost or (fix and fix.cost_before):
+            base = _layers(bundle.cost_before) if bundle.cost_before else None
+            after = _layers(fix.cost) if fix and fix.cost else None
+            summary.costs.append(CostRow(bundle.path, base, _layers(head), after))
+        settled = set(map(id, mended(bundle, fix)))
+        for finding in bundle.findings:
+            if (applied and id(finding) in settled) or (
+                finding.severity == "info" and not show_info
+            ):
+                continue
+            summary.failed |= fails(finding, settings.fail_on)
+            if finding.status == "existing":
+                summary.existing += 1
+            else:
+                summary.findings.append(_listed(finding, id(finding) in settled))
+    return summary
+
+
+def _layers(costs: Costs) -> Layers:
+    return costs.catalog, costs.activation, round(costs.path_mean), costs.path_max, costs.deployment
+
+
+def _listed(finding: Finding, fixable: bool) -> Listed:
+    place, *related = (Line(each.path, each.line) for each in (finding.place, *finding.related))
+    severity = finding.severity or "error"
+    return Listed(finding.rule, severity, place, finding.message, finding.hint, related, fixable)
+
+
+def _edited(edit: MadeEdit) -> Edited:
+    witness = edit.witness and Line(edit.witness.path, edit.witness.line)
+    kind = edit.witness.kind if edit.witness else ""
+    return Edited(edit.rule, Line(edit.path, edit.line), edit.message, witness, kind)

@@ -1,0 +1,95 @@
+"""One change to a repository: the tree before it, the tree after it, and what differs."""
+
+import os
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import quote
+
+from skillzip_lint import paths
+from skillzip_lint.git import listing
+from skillzip_lint.git.commands import fork_point, last_commit
+from skillzip_lint.git.listing import Difference
+from skillzip_lint.git.objects import Objects
+from skillzip_lint.git.trees import EarlierTree, TrackedTree
+from skillzip_lint.sources.folder import FolderTree
+from skillzip_lint.sources.tree import Tree
+
+_MARKDOWN = (":(icase)*.md", ":(icase)*.markdown")
+
+
+@dataclass
+class Delta:
+    top: str
+    head: Tree
+    objects: Objects
+    difference: Difference
+    index: dict[str, str]
+    touched: set[str]
+    """The paths whose bundles are to be checked."""
+    is_staged: bool = True
+    """Whether `head` holds only what git is about to commit."""
+    unstaged: Collection[str] = ()
+    """Files of `head` that are not as they are on disk."""
+
+    @cached_property
+    def base(self) -> Tree:
+        return EarlierTree(self.head, self.difference.old, self.objects)
+
+    @cached_property
+    def roots(self) -> set[str]:
+        """Every bundle after the change, found without walking the tree."""
+        known, ending = (*self.index, *self.difference.old), "/" + paths.SKILL_FILE
+        files = {path for path in known if path.endswith(ending) or path == paths.SKILL_FILE}
+        folders = set(map(paths.parent, files - self.difference.deleted))
+        return {folder for folder in folders if folders.isdisjoint(paths.ancestors(folder))}
+
+    @cached_property
+    def symlinks(self) -> list[str]:
+        return [path for path, details in self.index.items() if details.startswith("120000")]
+
+    def naming(self, names: Iterable[str], folders: Iterable[str] = ()) -> list[str]:
+        """Every Markdown file, and every file in `folders`, that may hold one of these names."""
+        words = {each for name in names for each in (name, quote(os.fsencode(name))) if each}
+        pathspecs = [*_MARKDOWN, *(f":(literal){folder or '.'}" for folder in folders)]
+        found = listing.holding(self.top, words, pathspecs) if words else []
+        return sorted(
+            {*(self.index if found is None else found), *self.unstaged, *self.difference.old}
+        )
+
+
+def since(top: str, ref: str) -> Delta:
+    """The working tree, new files included, against where it left `ref`."""
+    found = listing.difference(top, fork_point(top, ref))
+    for path in listing.untracked(top):
+        found.old.setdefault(path, None)
+        found.deleted.discard(path)
+    index = listing.indexed(top)
+    return Delta(top, FolderTree(top), Objects(top), found, index, set(found.old), is_staged=False)
+
+
+def staged(top: str) -> Delta:
+    """The index against the last commit."""
+    delta = _tracked(top, last_commit(top))
+    unstaged = listing.difference(top).old
+    delta.head, delta.unstaged = EarlierTree(delta.head, unstaged, delta.objects), unstaged
+    return delta
+
+
+def from_pre_commit(top: str, files: Sequence[str]) -> Delta:
+    """What pre-commit asks about: the files that it names, and those that it can't, being deleted.
+
+    Only the names tell a commit from `--all-files`. For a commit, pre-commit has put unstaged edits
+    aside, so in both cases the text on disk is the one that is meant.
+    """
+    start, end = (os.environ.get(f"PRE_COMMIT_{side}_REF") for side in ("FROM", "TO"))
+    delta = _tracked(top, fork_point(top, start, end) if start and end else last_commit(top))
+    delta.touched = {file.replace(os.sep, "/") for file in files} | delta.difference.deleted
+    return delta
+
+
+def _tracked(top: str, base: str) -> Delta:
+    objects, index = Objects(top), listing.indexed(top)
+    found = listing.difference(top, "--cached", base)
+    tree = TrackedTree(FolderTree(top), index, objects)
+    return Delta(top, tree, objects, found, index, set(found.old))

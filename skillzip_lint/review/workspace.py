@@ -1,0 +1,168 @@
+"""A workspace that holds only the bundles that a change affects, and knows their past."""
+
+import posixpath
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from skillzip_lint import paths
+from skillzip_lint.bundles.bundle import Bundle, Past
+from skillzip_lint.config.loading import Options, load_settings
+from skillzip_lint.engine.checking import Inbound, find_inbound
+from skillzip_lint.engine.running import settled
+from skillzip_lint.engine.workspace import Location, Workspace, locate
+from skillzip_lint.errors import UnreadableError, UsageError
+from skillzip_lint.lock.records import LOCK_FILE, Removal
+from skillzip_lint.review import change
+from skillzip_lint.review.affected import Affected
+from skillzip_lint.review.change import Delta
+from skillzip_lint.rules.catalog import expand
+from skillzip_lint.sources.discovery import find_bundles, has_skill
+from skillzip_lint.sources.folder import FolderTree
+from skillzip_lint.sources.ignore import Ignores
+from skillzip_lint.sources.tree import Tree
+
+if TYPE_CHECKING:
+    from skillzip_lint.review.request import Request
+
+
+@dataclass(kw_only=True)
+class ChangedWorkspace(Workspace):
+    delta: Delta
+    before: Workspace
+    changed: set[str] = field(default_factory=set)
+    """The roots that the change touches. The others are checked for what it does to them."""
+    former: dict[str, str] = field(default_factory=dict)
+    """Where each changed bundle stood before, unless it is new."""
+    removed: list[str] = field(default_factory=list)
+    """The bundles that are no longer there."""
+    writing: bool = False
+
+    @cached_property
+    def lock_data(self) -> bytes | None:
+        """As it is on disk, staged or not, since that is the file that a fix adds to."""
+        return Workspace(self.top, FolderTree(self.top), self.settings, []).lock_data
+
+    @cached_property
+    def staged_removals(self) -> dict[str, tuple[Removal, ...]]:
+        return Workspace(self.top, self.tree, self.settings, self.roots).removals
+
+    @cached_property
+    def inbound(self) -> tuple[Inbound, Inbound]:
+        """The routes into the bundles, before and after."""
+        old = [self.former.get(root, root) for root in self.roots]
+        both = {*old, *self.roots}
+        homes = {paths.parent(paths.parent(root)) for root in both}
+        among = [*self.delta.naming(map(paths.name, both), homes), *self.delta.symlinks]
+        return find_inbound(self.before, old, among=among), find_inbound(
+            self, self.roots, among=among
+        )
+
+    def with_past(self, root: str, *, inbound: bool = False) -> Bundle:
+        old = self.former.get(root) if root in self.changed else root
+        before, after = self.inbound if inbound else ({}, {})
+        bundle = self.bundle(root, after.get(root))
+        if old is not None and has_skill(self.before.tree, old):
+            now_at = partial(_now_at, self.delta, old, root)
+            bundle.past = Past(self.before.bundle(old, before.get(old)), now_at)
+        return bundle
+
+
+def _now_at(delta: Delta, old_root: str, root: str, path: str) -> str:
+    if not paths.within(path, old_root):
+        return path
+    along = paths.child(root, paths.inside(path, old_root))
+    # Among files with the same contents, git pairs old and new names by chance.
+    return along if delta.head.kind(along) else delta.difference.renamed.get(path, along)
+
+
+@contextmanager
+def changed_workspaces(request: "Request", *, writing: bool) -> Iterator[list[ChangedWorkspace]]:
+    with ExitStack() as stack:
+        opened = []
+        for location in locate(["."] if request.pre_commit else request.given or ["."]):
+            if not location.in_git:
+                raise UsageError(f"{location.top} is not in a git repository, so it has no changes")
+            stack.enter_context(settled(location.top, writing=writing))
+            if request.pre_commit:
+                delta = change.from_pre_commit(location.top, request.given)
+            elif request.base is None:
+                delta = change.staged(location.top)
+            else:
+                delta = change.since(location.top, request.base)
+            stack.callback(delta.objects.close)
+            opened.append(_open(location, request.options, delta, writing))
+        yield opened
+
+
+def _open(location: Location, options: Options, delta: Delta, writing: bool) -> ChangedWorkspace:
+    top, start = location.top, posixpath.commonpath(location.starts)
+    earlier = settings = load_settings(top, start, options, expand)
+    if any(paths.suffix(path) in (".toml", ".json") for path in delta.difference.old):
+        with suppress(UsageError):  # the change may be the one that mends the config
+            earlier = load_settings(top, start, options, expand, partial(_text_before, delta))
+    affected = Affected(delta)
+    before = Workspace(top, delta.base, earlier, sorted(affected.former))
+    workspace = ChangedWorkspace(
+        top,
+        delta.head,
+        settings,
+        [],
+        starts=location.starts,
+        delta=delta,
+        before=before,
+        writing=writing,
+    )
+    is_reconfigured = replace(earlier, source_text="") != replace(settings, source_text="")
+    others = delta.roots if is_reconfigured else affected.neighbours | _relocked(workspace)
+    workspace.roots = _wanted(workspace, delta.head, affected.changed | others)
+    workspace.changed = affected.changed.intersection(workspace.roots)
+    workspace.former = _former_roots(workspace, affected.former)
+    gone = affected.former - delta.roots - set(workspace.former.values())
+    workspace.removed = _wanted(workspace, delta.base, gone)
+    return workspace
+
+
+def _text_before(delta: Delta, path: str) -> str | None:
+    if path not in delta.difference.old:
+        return None
+    try:
+        return delta.base.read(path).decode("utf-8-sig", "replace")
+    except UnreadableError:
+        return ""
+
+
+def _relocked(workspace: ChangedWorkspace) -> set[str]:
+    """The bundles whose records in the lock changed."""
+    if LOCK_FILE not in workspace.delta.difference.old:
+        return set()
+    now = Workspace(workspace.top, workspace.tree, workspace.settings, []).removals
+    old = workspace.before.removals
+    return {root for root in workspace.delta.roots if now.get(root) != old.get(root)}
+
+
+def _wanted(workspace: Workspace, tree: Tree, roots: set[str]) -> list[str]:
+    """Those that a check of the given paths would find."""
+    ignores = Ignores(tree)
+    if "" not in workspace.starts:
+        roots = roots & find_bundles(tree, ignores, list(workspace.starts)).roots
+    else:
+        roots = {root for root in roots if not ignores.covers(paths.child(root, "."), "")}
+    excludes = workspace.settings.excludes
+    return sorted(root for root in roots if not excludes(paths.child(root, paths.SKILL_FILE)))
+
+
+def _former_roots(workspace: ChangedWorkspace, former: set[str]) -> dict[str, str]:
+    """A bundle that moved is known by git's view of its SKILL.md, or else by its folder's name."""
+    delta = workspace.delta
+    found = {root: root for root in workspace.changed if has_skill(delta.base, root)}
+    for old in sorted(former - delta.roots):
+        free = sorted(workspace.changed - found.keys())
+        moved = delta.difference.renamed.get(paths.child(old, paths.SKILL_FILE))
+        homes = [root for root in free if paths.child(root, paths.SKILL_FILE) == moved]
+        homes += [root for root in free if paths.name(root) == paths.name(old)]
+        if homes:
+            found[homes[0]] = old
+    return found

@@ -1,0 +1,55 @@
+from collections.abc import Iterator
+
+from skillzip_lint.bundles.bundle import Bundle, Past
+from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.findings import Finding, Place
+from skillzip_lint.rules.rule import rule
+from skillzip_lint.rules.unreachable_file import stranded_files
+
+
+@rule("lost-route", "reachability", "error", needs_inbound=True)
+def check(bundle: Bundle) -> Iterator[Finding]:
+    """A change took away the last route to a file that is still there.
+
+    It runs with `--base`, `--staged` and the hooks. Before the change an agent could reach the
+    file, and now it can't, so what the file says has silently left the skill. Put the link back,
+    or delete the file too.
+
+    Files that were stranded together are reported once, at the file that led to the others.
+    """
+    stranded = bundle.derive(stranded_files) if bundle.past else []
+    if not bundle.past or not stranded:
+        return
+    before, now_at = bundle.past
+    was_at = {now_at(path): path for path in before.derive(Graph).reachable}
+    graph, lost = bundle.derive(Graph), {path for path in stranded if path in was_at}
+    led_to = {t for path in lost for group in graph.successors(path) for t in group if t != path}
+    groups: dict[tuple[str, int] | str, tuple[str, list[str]]] = {}
+    for path in sorted(lost, key=lambda path: (path in led_to, path)):
+        if path in lost:
+            behind = sorted(lost & graph.reach([path]) - {path})
+            lost -= {path, *behind}
+            cause, hint = _former_route(bundle, bundle.past, was_at[path])
+            groups.setdefault(cause or path, (hint, []))[1].extend([path, *behind])
+    for hint, (first, *others) in groups.values():
+        more = f" and {len(others)} more" if others else ""
+        yield Finding(
+            Place(first),
+            f"nothing leads an agent to `{bundle.local(first)}`{more} any more",
+            f"{hint}put the route back, or delete what is no longer needed",
+            tuple(Place(path, note="stranded with it") for path in others),
+        )
+
+
+def _former_route(bundle: Bundle, past: Past, path: str) -> tuple[tuple[str, int] | None, str]:
+    """The reference that led to a file, and words for it."""
+    before = past.bundle
+    if path in before.inbound:
+        return None, f"{before.inbound[path]} linked to it; "
+    graph, stranded = before.derive(Graph), set(bundle.derive(stranded_files))
+    for document, edge in graph.all_edges():
+        is_live = edge.source in graph.reachable and past.now_at(edge.source) not in stranded
+        if is_live and path in edge.targets:
+            line = document.line_of(edge.reference.used_at)
+            return (edge.source, line), f"{before.local(edge.source)} led to it on line {line}; "
+    return None, ""

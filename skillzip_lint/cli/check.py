@@ -84,7 +84,7 @@ def command(
             "--write-baseline lists all findings under the paths, so it doesn't go with "
             "--staged, --base, --baseline or --diff"
         )
-    pace = Pace(jobs, output.progress)
+    pace = Pace(jobs, output.progress, not no_cache)
     check = request.check(costs=form == "markdown" or (form == "json" and base is not None))
     with request.open(writing=fix) as opened:
         for workspace in opened:

@@ -1,21 +1,22 @@
 """Checking and fixing the bundles of one workspace, without writing anything."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.inbound import (
-    Roots,
     Route,
     roots_by_name,
     routes_from_bundle,
     routes_from_the_rest,
 )
+from skillzip_lint.engine.cache import Cache
+from skillzip_lint.engine.packing import pack, unpack
 from skillzip_lint.engine.pool import map_items
 from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.engine.workspace import Workspace
+from skillzip_lint.lock.records import Removal
 from skillzip_lint.rules.catalog import RULES
 from skillzip_lint.rules.running import run_rules
 
@@ -25,19 +26,21 @@ Progress = Callable[[Iterator[Any], int, str], Iterable[Any]]
 Mend = Callable[[Bundle], BundleResult]
 
 
-@dataclass(frozen=True)
-class Pace:
+class Pace(NamedTuple):
     jobs: int | None = None
     progress: Progress = lambda results, total, label: results
+    cache: bool = False
 
 
 Check = Callable[[Workspace, Pace, Mend | None], list[BundleResult]]
 
 
-class _FirstLook(NamedTuple):
-    result: BundleResult
-    routes: list[Route]
-    needs_inbound: bool
+class _Look(NamedTuple):
+    """A bundle, with all that its findings depend on beside the files and the settings."""
+
+    root: str
+    removals: tuple[Removal, ...]
+    inbound: Mapping[str, str]
 
 
 def check_workspace(
@@ -47,24 +50,31 @@ def check_workspace(
 
     Most runs so never read a file outside the bundles that they were asked about.
     """
-    roots = workspace.roots
-    _ = workspace.removals  # read once, before any worker starts
-    looks = map_items(_first_look, (workspace, roots_by_name(roots)), roots, pace.jobs)
-    first: dict[str, _FirstLook] = dict(
-        zip(roots, pace.progress(looks, len(roots), "Checking"), strict=True)
-    )
-    wanted = [root for root in roots if first[root].needs_inbound]
-    known = [route for look in first.values() for route in look.routes]
-    inbound = find_inbound(workspace, wanted, known, scanned=set(roots))
-    again = [
-        (root, inbound.get(root, {}))
-        for root in wanted
-        if root in inbound or (mend and _may_change(workspace, first[root].result))
-    ]
-    results = {root: look.result for root, look in first.items()}
-    second = map_items(_second_look, (workspace, mend), again, pace.jobs)
-    for result in pace.progress(second, len(again), "Fixing" if mend else "Following links"):
-        results[result.path] = result
+    _ = workspace.by_name  # once, rather than in every worker and for every bundle
+    cache = Cache(workspace, enabled=pace.cache)
+    results: dict[str, BundleResult] = {}
+    routes: list[Route] = []
+
+    def look_at(roots: list[str], inbound: Inbound, label: str) -> None:
+        looks = [_Look(r, workspace.removals.get(r, ()), inbound.get(r, {})) for r in roots]
+        seen = pace.progress(cache.map(_look, looks, pace.jobs), len(looks), label)
+        for root, (name, findings, outbound) in zip(roots, seen, strict=True):
+            results[root] = BundleResult(root, name, unpack(findings))
+            routes.extend(map(tuple, outbound))
+
+    look_at(workspace.roots, {}, "Checking")
+    changing = {root for root, result in results.items() if _may_change(workspace, result)}
+    wanted = [root for root in results if root in changing or _needs_inbound(results[root])]
+    for found in cache.map(_routes_from_the_rest, [wanted] if wanted else [], pace.jobs):
+        routes.extend(map(tuple, found))
+    inbound = _by_bundle(routes, wanted)
+    again = [root for root in wanted if root in inbound or (mend and root in changing)]
+    if not mend:
+        look_at(again, inbound, "Following links")
+    cache.save()
+    if mend:
+        fixed = map_items(_mend, (workspace, mend, inbound), again, pace.jobs)
+        results |= {result.path: result for result in pace.progress(fixed, len(again), "Fixing")}
     return list(results.values())
 
 
@@ -72,45 +82,46 @@ def _may_change(workspace: Workspace, result: BundleResult) -> bool:
     return result.path in workspace.removals or any(finding.edit for finding in result.findings)
 
 
-def find_inbound(
-    workspace: Workspace,
-    roots: list[str],
-    known: Iterable[Route] = (),
-    scanned: set[str] | None = None,
-    among: Iterable[str] | None = None,
-) -> Inbound:
-    """The routes into these bundles. `known` are those that start in the `scanned` ones.
+def _needs_inbound(result: BundleResult) -> bool:
+    return any(RULES[f.rule].needs_inbound and f.severity != "info" for f in result.findings)
 
-    `among` spares the walk: no other file names one of the bundles.
-    """
+
+def find_inbound(
+    workspace: Workspace, roots: list[str], among: Iterable[str] | None = None
+) -> Inbound:
+    """The routes into these bundles. `among` spares the walk: no other file names one of them."""
     if not roots:
         return {}
+    return _by_bundle(
+        routes_from_the_rest(workspace.tree, set(), roots_by_name(roots), among), roots
+    )
+
+
+def _by_bundle(routes: Iterable[Route], roots: list[str]) -> Inbound:
     found: Inbound = {}
     wanted = set(roots)
-    rest = routes_from_the_rest(workspace.tree, scanned or set(), roots_by_name(roots), among)
-    for target, source in sorted({*known, *rest}):
+    for target, source in sorted(set(routes)):
         for root in wanted.intersection(paths.ancestors(target)):
             if not paths.within(source, root):
                 found.setdefault(root, {}).setdefault(target, source)
     return found
 
 
-def _first_look(shared: tuple[Workspace, Roots], root: str) -> _FirstLook:
-    workspace, roots = shared
-    bundle = workspace.bundle(root)
-    result = check_bundle(bundle)
-    needs_inbound = _may_change(workspace, result) or any(
-        RULES[finding.rule].needs_inbound and finding.severity != "info"
-        for finding in result.findings
-    )
-    return _FirstLook(result, routes_from_bundle(bundle, roots), needs_inbound)
+def _look(workspace: Workspace, look: _Look) -> list[Any]:
+    bundle = workspace.bundle(look.root, look.inbound)
+    findings = pack(run_rules(bundle))
+    outbound = [] if look.inbound else routes_from_bundle(bundle, workspace.by_name)
+    return [bundle.name, findings, sorted(set(outbound))]
 
 
-def _second_look(
-    shared: tuple[Workspace, Mend | None], item: tuple[str, Mapping[str, str]]
-) -> BundleResult:
-    workspace, mend = shared
-    return (mend or check_bundle)(workspace.bundle(*item))
+def _routes_from_the_rest(workspace: Workspace, wanted: list[str]) -> list[Route]:
+    scanned = set(workspace.roots)
+    return sorted(set(routes_from_the_rest(workspace.tree, scanned, roots_by_name(wanted))))
+
+
+def _mend(shared: tuple[Workspace, Mend, Inbound], root: str) -> BundleResult:
+    workspace, mend, inbound = shared
+    return mend(workspace.bundle(root, inbound.get(root)))
 
 
 def check_bundle(bundle: Bundle) -> BundleResult:

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -10,8 +11,11 @@ Shared = TypeVar("Shared")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-MIN_ITEMS_PER_WORKER = 12
-"""Fewer don't earn back the start of a process."""
+_START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+TRIAL_SECONDS = 0.04
+"""Work goes on in this process for so long, to see how much of it there is."""
+WORKER_SECONDS = 0.1 if _START_METHOD == "fork" else 0.6
+"""With less to do, a worker doesn't earn back its start."""
 
 _work: Any = None
 
@@ -20,17 +24,33 @@ def map_items(
     task: Callable[[Shared, Item], Result], shared: Shared, items: Sequence[Item], jobs: int | None
 ) -> Iterator[Result]:
     """The results, in the order of the items."""
-    workers = min(jobs, len(items)) if jobs else min(_cores(), len(items) // MIN_ITEMS_PER_WORKER)
-    if workers < 2:
-        yield from (task(shared, item) for item in items)
-        return
+    spent = slowest = 0.0
+    for done, item in enumerate(items):
+        left, workers = len(items) - done, jobs or 1
+        if not jobs and done > 1 and spent > TRIAL_SECONDS:
+            # The slowest item has usually loaded something that the others won't need to.
+            ahead = (spent - slowest) / (done - 1) * left
+            workers = min(_cores(), int(ahead / WORKER_SECONDS))
+        if min(workers, left) > 1:
+            yield from _in_workers(task, shared, items[done:], min(workers, left))
+            return
+        started = time.process_time()
+        result = task(shared, item)
+        took = time.process_time() - started
+        spent, slowest = spent + took, max(slowest, took)
+        yield result
+
+
+def _in_workers(
+    task: Callable[[Shared, Item], Result], shared: Shared, items: Sequence[Item], workers: int
+) -> Iterator[Result]:
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    context = multiprocessing.get_context(_START_METHOD)
     pool = ProcessPoolExecutor(workers, context, _start_worker, (task, shared, os.getpid()))
     try:
-        yield from pool.map(_run, items, chunksize=max(1, min(8, len(items) // (workers * 16))))
+        yield from pool.map(_run, items, chunksize=max(1, min(4, len(items) // (workers * 16))))
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -52,8 +72,6 @@ def _start_worker(task: Any, shared: Any, parent: int) -> None:
 
 def _end_with(parent: int) -> None:
     """A worker that outlived a killed run would hold its lock for ever."""
-    import time
-
     while os.getppid() == parent:
         time.sleep(0.2)
     os._exit(1)

@@ -59,7 +59,10 @@ def run(
             publish.write(workspace.top, changes)
             report.written += map(workspace.shown, changes)
         report.changes |= changes
-        report.bundles += (result.seen_from(workspace.shown) for result in results)
+        report.bundles += (
+            result if workspace.is_here and result.path else result.seen_from(workspace.shown)
+            for result in results
+        )
         report.notices += (
             f"{workspace.shown(path)} was not searched: {cause}"
             for path, cause in sorted(workspace.skipped.items())

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.inbound import Roots, roots_by_name
 from skillzip_lint.config.loading import Options, load_settings
 from skillzip_lint.config.settings import Settings
 from skillzip_lint.errors import UnreadableError, UsageError
@@ -76,19 +77,30 @@ class Workspace:
                 return paths.name(root) == paths.name(removals[0].bundle)
         return True
 
+    @cached_property
+    def by_name(self) -> Roots:
+        return roots_by_name(self.roots)
+
     def bundle(self, root: str, inbound: Mapping[str, str] | None = None) -> Bundle:
         removals = self.removals.get(root, ())
         return Bundle(self.tree, root, self.settings, inbound=inbound, removals=removals)
 
     @cached_property
-    def _here(self) -> str:
-        return os.path.relpath(os.path.realpath("."), self.top).replace(os.sep, "/")
+    def is_here(self) -> bool:
+        """Whether the top is the working directory."""
+        return os.path.realpath(".") == self.top
 
     def shown(self, path: str) -> str:
         """A path of the tree, relative to the working directory."""
-        if self._here == "." or (self.shown_from_top and self.tree.bounded):
+        if self.is_here or (self.shown_from_top and self.tree.bounded):
             return path or "."
-        return os.path.relpath(os.path.join(self.top, path)).replace(os.sep, "/")
+        if path not in self._shown:
+            self._shown[path] = os.path.relpath(os.path.join(self.top, path)).replace(os.sep, "/")
+        return self._shown[path]
+
+    @cached_property
+    def _shown(self) -> dict[str, str]:
+        return {}
 
 
 def locate(given: Iterable[str]) -> list[Location]:

@@ -1,10 +1,15 @@
 """A tree that is a folder on disk."""
 
 import os
+import time
 from collections.abc import Mapping
 
 from skillzip_lint.errors import UnreadableError
 from skillzip_lint.sources.tree import Kind, Tree
+
+_FILE = Kind.FILE
+SETTLED_NS = 3 * 10**9
+"""Longer than a tick of any file system's clock. A younger file can change and keep its times."""
 
 
 class FolderTree(Tree):
@@ -14,12 +19,17 @@ class FolderTree(Tree):
         super().__init__(os.path.basename(top), bounded=bounded)
         self.top = top
         self._listings: dict[str, dict[str, Kind]] = {}
+        # Only POSIX has a change time, which no tool can set back.
+        self._settled_before = time.time_ns() - SETTLED_NS if os.name == "posix" else 0
 
     def entries(self, folder: str) -> Mapping[str, Kind]:
         if folder not in self._listings:
             try:
                 with os.scandir(f"{self.top}/{folder}") as found:
-                    self._listings[folder] = {entry.name: _kind(entry) for entry in found}
+                    self._listings[folder] = {
+                        entry.name: _FILE if entry.is_file(follow_symlinks=False) else _kind(entry)
+                        for entry in found
+                    }
             except (FileNotFoundError, NotADirectoryError):
                 self._listings[folder] = {}
             except OSError as error:
@@ -31,6 +41,16 @@ class FolderTree(Tree):
             return os.stat(f"{self.top}/{path}").st_size
         except OSError as error:
             raise _unreadable(error) from error
+
+    def stamp(self, path: str) -> str:
+        try:
+            status = os.stat(f"{self.top}/{path}")
+        except OSError:
+            return ""
+        modified, changed = status.st_mtime_ns, status.st_ctime_ns
+        if modified < self._settled_before and changed < self._settled_before:
+            return str(hash((modified, changed, status.st_size, status.st_ino)))
+        return ""
 
     def load(self, path: str) -> bytes:
         try:
@@ -48,8 +68,6 @@ class FolderTree(Tree):
 
 
 def _kind(entry: os.DirEntry[str]) -> Kind:
-    if entry.is_file(follow_symlinks=False):
-        return Kind.FILE
     if entry.is_symlink():
         return Kind.LINK
     return Kind.FOLDER if entry.is_dir() else Kind.OTHER

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from enum import Enum
+from enum import StrEnum
 from typing import NamedTuple
 
 from skillzip_lint import paths
@@ -22,7 +22,7 @@ class Change(NamedTuple):
     new: bytes | None
 
 
-class Kind(Enum):
+class Kind(StrEnum):
     FILE = "file"
     FOLDER = "folder"
     LINK = "symlink"
@@ -53,6 +53,10 @@ class Tree(ABC):
     @abstractmethod
     def link_text(self, path: str) -> str:
         """Where a symlink points, relative to its folder."""
+
+    def stamp(self, path: str) -> str:
+        """Something cheap that any edit of a real file is sure to change; "" if there is none."""
+        return ""
 
     def read(self, path: str) -> bytes:
         """The bytes behind `path`, through symlinks, within the size limit."""

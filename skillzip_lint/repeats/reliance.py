@@ -12,6 +12,7 @@ from skillzip_lint.bundles.loading import prerequisites
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.scopes import Scope, Scopes
 from skillzip_lint.documents.units import Unit, unit_blocks
+from skillzip_lint.documents.wording import CJK
 from skillzip_lint.lock.records import Removal, Spot
 from skillzip_lint.patterns import regex
 from skillzip_lint.repeats.index import UnitIndex, unit_of
@@ -26,8 +27,11 @@ EDITED_IN_PLACE, EDITED_AND_MOVED = 50, 85
 
 _LIMITS = regex(
     rf"(?i)^\W*(?:{vocabulary.CONDITION_START})|\b(?:if|when|whenever|unless|except|only|provided|"
-    r"as long as|not apply|but)\b|如果|除非|除了|仅|只有|时，|場合|のみ|ただし"
+    r"as long as|(?:not|n't) apply|but|exempt\w*|exceptions?|exclud\w+|optional|other than|"
+    r"(?:apart|aside) from)\b|^[^:：.。]{1,24}(?::[ *]|：)|"
+    r"如果|除非|除了|除外|例外|仅|只有|时，|場合|のみ|ただし|を除"
 )
+_KEY_WORD = regex(rf"[{CJK}]|[^\W{CJK}]{{4,}}")
 
 
 @dataclass
@@ -180,6 +184,13 @@ class _Judge:
         return found
 
 
+def _may_be_an_edit(unit: Unit, original: Unit) -> bool:
+    """Letters alone make any two sentences look half alike, so half the words must stand too."""
+    had, has = (set(_KEY_WORD.findall(each.wording.casefold())) for each in (original, unit))
+    is_struck = unit.source.count("~~") > original.source.count("~~")
+    return unit.is_whole == original.is_whole and not is_struck and 2 * len(had & has) >= len(had)
+
+
 def _likest(document: Document, spot: Spot, original: Unit) -> Unit | None:
     from rapidfuzz.fuzz import ratio
 
@@ -197,6 +208,8 @@ def _likest(document: Document, spot: Spot, original: Unit) -> Unit | None:
         ):
             continue
         unit = unit_of(document, block)
+        if not _may_be_an_edit(unit, original):
+            continue
         score = ratio(unit.wording, original.wording)
         if original.wording[1:] in unit.wording:
             score = max(score, EDITED_AND_MOVED)

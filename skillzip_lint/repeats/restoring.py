@@ -1,5 +1,6 @@
 """Putting removed text back where it stood."""
 
+import re
 import textwrap
 from itertools import groupby
 from typing import NamedTuple
@@ -7,45 +8,53 @@ from typing import NamedTuple
 from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Edit, Splice, Stage
-from skillzip_lint.patterns import regex
+from skillzip_lint.repeats.placing import BULLET, Placer
 from skillzip_lint.repeats.reliance import Reliance
-from skillzip_lint.repeats.spots import Found
-
-_BULLET = regex(r"([ \t]*)([-*+])[ \t]")
 
 
 class _Insertion(NamedTuple):
     offset: int
-    headings: tuple[str, ...]
     line: int
+    headings: tuple[str, ...]
     text: str
 
 
 def restoring_edit(reliances: list[Reliance]) -> Edit:
     """One edit that puts all these removals back, and takes them out of the lock."""
-    by_document: dict[Document, dict[tuple[object, ...], _Insertion]] = {}
-    splices: set[Splice] = set()
-    for reliance in reliances:
-        document, found, removal = reliance.document, reliance.found, reliance.removal
-        if not document or not found:
-            continue
-        text = _current_text(reliance)
-        if removal.stand_in:
-            start = document.data.find(removal.stand_in.encode())
-            end = start + len(removal.stand_in.encode())
-            splices.add(Splice(document.path, start, end, _encoded(document, text)))
-            continue
-        offset, text = _position(document, found, text)
-        insertion = _Insertion(offset, found.missing, removal.place.line, text)
-        # Of several copies that one scope lost, one is enough.
-        key = (removal.place.scope, _BULLET.sub("", text, count=1))
-        by_document.setdefault(document, {}).setdefault(key, insertion)
-    for document, insertions in by_document.items():
-        for offset, group in groupby(sorted(insertions.values()), key=lambda each: each.offset):
-            splices.add(_splice(document, offset, list(group)))
+    by_document: dict[Document, list[Reliance]] = {}
+    for reliance in sorted(reliances, key=lambda each: each.removal.place.line):
+        if reliance.document:
+            by_document.setdefault(reliance.document, []).append(reliance)
+    splices: list[Splice] = []
+    for document, own in by_document.items():
+        splices += _for_stand_ins(document, [each for each in own if each.removal.stand_in])
+        insertions = _insertions(document, [each for each in own if not each.removal.stand_in])
+        for offset, group in groupby(insertions, key=lambda each: each.offset):
+            splices.append(_splice(document, offset, list(group)))
     texts = tuple(map(_current_text, reliances))
     settled = tuple(reliance.removal for reliance in reliances)
     return Edit(Stage.REPAIR, tuple(sorted(splices)), settles=settled, restores=texts)
+
+
+def _for_stand_ins(document: Document, reliances: list[Reliance]) -> set[Splice]:
+    """Each line that stands in for the text gives way to it, however many of them there are."""
+    texts = {each.removal.stand_in.encode(): _current_text(each) for each in reliances}
+    return {
+        Splice(document.path, *found.span(), _encoded(document, text))
+        for stand_in, text in texts.items()
+        for found in re.finditer(re.escape(stand_in), document.data)
+    }
+
+
+def _insertions(document: Document, reliances: list[Reliance]) -> list[_Insertion]:
+    placer, found = Placer(document), dict[object, _Insertion]()
+    for reliance in reliances:
+        spot = reliance.removal.place
+        offset, headings, text = placer.place(spot, _current_text(reliance))
+        # Of several copies that one scope lost, one is enough.
+        key = (spot.scope, BULLET.sub("", text, count=1))
+        found.setdefault(key, _Insertion(offset, spot.line, headings, text))
+    return sorted(found.values())
 
 
 def _current_text(reliance: Reliance) -> str:
@@ -53,7 +62,7 @@ def _current_text(reliance: Reliance) -> str:
     text, witness = reliance.removal.text, reliance.witness
     if not (reliance.edited and witness):
         return text
-    old, new = _BULLET.match(text), _BULLET.match(witness.source)
+    old, new = BULLET.match(text), BULLET.match(witness.source)
     if old and new:
         return textwrap.indent(old[2] + witness.source[1:], old[1])
     if old:
@@ -61,75 +70,40 @@ def _current_text(reliance: Reliance) -> str:
     return textwrap.dedent(" " + witness.source[1:]) if new else witness.source
 
 
-def _position(document: Document, found: Found, text: str) -> tuple[int, str]:
-    bullet = _BULLET.match(text)
-    indent = len(bullet[1]) if bullet else 0
-    after, before = found.after, found.before
-    if bullet and before and before.kind == "item" and not (after and after.kind == "item"):
-        return document.line_start(before.start), _as_sibling(document, before, text)
-    if after and after.kind == "item" and bullet:
-        if _indent(document, after) < indent:  # it was the first child of `after`
-            return document.line_span(after.start, after.head_end)[1], text
-        for outer in after.ancestors():
-            if outer.kind == "item" and _indent(document, outer) >= indent:
-                after = outer
-        return document.line_span(after.start, after.end)[1], _as_sibling(document, after, text)
-    text = textwrap.dedent(text)
-    if before and not after:
-        return document.line_start(_outermost(before).start), text
-    if found.missing:
-        end = document.section_end(found.heading) if found.heading else len(document.data)
-        return document.line_span(document.body_start, end)[1], text
-    anchor = _outermost(after) if after else found.heading
-    following = anchor.sibling(1) if anchor else None
-    if bullet and following and following.kind == "list" and not following.ordered:
-        return document.line_start(following.start), _as_sibling(document, following, text)
-    return document.line_span(anchor.start, anchor.end)[1] if anchor else document.body_start, text
-
-
-def _outermost(block: Block) -> Block:
-    return [block, *block.ancestors()][-2]
-
-
-def _first_line(document: Document, block: Block) -> str:
-    start = document.line_span(block.start, block.end)[0]
-    return document.text(start, document.line_end(start))
-
-
-def _indent(document: Document, item: Block) -> int:
-    bullet = _BULLET.match(_first_line(document, item))
-    return len(bullet[1]) if bullet else 0
-
-
-def _as_sibling(document: Document, item: Block, text: str) -> str:
-    """With another marker or indent, the text would start a list of its own."""
-    bullet = _BULLET.match(_first_line(document, item))
-    return textwrap.indent(bullet[2] + textwrap.dedent(text)[1:], bullet[1]) if bullet else text
-
-
 def _splice(document: Document, offset: int, insertions: list[_Insertion]) -> Splice:
+    """The texts, set off from their neighbours as those are from each other."""
     pieces: list[str] = []
-    for headings, group in groupby(insertions, key=lambda each: each.headings):
-        pieces += [*headings, *(insertion.text for insertion in group)]
+    opened: tuple[str, ...] = ()
+    for insertion in insertions:
+        pieces += [*(line for line in insertion.headings if line not in opened), insertion.text]
+        opened = insertion.headings
     above = document.text(document.line_start(max(offset - 1, 0)), offset)
     below = document.text(offset, document.line_end(offset))
-    in_list = offset > 0 and any(
-        block.kind == "item" for block in _with_ancestors(document.block_at(offset - 1))
-    )
-    unended = bool(above) and not above.endswith("\n")
-    text, tight = "\n" if unended else "", in_list
+    item_above, item_below = _item_at(document, offset - 1), _item_at(document, offset)
+    is_loose = _is_in_loose_list(document, item_above or item_below)
+    joins = bool(above.strip() and item_above) or (above.startswith("#") and bool(below.strip()))
+    text = ""
     for piece in pieces:
-        is_item = bool(_BULLET.match(piece))
-        if (text.strip() or above.strip()) and not (tight and is_item):
-            text += "\n"
-        text, tight = f"{text}{piece}\n", is_item
-    if below.strip() and not (tight and _BULLET.match(below)):
+        is_tight = bool(BULLET.match(piece)) and not is_loose
+        text += "\n" * (bool(text or above.strip()) and not (joins and is_tight)) + piece + "\n"
+        joins = is_tight
+    if below.strip() and not (joins and (BULLET.match(below) or (item_above and above.strip()))):
         text += "\n"
-    return Splice(document.path, offset, offset, _encoded(document, text[:-1] if unended else text))
+    if not below and not above.endswith("\n"):  # the file has no final newline, and gets none
+        text = "\n" * bool(above) + text[:-1]
+    return Splice(document.path, offset, offset, _encoded(document, text))
 
 
-def _with_ancestors(block: Block) -> list[Block]:
-    return [block, *block.ancestors()]
+def _item_at(document: Document, offset: int) -> Block | None:
+    block = document.block_at(max(offset, 0))
+    return next((each for each in (block, *block.ancestors()) if each.kind == "item"), None)
+
+
+def _is_in_loose_list(document: Document, item: Block | None) -> bool:
+    items = item.parent.children if item and item.parent else []
+    if len(items) < 2:
+        return False
+    return document.line_span(items[0].start, items[0].end)[1] < document.line_start(items[1].start)
 
 
 def _encoded(document: Document, text: str) -> bytes:

@@ -95,20 +95,25 @@ class Found(NamedTuple):
 
 def find_spot(document: Document, spot: Spot) -> Found:
     leaves = document.derive(Leaves)
-    by_path = document.derive(_headings_by_path)
-    depth = max(n for n in range(len(spot.headings) + 1) if spot.headings[:n] in by_path)
-    section_stands = depth == len(spot.headings)
+    heading, missing = find_section(document, spot)
 
     def neighbour(fingerprint: str) -> Block | None:
         blocks = [leaves.blocks[index] for index in leaves.by_print.get(fingerprint, ())[:50]]
-        if section_stands:
+        if not missing:
             blocks = [b for b in blocks if leaves.headings_at(b.start) == spot.headings]
         return min(blocks, key=lambda b: abs(document.line_of(b.start) - spot.line), default=None)
 
     after, before = neighbour(spot.after), neighbour(spot.before)
     if anchor := after or before:
         return Found(after, before, document.heading_above(anchor.start), ())
-    return Found(None, None, by_path[spot.headings[:depth]], spot.headings[depth:])
+    return Found(None, None, heading, missing)
+
+
+def find_section(document: Document, spot: Spot) -> tuple[Block | None, tuple[str, ...]]:
+    """The innermost of a spot's headings that still stands, and those below it that don't."""
+    by_path = document.derive(_headings_by_path)
+    depth = max(n for n in range(len(spot.headings) + 1) if spot.headings[:n] in by_path)
+    return by_path[spot.headings[:depth]], spot.headings[depth:]
 
 
 def _headings_by_path(document: Document) -> dict[tuple[str, ...], Block | None]:

@@ -25,7 +25,7 @@ def longest_backticks(text: str) -> int:
 
 def _inert(line: str) -> str:
     """Also no marker, ours or that of another tool that looks for its own comment."""
-    line = printable(" " + (line if len(line) <= MAX_LINE else line[:MAX_LINE] + "…"))[1:]
+    line = printable("." + (line if len(line) <= MAX_LINE else line[:MAX_LINE] + "…"))[1:]
     line = re.sub(f"`{{{MAX_BACKTICKS},}}", "`" * MAX_BACKTICKS, line)
     return line.replace("<!--", "<!\u200b--")
 

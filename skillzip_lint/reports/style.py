@@ -21,7 +21,7 @@ def printable(text: str) -> str:
     if not text.isprintable():
         text = _CONTROL.sub("\ufffd", text.replace("\t", "    "))
     text = text.replace("##[", "## [")
-    return "./" + text if text.startswith("::") else text
+    return "./" + text if text.lstrip().startswith("::") else text
 
 
 def width(text: str) -> int:

@@ -38,8 +38,8 @@ def _location(place: Place) -> str:
 def _excerpt(place: Place, gutter: str, style: Style, role: str) -> Iterator[str]:
     if not place.excerpt:
         return
-    yield f"{style(f'{place.line:>{len(gutter)}} |', 'frame')} {printable(' ' + place.excerpt)[1:]}"
-    start, end = (width(printable(" " + place.excerpt[:n])) - 1 for n in place.marked)
+    yield f"{style(f'{place.line:>{len(gutter)}} |', 'frame')} {printable('.' + place.excerpt)[1:]}"
+    start, end = (width(printable("." + place.excerpt[:n])) - 1 for n in place.marked)
     if end > start:
         yield f"{gutter} {style('|', 'frame')} {' ' * start}{style('^' * (end - start), role)}"
 

@@ -32,7 +32,7 @@ def _joined(content: Content) -> str:
 
 
 def _text(text: str) -> str:
-    return escape(printable(" " + text)[1:])
+    return escape(printable("." + text)[1:])
 
 
 def table(header: Iterable[str], rows: Iterable[Iterable[Content]], kind: str = "") -> Html:

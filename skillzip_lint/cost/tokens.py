@@ -20,36 +20,47 @@ _LEAD, _UPPER, _LOWER = (
     r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]",
     r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]",
 )
+# The group keeps all but the look-ahead out of the backtracking engine, which doubles the speed.
+# That engine's stack overflows on a million blanks, so a longer run than this is cut.
+_SPACES = r"|\s{1,100000}(?!\S)|\s"
 PIECES = {
     "cl100k_base": (
-        r"'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}++|\p{N}{1,3}+| ?[^\s\p{L}\p{N}]++[\r\n]*+"
-        r"|\s++$|\s*[\r\n]|\s+(?!\S)|\s"
+        r"(?:'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*"
+        rf"|\s+$|\s*[\r\n]){_SPACES}"
     ),
     "o200k_base": (
-        f"{_LEAD}{_UPPER}*{_LOWER}+{_CLITIC}|{_LEAD}{_UPPER}+{_LOWER}*{_CLITIC}"
-        r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+        f"(?:{_LEAD}{_UPPER}*{_LOWER}+{_CLITIC}|{_LEAD}{_UPPER}+{_LOWER}*{_CLITIC}"
+        r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+)" + _SPACES
     ),
 }
+COMMON_BYTES = 300_000
+"""The start of a rank file: its 20,000 or so commonest tokens, which load in a fifth of the time."""
+
+_loaded: set[Tokenizer] = set()
 
 
-def rank_file(name: Tokenizer) -> bytes:
+def rank_file(name: Tokenizer, most: int = 0) -> bytes:
+    """All of it, or the whole lines among its first `most` bytes."""
     with open(os.path.join(RANKS_FOLDER, f"{name}.tiktoken.gz"), "rb") as file:
-        return zlib.decompress(file.read(), wbits=31)
+        data = zlib.decompressobj(wbits=31).decompress(file.read(), most)
+    return data[: data.rindex(b"\n") + 1]
 
 
 @cache
-def encoding(name: Tokenizer) -> "tiktoken.Encoding":
+def encoding(name: Tokenizer, most: int = 0) -> "tiktoken.Encoding":
     import tiktoken
 
-    tokens = rank_file(name).split()[::2]  # the ranks beside them count up from 0
+    if not most:
+        _loaded.add(name)
+    tokens = rank_file(name, most).split()[::2]  # the ranks beside them count up from 0
     ranks = dict(zip(map(a2b_base64, tokens), range(len(tokens)), strict=True))
     return tiktoken.Encoding(name, pat_str=PIECES[name], mergeable_ranks=ranks, special_tokens={})
 
 
-def _encode(data: bytes, name: Tokenizer) -> list[int]:
+def _encode(data: bytes, name: Tokenizer, most: int = 0) -> list[int]:
     # How a file was saved is no part of what it costs: hosts read it as text.
     text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
-    return encoding(name).encode_ordinary(text)
+    return (encoding(name, most) if most else encoding(name)).encode_ordinary(text)
 
 
 @lru_cache(maxsize=4096)
@@ -58,8 +69,14 @@ def count_tokens(data: bytes, name: Tokenizer) -> int:
 
 
 def exceeds(data: bytes, limit: int, name: Tokenizer) -> bool:
-    """A token is at least one byte, so short texts never load the tokenizer."""
-    return len(data) > limit and count_tokens(data, name) > limit
+    """Most texts are shown to be within the limit without loading the whole tokenizer."""
+    if len(data) <= limit:  # a token is at least one byte
+        return False
+    # Pairs are merged in the order of their ranks, so the later ranks can only lower a count.
+    is_worth_trying = name not in _loaded and len(data) < 4 * limit
+    if is_worth_trying and len(_encode(data, name, COMMON_BYTES)) <= limit:
+        return False
+    return count_tokens(data, name) > limit
 
 
 @lru_cache(maxsize=64)

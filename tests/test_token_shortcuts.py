@@ -15,7 +15,10 @@ PIECES = [" ", "\n", "\r", "\t", "'s", "a", "B", "1", "中", "\u3000", ".", "/",
 
 def samples():
     rng = random.Random(1)
-    return [filler(1, 20), *("".join(rng.choices(PIECES, k=rng.randrange(12))) for _ in range(3000))]
+    return [
+        filler(1, 20),
+        *("".join(rng.choices(PIECES, k=rng.randrange(12))) for _ in range(3000)),
+    ]
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -33,7 +36,9 @@ def test_exceeds_is_exact_before_the_whole_tokenizer_is_loaded(monkeypatch):
     data = filler(2, 40).encode()
     count = tokens.count_tokens(data, "cl100k_base")
     monkeypatch.setattr(tokens, "_loaded", set())
-    answers = [tokens.exceeds(data, limit, "cl100k_base") for limit in (count - 1, count, count * 2)]
+    answers = [
+        tokens.exceeds(data, limit, "cl100k_base") for limit in (count - 1, count, count * 2)
+    ]
     assert answers == [True, False, False]
 
 

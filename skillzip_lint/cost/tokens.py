@@ -34,7 +34,7 @@ PIECES = {
     ),
 }
 COMMON_BYTES = 300_000
-"""The start of a rank file: its 20,000 or so commonest tokens, which load in a fifth of the time."""
+"""The start of a rank file: its 20,000 or so commonest tokens, which load much faster."""
 
 _loaded: set[Tokenizer] = set()
 

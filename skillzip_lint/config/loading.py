@@ -145,14 +145,13 @@ def parse_environment(text: str, path: str) -> Environment:
     for index, entry in enumerate(validate(EnvironmentFile, _json(text)).guarantees):
         if entry.id in guarantees:
             raise ValueError(f"`guarantees[{index}].id`: `{entry.id}` is used twice")
-        globs = [entry.resources] if isinstance(entry.resources, str) else entry.resources
         guarantees[entry.id] = Guarantee(
             entry.id,
             entry.content,
             entry.type,
             entry.modality,
             entry.guard or "",
-            ("**",) if globs is None else tuple(globs),
+            ("**",) if entry.resources is None else tuple(entry.resources),
             entry.allow_workflow,
         )
     return Environment(path, hashlib.sha256(text.encode()).hexdigest(), tuple(guarantees.values()))

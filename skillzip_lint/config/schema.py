@@ -5,7 +5,7 @@ import re
 from typing import Annotated, Any, Literal, TypeVar
 
 from pathspec import GitIgnoreSpec
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from skillzip_lint.config.settings import FailOn, Host, Tokenizer
 
@@ -21,6 +21,10 @@ def _valid_percentage(text: str) -> str:
     if not re.fullmatch(r"\d{1,6}(?:\.\d+)?%", text):
         raise ValueError('write a percentage, such as "10%"')
     return text
+
+
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
 
 
 Glob = Annotated[str, Field(min_length=1), AfterValidator(_valid_glob)]
@@ -85,7 +89,7 @@ class GuaranteeEntry(BaseModel):
     type: Literal["interface", "workflow", "tool", "rule", "output"]
     modality: Literal["must", "must_not", "should", "info"] | None = None
     guard: str | None = None
-    resources: Glob | list[Glob] | None = None
+    resources: Annotated[list[Glob] | None, BeforeValidator(_as_list)] = None
     source: str | None = None
     tool: Any = None
     args: Any = None
@@ -118,6 +122,8 @@ def _describe(error: Any) -> str:
         return f"`{location or 'the top level'}` should hold keys and values"
     if error["type"] != "extra_forbidden":
         return f"`{location}`: {error['msg']}"
+    if location == "tool":
+        return "`[tool.skillzip-lint]` is for pyproject.toml; here the keys stand at the top"
     models = (ConfigFile, Budget, BundleTable, EnvironmentFile, GuaranteeEntry)
     keys = {field.alias or name for model in models for name, field in model.model_fields.items()}
     typed = str(error["loc"][-1])

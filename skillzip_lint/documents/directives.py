@@ -44,8 +44,8 @@ def directives(document: Document) -> list[Directive]:
 def suppressions(document: Document) -> list[Suppression]:
     found = []
     for directive in document.derive(directives):
-        verb, _, rest = directive.text.partition(" ")
-        rules = frozenset(_RULE_NAME.findall(rest.partition(" -- ")[0]))
+        verb, _, rest = directive.text.partition(" -- ")[0].partition(" ")
+        rules = frozenset(_RULE_NAME.findall(rest))
         if verb == "ignore-file":
             found.append(Suppression(0, len(document.data) + 1, rules))
         elif verb == "ignore":

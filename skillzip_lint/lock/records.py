@@ -46,7 +46,9 @@ def dump_lock(removals: Iterable[Removal]) -> bytes | None:
         json.dumps(_filled(asdict(each)), ensure_ascii=False) for each in sorted(set(removals))
     ]
     body = ",\n".join(lines)
-    return f'{{"version": {VERSION}, "removals": [\n{body}\n]}}\n'.encode() if lines else None
+    text = f'{{"version": {VERSION}, "removals": [\n{body}\n]}}\n'
+    # A file name that isn't UTF-8 becomes a JSON escape.
+    return text.encode(errors="backslashreplace") if lines else None
 
 
 def parse_lock(data: bytes) -> list[Removal]:
@@ -58,9 +60,11 @@ def parse_lock(data: bytes) -> list[Removal]:
                 f"version {VERSION}: upgrade skillzip-lint"
             )
         return [_build(Removal, record) for record in content["removals"]]
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        cause = "it holds a merge conflict" if b"\n<<<<<<<" in data else f"{error!r}"
+    except (ValueError, RecursionError) as error:
+        cause = "it holds a merge conflict" if b"\n<<<<<<<" in data else f"not valid JSON: {error}"
         raise UsageError(f"{LOCK_FILE} can't be read: {cause}") from error
+    except (KeyError, TypeError, AttributeError) as error:
+        raise UsageError(f"{LOCK_FILE} is not laid out as a lock should be: {error}") from error
 
 
 def _filled(record: dict[str, Any]) -> dict[str, Any]:

@@ -68,6 +68,8 @@ def _quoting(document: Document, matter: FrontMatter) -> Edit | None:
             # What may be a comment, or a key that was indented by mistake, is the author's call.
             if re.search(rb"\s#\s|\n\S|\n\s+[\w-]+:\s", value[1]):
                 return None
+            if value[1].startswith(b"[") and b"]" not in value[1]:  # a list that was never closed
+                return None
             splices.append(Splice(document.path, *value.span(1), _quoted(value[1])))
     mended = data[: matter.end]
     for splice in reversed(splices):

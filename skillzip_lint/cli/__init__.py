@@ -25,6 +25,11 @@ class _Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         is_named = args and args[0] in (*COMMANDS, "-h", "--help", "--version")
+        if args and not is_named and args[0].isalpha() and not os.path.lexists(args[0]):
+            from difflib import get_close_matches
+
+            for name in get_close_matches(args[0], COMMANDS, n=1, cutoff=0.75):
+                ctx.fail(f"No such command or path '{args[0]}'. Did you mean '{name}'?")
         return super().parse_args(ctx, args if is_named else ["check", *args])
 
     def invoke(self, ctx: click.Context) -> object:

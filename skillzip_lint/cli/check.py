@@ -1,5 +1,6 @@
 """`skillzip-lint check`, with `--fix` and `--diff`."""
 
+import os
 import sys
 from collections.abc import Iterator
 from typing import get_args
@@ -101,7 +102,7 @@ def command(
     if form != "text":
         output.show(_formatted(report, form, show_info=show_info))
     elif diff:
-        _show_patch(report)
+        _show_patch(report, opened[0].top)
     else:
         _show_text(report, show_info=show_info)
         if report.written and (staged or pre_commit):
@@ -125,7 +126,7 @@ def _formatted(report: Report, form: str, *, show_info: bool) -> Iterator[str]:
         yield from closing_lines(report, Style(), show_info=show_info)
 
 
-def _show_patch(report: Report) -> None:
+def _show_patch(report: Report, top: str) -> None:
     from skillzip_lint.reports.patch import as_patch
 
     output.show_bytes(as_patch(report.changes))
@@ -135,6 +136,8 @@ def _show_patch(report: Report) -> None:
     if report.failed:
         outcome += "; other findings need you (run without --diff to list them)"
     output.complain(f"Checked {counted(len(report.bundles), 'bundle')}: {outcome}.")
+    if report.changes and not os.path.samefile(top, "."):  # `git apply` skips what lies above it
+        output.complain(f"Apply the patch in {os.path.relpath(top)}, where its paths start.")
 
 
 def _show_text(report: Report, *, show_info: bool) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from skillzip_lint.errors import UsageError
 from skillzip_lint.reports.style import Style, printable
 
 QUIET_SECONDS = 0.7
@@ -25,19 +26,22 @@ def _reader_may_leave() -> Iterator[None]:
     """`skillzip-lint | head` is no error, and must not change the exit code."""
     try:
         yield
-    except BrokenPipeError:
+    except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise UsageError(f"can't write the output: {error.strerror}") from error
 
 
 def show(lines: Iterable[str]) -> None:
     with _reader_may_leave():
         sys.stdout.write("".join(f"{line}\n" for line in lines))
+        sys.stdout.flush()
 
 
 def show_bytes(data: bytes) -> None:
     with _reader_may_leave():
-        sys.stdout.flush()
         sys.stdout.buffer.write(data)
+        sys.stdout.flush()
 
 
 def flush() -> None:

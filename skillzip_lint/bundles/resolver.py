@@ -31,6 +31,8 @@ _PLUGIN_VARIABLE = regex(r"\$\{?(?:CLAUDE|CODEX|CURSOR)_PLUGIN_ROOT\}?(?=/)")
 PLACEHOLDER = regex(r"\$\{[^}]*\}|\$\w+|\{+[^{}]*\}+|<[^<>]*>|\*+|%s")
 _DIRECT: tuple[How, ...] = ("file", "skill", "parent", "repository")
 MAX_PLACEHOLDERS = 4
+USUAL_FOLDERS = ("references/", "reference/", "scripts/", "assets/", "templates/", "resources/")
+_SHIPPED_SUFFIXES = (".py", ".sh", ".js", ".mjs", ".json", ".yaml", ".txt", ".html")
 
 
 class Resolution(NamedTuple):
@@ -82,9 +84,10 @@ class Resolver:
 
     def mention(self, source: str, word: str) -> Resolution | None:
         """None for a word that can't be about this repository's files."""
-        key = (paths.parent(source), word)
+        key = (source if source.endswith(paths.SKILL_FILE) else paths.parent(source), word)
         if key not in self._mentions:
-            self._mentions[key] = self._mention(source, word.lstrip("@").replace("\\", "/"))
+            path = word.lstrip("@").replace("\\_", "_").replace("\\", "/")
+            self._mentions[key] = self._mention(source, path)
         return self._mentions[key]
 
     def _mention(self, source: str, word: str) -> Resolution | None:
@@ -96,6 +99,7 @@ class Resolver:
             or name in self._known_names
             or name.endswith(".md")
             or (slash and (first in self._known_starts or "skills/" in word))
+            or (not slash and name.endswith(_SHIPPED_SUFFIXES) and source.endswith(paths.SKILL_FILE))
         ):
             return None
         found = self._lookup(source, word, self._wider_bases(source))
@@ -112,7 +116,7 @@ class Resolver:
     @cached_property
     def _known_starts(self) -> set[str]:
         """First parts that can begin a path into this bundle or a neighbour of it."""
-        usual = {".", "..", "references", "reference", "scripts", "assets"}
+        usual = {".", "..", *(folder.rstrip("/") for folder in USUAL_FOLDERS)}
         beside = self._tree.listing(paths.parent(self._bundle.root))
         return {*usual, *beside, *self._tree.listing(""), *map(paths.name, self._bundle.folders)}
 
@@ -125,8 +129,10 @@ class Resolver:
             return [("repository", "")], text.lstrip("/"), False
         owner = bundle.owner(source) if bundle.holds(source) else paths.parent(source)
         bases: list[tuple[How, str]] = [("skill", owner)]
+        real = bundle.files.get(source, source)
+        if variable and real != source and paths.name(real) == paths.SKILL_FILE:
+            bases.append(("skill", paths.parent(real)))
         if not variable:
-            real = bundle.files.get(source, source)
             bases[:0] = [("file", paths.parent(each)) for each in dict.fromkeys((source, real))]
         while owner != bundle.root and bundle.holds(owner):
             owner = bundle.owner(owner)
@@ -141,7 +147,7 @@ class Resolver:
         bases, rest, anchored = self._bases(source, text)
         wanted = paths.join(bases[0][1], rest)
         # A bare `README.md` or `scripts/` is far more often the user's than the repository's.
-        if not anchored and "/" in rest.rstrip("/") and not rest.startswith(("./", "../")):
+        if not anchored and "/" in rest.removeprefix("./").rstrip("/") and rest[:3] != "../":
             bases += [("repository", base) for base in wider]
         for how, base in bases:
             path = paths.join(base, rest)

@@ -105,6 +105,8 @@ def path_words(data: bytes) -> list[tuple[int, str]]:
 
 def _trim(start: int, word: str) -> tuple[int, str]:
     """Take off emphasis, punctuation and line numbers."""
+    if word.startswith("{file:") and word.endswith("}"):  # OpenCode's way to include a file
+        return start + len("{file:"), word[len("{file:") : -1]
     edges = _EDGES.match(word)
     skip = edges.end() if edges else 0
     if word.startswith("*") and word.rstrip(".:").endswith("*"):

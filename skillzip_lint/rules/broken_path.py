@@ -2,11 +2,10 @@ from collections.abc import Iterator
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
-from skillzip_lint.bundles.resolver import split_variable
-from skillzip_lint.findings import Finding, Place
-from skillzip_lint.rules.evidence import is_meant_path
+from skillzip_lint.findings import Finding, place_in
+from skillzip_lint.rules.ownership import Missing, missing_paths
 from skillzip_lint.rules.rule import rule
-from skillzip_lint.rules.shared import edge_place, edges_that, similar_file
+from skillzip_lint.rules.shared import similar_file
 
 MAX_RELATED = 5
 
@@ -16,21 +15,30 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     """A path in code or prose names a file that the bundle doesn't have.
 
     Most paths in a skill are about the user's project, so a path is reported only with evidence
-    that it is the bundle's: it follows a variable such as `${CLAUDE_SKILL_DIR}` or `{baseDir}`,
-    or it leads into one of the skill's own folders. It is not reported where the words around
-    it make it an output, an example, or a file of the project or of another skill.
+    that it is the bundle's:
+
+    | The path | The evidence |
+    |---|---|
+    | `${CLAUDE_SKILL_DIR}/run.py`, `.claude/skills/pdf/run.py` | it spells out the skill's folder |
+    | `references/forms.md` | projects seldom have that folder |
+    | `scripts/fill.py`, `assets/form.pdf` | the other paths into that folder are the skill's |
+    | `forms.md` | "see" stands before it, or it is listed among the skill's files |
+
+    It is not reported where the words around it make it an output, an example, an optional file,
+    or a file of the project or of another skill, nor after a command that changes the folder.
 
     A missing file is reported once for each document that names it.
     """
-    places: dict[tuple[str, str], list[Place]] = {}
-    for document, edge in edges_that(bundle, "missing"):
-        if not edge.is_link and is_meant_path(bundle, document, edge):
-            text = split_variable(edge.reference.text.lstrip("@"))[1].removeprefix("./")
-            places.setdefault((edge.source, text), []).append(edge_place(document, edge))
-    for (source, text), (first, *others) in places.items():
+    mentions: dict[tuple[str, str], list[Missing]] = {}
+    for missing in bundle.derive(missing_paths):
+        mentions.setdefault((missing.cues.document.path, missing.path), []).append(missing)
+    for (source, wanted), group in mentions.items():
+        first, *others = (
+            place_in(each.cues.document, each.cues.reference.start, each.cues.reference.end)
+            for each in group[: MAX_RELATED + 1]
+        )
+        text = group[0].text
         folder = paths.parent(source) if text.startswith("../") else bundle.owner(source)
-        wanted = paths.join(folder, text)
-        if wanted not in bundle.unreadable:
-            related = tuple(place._replace(note="also here") for place in others[:MAX_RELATED])
-            hint = similar_file(bundle, wanted, folder)
-            yield Finding(first, f"`{text}` does not exist", hint, related)
+        related = tuple(place._replace(note="also here") for place in others)
+        hint = similar_file(bundle, wanted, folder)
+        yield Finding(first, f"`{text}` does not exist", hint, related)

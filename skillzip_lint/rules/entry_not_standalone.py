@@ -8,7 +8,7 @@ from skillzip_lint.config.settings import Severity
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Finding, place_in
 from skillzip_lint.patterns import regex
-from skillzip_lint.rules.evidence import is_shown_not_meant
+from skillzip_lint.rules.cues import Cues
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import edge_place
 
@@ -53,7 +53,7 @@ def _leanings(bundle: Bundle, document: Document, entry: Entry) -> Iterator[Find
             if (
                 named_as_path
                 and target not in entry.context
-                and not is_shown_not_meant(document, edge)
+                and not Cues(document, edge.reference).is_shown_not_meant
             ):
                 seen.add(target)
                 message = (

@@ -7,7 +7,7 @@ from skillzip_lint.bundles.resolver import split_link
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Finding, Stage
 from skillzip_lint.patterns import regex
-from skillzip_lint.rules.evidence import is_shown_not_meant
+from skillzip_lint.rules.cues import Cues
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import edge_place, edges_that, repair
 from skillzip_lint.transforms.relinking import path_splice
@@ -47,7 +47,7 @@ def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:
     return (
         path in bundle.files
         and bool(paths.suffix(path))
-        and not is_shown_not_meant(document, edge)
+        and not Cues(document, edge.reference).is_shown_not_meant
         and ("/" in text or not _AMBIGUOUS.fullmatch(text))
     )
 

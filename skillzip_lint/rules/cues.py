@@ -1,0 +1,157 @@
+"""What the words around a path say about it, in English, Chinese and Japanese."""
+
+from functools import cached_property
+
+from skillzip_lint.documents.context import sentence_around
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.references import Reference
+from skillzip_lint.patterns import regex
+
+_MARKS = r"[\s`*\"'“「\[]*"
+_ILLUSTRATES = regex(
+    r"(?i)(?:\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|例如|比如|例えば|例[:：]|^Example:)"
+    r"(?![^(（]*[)）])(?!.*\bsee\b)|"
+    rf"(?:\b(?:like|say|named|called)|\b(?:good|bad|avoid|wrong|correct)\W*:.*|如){_MARKS}$|[❌✓✗]"
+)
+_WRITES = (
+    r"write|writes|written|saves?|saved|stores?|outputs?|appends?|exports?|put|keep|records?|logs?|"
+    r"move|copy|rename|extract|split|add|creates?|generates?|downloads?"
+)
+_PRODUCES = regex(
+    rf"(?i)(?:\b(?:{_WRITES})\b(?:(?!\b(?:see|read|per|using|with|follow\w*|from|run|via|use|"
+    r"described|according|refer|template|defined|listed)\b)[^;|(—:]){0,60}"
+    r"(?:\b(?:to|as|into|in|at|under)|→)|"
+    r"\b(?:writ(?:e|es|ing)|creat(?:e|es|ing)|generat(?:e|es|ing)|produces?|emits?|adds?|touch|tee|"
+    r"outputs?\W*:|delete|remove)(?: (?:a|an|the|new|file|script))*|"
+    r"\S\s+>>?|\s-o|--out\S*|(?:写入|寫入|保存|生成|创建|建立|输出|新建)(?:文件|脚本|到|至|为)*[:：]?)"
+    rf"=?{_MARKS}$"
+)
+_PRODUCED = regex(
+    rf"(?i){_MARKS}」?(?:\(?(?:is|are|will be) (?:\w+ly )?(?:created|generated|written)|"
+    r"(?:に|へ|を|として)(?:保存|書き|出力|作成|生成))"
+)
+_ABSENT = regex(
+    r"(?i)\b(?:if (?:it |one |the file |they )?(?:exists?|present|available)|"
+    r"(?:does not|doesn't|no longer) (?:exist|ship)|"
+    r"(?:was|were|been) (?:removed|renamed|deleted|retired)|"
+    r"not (?:yet|shipped|bundled|included)|formerly|coming soon)\b|\((?:planned|todo|tbd|future)|"
+    r"如果存在|若存在|如存在|如有|があれば|存在する場合|存在すれば"
+)
+_ASKS_IF = regex(rf"(?i)(?:\b(?:if|whether|no|old|former|legacy)|如果|若){_MARKS}$")
+_FORBIDS = regex(rf"(?i)\b(?:not|never|n't)\W* (?:use|run|modif\w+|edit|touch)\b[^.;]{{0,40}}$")
+_OWNER_BEFORE = regex(
+    r"(?i)(?:(?<!the )(?<![\w-])[\w`*-]+(?:[’']s|[`*s][’'])\s|\b(?:its|their)\s|(?:skill|`) ?[的の])"
+    rf"(?: ?`[^`]+`(?:,| and| or))*{_MARKS}$"
+)
+_OWNER_AFTER = regex(r"(?i)[`*]* (?:in|of|from) (?:the )?(?!this|the )[\w`*:-]+ (?:skill|plugin)\b")
+_ELSEWHERE = regex(
+    r"(?i)\b(?:repo(?:sitory)?|upstream|checkout|clone\w*|codebase|container|image|source tree|"
+    r"(?:the|target|user's|your) project|project(?:'s| root| scripts))\b|"
+    r"项目|仓库|源码|プロジェクト|リポジトリ"
+)
+_BUNDLED = regex(
+    r"(?i)\b(?:bundled|packaged|this skill|skill(?:'s)? (?:dir|root|folder))|"
+    r"[本当此][前]? ?(?:skill|技能)|このスキル|同梱"
+)
+_SENDS_TO = regex(
+    rf"(?i)(?:\b(?:see|consult|refer to)(?: also| the)?|参见|詳見|详见|请见|参阅)[:：]?{_MARKS}$"
+)
+_DIRECTS = regex(
+    r"(?i)(?:\b(?:read|load|open|follow|per|use|run|(?:defined|described|documented|listed) in)"
+    rf"|[见見]|阅读|读取|参考|参照|使用|^\W*|^\W*(?:[\w-]+ ){{0,4}}[\w-]+\W*[:：→]){_MARKS}$"
+)
+_SENT_TO = regex(r"[`*」\s]*を参照")
+_RUNS = regex(
+    r"(?:^[\s$>]*|(?:&&|\$\()\s*|\b(?:python[\d.]*|bash|sh|node|bun|tsx|ruby|pwsh|source|run)"
+    r"(?: -\S+)*\s+)[\"']?$"
+)
+_TITLES_A_LISTING = regex(r"(?i)\s*(?:#|//|--|<!--|/\*)\s*(?:file(?:name)?:\s*)?")
+_SHELLS = (None, "", "bash", "sh", "shell", "zsh", "console", "powershell", "text")
+_SAMPLE_LANGUAGES = ("markdown", "md", "mdx", "diff", "gitignore", "dockerfile", "html")
+
+
+class Cues:
+    """The sentence, table row or line of code that a path stands in."""
+
+    def __init__(self, document: Document, reference: Reference) -> None:
+        self.document, self.reference = document, reference
+        self.block = document.block_at(reference.start)
+
+    @cached_property
+    def _sides(self) -> tuple[str, str]:
+        before, after = sentence_around(self.document, self.reference.start, self.reference.end)
+        return before.replace("\n", " "), after.replace("\n", " ")
+
+    @property
+    def before(self) -> str:
+        return self._sides[0]
+
+    @property
+    def after(self) -> str:
+        return self._sides[1]
+
+    @cached_property
+    def is_made(self) -> bool:
+        """The file is an output, or its contents are shown for the agent to write."""
+        if self.block.kind == "code" and _TITLES_A_LISTING.fullmatch(self.before):
+            return self.document.line_of(self.reference.start) <= self._fence_line + 2
+        return bool(_PRODUCES.search(self.before[-120:]) or _PRODUCED.match(self.after))
+
+    @property
+    def _fence_line(self) -> int:
+        return self.document.line_of(self.block.start)
+
+    @cached_property
+    def is_optional(self) -> bool:
+        """The author knows that it may not be there."""
+        return bool(_ASKS_IF.search(self.before[-20:]) or _ABSENT.search(" ".join(self._sides)))
+
+    @property
+    def is_sample(self) -> bool:
+        return (
+            self.block.language in _SAMPLE_LANGUAGES
+            or self.document.data.startswith(b"<!--", self.block.start)
+            or bool(_ILLUSTRATES.search(self.before))
+        )
+
+    @property
+    def is_shown_not_meant(self) -> bool:
+        return self.is_sample or self.is_made or self.is_optional
+
+    @cached_property
+    def is_anothers(self) -> bool:
+        """An owner is named, as in "the build skill's"."""
+        owned = _OWNER_BEFORE.search(self.before[-100:]) or _OWNER_AFTER.match(self.after)
+        return bool(owned) and not self.is_bundled
+
+    @property
+    def is_elsewhere(self) -> bool:
+        """The sentence is about a repository or project."""
+        return bool(_ELSEWHERE.search(" ".join(self._sides)) or _FORBIDS.search(self.before))
+
+    @cached_property
+    def is_bundled(self) -> bool:
+        return bool(_BUNDLED.search(self.before[-60:] + self.after[:40]))
+
+    @property
+    def sends_to(self) -> bool:
+        return bool(_SENDS_TO.search(self.before[-30:]) or _SENT_TO.match(self.after))
+
+    @property
+    def directs(self) -> bool:
+        """The agent is told to use it, or it is listed, rather than spoken of in passing."""
+        if self.block.kind == "code":
+            return self.sends_to or self.is_run
+        return self.sends_to or self.is_run or bool(_DIRECTS.search(self.before))
+
+    @property
+    def is_argument(self) -> bool:
+        """It stands in code, and is not the program that is run."""
+        span = self.document.code_span_at(self.reference.start)
+        in_code = self.block.kind == "code" or (span and span[0] < self.reference.start - 2)
+        return bool(in_code or self.after.startswith("(")) and not (self.is_run or self.sends_to)
+
+    @property
+    def is_run(self) -> bool:
+        """It is the program of a command line, not an argument or a line of output."""
+        return self.block.language in _SHELLS and bool(_RUNS.search(self.before[-60:]))

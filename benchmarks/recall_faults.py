@@ -12,6 +12,8 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 
 MARKDOWN = MarkdownIt("commonmark").enable("table")
+ANY_PROJECTS = ("SKILL.md", "README.md", "AGENTS.md", "CLAUDE.md", "package.json")
+"""A skill that has one of these names it too, but mostly means the user's."""
 NAME_ENDS = r"(?![A-Za-z0-9_/-]|\.[A-Za-z0-9])"
 
 
@@ -58,7 +60,7 @@ class Skill:
 
     def named_files(self) -> Iterator[tuple[Path, frozenset[tuple[Path, int]]]]:
         for path in self.files:
-            if path.suffix and path != self.entry:
+            if path.suffix and self.local(path) not in ANY_PROJECTS:
                 places = self.lines_that_name(self.local(path))
                 if places:
                     yield path, places

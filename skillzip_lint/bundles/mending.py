@@ -2,34 +2,57 @@
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.patterns import regex
 
-_COMMON_NAMES = frozenset({"skill.md", "readme.md", "index.md", "changelog.md", "agents.md"})
+# Any project or folder may have one of these, so finding one shows nothing.
+_COMMON = regex(
+    r"(?i)(?:readme|index|changelog|agents|claude|contributing|licen[cs]e|security|package|"
+    r"pyproject|config|docs?|src|lib|tests?|examples?|scripts|assets|references?|templates|tools)"
+    r"(?:\.\w+)?"
+)
 
 
 def intended_target(bundle: Bundle, source: str, text: str) -> str | None:
     """The one file that a dead link fits, if there is exactly one."""
-    parts = text.replace("\\", "/").split("/")
-    tail = "/".join(part for part in parts if part not in ("", ".", ".."))
-    if not tail or text.startswith("/") or ".." in parts[parts.count("..") :]:
+    parts = [part for part in text.replace("\\", "/").split("/") if part not in ("", ".")]
+    ups = parts.count("..")
+    tail = "/".join(parts[ups:])
+    if not tail or text.startswith("/") or ".." in parts[ups:]:
         return None
+    leaves = not bundle.holds(paths.join(paths.parent(source), text))
+    if tail == paths.SKILL_FILE and (leaves or not ups):
+        return None  # it is some other skill's
+    fits = _fits(bundle, source, tail) or _in_moved_skill(bundle, parts[ups:], leaves)
+    if len(fits) != 1 or fits[0] == source:
+        return None
+    found = fits[0]
+    if _COMMON.fullmatch(tail) and (leaves or not bundle.holds(found) or paths.suffix(tail)):
+        return None
+    # `references/x.md` of this skill is not the repository's `references/x.md`.
+    if not ups and not bundle.holds(found) and parts[0] in bundle.tree.listing(bundle.root):
+        return None
+    return found
+
+
+def _fits(bundle: Bundle, source: str, tail: str) -> list[str]:
+    """What lies at this path from a folder above the source, or from one of the bundle's."""
     fits = {
         bundle.tree.resolve(path) or path: path
         for path in reversed([paths.child(folder, tail) for folder in paths.ancestors(source)])
         if bundle.tree.kind(path)
     }
-    if "/" in tail or tail.lower() not in _COMMON_NAMES:
+    if tail != paths.SKILL_FILE:
         named = bundle.by_name.get(paths.fold(paths.name(tail)), [])
         fits |= {bundle.files[path]: path for path in named if f"/{path}".endswith("/" + tail)}
-    elif tail != paths.SKILL_FILE:
-        return None  # any folder may have one, so a fit shows nothing
-    found = [path for path in fits.values() if path != source]
-    if len(fits) != 1 or not found:
-        return None
-    # `references/x.md` of this skill is not the repository's `references/x.md`.
-    if (
-        ".." not in parts
-        and not bundle.holds(found[0])
-        and parts[0] in bundle.tree.listing(bundle.root)
-    ):
-        return None
-    return found[0]
+    return list(fits.values())
+
+
+def _in_moved_skill(bundle: Bundle, parts: list[str], leaves: bool) -> list[str]:
+    """`../../libs/pdf/forms.md`, where `pdf` is now a skill beside this one."""
+    beside = paths.parent(bundle.root)
+    return [
+        path
+        for start in range(1, len(parts) if leaves and bundle.root else 0)
+        if paths.SKILL_FILE in bundle.tree.listing(paths.child(beside, parts[start]))
+        and bundle.tree.kind(path := paths.child(beside, "/".join(parts[start:])))
+    ]

@@ -33,6 +33,10 @@ _HOUSEKEEPING_AT_TOP = regex(
     r"agents/[^/]+\.ya?ml|(?:BENCHMARK|SECURITY|AGENTS|CLAUDE|GEMINI|SPEC|SOURCES|EVAL)\.md|"
     r"(?:skill[-_.])?(?:card|manifest|metadata|meta|skill)\.(?:json|ya?ml|toml)"
 )
+_FOR_AUTHORS = regex(
+    r"^(?:docs?|research|notes|plans?|specs?|design|archive)/|^[A-Z][A-Z_-]+(?:\.[\w-]+)?\.md$|"
+    r"(?i:(?:^|[/_.-])(?:expected|golden|smoke|selftest)[/_.-])"
+)
 _HANDED_ON_FOLDER = regex(
     r"(?i)(?:^|/)(?:[^/]*[-_])?(?:assets?|templates?|examples?|samples?|prompts?|(?:sub)?agents|"
     r"commands|personas|snippets|scaffolds?|boilerplate|starters?|outputs?|模板|示例)/"
@@ -50,6 +54,11 @@ def is_housekeeping(path: str) -> bool:
         or _HOUSEKEEPING_FOLDER.search(path)
         or _HOUSEKEEPING_AT_TOP.fullmatch(path)
     )
+
+
+def is_for_authors(path: str) -> bool:
+    """Whether, if nothing leads to it, it is more likely a note or test than a lost reference."""
+    return bool(_FOR_AUTHORS.search(path))
 
 
 def is_host_metadata(path: str) -> bool:

@@ -181,7 +181,8 @@ def _same_words(statements: list[Statement]) -> Iterator[list[Statement]]:
 def _read_together(bundle: Bundle, group: list[Statement]) -> Iterator[tuple[Statement, Statement]]:
     by_path: dict[str, dict[tuple[Parts, tuple[str, ...]], Statement]] = {}
     for statement in group:
-        if not statement.scope.quoted and not statement.scope.counter_example:
+        scope = statement.scope
+        if not (scope.quoted or scope.counter_example or statement.text.endswith((":", "："))):
             key = (statement.parts, statement.scope.labels)
             by_path.setdefault(statement.path, {}).setdefault(key, statement)
     files = {path: [*found.values()] for path, found in by_path.items() if len(found) <= MAX_GROUP}

@@ -3,12 +3,16 @@ from collections.abc import Iterator
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.documents.anchors import anchors
-from skillzip_lint.findings import Finding
+from skillzip_lint.documents.document import Document
+from skillzip_lint.findings import Finding, Place
 from skillzip_lint.patterns import regex
+from skillzip_lint.rules.evidence import is_template
 from skillzip_lint.rules.rule import rule
-from skillzip_lint.rules.shared import did_you_mean, edge_place, edges_that
+from skillzip_lint.rules.shared import MAX_RELATED, did_you_mean, edge_place, edges_that
 
-_ALWAYS_VALID = regex(r"top|readme|l\d+(?:c\d+)?(?:-l\d+(?:c\d+)?)?|:~:.*|.*[{<$].*")
+_ALWAYS_VALID = regex(r"top|readme|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?|:~:.*|.*[{<$].*")
+_PLACEHOLDER = regex(r"(?:anchor|link|section|heading)(?:-name)?|\.\.\.")
+_PUNCTUATION = regex(r"[\W_]+")
 
 
 @rule("broken-anchor", "routing", "warning")
@@ -18,15 +22,35 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     The section was probably renamed or removed, and the agent has to guess which one was meant.
     Anchors follow GitHub: the heading in lower case, without punctuation, with a hyphen for each
     space, and with `-1`, `-2` ... after a repeated one.
+
+    A fragment that differs from a heading's only in hyphens or punctuation is information: the
+    link is dead on GitHub, but an agent finds the section. Each fragment is reported once for each
+    document that uses it.
     """
+    dead: dict[tuple[Document, Document, str], list[Place]] = {}
     for document, edge in edges_that(bundle, "file", "skill", "parent", "repository", "case"):
         fragment, path = edge.fragment.lower().removeprefix("user-content-"), edge.resolution.path
-        if not fragment or not paths.is_markdown(path) or _ALWAYS_VALID.fullmatch(fragment):
+        if not fragment or not paths.is_markdown(path) or not edge.targets:
             continue
-        target = bundle.target(path) if edge.targets else None
-        # An unclosed fence hides headings, and is reported as itself.
-        if target and fragment not in target.derive(anchors) and not target.unclosed_fence:
-            where = "this file" if path == edge.source else paths.name(path)
+        target = bundle.target(path)
+        if (
+            target
+            and fragment not in target.derive(anchors)
+            and not target.unclosed_fence  # it hides headings, and is reported as itself
+            and not (_ALWAYS_VALID.fullmatch(fragment) or _PLACEHOLDER.fullmatch(fragment))
+            and not (target is document and is_template(bundle, path))
+        ):
+            dead.setdefault((document, target, fragment), []).append(edge_place(document, edge))
+    for (document, target, fragment), (first, *others) in dead.items():
+        where = "this file" if target is document else paths.name(target.path)
+        message = f"{where} has no heading or id `#{fragment}`"
+        related = tuple(place._replace(note="also here") for place in others[:MAX_RELATED])
+        if near := target.derive(_by_letters).get(_PUNCTUATION.sub("", fragment)):
+            yield Finding(first, message, f"did you mean `#{near}`?", related, severity="info")
+        else:
             hint = did_you_mean(f"#{fragment}", (f"#{a}" for a in target.derive(anchors)), 70)
-            message = f"{where} has no heading or id `#{edge.fragment}`"
-            yield Finding(edge_place(document, edge), message, hint)
+            yield Finding(first, message, hint, related)
+
+
+def _by_letters(document: Document) -> dict[str, str]:
+    return {_PUNCTUATION.sub("", anchor): anchor for anchor in document.derive(anchors)}

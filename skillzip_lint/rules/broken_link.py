@@ -19,8 +19,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     `(path/to/file.md)`, links in templates, and targets that .gitignore covers are let through.
 
     `--fix` mends a link when exactly one file fits the path that it gives, as with a wrong
-    number of `../` or a file that has moved within the bundle. A file with a merely similar
-    name is only suggested.
+    number of `../`, a file that has moved within the bundle, or a skill that now stands beside
+    this one. A name that any project has, such as `README.md` or `docs/`, is never taken as a
+    fit, and a file with a merely similar name is only suggested.
     """
     for document, edge in edges_that(bundle, "missing", "escapes"):
         resolution = edge.resolution

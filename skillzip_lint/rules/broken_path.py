@@ -5,9 +5,8 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.findings import Finding, place_in
 from skillzip_lint.rules.ownership import Missing, missing_paths
 from skillzip_lint.rules.rule import rule
-from skillzip_lint.rules.shared import similar_file
+from skillzip_lint.rules.shared import MAX_RELATED, similar_file
 
-MAX_RELATED = 5
 
 
 @rule("broken-path", "routing", "error")

@@ -5,6 +5,7 @@ from functools import cached_property
 from skillzip_lint.documents.context import sentence_around
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.references import Reference
+from skillzip_lint.documents.scopes import Scope, Scopes
 from skillzip_lint.patterns import regex
 
 _MARKS = r"[\s`*\"'“「\[]*"
@@ -19,8 +20,8 @@ _WRITES = (
 )
 _PRODUCES = regex(
     rf"(?i)(?:\b(?:{_WRITES})\b(?:(?!\b(?:see|read|per|using|with|follow\w*|from|run|via|use|"
-    r"described|according|refer|template|defined|listed)\b)[^;|(—:]){0,60}"
-    r"(?:\b(?:to|as|into|in|at|under)|→)|"
+    r"described|documented|according|refer|template|defined|listed)\b)[^;|(—:]){0,60}"
+    r"\b(?:to|as|into|in|at|under)|"
     r"\b(?:writ(?:e|es|ing)|creat(?:e|es|ing)|generat(?:e|es|ing)|produces?|emits?|adds?|touch|tee|"
     r"outputs?\W*:|delete|remove)(?: (?:a|an|the|new|file|script))*|"
     r"\S\s+>>?|\s-o|--out\S*|(?:写入|寫入|保存|生成|创建|建立|输出|新建)(?:文件|脚本|到|至|为)*[:：]?)"
@@ -34,25 +35,26 @@ _ABSENT = regex(
     r"(?i)\b(?:if (?:it |one |the file |they )?(?:exists?|present|available)|"
     r"(?:does not|doesn't|no longer) (?:exist|ship)|"
     r"(?:was|were|been) (?:removed|renamed|deleted|retired)|"
-    r"not (?:yet|shipped|bundled|included)|formerly|coming soon)\b|\((?:planned|todo|tbd|future)|"
+    r"not (?:yet|shipped|bundled|included)|formerly|coming soon|(?-i:TODO|TBD))\b|\((?:planned|future)|"
     r"如果存在|若存在|如存在|如有|があれば|存在する場合|存在すれば"
 )
-_ASKS_IF = regex(rf"(?i)(?:\b(?:if|whether|no|old|former|legacy)|如果|若){_MARKS}$")
+_ASKS_IF = regex(rf"(?i)(?:\b(?:if|whether|no|not|old|former|legacy|existing|pending)|如果|若){_MARKS}$")
 _FORBIDS = regex(rf"(?i)\b(?:not|never|n't)\W* (?:use|run|modif\w+|edit|touch)\b[^.;]{{0,40}}$")
 _OWNER_BEFORE = regex(
-    r"(?i)(?:(?<!the )(?<![\w-])[\w`*-]+(?:[’']s|[`*s][’'])\s|\b(?:its|their)\s|(?:skill|`) ?[的の])"
+    r"(?i)(?:(?<!the )(?<![\w-])[\w`*-]+(?:[’']s|[`*s][’'])(?: own)?\s|\b(?:its|their)\s|(?:skill|`) ?[的の])"
     rf"(?: ?`[^`]+`(?:,| and| or))*{_MARKS}$"
 )
 _OWNER_AFTER = regex(r"(?i)[`*]* (?:in|of|from) (?:the )?(?!this|the )[\w`*:-]+ (?:skill|plugin)\b")
 _ELSEWHERE = regex(
-    r"(?i)\b(?:repo(?:sitory)?|upstream|checkout|clone\w*|codebase|container|image|source tree|"
+    r"(?i)\b(?:repo(?:sitory)?|upstream|checkout|clone\w*|codebase|container|source tree|"
     r"(?:the|target|user's|your) project|project(?:'s| root| scripts))\b|"
     r"项目|仓库|源码|プロジェクト|リポジトリ"
 )
-_BUNDLED = regex(
-    r"(?i)\b(?:bundled|packaged|this skill|skill(?:'s)? (?:dir|root|folder))|"
-    r"[本当此][前]? ?(?:skill|技能)|このスキル|同梱"
+_BUNDLED_BEFORE = regex(
+    r"(?i)(?:\bthe (?:bundled|packaged)(?: \w+)?|\bthis skill[’']s(?: own)?|"
+    rf"[本当此]前? ?(?:skill|技能) ?(?:[目路][录径]下)?的|このスキルの|同梱の){_MARKS}$"
 )
+_BUNDLED_AFTER = regex(r"(?i)[`*]* \(?(?:in|from|with) this skill\b")
 _SENDS_TO = regex(
     rf"(?i)(?:\b(?:see|consult|refer to)(?: also| the)?|参见|詳見|详见|请见|参阅)[:：]?{_MARKS}$"
 )
@@ -60,9 +62,11 @@ _DIRECTS = regex(
     r"(?i)(?:\b(?:read|load|open|follow|per|use|run|(?:defined|described|documented|listed) in)"
     rf"|[见見]|阅读|读取|参考|参照|使用|^\W*|^\W*(?:[\w-]+ ){{0,4}}[\w-]+\W*[:：→]){_MARKS}$"
 )
+_READS = regex(rf"(?i)\b(?:read|load){_MARKS}$")
+_FOR = regex(r"[`*]* for\b")
 _SENT_TO = regex(r"[`*」\s]*を参照")
 _RUNS = regex(
-    r"(?:^[\s$>]*|(?:&&|\$\()\s*|\b(?:python[\d.]*|bash|sh|node|bun|tsx|ruby|pwsh|source|run)"
+    r"(?:^[\s$>]*|(?:&&|\$\(|\$PY\w*)\s*|\b(?:python[\d.]*|bash|sh|node|bun|tsx|ruby|pwsh|source|run)"
     r"(?: -\S+)*\s+)[\"']?$"
 )
 _TITLES_A_LISTING = regex(r"(?i)\s*(?:#|//|--|<!--|/\*)\s*(?:file(?:name)?:\s*)?")
@@ -111,8 +115,14 @@ class Cues:
         return (
             self.block.language in _SAMPLE_LANGUAGES
             or self.document.data.startswith(b"<!--", self.block.start)
+            or self.before.endswith("<")
             or bool(_ILLUSTRATES.search(self.before))
+            or (self.block.kind == "code" and self._scope.counter_example)
         )
+
+    @property
+    def _scope(self) -> Scope:
+        return self.document.derive(Scopes).of(self.block)
 
     @property
     def is_shown_not_meant(self) -> bool:
@@ -127,15 +137,21 @@ class Cues:
     @property
     def is_elsewhere(self) -> bool:
         """The sentence is about a repository or project."""
-        return bool(_ELSEWHERE.search(" ".join(self._sides)) or _FORBIDS.search(self.before))
+        text = self.before if self.block.kind == "code" else " ".join(self._sides)
+        return bool(_ELSEWHERE.search(text) or _FORBIDS.search(self.before))
 
     @cached_property
     def is_bundled(self) -> bool:
-        return bool(_BUNDLED.search(self.before[-60:] + self.after[:40]))
+        return bool(_BUNDLED_BEFORE.search(self.before[-60:]) or _BUNDLED_AFTER.match(self.after))
 
     @property
     def sends_to(self) -> bool:
         return bool(_SENDS_TO.search(self.before[-30:]) or _SENT_TO.match(self.after))
+
+    @property
+    def is_read_for(self) -> bool:
+        """As in "read it for the details", which nobody says of an input."""
+        return bool(_READS.search(self.before[-20:]) and _FOR.match(self.after))
 
     @property
     def directs(self) -> bool:

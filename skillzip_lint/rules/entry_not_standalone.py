@@ -3,14 +3,14 @@ from collections.abc import Iterator
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.contracts import Contracts, Entry
-from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.config.settings import Severity
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Finding, place_in
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.cues import Cues
 from skillzip_lint.rules.rule import rule
-from skillzip_lint.rules.shared import edge_place
+from skillzip_lint.rules.shared import MAX_RELATED, edge_place
 
 _LEANS_ON_PARENT = regex(
     r"(?i)\b(?:follow|apply|obey|use|see|per|inherits?|as (?:described|defined|stated|explained))\b"
@@ -45,22 +45,17 @@ def _leanings(bundle: Bundle, document: Document, entry: Entry) -> Iterator[Find
     parent = paths.child(bundle.owner(owner) if is_skill else owner, paths.SKILL_FILE)
     if parent in entry.context:
         return
-    seen = set()
-    for edge in edges:
-        target = edge.resolution.path
-        if edge.resolution.how == "parent" and target in bundle.files and target not in seen:
-            named_as_path = edge.is_link or "/" in edge.reference.text
-            if (
-                named_as_path
-                and target not in entry.context
-                and not Cues(document, edge.reference).is_shown_not_meant
-            ):
-                seen.add(target)
-                message = (
-                    f"`{edge.reference.text}` is the parent skill's, and isn't found from here"
-                )
-                hint = f"write `{paths.relative(target, paths.parent(entry.path))}`"
-                yield Finding(edge_place(document, edge), message, hint, severity=severity)
+    leaning = {
+        edge.resolution.path: edge
+        for edge in reversed(edges)
+        if edge.resolution.path not in entry.context and _needs_the_parent(bundle, document, edge)
+    }
+    if leaning:
+        first, *others = sorted(leaning.values(), key=lambda edge: edge.reference.start)
+        message = f"`{first.reference.text}` is the parent skill's, and isn't found from here"
+        hint = f"write `{paths.relative(first.resolution.path, paths.parent(entry.path))}`"
+        related = tuple(edge_place(document, edge, "nor is this") for edge in others[:MAX_RELATED])
+        yield Finding(edge_place(document, first), message, hint, related, severity=severity)
     text = document.text(0, len(document.data))
     phrase = _LEANS_ON_PARENT.search(text)
     if phrase and not any(parent in edge.targets for edge in edges):
@@ -70,3 +65,19 @@ def _leanings(bundle: Bundle, document: Document, entry: Entry) -> Iterator[Find
             hint = f"link `{paths.relative(parent, paths.parent(entry.path))}`, or say it here"
             message = "this leans on the parent skill, which isn't loaded with this entry"
             yield Finding(place, message, hint, severity=severity)
+
+
+def _needs_the_parent(bundle: Bundle, document: Document, edge: Edge) -> bool:
+    target, owner = edge.resolution.path, bundle.owner(edge.source)
+    if edge.resolution.how != "parent" or target not in bundle.files:
+        return False
+    if edge.is_link:
+        return True
+    cues = Cues(document, edge.reference)
+    return (
+        "/" in edge.reference.text
+        and bundle.owner(target) != owner  # `sub/scripts/x.py` is plain enough inside `sub`
+        and paths.name(target) != paths.SKILL_FILE  # hosts find a skill by its name
+        and not (cues.is_shown_not_meant or cues.is_anothers)
+        and bundle.folder_name(bundle.owner(target)) not in cues.before + cues.after
+    )

@@ -10,7 +10,8 @@ from skillzip_lint.rules.cues import Cues
 
 MADE_UP = regex(
     r"(?:^|[/_.-])(?i:foo|bar|baz|xx+|yyy|xyz|your|my|some|path/to|placeholder|n{3,}|yyyy|"
-    r"filename)(?:$|[/_.-])|(?:[a-z_-]|^|/)[NX]{1,2}[/_.-]|\.\.\.|…|[\[\]{}<>$*%|]"
+    r"filename)(?:$|[/_.-])|/(?:slug|name|topic|file|[xyz])\.\w+$|"
+    r"(?:[a-z_-]|^|/)[NX]{1,2}[/_.-]|\.\.\.|…|[\[\]{}<>$*%|]"
 )
 EXTENSION = regex(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
 _GITHUB_PAGE = regex(r"(?:\.\./)+(?:issues|pulls?|discussions|wiki|releases|actions|blob|tree)\b")

@@ -20,7 +20,7 @@ from skillzip_lint.rules.evidence import EXTENSION, MADE_UP, is_template
 _READING_FOLDERS = ("references", "reference")
 _PROJECT_FOLDERS = frozenset(
     "src lib app docs doc test tests config configs data output outputs out build dist logs tmp "
-    "cache components models examples tools bin skills agents commands hooks memory reports".split()
+    "cache components models tools bin skills agents commands hooks memory reports".split()
 )
 _PROJECT_DOCUMENT = regex(
     r"(?i)(?:readme.*|agents|claude|gemini|contributing|changelog|security|design|product|skill|"
@@ -32,6 +32,8 @@ _ANY_PROJECTS_SCRIPT = regex(
 )
 _CHANGES_FOLDER = regex(rb"(?m)(?:^[ \t$]*|&& |; |[(`])(?:cd|pushd|git clone|WORKDIR) (?!\S*(?i:skill))")
 _SOURCE_TREE = regex(r"(?:\./)?(?:src|tests?|docs|packages|lib|configs?|examples|blocks)/\S*\.\w+$")
+_GUIDE = regex(r"[a-z0-9]+(?:-[a-z0-9]+)+\.md")
+_GUIDE_FOLDER = regex(r"(?:checklist|example|guide|protocol|prompt|rubric|standard|workflow)s")
 _DOWNLOADED = (".zip", ".gz", ".tar", ".bin", ".pt", ".onnx")
 MAX_STRANGERS = 2
 """A document that names more files of a source tree than this is about some project."""
@@ -56,13 +58,10 @@ def missing_paths(bundle: Bundle) -> list[Missing]:
         for missing in owners.candidates
     ]
     meant = [missing for owners, missing in found if owners.is_ours(missing)]
-    # What one sentence says of a file holds wherever the bundle names it.
+    # A document says that a file is an output, or another's, where it first names it.
     names = {paths.name(missing.path) for missing in meant}
-    excused = {
-        paths.name(missing.path)
-        for _, missing in found
-        if paths.name(missing.path) in names and _excuses(missing)
-    }
+    firsts = {(each.cues.document, paths.name(each.path)): each for _, each in reversed(found)}
+    excused = {name for (_, name), first in firsts.items() if name in names and _excuses(first)}
     return [
         missing
         for missing in meant
@@ -154,11 +153,17 @@ class _Owners:
         name, cues = missing.text, missing.cues
         if not self._is_entry or cues.block.kind == "code" or _PROJECT_DOCUMENT.fullmatch(name):
             return False
-        if not ((paths.is_markdown(name) and cues.sends_to) or self._is_listed_with_ours(cues)):
+        if not (
+            (cues.is_bundled and "-" in name.replace("_", "-"))
+            or (paths.is_markdown(name) and cues.sends_to)
+            or (_GUIDE.fullmatch(name) and cues.is_read_for)
+            or self._is_listed_with_ours(cues)
+        ):
             return False
         words = self._document.derive(document_words)
         return not cues.is_elsewhere and not (
             any(word.endswith("/" + name) for _, word in words)
+            or any(other.endswith(" " + name.lower()) for other in self._bundle.by_name)
             or any(name in self._bundle.tree.listing(f) for f in paths.ancestors(self._skill))
         )
 
@@ -177,40 +182,44 @@ class _Owners:
 
     def _is_shared_folder_ours(self, missing: Missing) -> bool:
         """A folder such as `scripts/` or `assets/`, which the user's project may have too."""
-        cues, first = missing.cues, missing.text.partition("/")[0]
+        cues, text, first = missing.cues, missing.text, missing.text.partition("/")[0]
         has_folder = self._has_folder(missing)
-        is_usual = missing.text.startswith(USUAL_FOLDERS) and missing.text.count("/") == 1
-        if not (has_folder or (is_usual and self._is_entry)):
+        if not (has_folder or self._may_have_been_alone(missing)) or text.endswith(_DOWNLOADED):
             return False
-        if cues.is_argument or paths.suffix(missing.text) in _DOWNLOADED:
+        found, lost = self._tally[first, True], self._tally[first, False]
+        if cues.is_argument and not (self._is_entry and found >= 3 * lost):
             return False
         if cues.is_bundled or (cues.sends_to and not cues.is_elsewhere):
             return True
-        found, lost = self._tally[first, True], self._tally[first, False]
-        if cues.is_elsewhere or self._has_left_the_skill(cues, found):
+        same = [cues] if cues.directs else [each.cues for each in self.candidates if each.text == text]
+        if (
+            any(each.is_elsewhere for each in same)
+            or self._has_left_the_skill(cues)
+            or _ANY_PROJECTS_SCRIPT.fullmatch(paths.name(text))
+        ):
             return False
-        if found >= lost:
-            is_weak = first in _PROJECT_FOLDERS or not self._is_entry
-            return not _ANY_PROJECTS_SCRIPT.fullmatch(paths.name(missing.text)) and (
-                has_folder and (found > lost or not is_weak)
-            )
-        if paths.is_markdown(missing.text) and first not in _PROJECT_FOLDERS:
-            return self._is_entry
-        return (
-            self._is_entry
-            and lost == 1
-            and first not in _PROJECT_FOLDERS
-            and not _ANY_PROJECTS_SCRIPT.fullmatch(paths.name(missing.text))
-            and self._strangers <= MAX_STRANGERS
-        )
+        if first in _PROJECT_FOLDERS or not self._is_entry:
+            return has_folder and found > lost
+        if has_folder and (found >= lost or paths.is_markdown(text)):
+            return True
+        return lost == 1 and (paths.is_markdown(text) or self._strangers <= MAX_STRANGERS)
 
     def _has_folder(self, missing: Missing) -> bool:
         return paths.parent(missing.path) in self._bundle.folders
 
-    def _has_left_the_skill(self, cues: Cues, found: int) -> bool:
-        """A command has changed the folder: in this section, or anywhere if nothing else is ours."""
+    def _may_have_been_alone(self, missing: Missing) -> bool:
+        """A folder goes with its last file."""
+        folder, _, name = missing.text.partition("/")
+        if not self._is_entry or "/" in name:
+            return False
+        return f"{folder}/" in USUAL_FOLDERS or bool(
+            _GUIDE_FOLDER.fullmatch(folder) and _GUIDE.fullmatch(name) and missing.cues.directs
+        )
+
+    def _has_left_the_skill(self, cues: Cues) -> bool:
+        """A command of this section has changed the folder."""
         heading = self._document.heading_above(cues.reference.start)
-        start = heading.start if heading and found else 0
+        start = heading.start if heading else 0
         return bool(_CHANGES_FOLDER.search(self._document.data, start, cues.reference.start))
 
     @cached_property
@@ -221,7 +230,11 @@ class _Owners:
             for edge in self._edges
             if len(edge.targets) == 1 and self._bundle.holds(edge.targets[0])
         }
-        lost = {each.text for each in self.candidates if not MADE_UP.search(each.text)}
+        lost = {
+            each.text
+            for each in self.candidates
+            if "/" in each.text and not (MADE_UP.search(each.text) or each.cues.is_anothers)
+        }
         return Counter((text.partition("/")[0], text in found) for text in found | lost)
 
     @cached_property
@@ -231,11 +244,10 @@ class _Owners:
 
     def _teaches_skills(self, missing: Missing) -> bool:
         """A guide to writing skills is full of the paths of imagined ones."""
-        names = f"{self._bundle.folder_name(self._skill)}/{paths.stem(self._document.path)}"
+        names = self._bundle.folder_name(self._skill) + paths.name(self._document.path)
         first = missing.text.partition("/")[0]
-        return "skill" in names.lower() and (
-            not self._is_entry or self._tally[first, False] > 1 or missing.cues.block.kind == "code"
-        ) and self._tally[first, False] > 1
+        found, lost = self._tally[first, True], self._tally[first, False]
+        return "skill" in names and (lost > max(found, 1) or not self._is_entry)
 
     def _is_in_a_skill(self, path: str) -> bool:
         tree = self._bundle.tree
@@ -246,8 +258,9 @@ class _Owners:
     def _is_another_skills(self, missing: Missing) -> bool:
         """A skill that is named close by has a file at this path, or the plugin has."""
         tree, block = self._bundle.tree, missing.cues.block
-        if missing.cues.reference.text.startswith(("${CLAUDE", "{baseDir")):
-            return False
+        written = missing.cues.reference.text
+        if missing.anchored and not (written.startswith(("<", "{")) and "baseDir" not in written):
+            return False  # only a placeholder can stand for some other skill's folder
         start = missing.cues.reference.start
         near = self._document.text(max(start - 300, 0), min(block.end, start + 200))
         return any(

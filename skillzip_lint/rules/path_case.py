@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
-from skillzip_lint.bundles.graph import Edge
+from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.resolver import split_link
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Finding, Stage
@@ -26,8 +26,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     It works on macOS and Windows, and fails on Linux, where most agents run. The same goes for
     an accented letter that is composed in one spelling and not in the other.
 
-    `--fix` respells the path. Outside links, names that may be a file of the user's project,
-    such as `DESIGN.md`, are left alone.
+    `--fix` respells the path. Outside links, a name without a folder is left alone if it may be
+    another file: one that the skill writes, or one of the user's project, such as `DESIGN.md`.
     """
     for document, edge in edges_that(bundle, "case"):
         written = split_link(edge.reference.text)[0] if edge.is_link else edge.reference.text
@@ -43,12 +43,23 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
 
 def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:
-    path, text = edge.resolution.path, edge.reference.text
-    return (
-        path in bundle.files
-        and bool(paths.suffix(path))
-        and not Cues(document, edge.reference).is_shown_not_meant
-        and ("/" in text or not _AMBIGUOUS.fullmatch(text))
+    path, text, cues = edge.resolution.path, edge.reference.text, Cues(document, edge.reference)
+    if path not in bundle.files or not paths.suffix(path) or cues.is_made or cues.is_anothers:
+        return False
+    if "/" in text.removeprefix("./"):
+        return not cues.is_sample
+    if _AMBIGUOUS.fullmatch(text.removeprefix("./")) or cues.is_shown_not_meant:
+        return False
+    if edge.reference.form == "prose" and text == paths.name(path).capitalize():
+        return cues.sends_to  # else it opens a sentence or heading
+    # A skill may keep `report.md` as the model for a `REPORT.md` that it writes.
+    return not any(
+        other.reference.text == paths.name(path)
+        or other.reference.text.endswith(("/" + text, "/" + paths.name(path)))
+        and other.resolution.how != "case"
+        or (other.reference.text == text and Cues(document, other.reference).is_made)
+        for other in bundle.derive(Graph).edges(document.path)
+        if not other.is_link
     )
 
 

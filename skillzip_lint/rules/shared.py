@@ -10,6 +10,8 @@ from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.front_matter import FrontMatter
 from skillzip_lint.findings import Edit, Place, Splice, Stage, place_in, place_of_text
 
+MAX_RELATED = 5
+
 
 def skill_documents(bundle: Bundle) -> Iterator[Document]:
     """Each SKILL.md that a host would list."""
@@ -69,7 +71,7 @@ def did_you_mean(text: str, choices: Iterable[str], cutoff: int = 80) -> str:
 def similar_file(bundle: Bundle, wanted: str, folder: str) -> str:
     """A hint at the file of the bundle that is most like a missing one, as seen from `folder`."""
     same_name = bundle.by_name.get(paths.fold(paths.name(wanted)), [])
-    if len(same_name) == 1 and paths.name(wanted) != paths.SKILL_FILE:
+    if len(same_name) == 1 and paths.name(wanted) != paths.SKILL_FILE and bundle.holds(wanted):
         return f"did you mean `{paths.relative(same_name[0], folder)}`?"
     beside = bundle.tree.listing(paths.parent(wanted)) if bundle.holds(wanted) else ()
     hint = did_you_mean(paths.name(wanted), sorted(beside), cutoff=85) if beside else ""

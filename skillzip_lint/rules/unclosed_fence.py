@@ -2,12 +2,14 @@ from collections.abc import Iterator
 
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.config.settings import Severity
 from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Finding, Place, place_in
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.rule import rule
 
+_SECTION = regex(rb"\n\r?\n#{2,6} ")
 _OPENING_FENCE = regex(rb"(?m)^ {0,3}```+[A-Za-z]")
 
 
@@ -17,7 +19,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     What follows reads as sample code rather than as instructions. The usual cause is a fence
     inside a fence of the same length: the inner one's closing line ends the outer one. Give
-    the outer fence four backticks.
+    the outer fence four backticks. If all that follows does look like sample code, the finding is
+    only information.
 
     `--fix` leaves such a file alone, because it can't tell prose from code there.
     """
@@ -29,7 +32,16 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             nested = _nested_fence(document, fence)
             hint = "give the outer fence four backticks" if nested else "close it"
             message = f"this fence is never closed, and swallows the last {lines} lines"
-            yield Finding(place, message.replace("last 1 lines", "last line"), hint, nested)
+            message = message.replace("last 1 lines", "last line")
+            severity: Severity = "warning" if nested or _hides_prose(document, fence) else "info"
+            yield Finding(place, message, hint, nested, severity=severity)
+
+
+def _hides_prose(document: Document, fence: Block) -> bool:
+    """Otherwise the file merely ends in a sample that lacks its last line."""
+    if fence.language in ("markdown", "md"):
+        return False
+    return not fence.language or bool(_SECTION.search(document.data, fence.start))
 
 
 def _nested_fence(document: Document, unclosed: Block) -> tuple[Place, ...]:

@@ -5,12 +5,15 @@ from skillzip_lint.bundles import roles
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.contracts import Contracts
 from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.bundles.resolver import USUAL_FOLDERS
 from skillzip_lint.findings import Finding, Place
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.rule import rule
 
 MAX_LISTED = 3
-_WORD = regex(rb"[\w-]+")
+_READING_FOLDERS = ("references/", "reference/")
+_WORD_MASK = bytes(b if chr(b).isalnum() and b < 128 or b in b"-_" else 32 for b in range(256))
+_FOLDER_WORD = regex("folder|director|目录|文件夹|フォルダ|ディレクトリ".encode())
 _QUOTED_WORD = regex(rb"`([\w-]+)`")
 
 
@@ -24,8 +27,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     Any sign of a route counts: a link, a path in code or prose, a glob or a templated name, a
     mention of its folder, an import or mention in a reachable script, or a link from elsewhere in
     the repository. Housekeeping is never reported: licences, READMEs, tests, evals, lock files,
-    signatures and host metadata. A folder with more than three files, all stranded, is reported
-    once.
+    signatures and host metadata. Nor are notes for the skill's authors, files outside `references/`
+    that a README or a test uses, and data outside the usual folders, which other tools may read.
+    A folder with more than three files, all stranded, is reported once.
     """
     for folder, files in _by_folder(bundle, bundle.derive(stranded_files)).items():
         if len(files) > MAX_LISTED:
@@ -45,32 +49,51 @@ def stranded_files(bundle: Bundle) -> list[str]:
     if not stranded or not graph.complete or bundle.entry in bundle.unreadable:
         return []
     required = {path for files in bundle.derive(Contracts).required.values() for path in files}
-    named = graph.reach(_named_without_extension(bundle, stranded))
+    stranded = [
+        path
+        for path in stranded
+        if path not in required and path not in bundle.unreadable and _is_for_reading(bundle, path)
+    ]
+    named = graph.reach(_named_loosely(bundle, stranded)) if stranded else set()
+    stranded = [path for path in stranded if path not in named]
+    if all(bundle.in_skill(path).startswith(_READING_FOLDERS) for path in stranded):
+        return stranded
+    # What a README or a test uses is for people or for the tests.
+    used = graph.reach(set(bundle.files).difference(bundle.for_agent))
     return [
         path
         for path in stranded
-        if path not in named
-        and path not in required
-        and path not in bundle.unreadable
-        and _is_for_reading(bundle, path)
+        if path not in used or bundle.in_skill(path).startswith(_READING_FOLDERS)
     ]
 
 
 def _is_for_reading(bundle: Bundle, path: str) -> bool:
-    """A skill that is a whole repository has much that isn't the skill's."""
+    """Outside the usual folders lie data for other tools, and notes for the skill's authors."""
     local = bundle.in_skill(path)
-    if not bundle.root and ".git" in bundle.tree.listing(""):
-        return local.startswith(("references/", "reference/", "assets/", "scripts/"))
-    return bundle.files[path] == path or roles.is_script(path) or paths.is_markdown(path)
+    if roles.is_for_authors(local) or (bundle.files[path] != path and not paths.is_markdown(path)):
+        return False
+    if local.startswith(USUAL_FOLDERS):
+        return True
+    is_whole_repository = not bundle.root and ".git" in bundle.tree.listing("")
+    return not is_whole_repository and (
+        paths.is_markdown(path) or (roles.is_script(path) and "/" not in local)
+    )
 
 
-def _named_without_extension(bundle: Bundle, stranded: list[str]) -> list[str]:
-    graph, words = bundle.derive(Graph), set[bytes]()
-    for document in graph.documents:
-        if document.path in graph.reachable:
-            words.update(word for word in _WORD.findall(document.data) if not word.isalnum())
-            words.update(_QUOTED_WORD.findall(document.data))
-    return [path for path in stranded if paths.stem(path).encode(errors="replace") in words]
+def _named_loosely(bundle: Bundle, stranded: list[str]) -> list[str]:
+    """Files that are named without their extension, or lie in "the examples folder"."""
+    graph = bundle.derive(Graph)
+    text = b"\n".join(each.data for each in graph.documents if each.path in graph.reachable)
+    words = {word for word in set(text.translate(_WORD_MASK).split()) if not word.isalnum()}
+    words.update(_QUOTED_WORD.findall(text))
+    before = (text[max(at.start() - 60, 0) : at.start()] for at in _FOLDER_WORD.finditer(text))
+    folders = {word for each in before for word in each.translate(_WORD_MASK).split()[-1:]}
+    return [
+        path
+        for path in stranded
+        if paths.stem(path).encode(errors="replace") in words
+        or paths.name(paths.parent(bundle.in_skill(path))).encode(errors="replace") in folders
+    ]
 
 
 def _by_folder(bundle: Bundle, stranded: list[str]) -> dict[str, list[str]]:

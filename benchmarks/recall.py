@@ -8,6 +8,7 @@ or anchor or points at a line that does. Any finding of a peer counts; of ours, 
 
 import argparse
 import json
+import os
 import random
 import shutil
 import subprocess
@@ -20,14 +21,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.precision_sample import commit_of, spread_evenly
 from benchmarks.recall_faults import FAULTS, Fault, Skill
-
-COMMANDS = {
-    "skillzip-lint": ["skillzip-lint", "--format", "json", "."],
-    "skillsaw": ["skillsaw", "lint", "--no-custom-rules", "--format", "json", "."],
-    "agnix": ["agnix", "--format", "json", "."],
-    "skillcheck": ["skillcheck", ".", "--format", "json"],
-}
-OURS = "skillzip-lint"
+from benchmarks.tools import ARGUMENTS, OURS, command, version
 
 
 class Reported(NamedTuple):
@@ -43,7 +37,7 @@ class Planted(NamedTuple):
 
 
 def reported(tool: str, top: Path) -> list[Reported]:
-    done = subprocess.run(COMMANDS[tool], cwd=top, capture_output=True, check=False)
+    done = subprocess.run(command(tool), cwd=top, capture_output=True, check=False)
     report = json.loads(done.stdout)
     if tool == OURS:
         rows = [(f["path"], f) for f in report["findings"] if f["severity"] != "info"]
@@ -137,18 +131,25 @@ def main() -> None:
     parser.add_argument("--skills", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--faults", nargs="+", choices=FAULTS, default=list(FAULTS))
-    parser.add_argument("--tools", nargs="+", choices=COMMANDS, default=list(COMMANDS))
+    parser.add_argument("--tools", nargs="+", choices=ARGUMENTS, default=list(ARGUMENTS))
     parser.add_argument("--out", type=argparse.FileType("w"), default="-")
     options = parser.parse_args()
     sources = [path.resolve() for path in options.repositories]
     with tempfile.TemporaryDirectory() as scratch:
+        os.environ["XDG_CACHE_HOME"] = scratch
         tops = [Path(scratch).resolve() / source.name for source in sources]
         for source, top in zip(sources, tops, strict=True):
             shutil.copytree(source, top, symlinks=True, ignore=shutil.ignore_patterns(".git"))
             subprocess.run(["git", "init", "--quiet", top], check=True)
         faults = measure(tops, options)
     repositories = {source.name: commit_of(source) for source in sources}
-    result = {"version": 1, "seed": options.seed, "repositories": repositories, "faults": faults}
+    result = {
+        "version": 1,
+        "seed": options.seed,
+        "tools": {tool: version(tool) for tool in options.tools},
+        "repositories": repositories,
+        "faults": faults,
+    }
     print(json.dumps(result, indent=1, ensure_ascii=False), file=options.out)
 
 

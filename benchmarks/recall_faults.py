@@ -56,7 +56,9 @@ class Skill:
         before = rf"(?:(?<![A-Za-z0-9_./-])(?:\./)?|(?:[}}>]|\$\w+|{re.escape(self.folder.name)})/)"
         pattern = re.compile(before + re.escape(name) + NAME_ENDS)
         lines = enumerate(self.text(self.entry).split("\n"), 1)
-        return frozenset((self.entry, n) for n, line in lines if name in line and pattern.search(line))
+        return frozenset(
+            (self.entry, n) for n, line in lines if name in line and pattern.search(line)
+        )
 
     def named_files(self) -> Iterator[tuple[Path, frozenset[tuple[Path, int]]]]:
         for path in self.files:

@@ -97,6 +97,10 @@ class Bundle(Derives):
             self.unreadable.pop(path, None)
         return document
 
+    def is_hidden(self, path: str) -> bool:
+        """Whether it, or a folder above it, could not be read: it may well exist."""
+        return not self.unreadable.keys().isdisjoint((path, *paths.ancestors(path)))
+
     def holds(self, path: str) -> bool:
         return paths.within(path, self.root)
 

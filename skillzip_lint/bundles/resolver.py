@@ -99,7 +99,9 @@ class Resolver:
             or name in self._known_names
             or name.endswith(".md")
             or (slash and (first in self._known_starts or "skills/" in word))
-            or (not slash and name.endswith(_SHIPPED_SUFFIXES) and source.endswith(paths.SKILL_FILE))
+            or (
+                not slash and name.endswith(_SHIPPED_SUFFIXES) and source.endswith(paths.SKILL_FILE)
+            )
         ):
             return None
         found = self._lookup(source, word, self._wider_bases(source))

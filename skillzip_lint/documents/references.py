@@ -20,7 +20,9 @@ _MASK = bytes(byte if byte in _PATH_BYTES or byte > 127 else 32 for byte in rang
 _FROM_DOT_OR_SLASH = regex(rb"[./](?:(?<=/)|[^ .]|\./)[^ ]*")
 _WIDE_WORD = regex(r"[\w./${}<>*@~%+:\\-]+")
 _UP_TO_EXTENSION = regex(r".{0,300}?\.[A-Za-z][A-Za-z0-9]*(?=[^\x00-\x7f]|\Z)|.{1,300}")
-_WIDE_PREFIX = regex(r"[^/]*[\u3000-\u9fff](?=[.A-Za-z${<@][^\u3000-\u9fff/]+(?:/|\Z))")
+_WIDE_PREFIX = regex(
+    r"[^/]*[\u3000-\u9fff](?=(?:\.(?=[^/]*/)|[A-Za-z${<@])[^\u3000-\u9fff/]+(?:/|\Z))"
+)
 _EDGES = regex(r"(?:\*\*|__(?!\w+__)|[>:+]|<(?![^>]*>.)|<\w{1,4}>(?![/_.-])|--?\w+:)*")
 _TRAILING = regex(
     r"(?:::[\w:]+|:\d+(?:-\d+)?|[.:\\]|(?<=\w)\*{1,3}|(?<=/)\*\*(?=[.:])|</?\w{1,4}/?>)++\Z"

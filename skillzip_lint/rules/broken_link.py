@@ -27,7 +27,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         resolution = edge.resolution
         if not edge.is_link or (resolution.how == "escapes" and not edge.targets):
             continue
-        if resolution.path in bundle.unreadable or not is_meant_link(bundle, document, edge):
+        if bundle.is_hidden(resolution.path) or not is_meant_link(bundle, document, edge):
             continue
         written, folder = split_link(edge.reference.text)[0], paths.parent(edge.source)
         place, message = edge_place(document, edge), f"`{written}` does not exist"

@@ -8,7 +8,6 @@ from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import MAX_RELATED, similar_file
 
 
-
 @rule("broken-path", "routing", "error")
 def check(bundle: Bundle) -> Iterator[Finding]:
     """A path in code or prose names a file that the bundle doesn't have.

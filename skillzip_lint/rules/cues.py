@@ -35,13 +35,16 @@ _ABSENT = regex(
     r"(?i)\b(?:if (?:it |one |the file |they )?(?:exists?|present|available)|"
     r"(?:does not|doesn't|no longer) (?:exist|ship)|"
     r"(?:was|were|been) (?:removed|renamed|deleted|retired)|"
-    r"not (?:yet|shipped|bundled|included)|formerly|coming soon|(?-i:TODO|TBD))\b|\((?:planned|future)|"
-    r"如果存在|若存在|如存在|如有|があれば|存在する場合|存在すれば"
+    r"not (?:yet|shipped|bundled|included)|formerly|coming soon|(?-i:TODO|TBD))\b|"
+    r"\((?:planned|future)|如果存在|若存在|如存在|如有|があれば|存在する場合|存在すれば"
 )
-_ASKS_IF = regex(rf"(?i)(?:\b(?:if|whether|no|not|old|former|legacy|existing|pending)|如果|若){_MARKS}$")
-_FORBIDS = regex(rf"(?i)\b(?:not|never|n't)\W* (?:use|run|modif\w+|edit|touch)\b[^.;]{{0,40}}$")
+_ASKS_IF = regex(
+    rf"(?i)(?:\b(?:if|whether|no|not|old|former|legacy|existing|pending)|如果|若){_MARKS}$"
+)
+_FORBIDS = regex(r"(?i)\b(?:not|never|n't)\W* (?:use|run|modif\w+|edit|touch)\b[^.;]{0,40}$")
 _OWNER_BEFORE = regex(
-    r"(?i)(?:(?<!the )(?<![\w-])[\w`*-]+(?:[’']s|[`*s][’'])(?: own)?\s|\b(?:its|their)\s|(?:skill|`) ?[的の])"
+    r"(?i)(?:(?<!the )(?<![\w-])[\w`*-]+(?:[’']s|[`*s][’'])(?: own)?\s|"
+    r"\b(?:its|their)\s|(?:skill|`) ?[的の])"
     rf"(?: ?`[^`]+`(?:,| and| or))*{_MARKS}$"
 )
 _OWNER_AFTER = regex(r"(?i)[`*]* (?:in|of|from) (?:the )?(?!this|the )[\w`*:-]+ (?:skill|plugin)\b")

@@ -30,7 +30,9 @@ _ANY_PROJECTS_SCRIPT = regex(
     r"(?:build|install|setup|deploy|run|test|train|main|demo|tool|helper|script|start|release|"
     r"lint|migrate|seed|__init__)\.\w+"
 )
-_CHANGES_FOLDER = regex(rb"(?m)(?:^[ \t$]*|&& |; |[(`])(?:cd|pushd|git clone|WORKDIR) (?!\S*(?i:skill))")
+_CHANGES_FOLDER = regex(
+    rb"(?m)(?:^[ \t$]*|&& |; |[(`])(?:cd|pushd|git clone|WORKDIR) (?!\S*(?i:skill))"
+)
 _SOURCE_TREE = regex(r"(?:\./)?(?:src|tests?|docs|packages|lib|configs?|examples|blocks)/\S*\.\w+$")
 _GUIDE = regex(r"[a-z0-9]+(?:-[a-z0-9]+)+\.md")
 _GUIDE_FOLDER = regex(r"(?:checklist|example|guide|protocol|prompt|rubric|standard|workflow)s")
@@ -66,7 +68,7 @@ def missing_paths(bundle: Bundle) -> list[Missing]:
         missing
         for missing in meant
         if paths.name(missing.path) not in excused
-        and missing.path not in bundle.unreadable
+        and not bundle.is_hidden(missing.path)
         and not bundle.ignores.covers(missing.path, bundle.root)
     ]
 
@@ -131,7 +133,11 @@ class _Owners:
             fits = self._is_shared_folder_ours(missing)
         return (
             fits
-            and not (MADE_UP.search(text) or PLACEHOLDER.search(text) or "/." in f"/{text}".replace("/..", ""))
+            and not (
+                MADE_UP.search(text)
+                or PLACEHOLDER.search(text)
+                or "/." in f"/{text}".replace("/..", "")
+            )
             and not roles.is_housekeeping(bundle.in_skill(self._document.path))
             and (missing.anchored or not is_template(bundle, self._document.path))
             and (self._is_entry or cues.directs or first == "..")
@@ -191,7 +197,9 @@ class _Owners:
             return False
         if cues.is_bundled or (cues.sends_to and not cues.is_elsewhere):
             return True
-        same = [cues] if cues.directs else [each.cues for each in self.candidates if each.text == text]
+        same = (
+            [cues] if cues.directs else [each.cues for each in self.candidates if each.text == text]
+        )
         if (
             any(each.is_elsewhere for each in same)
             or self._has_left_the_skill(cues)
@@ -285,4 +293,6 @@ def _listing_opened(cues: Cues) -> Block | None:
     line = cues.document.text(cues.document.line_start(cues.reference.start), cues.reference.start)
     if line.strip("-+*|`[0123456789. \t") or not line.strip("*`[ \t"):
         return None
-    return next((each for each in (block, *block.ancestors()) if each.kind in ("list", "table")), None)
+    return next(
+        (each for each in (block, *block.ancestors()) if each.kind in ("list", "table")), None
+    )

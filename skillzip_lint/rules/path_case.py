@@ -55,8 +55,10 @@ def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:
     # A skill may keep `report.md` as the model for a `REPORT.md` that it writes.
     return not any(
         other.reference.text == paths.name(path)
-        or other.reference.text.endswith(("/" + text, "/" + paths.name(path)))
-        and other.resolution.how != "case"
+        or (
+            other.reference.text.endswith(("/" + text, "/" + paths.name(path)))
+            and other.resolution.how != "case"
+        )
         or (other.reference.text == text and Cues(document, other.reference).is_made)
         for other in bundle.derive(Graph).edges(document.path)
         if not other.is_link

@@ -12,7 +12,7 @@ from skillzip_lint.rules.rule import rule
 
 MAX_LISTED = 3
 _READING_FOLDERS = ("references/", "reference/")
-_WORD_MASK = bytes(b if chr(b).isalnum() and b < 128 or b in b"-_" else 32 for b in range(256))
+_WORD_MASK = bytes(b if (chr(b).isalnum() and b < 128) or b in b"-_" else 32 for b in range(256))
 _FOLDER_WORD = regex("folder|director|目录|文件夹|フォルダ|ディレクトリ".encode())
 _QUOTED_WORD = regex(rb"`([\w-]+)`")
 

@@ -1,0 +1,147 @@
+import pytest
+
+OWN = {
+    "pdf/references/forms.md": "Forms.\n",
+    "pdf/scripts/fill.py": "",
+    "pdf/scripts/flatten.py": "",
+}
+ROUTES = "Read `references/forms.md`. Run `scripts/fill.py`, then `scripts/flatten.py`.\n\n"
+
+
+def dead(repo):
+    return [f["message"].split("`")[1] for f in repo.findings(rule="broken-path")]
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        ("Read `references/scans.md` for scans.", "references/scans.md"),
+        ("If the page is blank, follow references/scans.md to mend it.", "references/scans.md"),
+        ("This part was moved to `references/scans.md`.", "references/scans.md"),
+        ("Write the report using the layout in `references/layout.md`.", "references/layout.md"),
+        ("The fields are listed in `references/fields.yaml`.", "references/fields.yaml"),
+        ("| Scans | `references/scans.md` |\n|---|---|", "references/scans.md"),
+        ("```python\n# See references/scans.md\n```", "references/scans.md"),
+        ("```bash\npython scripts/merge_pages.py a b\n```", "scripts/merge_pages.py"),
+        ("Run `./scripts/merge_pages.py`.", "scripts/merge_pages.py"),
+        ("Run `${CLAUDE_SKILL_DIR}/merge.py`.", "merge.py"),
+        ("Run `{baseDir}/scripts/build.sh`.", "scripts/build.sh"),
+        ("Run `node .claude/skills/pdf/scripts/find.js`.", "scripts/find.js"),
+        ("Run `bash pdf/scripts/merge_pages.sh`.", "scripts/merge_pages.sh"),
+        ("Start from `assets/cover-page.html`.", "assets/cover-page.html"),
+        ("Follow `checklists/final-review.md`.", "checklists/final-review.md"),
+        ("For scans, see SCANS.md.", "SCANS.md"),
+        ("Load `field-types.md` for the full list.", "field-types.md"),
+        ("Use the bundled `cover-page.html`.", "cover-page.html"),
+        ("- `fill.py`: fills\n- `flatten.py`: flattens\n- `merge.py`: merges", "merge.py"),
+        ("Details: {file:./references/scans.md}", "references/scans.md"),
+        ("处理扫描件时，请阅读references/scans.md。", "references/scans.md"),
+        ("扫描件的做法详见 `扫描件.md`。", "扫描件.md"),
+        ("スキャンの場合は`references/scans.md`を読むこと。", "references/scans.md"),
+        ("詳しくは scans.md を参照。", "scans.md"),
+    ],
+)
+def test_a_dead_path_of_the_skill_is_reported(make_repo, text, path):
+    assert dead(make_repo({**OWN, "pdf/SKILL.md": f"{ROUTES}{text}\n"})) == [path]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Edit `src/index.ts` and `docs/setup.md`.",
+        "Read `package.json` and `company-context.md` first.",
+        "See CONTRIBUTING.md.",
+        "The bundled checker needs Node.js.",
+        "Write the summary to `references/summary.md`.\n\nThen read `references/summary.md`.",
+        "Create `scripts/nightly_job.py`.",
+        "```bash\ncat > scripts/nightly_job.sh\n```\n\nRun `scripts/nightly_job.sh`.",
+        "```bash\n# scripts/nightly_job.sh\necho hi\n```\n\nRun `scripts/nightly_job.sh`.",
+        "Name guides after their topic, e.g. `references/finance.md`.",
+        "Read `references/<topic>.md` or `references/phaseN.md` or `references/your-guide.md`.",
+        "Read `references/local.md` if it exists.",
+        "Oracle support: `references/oracle.md` (planned).",
+        "Use the charts skill's `references/axes.md` and `references/colours.md`.",
+        "Follow `references/axes.md` in the charts skill.",
+        "In the user's repository, run `scripts/sync_locales.py`.",
+        "```bash\ngit clone https://example.invalid/x\ncd x\npython scripts/make_index.py\n```",
+        "```bash\nbash scripts/build.sh\n```",
+        "Do not run `scripts/wipe_cache.sh` here.",
+        "Write `import logo from './assets/logo.png'` instead.",
+        "```text\nHIGH scripts/some_tool.py:42\n```",
+        "```markdown\nSee `references/scans.md`.\n```",
+        "<!-- references/scans.md -->",
+        "The log is `{baseDir}/run.log`, the key `{baseDir}/.env`, and `{baseDir}/data/seen.json`.",
+        "Settings live in `~/.config/pdf/settings.json`.",
+        "Open `out/report.md`. For the totals, see `report.md`.",
+        "Run `scripts/fill.py` (also spelled scripts\\fill.py).",
+        "将结果保存到 `references/result.md`。",
+        "例如 `references/finance.md`。",
+        "参见 charts skill 的 `references/axes.md`。",
+        "在项目目录下运行 `scripts/sync_locales.py`。",
+        "結果は `references/result.md` に保存する。",
+        "`references/local.md` があれば読む。",
+    ],
+)
+def test_a_path_that_may_be_something_else_is_let_through(make_repo, text):
+    assert dead(make_repo({**OWN, "pdf/SKILL.md": f"{ROUTES}{text}\n"})) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Run `scripts/merge_pages.py`.", ["scripts/merge_pages.py"]),
+        ("Run `scripts/training/merge_pages.py`.", []),
+        ("Run `scripts/merge_pages.py` and `scripts/split_pages.py`.", []),
+        ("Edit `src/a.py`, `src/b.py` and `tests/c.py`, then run `scripts/check_types.py`.", []),
+    ],
+)
+def test_a_skill_with_no_scripts_folder(make_repo, text, expected):
+    assert dead(make_repo({"pdf/SKILL.md": f"{text}\n"})) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("See `references/scans.md`.", ["references/scans.md"]),
+        ("An attacker could hide text in references/scans.md as well.", []),
+    ],
+)
+def test_a_reference_must_send_the_agent_there(make_repo, text, expected):
+    repo = make_repo({**OWN, "pdf/SKILL.md": ROUTES, "pdf/references/forms.md": f"{text}\n"})
+    assert dead(repo) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Load charts, and read `references/axes.md` there.", []),
+        ("Read `references/axes.md`.", ["references/axes.md"]),
+    ],
+)
+def test_a_file_that_a_neighbour_has(make_repo, text, expected):
+    charts = {"charts/SKILL.md": "See `references/axes.md`.\n", "charts/references/axes.md": "A.\n"}
+    assert dead(make_repo({**charts, "pdf/SKILL.md": f"{text}\n"})) == expected
+
+
+def test_a_guide_to_writing_skills_names_imagined_files(make_repo):
+    text = "Sales gets `references/sales.md`; finance gets `references/finance.md`.\n"
+    assert dead(make_repo({"skill-writer/SKILL.md": text})) == []
+
+
+def test_a_licence_that_the_front_matter_names(make_repo):
+    text = "---\nname: pdf\ndescription: Reads PDFs.\nlicense: Terms in LICENSE.txt\n---\n"
+    repo = make_repo({"pdf/SKILL.md": text})
+    assert dead(repo) == ["LICENSE.txt"]
+    assert dead(repo.write({"pdf/LICENSE.txt": "MIT\n"})) == []
+
+
+def test_an_ignored_file_is_not_missing(make_repo):
+    repo = make_repo({"pdf/SKILL.md": "Read `references/local.md`.\n", ".gitignore": "local.md\n"})
+    assert dead(repo) == []
+
+
+def test_one_finding_has_every_mention_and_a_hint(make_repo):
+    text = "Read `references/form.md`.\n\nAgain, see `references/form.md`.\n"
+    [finding] = make_repo({**OWN, "pdf/SKILL.md": text}).findings(rule="broken-path")
+    assert (finding["line"], [place["line"] for place in finding["related"]]) == (5, [7])
+    assert finding["hint"] == "did you mean `references/forms.md`?"

@@ -1,0 +1,190 @@
+"""broken-link, broken-anchor, path-case, unsafe-path and outside-bundle."""
+
+import pytest
+
+from helpers import Link
+
+ENTRY = "skills/pdf/SKILL.md"
+FORMS = "skills/pdf/references/forms.md"
+FILES = {
+    ENTRY: "See [forms](references/forms.md).\n",
+    FORMS: "# Forms\n\n## Text & dates\n\n## 填写说明\n\n## 入力の手順\n",
+    "skills/charts/SKILL.md": "See [axes](axes.md).\n",
+    "skills/charts/axes.md": "# Axes\n",
+    "README.md": "For people.\n",
+    "CONTRIBUTING.md": "For people.\n",
+    "docs/style.md": "Style.\n",
+}
+
+
+@pytest.fixture
+def with_line(make_repo):
+    def make(line, path=ENTRY, more=None):
+        return make_repo({**FILES, path: f"{FILES.get(path, '')}\n{line}\n", **(more or {})})
+
+    return make
+
+
+def rules(repo):
+    return [found.split()[0] for found in repo.found()]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "[a](references/scans.md)",
+        "![a](assets/page.png)",
+        '<img src="assets/page.png">',
+        "[a][b]\n\n[b]: scans.md",
+        "[a](../tables/SKILL.md)",
+        "[a](references/)[b](guides/)",
+        "[a]({baseDir}/scans.md)",
+        "[a](/skills/pdf/scans.md)",
+        "详见[扫描件](references/扫描件.md)。",
+        "[手順](references/手順.md)を参照。",
+    ],
+)
+def test_a_dead_link(with_line, line):
+    assert rules(with_line(line)) == ["broken-link"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "[a](https://example.invalid/scans.md) [b](mailto:a@example.invalid)",
+        "[a](url) [b](path/to/file.md) [c]({output}/a.md) [d](references/<topic>.md)",
+        "[a](/docs/getting-started) [b](../../issues)",
+        "`[a](scans.md)`\n\n```md\n[a](scans.md)\n```",
+        '<!-- <a href="scans.md">a</a> -->',
+        "[a](references/forms.md?raw=1) [b](./references/../references/forms.md)",
+        "[a]({baseDir}/references/forms.md) [b](/docs/style.md)",
+        "Link each page, for example [Orders](entities/orders.md).",
+        "例如[订单](entities/orders.md)。",
+    ],
+)
+def test_no_dead_link(with_line, line):
+    assert rules(with_line(line)) == []
+
+
+def test_a_templates_links_are_for_where_it_is_copied(with_line):
+    template = {"skills/pdf/assets/page.md": "[Next](next.md) [Up](#summary)\n"}
+    assert rules(with_line("Copy [the page](assets/page.md).", more=template)) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        (ENTRY, "[a](../../charts/axes.md#axes)", "[a](../charts/axes.md#axes)"),
+        (ENTRY, "[a](../../libs/charts/axes.md)", "[a](../charts/axes.md)"),
+        (ENTRY, "[a](../../charts/)", "[a](../charts/)"),
+        (ENTRY, '[a](forms.md "Forms")', '[a](references/forms.md "Forms")'),
+        (ENTRY, "[a](../docs/style.md)", "[a](../../docs/style.md)"),
+        (ENTRY, "[a][b]\n\n[b]: forms.md", "[a][b]\n\n[b]: references/forms.md"),
+        (FORMS, "[a](charts/SKILL.md)", "[a](../../charts/SKILL.md)"),
+        (ENTRY, "[a](References/Forms.md#forms)", "[a](references/forms.md#forms)"),
+        (ENTRY, "Read `references/FORMS.md`.", "Read `references/forms.md`."),
+        (ENTRY, "请阅读`References/forms.md`。", "请阅读`references/forms.md`。"),
+        (FORMS, "[a](../skill.md)", "[a](../SKILL.md)"),
+    ],
+)
+def test_a_repair(with_line, path, before, after):
+    repo = with_line(before, path)
+    expected = repo.read(path).replace(before, after)
+    assert repo.fix() == {path: expected}
+    assert repo.found() == []
+
+
+@pytest.mark.parametrize(
+    ("path", "line"),
+    [
+        (ENTRY, "[a](references/form.md)"),
+        (ENTRY, "[a](../README.md)"),
+        (ENTRY, "[a](../CONTRIBUTING.md)"),
+        (ENTRY, "[a](../docs/)"),
+        (ENTRY, "[a](../tables/axes.md)"),
+        (ENTRY, "[a](../tables/references/forms.md)"),
+        (ENTRY, "[a](references/axes.md)"),
+        (FORMS, "[the parent skill](../../SKILL.md)"),
+    ],
+)
+def test_no_repair_is_guessed(with_line, path, line):
+    repo = with_line(line, path)
+    assert repo.fix() == {}
+    assert rules(repo) == ["broken-link"]
+
+
+def test_no_repair_when_two_files_fit(with_line):
+    repo = with_line("[a](forms.md) [b](old/forms.md)", more={"skills/pdf/old/forms.md": "Old.\n"})
+    assert repo.fix() == {}
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("To fill one in, read SCANS.md first.", ["path-case"]),
+        ("See Scans.md.", ["path-case"]),
+        ("[a](Scans.md)", ["path-case"]),
+        ("详见 SCANS.md。", ["path-case"]),
+        ("## Scans.md explained", []),
+        ("Write the list to `SCANS.md`.\n\nThen open `SCANS.md`.", []),
+        ("`scans.md` is the model. Review the user's `SCANS.md` against it.", []),
+        ("結果を `SCANS.md` に保存する。", []),
+    ],
+)
+def test_letter_case_in_a_bare_name(with_line, line, expected):
+    assert rules(with_line(line, more={"skills/pdf/scans.md": "Scans.\n"})) == expected
+
+
+def test_an_accent_in_another_normal_form(with_line):
+    repo = with_line("[a](e\u0301te\u0301.md)", more={"skills/pdf/\u00e9t\u00e9.md": "Summer.\n"})
+    assert rules(repo) == ["path-case"]
+
+
+@pytest.mark.parametrize(
+    ("line", "severities"),
+    [
+        ("[a](references/forms.md#signatures)", ["warning"]),
+        ("[a](#setup) and again [b](#setup)", ["warning"]),
+        ("[a](../charts/axes.md#ticks)", ["warning"]),
+        ("[a](references/forms.md#填写)", ["warning"]),
+        ("[a](references/forms.md#手順)", ["warning"]),
+        ("[a](references/forms.md#text-dates)", ["info"]),
+        ("[a](references/forms.md#text--dates) [b](references/forms.md#Forms)", []),
+        ("[a](references/forms.md#填写说明) [b](references/forms.md#入力の手順)", []),
+        ("[a](references/forms.md#%E5%A1%AB%E5%86%99%E8%AF%B4%E6%98%8E)", []),
+        ("[a](#top) [b](#) [c](references/forms.md#L2-L4) [d](#section-name)", []),
+        ("[a](#notes-1)\n\n## Notes\n\n## Notes", []),
+        ("[a](#the-max_size-key)\n\n## The `max_size` *key*", []),
+        ('[a](#raw) [b](#own)\n\n<a name="raw"></a>\n\n## Title {#own}', []),
+    ],
+)
+def test_anchors(with_line, line, severities):
+    found = with_line(line).findings(rule="broken-anchor")
+    assert [finding["severity"] for finding in found] == severities
+
+
+@pytest.mark.parametrize(
+    ("line", "more", "expected"),
+    [
+        ("[a](../../../private/keys.md)", {}, ["unsafe-path"]),
+        ("[a](notes.md)", {"skills/pdf/notes.md": Link("../../../notes.md")}, ["unsafe-path"]),
+        ("[a](style.md)", {"skills/pdf/style.md": Link("../../docs/style.md")}, []),
+        ("Refuse paths like `../../../etc/passwd`.", {}, []),
+    ],
+)
+def test_leaving_the_repository(with_line, line, more, expected):
+    assert rules(with_line(line, more=more)) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "count"),
+    [
+        ("[a](../charts/axes.md) [b](../charts/axes.md#axes)", 1),
+        ("Read `../../docs/style.md`.", 1),
+        ("Edit `docs/style.md`.", 0),
+        ("[a](references/forms.md)", 0),
+    ],
+)
+def test_leaving_the_bundle_is_information(with_line, line, count):
+    found = with_line(line).findings(rule="outside-bundle")
+    assert [finding["severity"] for finding in found] == ["info"] * count

@@ -1,0 +1,114 @@
+import pytest
+
+
+def stranded(repo):
+    return [f["path"].removeprefix("pdf/") for f in repo.findings(rule="unreachable-file")]
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        ("Text.", "references/forms.md"),
+        ("Text.", "forms.md"),
+        ("Text.", "scripts/fill.py"),
+        ("Text.", "assets/cover.png"),
+        ("Text.", "guides/forms.md"),
+        ("Fill in the forms.", "references/forms.md"),
+        ("Search the user's `*.md` files.", "references/forms.md"),
+        ("See https://example.invalid/references/forms.md", "references/forms.md"),
+        ("填写表单。", "references/表单.md"),
+        ("フォームに記入する。", "references/手順.md"),
+    ],
+)
+def test_a_stranded_file(make_repo, text, path):
+    assert stranded(make_repo({"pdf/SKILL.md": f"{text}\n", f"pdf/{path}": "Text.\n"})) == [path]
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        ("See forms.md.", "references/forms.md"),
+        ("See @references/forms.md", "references/forms.md"),
+        ("See **references/forms.md**:", "references/forms.md"),
+        ("See `references\\forms.md`.", "references/forms.md"),
+        ("See references/form\\_types.md.", "references/form_types.md"),
+        ("Run `~/.claude/skills/pdf/scripts/fill.py`.", "scripts/fill.py"),
+        ('Run `python "$HERE/scripts/fill.py"`.', "scripts/fill.py"),
+        ("Run `python -m scripts.fill_form`.", "scripts/fill_form.py"),
+        ("Load `references/{kind}.md`.", "references/forms.md"),
+        ("Load `references/form-*.md`.", "references/form-a.md"),
+        ("Each kind has a file in `references/`.", "references/forms.md"),
+        ("Pick one from the templates folder.", "templates/letter.html"),
+        ("Apply the rule `no-blank-pages`.", "rules/no-blank-pages.md"),
+        ("Read the form guide.md now.", "form guide.md"),
+        ("请阅读表单.md后再填写。", "references/表单.md"),
+        ("从 templates 目录中选择一个。", "templates/letter.html"),
+        ("詳細はreferences/手順.mdを参照。", "references/手順.md"),
+    ],
+)
+def test_any_sign_of_a_route_counts(make_repo, text, path):
+    assert stranded(make_repo({"pdf/SKILL.md": f"{text}\n", f"pdf/{path}": "Text.\n"})) == []
+
+
+@pytest.mark.parametrize(
+    "path",
+    """README.md README.zh-CN.md LICENSE.txt CHANGELOG.md evals/cases.md tests/test_fill.py
+    scripts/fill_test.py scripts/requirements.txt agents/openai.yaml skill.oms.sig config.json
+    docs/history.md ROADMAP.md assets/expected_output.json validators/schema.json""".split(),
+)
+def test_what_is_not_for_the_agent(make_repo, path):
+    assert stranded(make_repo({"pdf/SKILL.md": "Text.\n", f"pdf/{path}": "{}\n"})) == []
+
+
+@pytest.mark.parametrize(
+    ("script", "path"),
+    [
+        ("from helpers import clean", "scripts/helpers.py"),
+        ("from lib.pages import split", "scripts/lib/pages.py"),
+        ("open(HERE / 'cover.html')", "assets/cover.html"),
+        ("for font in (HERE / 'fonts').iterdir(): pass", "assets/fonts/serif.ttf"),
+    ],
+)
+def test_a_script_leads_on_only_if_it_is_reached(make_repo, script, path):
+    files = {"pdf/scripts/fill.py": f"{script}\n", f"pdf/{path}": ""}
+    assert stranded(make_repo({"pdf/SKILL.md": "Run `scripts/fill.py`.\n", **files})) == []
+    assert path in stranded(make_repo({"pdf/SKILL.md": "Text.\n", **files}))
+
+
+def test_a_readme_keeps_its_pictures_but_is_no_route_to_a_reference(make_repo):
+    readme = "![Demo](assets/demo.png) and [forms](references/forms.md)\n"
+    files = {"pdf/README.md": readme, "pdf/assets/demo.png": "", "pdf/references/forms.md": "F.\n"}
+    assert stranded(make_repo({"pdf/SKILL.md": "Text.\n", **files})) == ["references/forms.md"]
+
+
+def test_another_skill_can_be_the_route(make_repo):
+    files = {"pdf/SKILL.md": "Text.\n", "pdf/references/forms.md": "Forms.\n"}
+    repo = make_repo({**files, "tax/SKILL.md": "See [forms](../pdf/references/forms.md).\n"})
+    assert stranded(repo) == []
+
+
+def test_a_whole_stranded_folder_is_one_finding(make_repo):
+    files = {f"pdf/references/{name}.md": f"{name}\n" for name in "abcd"}
+    [finding] = make_repo({"pdf/SKILL.md": "Text.\n", **files}).findings(rule="unreachable-file")
+    assert finding["message"] == "nothing leads to any of the 4 files in `references/`"
+
+
+@pytest.mark.parametrize(
+    ("text", "required", "expected"),
+    [
+        ("Text.", "references/policy.md", ["unreachable-required pdf/references/policy.md:1"]),
+        ("Text.", "references/*.md", ["unreachable-required pdf/references/policy.md:1"]),
+        ("See policy.md.", "references/gone.md", ["unreachable-required skillzip.toml:2"]),
+        ("See policy.md.", "references/policy.md", []),
+        ("See policy.md.", "references/*.md", []),
+    ],
+)
+def test_required_files(make_repo, text, required, expected):
+    repo = make_repo(
+        {
+            "pdf/SKILL.md": f"{text}\n",
+            "pdf/references/policy.md": "Policy.\n",
+            "skillzip.toml": f"[bundle.pdf]\nrequired = ['{required}']\n",
+        }
+    )
+    assert repo.found() == expected

@@ -1,0 +1,157 @@
+import pytest
+
+from helpers import filler, skill
+
+
+def verdicts(repo, rule=None):
+    return [(f["rule"], f["severity"]) for f in repo.findings(rule=rule)]
+
+
+def with_matter(make_repo, matter, folder="pdf"):
+    return make_repo({f"{folder}/SKILL.md": f"---\n{matter}\n---\nText.\n"})
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("# PDF\n", "there is no front matter"),
+        ("\n---\nname: pdf\n---\n", "must start on the first line"),
+        ("---\nname: pdf\n", "no closing `---`"),
+        ("---\n- pdf\n---\n", "not a mapping"),
+        ("---\nname: pdf\nname: pdf\n---\n", "stands twice"),
+        ("---\nname: pdf\ndescription: 'Reads\n---\n", "not valid YAML"),
+    ],
+)
+def test_unreadable_front_matter(make_repo, text, message):
+    repo = make_repo({"pdf/SKILL.md": text.encode()})
+    [finding] = repo.findings()
+    assert (finding["rule"], finding["severity"]) == ("front-matter", "error")
+    assert message in finding["message"]
+    assert repo.fix() == {}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Use when: a PDF is open", '"Use when: a PDF is open"'),
+        ('Use when: it\'s "open"', "'Use when: it''s \"open\"'"),
+        ("Use when: a PDF\n  is open", '"Use when: a PDF\n  is open"'),
+        ("处理 PDF。触发词: 表单", '"处理 PDF。触发词: 表单"'),
+        ("PDFを読む。用途: 請求書", '"PDFを読む。用途: 請求書"'),
+    ],
+)
+def test_a_value_with_a_colon_is_quoted(make_repo, before, after):
+    repo = with_matter(make_repo, f"name: pdf\ndescription: {before}")
+    assert repo.fix() == {"pdf/SKILL.md": f"---\nname: pdf\ndescription: {after}\n---\nText.\n"}
+    assert repo.found() == []
+
+
+@pytest.mark.parametrize("value", ["Use when: open # or not", "Reads\n  license: MIT"])
+def test_what_may_be_a_comment_or_a_key_is_not_quoted(make_repo, value):
+    assert with_matter(make_repo, f"name: pdf\ndescription: {value}").fix() == {}
+
+
+@pytest.mark.parametrize(
+    ("description", "expected"),
+    [
+        ("Triage issue #12 first", [("front-matter", "warning")]),
+        ("", [("skill-description", "error")]),
+        ("[a, b]", [("skill-description", "error")]),
+        ("x" * 1025, [("skill-description", "error")]),
+        ("Reads.\ncompatibility: " + "x" * 501, [("skill-description", "error")]),
+        ("Reads PDFs. # keep this short", []),
+        ("'Triage issue #12 first'", []),
+        ("Writes C# at https://example.invalid/a#b", []),
+        (">\n  Use when: a PDF\n  is open", []),
+        ("读" * 1024, []),
+        ("用途：請求書を読む", []),
+    ],
+)
+def test_descriptions(make_repo, description, expected):
+    assert verdicts(with_matter(make_repo, f"name: pdf\ndescription: {description}")) == expected
+
+
+@pytest.mark.parametrize(
+    ("folder", "name", "severities"),
+    [
+        ("pdf", "", ["error"]),
+        ("pdf", "PDF Tools", ["error"]),
+        ("pdf_tools", "pdf_tools", ["error"]),
+        ("pdf--tools", "pdf--tools", ["error"]),
+        ("pdf-", "pdf-", ["error"]),
+        ("x" * 65, "x" * 65, ["error"]),
+        ("2048", "2048", ["error"]),
+        ("pdf", "pdf-tools", ["warning"]),
+        ("pdf-2", "pdf-2", []),
+        ("x" * 64, "x" * 64, []),
+        ("2048", "'2048'", []),
+        ("表单填写", "表单填写", []),
+        ("か\u3099いど", "がいど", []),
+        (".", "any-name", []),
+    ],
+)
+def test_names(make_repo, folder, name, severities):
+    repo = with_matter(make_repo, f"name: {name}\ndescription: Reads.", folder)
+    assert verdicts(repo) == [("skill-name", severity) for severity in severities]
+
+
+@pytest.mark.parametrize(
+    ("body", "severities"),
+    [
+        ("```bash\nls\n\n## Rules\n\nBe brief.\n", ["warning"]),
+        ("```markdown\n```bash\nls\n```\n```\n\nBe brief.\n", ["warning"]),
+        ("~~~\nls\n```\n\n请保持简短。\n", ["warning"]),
+        ("```bash\nls\n", ["info"]),
+        ("```markdown\n# Report\n\n## Summary\n", ["info"]),
+        ("```bash\nls\n```", []),
+        ("````markdown\n```bash\nls\n```\n````\n\nBe brief.\n", []),
+        ("1. List:\n   ```bash\n   ls\n   ```\n2. Stop.\n", []),
+        ("```bash\r\nls\r\n```\r\n", []),
+        ("Text.\n\n```\n", []),
+    ],
+)
+def test_fences(make_repo, body, severities):
+    found = verdicts(make_repo({"pdf/SKILL.md": body}))
+    assert found == [("unclosed-fence", severity) for severity in severities]
+
+
+LONG_TRIGGER = f"---\nname: pdf\ndescription: Reads.\nwhen_to_use: {'x' * 1531}\n---\n"
+TWO_HOPS = {"pdf/SKILL.md": "See a.md.\n", "pdf/a.md": "See b.md.\n", "pdf/b.md": "B.\n"}
+
+
+@pytest.mark.parametrize(
+    ("host", "files", "place"),
+    [
+        ("claude-code", {"pdf/SKILL.md": LONG_TRIGGER}, "SKILL.md:3"),
+        ("claude-code", {**TWO_HOPS, "pdf/b.md": "Go to `${CLAUDE_SKILL_DIR}`.\n"}, "b.md:1"),
+        ("claude-ai", {"pdf/SKILL.md": LONG_TRIGGER}, "SKILL.md:4"),
+        ("claude-ai", {"pdf/SKILL.md": "Text.\n", "pdf/ocr/SKILL.md": "Text.\n"}, "ocr/SKILL.md:1"),
+        ("codex", {"pdf/SKILL.md": "\ufeff" + skill("pdf")}, "SKILL.md:1"),
+        ("hermes", TWO_HOPS, "b.md:1"),
+    ],
+)
+def test_a_hosts_limit_counts_only_if_the_host_is_named(make_repo, host, files, place):
+    repo = make_repo(files)
+    assert repo.found() == []
+    repo.write({"skillzip.toml": f"hosts = ['{host}']\n"})
+    assert repo.found() == [f"host-limit pdf/{place}"]
+
+
+@pytest.mark.parametrize(
+    ("files", "budget", "severities"),
+    [
+        ({"pdf/SKILL.md": filler(1, 400)}, "", ["warning"]),
+        ({"pdf/SKILL.md": "每一页都要检查页码和页眉。" * 500}, "", ["warning"]),
+        ({"pdf/SKILL.md": filler(1, 20)}, "activation = 100", ["error"]),
+        ({"pdf/SKILL.md": "Text.\n"}, "catalog = 3", ["error"]),
+        ({"pdf/SKILL.md": "See a.md.\n", "pdf/a.md": filler(1, 20)}, "path = 200", ["error"]),
+        ({"pdf/SKILL.md": "See a.md.\n", "pdf/a.md": filler(1, 20)}, "deployment = 200", ["error"]),
+        ({"pdf/SKILL.md": filler(1, 150)}, "", []),
+        ({"pdf/SKILL.md": filler(1, 400)}, "activation = 20000", []),
+        ({"pdf/SKILL.md": "See a.md.\n", "pdf/a.md": filler(1, 400)}, "", []),
+        ({"pdf/SKILL.md": "Text.\n"}, "catalog = 100\npath = 100\ndeployment = 100", []),
+    ],
+)
+def test_budgets(make_repo, files, budget, severities):
+    repo = make_repo({**files, "skillzip.toml": f"[budget]\n{budget}\n"})
+    assert [severity for _, severity in verdicts(repo, "over-budget")] == severities

@@ -113,6 +113,22 @@ def test_no_repair_is_guessed(with_line, path, line):
     assert rules(repo) == ["broken-link"]
 
 
+@pytest.mark.parametrize(
+    ("source", "namesake"),
+    [
+        ("aws/index.md", "gcp/setup.md"),
+        ("SKILL.md", "ocr/setup.md"),
+        ("SKILL.md", "tests/setup.md"),
+        ("SKILL.md", "examples/shop/setup.md"),
+    ],
+)
+def test_no_repair_to_a_namesake(make_repo, source, namesake):
+    files = {"pdf/SKILL.md": "See aws/index.md.\n", "pdf/ocr/SKILL.md": "Text.\n"}
+    repo = make_repo(files | {f"pdf/{source}": "[a](setup.md)\n", f"pdf/{namesake}": "Text.\n"})
+    assert repo.fix() == {}
+    assert "broken-link" in rules(repo)
+
+
 def test_no_repair_when_two_files_fit(with_line):
     repo = with_line("[a](forms.md) [b](old/forms.md)", more={"skills/pdf/old/forms.md": "Old.\n"})
     assert repo.fix() == {}

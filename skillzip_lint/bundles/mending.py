@@ -1,6 +1,7 @@
 """What a dead link was meant to lead to."""
 
 from skillzip_lint import paths
+from skillzip_lint.bundles import roles
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.patterns import regex
 
@@ -26,6 +27,8 @@ def intended_target(bundle: Bundle, source: str, text: str) -> str | None:
     if len(fits) != 1 or fits[0] == source:
         return None
     found = fits[0]
+    if _is_namesake(bundle, source, found, tail):
+        return None
     if _COMMON.fullmatch(tail) and (leaves or not bundle.holds(found) or paths.suffix(tail)):
         return None
     # `references/x.md` of this skill is not the repository's `references/x.md`.
@@ -45,6 +48,18 @@ def _fits(bundle: Bundle, source: str, tail: str) -> list[str]:
         named = bundle.by_name.get(paths.fold(paths.name(tail)), [])
         fits |= {bundle.files[path]: path for path in named if f"/{path}".endswith("/" + tail)}
     return list(fits.values())
+
+
+def _is_namesake(bundle: Bundle, source: str, found: str, tail: str) -> bool:
+    """`gcp/setup.md` is not the `setup.md` that `aws/` lost, nor is a test's or subskill's."""
+    base = found.removesuffix(tail).rstrip("/")
+    if not bundle.holds(found) or paths.within(source, base):
+        return False
+    return (
+        not paths.within(base, paths.parent(source))
+        or bundle.owner(paths.child(base, paths.SKILL_FILE)) != bundle.owner(source)
+        or roles.is_in_material_folder(paths.inside(base, paths.parent(source)) + "/")
+    )
 
 
 def _in_moved_skill(bundle: Bundle, parts: list[str], leaves: bool) -> list[str]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
-from skillzip_lint import vocabulary
+from skillzip_lint import paths, vocabulary
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
-from skillzip_lint.bundles.loading import Loading
+from skillzip_lint.bundles.loading import prerequisites
 from skillzip_lint.bundles.locks import Locks
 from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
@@ -28,7 +28,7 @@ _CODE = regex(rb"`[^`\0\1]*`")
 _NOT_IN_KEY = (string.punctuation + string.whitespace + string.digits + "notilNOTIL’").encode()
 _LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 # Modal words as they look once the bytes above are gone. "do not" leaves a "d".
-_MODAL_TRACES = (b"ever", b"aways", b"mus", b"shud", b"may", b"d", b"a")
+_MODAL_TRACES = (b"ever", b"aways", b"mus", b"shud", b"may", b"yu", b"d", b"a")
 _HAS_CJK = regex(rb"[\xe3-\xe9]")
 _MODAL = (
     r"\b(?:always|never|(?:must|should|shall|may|do|does|can)(?: not|n[’']t|not)|must|should|shall|"
@@ -41,6 +41,7 @@ _TOKEN = regex(
 _MARKER = regex(r"\s*(?:[-*+]|\d+[.)])\s+")
 _FILLER = frozenset("a an the you your please that it its is are be to of".split())
 _STEM_LENGTH = 4
+_SAMPLE_MARKS = ("❌", "✗", "✘", "✅", "✓", '"', "“", "「")
 
 
 class Statement:
@@ -75,6 +76,16 @@ class Statement:
         """The words before it in its block, which may give it a subject of its own."""
         before = self.document.text(self.block.start, self.start)
         return _parts(_MARKER.sub("", before, count=1)).words
+
+    @property
+    def stands_alone(self) -> bool:
+        """It is no lead-in, whose list says the rest, and no sample of what to do or avoid."""
+        return not (
+            self.text.endswith((":", "："))
+            or self.text.startswith(_SAMPLE_MARKS)
+            or self.scope.quoted
+            or self.scope.counter_example
+        )
 
     def place(self, note: str = "") -> Place:
         return place_in(self.document, self.start, self.end, note)
@@ -181,13 +192,12 @@ def _same_words(statements: list[Statement]) -> Iterator[list[Statement]]:
 def _read_together(bundle: Bundle, group: list[Statement]) -> Iterator[tuple[Statement, Statement]]:
     by_path: dict[str, dict[tuple[Parts, tuple[str, ...]], Statement]] = {}
     for statement in group:
-        scope = statement.scope
-        if not (scope.quoted or scope.counter_example or statement.text.endswith((":", "："))):
+        if statement.stands_alone:
             key = (statement.parts, statement.scope.labels)
             by_path.setdefault(statement.path, {}).setdefault(key, statement)
     files = {path: [*found.values()] for path, found in by_path.items() if len(found) <= MAX_GROUP}
     for path, own in files.items():
-        before = bundle.derive(Loading).upstream(path) if len(files) > 1 else []
+        before = _read_before(bundle, path) if len(files) > 1 else []
         pairs = [(a, b) for other in before for a in files.get(other, ()) for b in own]
         for first, second in (*pairs, *combinations(own, 2)):
             if (
@@ -197,6 +207,16 @@ def _read_together(bundle: Bundle, group: list[Statement]) -> Iterator[tuple[Sta
                 and bundle.derive(Locks).handed_on.isdisjoint((first.path, second.path))
             ):
                 yield first, second
+
+
+def _read_before(bundle: Bundle, path: str) -> list[str]:
+    """What an agent that came by way of the skill has read by the time that it reads `path`."""
+    graph, skill = bundle.derive(Graph), paths.child(bundle.owner(path), paths.SKILL_FILE)
+    if path == skill or path not in graph.routed:
+        return []
+    sources = {edge.source for edge in graph.incoming.get(path, ())} - {path}
+    only_way_in = sources if len(sources) == 1 else ()
+    return list(dict.fromkeys([skill, *only_way_in, *prerequisites(bundle, path)]))
 
 
 def opposed(first: Statement, second: Statement) -> bool:

@@ -2,11 +2,17 @@ from collections.abc import Iterator
 
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.findings import Finding
+from skillzip_lint.patterns import regex
 from skillzip_lint.repeats.statements import Statement, look_alikes, opposed
 from skillzip_lint.rules.rule import rule
 
 MIN_WORDS = 5
 LIKE_LITERALS = 75
+
+_POSITION = regex(
+    r"(?i)(?:\b(?:step|phase|stage|section|part|item|rule|tier|level|option|round|gate|table)s? |"
+    r"[§#第]|步骤|阶段|ステップ|フェーズ) ?(\d+(?:\.\d+)*)"
+)
 
 
 @rule("drifted-copy", "redundancy", "warning")
@@ -22,7 +28,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     The two must stand in the same scope, and in one file or in two that are always read
     together. Variants in parallel branches, under different headings or conditions, or side by
-    side in one list are taken as meant. There is no fix: keep the right one.
+    side in one list are taken as meant, and so is the number of a step or section.
+    There is no fix: keep the right one.
     """
     reported = set()
     for first, second in bundle.derive(look_alikes):
@@ -49,7 +56,10 @@ def _difference(first: Statement, second: Statement) -> tuple[str, str] | None:
         return (f'"{" ".join(a.modals)}"', f'"{" ".join(b.modals)}"') if differs else None
     if len(numbers) + len(literals) > 1 or _is_series(first, second, literal=bool(literals)):
         return None
-    return numbers.pop() if numbers else _if_alike(*literals.pop())
+    if not numbers:
+        return _if_alike(*literals.pop())
+    pair = numbers.pop()
+    return None if pair[0] in _POSITION.findall(first.text) else pair
 
 
 def _strength(modals: tuple[str, ...]) -> set[str]:
@@ -69,4 +79,6 @@ def _is_series(first: Statement, second: Statement, *, literal: bool) -> bool:
 def _if_alike(first: str, second: str) -> tuple[str, str] | None:
     from rapidfuzz.fuzz import ratio
 
+    if first.strip("`") in second or second.strip("`") in first:
+        return None  # one is short for the other
     return (first, second) if ratio(first, second) >= LIKE_LITERALS else None

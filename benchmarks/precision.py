@@ -1,0 +1,86 @@
+"""Sample each rule's findings on real repositories, and score the verdicts given to them.
+
+    python -m benchmarks.precision LABELS.csv REPOSITORY...
+
+It writes the sample to LABELS.csv, keeps the verdicts that the file already has, and prints each
+finding without one in its context. Fill in `yes` or `no` and run it again for the scores. An error
+gets `yes` if it is real, and a warning if it is worth acting on.
+"""
+
+import argparse
+import csv
+import json
+import random
+import subprocess
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from benchmarks.precision_sample import commit_of, spread_evenly
+from benchmarks.tools import OURS, command
+
+Finding = dict[str, Any]
+KEY = ("rule", "severity", "repository", "commit", "path", "line", "column")
+LINES_BEFORE = 3
+
+
+def findings_of(top: Path) -> list[Finding]:
+    done = subprocess.run(command(OURS), cwd=top, capture_output=True, check=False)
+    origin = {"top": top, "repository": top.name, "commit": commit_of(top) or ""}
+    return [f | origin for f in json.loads(done.stdout)["findings"] if f["severity"] != "info"]
+
+
+def sample(findings: list[Finding], size: int, seed: int) -> list[Finding]:
+    """Each finding draws its own lot, so a sample changes only where the findings do."""
+    groups: dict[str, list[Finding]] = defaultdict(list)
+    for finding in sorted(findings, key=lambda f: random.Random(f"{seed} {_key(f)}").random()):
+        groups[finding["repository"]].append(finding)
+    return sorted(spread_evenly(groups.values(), size), key=_key)
+
+
+def _key(finding: Finding) -> tuple[str, ...]:
+    return tuple(str(finding[name]) for name in KEY)
+
+
+def show(finding: Finding) -> None:
+    print(f"\n{finding['rule']} {finding['repository']}: {finding['message']}")
+    for place in (finding, *finding["related"][:1]):
+        print(f"  {place['path']}:{place['line']}")
+        path = finding["top"] / place["path"]
+        lines = path.read_text(errors="replace").split("\n") if path.is_file() else []
+        for line in lines[max(place["line"] - 1 - LINES_BEFORE, 0) : place["line"] + 1]:
+            print(f"  | {line}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("labels", type=Path)
+    parser.add_argument("repositories", nargs="+", type=Path)
+    parser.add_argument("--size", type=int, default=40)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    old = options.labels.read_text("utf-8").splitlines() if options.labels.exists() else []
+    verdicts = {_key(row): row["verdict"] for row in csv.DictReader(old)}
+    by_rule: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+    for top in options.repositories:
+        for finding in findings_of(top.resolve()):
+            by_rule[finding["rule"], finding["severity"]].append(finding)
+    rows, scores = [], []
+    for (rule, severity), findings in sorted(by_rule.items()):
+        chosen = sample(findings, options.size, options.seed)
+        given = [verdicts.get(_key(finding), "") for finding in chosen]
+        for finding, verdict in zip(chosen, given, strict=True):
+            rows.append((*_key(finding), verdict))
+            if not verdict:
+                show(finding)
+        scores.append(
+            f"{rule} ({severity}): {given.count('yes')} of {len(chosen)}, {given.count('')} open; "
+            f"{len(findings)} findings in {len({f['repository'] for f in findings})} repositories"
+        )
+    with options.labels.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows([(*KEY, "verdict"), *rows])
+    print("", *scores, sep="\n")
+
+
+if __name__ == "__main__":
+    main()

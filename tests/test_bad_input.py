@@ -68,6 +68,8 @@ def test_a_named_pipe_is_not_opened(make_repo):
         ("name: s\n\tdescription: x\n", "tab"),
         ("name: s\nname: t\n", "stands twice"),
         ("- s\n", "not a mapping"),
+        ("name: s\ndescription:\u00a0Pasted from a page.\n", "no-break space"),
+        ("name: s\ndescription：排版。\n", "wide colon"),
         (BOMB, "aliases"),
         ("name: " + "[" * 9000 + "\n", "nest"),
         ("name: " + "s" * 70_000 + "\n", "size limit of 64 KiB"),
@@ -103,7 +105,7 @@ def deny(monkeypatch):
 
 @pytest.mark.parametrize("path", ["s/SKILL.md", "s/refs/a.md", "s/refs"])
 def test_no_permission(make_repo, deny, path):
-    repo = make_repo(OTHER | {"s/SKILL.md": "See a.md.\n", "s/refs/a.md": "A\n"})
+    repo = make_repo(OTHER | {"s/SKILL.md": "[a](refs/a.md), `refs/a.md`\n", "s/refs/a.md": "A\n"})
     deny(f"/{path}")
     assert_named(repo, "unreadable-file", path, "permission denied")
 

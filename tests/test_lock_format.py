@@ -92,6 +92,7 @@ def test_fixing_one_bundle_keeps_the_records_of_the_others(make_repo):
         (VERSION_1[:-9], "not valid JSON"),
         ("[]", "not laid out as a lock"),
         (VERSION_1.replace('"line": 6', '"line": "6"'), "'6' has the wrong type"),
+        (VERSION_1.replace("Never", "\\u0000"), "holds a NUL"),
         (VERSION_1.replace('"kind"', '"sort"'), "sort"),
     ],
     ids=lambda text: text[-16:],

@@ -86,4 +86,6 @@ def _build(kind: Any, value: Any) -> Any:
         return tuple(_build(str, each) for each in value)
     if type(value) is not kind:
         raise TypeError(f"{value!r} has the wrong type")
+    if kind is str and "\0" in value:
+        raise TypeError(f"{value!r} holds a NUL")
     return value

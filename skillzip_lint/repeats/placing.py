@@ -77,7 +77,7 @@ class Placer:
         if spot.headings not in self._sections:
             start = parent.start if parent else -1
             end = document.section_end(parent) if parent else len(document.data)
-            level = headings[0].index(" ")
+            level = len(headings[0].partition(" ")[0])
             inner = (h for h in document.headings if start < h.start < end and h.level <= level)
             bounds = [*(document.line_start(heading.start) for heading in inner), end]
             line = spot.line - self._lines_placed - 2 * len(headings)

@@ -12,6 +12,7 @@ from skillzip_lint.rules.shared import skill_documents, start_of
 
 _KEY = regex(rb"(?m)^[\w-]+:(?=\s)")
 _PLAIN_VALUE = regex(rb"""(?s)[\w-]+:[ \t]+([^\s"'|>&*!{#].*?)\s*""")
+_LOOK_ALIKE = regex("(?m)^[\\w-]+(：|:\u00a0|:\u3000)".encode())
 _CUT = regex(rb"[ \t]+#([^\r\n]*)")
 _PROSE_KEYS = ("description", "when_to_use", "compatibility")
 
@@ -36,6 +37,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         matter = document.front_matter
         if not matter:
             yield _missing(document)
+        elif matter.error and (mark := _LOOK_ALIKE.search(document.data, matter.start, matter.end)):
+            message = (
+                "the front matter is not valid YAML: a wide colon or no-break space follows a key"
+            )
+            yield Finding(place_in(document, *mark.span(1)), message, "type a plain `: ` instead")
         elif matter.error:
             edit = _quoting(document, matter)
             place = place_in(document, matter.error_at, matter.error_at + 1)

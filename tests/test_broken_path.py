@@ -59,6 +59,7 @@ def test_a_dead_path_of_the_skill_is_reported(make_repo, text, path):
         "Name guides after their topic, e.g. `references/finance.md`.",
         "Read `references/<topic>.md` or `references/phaseN.md` or `references/your-guide.md`.",
         "Read `references/local.md` if it exists.",
+        "| File | Fate |\n|---|---|\n| `references/old-notes.md` | Removed |",
         "Oracle support: `references/oracle.md` (planned).",
         "Use the charts skill's `references/axes.md` and `references/colours.md`.",
         "Follow `references/axes.md` in the charts skill.",

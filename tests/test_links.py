@@ -59,6 +59,7 @@ def test_a_dead_link(with_line, line):
         "[a](references/forms.md?raw=1) [b](./references/../references/forms.md)",
         "[a]({baseDir}/references/forms.md) [b](/docs/style.md)",
         "Link each page, for example [Orders](entities/orders.md).",
+        "```markdown\n# Demo\n```bash\nls\n```\n![demo](demo.gif)\n```sh\nls\n```",
         "例如[订单](entities/orders.md)。",
     ],
 )
@@ -144,6 +145,7 @@ def test_no_repair_when_two_files_fit(with_line):
         ("## Scans.md explained", []),
         ("Write the list to `SCANS.md`.\n\nThen open `SCANS.md`.", []),
         ("`scans.md` is the model. Review the user's `SCANS.md` against it.", []),
+        ("Each phase appends a row. The record: `SCANS.md`.", []),
         ("結果を `SCANS.md` に保存する。", []),
     ],
 )
@@ -169,6 +171,7 @@ def test_an_accent_in_another_normal_form(with_line):
         ("[a](references/forms.md#填写说明) [b](references/forms.md#入力の手順)", []),
         ("[a](references/forms.md#%E5%A1%AB%E5%86%99%E8%AF%B4%E6%98%8E)", []),
         ("[a](#top) [b](#) [c](references/forms.md#L2-L4) [d](#section-name)", []),
+        ("[a](#step-2-check)\n\n## Step 2² check", []),
         ("[a](#notes-1)\n\n## Notes\n\n## Notes", []),
         ("[a](#the-max_size-key)\n\n## The `max_size` *key*", []),
         ('[a](#raw) [b](#own)\n\n<a name="raw"></a>\n\n## Title {#own}', []),

@@ -40,6 +40,8 @@ def test_a_stranded_file(make_repo, text, path):
         ("Each kind has a file in `references/`.", "references/forms.md"),
         ("Pick one from the templates folder.", "templates/letter.html"),
         ("Apply the rule `no-blank-pages`.", "rules/no-blank-pages.md"),
+        ("Pick a domain: `billing` or `tax`.", "domains/billing/steps.md"),
+        ("```python\nfrom fill import run\n```", "scripts/fill.py"),
         ("Read the form guide.md now.", "form guide.md"),
         ("请阅读表单.md后再填写。", "references/表单.md"),
         ("从 templates 目录中选择一个。", "templates/letter.html"),
@@ -79,6 +81,13 @@ def test_a_readme_keeps_its_pictures_but_is_no_route_to_a_reference(make_repo):
     readme = "![Demo](assets/demo.png) and [forms](references/forms.md)\n"
     files = {"pdf/README.md": readme, "pdf/assets/demo.png": "", "pdf/references/forms.md": "F.\n"}
     assert stranded(make_repo({"pdf/SKILL.md": "Text.\n", **files})) == ["references/forms.md"]
+
+
+def test_a_file_that_many_skills_have_at_their_top_is_a_convention(make_repo):
+    files = {f"{name}/{file}": "Text.\n" for name in "abcd" for file in ("SKILL.md", "lens.md")}
+    repo = make_repo(files)
+    assert stranded(repo) == []
+    assert len(stranded(repo.write({"d/lens.md": None}))) == 3
 
 
 def test_another_skill_can_be_the_route(make_repo):

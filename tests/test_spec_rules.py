@@ -155,3 +155,19 @@ def test_a_hosts_limit_counts_only_if_the_host_is_named(make_repo, host, files, 
 def test_budgets(make_repo, files, budget, severities):
     repo = make_repo({**files, "skillzip.toml": f"[budget]\n{budget}\n"})
     assert [severity for _, severity in verdicts(repo, "over-budget")] == severities
+
+
+@pytest.mark.parametrize(
+    ("folder", "args", "is_checked"),
+    [
+        ("tests/fixtures/bad", (), False),
+        ("tools/evals/run-1/bad", (), False),
+        ("tests/fixtures/bad", ("tests",), True),
+        ("tests/fixtures/bad", ("tests/fixtures/bad/SKILL.md",), True),
+        ("skills/evals/bad", (), True),
+        ("skills/tests", (), True),
+    ],
+)
+def test_a_bundle_among_tests_may_be_wrong_on_purpose(make_repo, folder, args, is_checked):
+    repo = make_repo({"pdf/SKILL.md": "Text.\n", f"{folder}/SKILL.md": b"No front matter.\n"})
+    assert bool(repo.found(*args)) == is_checked

@@ -35,6 +35,7 @@ _HOUSEKEEPING_AT_TOP = regex(
 )
 _FOR_AUTHORS = regex(
     r"^(?:docs?|research|notes|plans?|specs?|design|archive)/|^[A-Z][A-Z_-]+(?:\.[\w-]+)?\.md$|"
+    r"(?:^|/)(?:_[^/]+\.md|manifest\.json|(?:sources?|source-index|provenance)\.md)$|"
     r"(?i:(?:^|[/_.-])(?:expected|golden|smoke|selftest)[/_.-])"
 )
 _HANDED_ON_FOLDER = regex(

@@ -9,13 +9,14 @@ from skillzip_lint.patterns import regex
 _HTML_ID = regex(rb"""<[A-Za-z][^<>]*?\s(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{#([\w-]+)\}""")
 _HTML_HEADING = regex(rb"(?i)<h[1-6][^<>]*>([^<>]+)</h[1-6]>")
 _NOT_IN_ASCII_SLUG = regex(r"[^\w\- ]")
+_IN_SLUG = ("L", "M", "Nd", "Nl", "Pc")
 
 
 def slug(text: str) -> str:
     text = text.lower()
     if text.isascii():
         return _NOT_IN_ASCII_SLUG.sub("", text).replace(" ", "-")
-    kept = (c for c in text if c in "-_ " or c.isalnum() or unicodedata.category(c)[0] == "M")
+    kept = (c for c in text if c in "-_ " or unicodedata.category(c).startswith(_IN_SLUG))
     return "".join(kept).replace(" ", "-")
 
 

@@ -14,7 +14,7 @@ from skillzip_lint.config.settings import Settings
 from skillzip_lint.errors import UnreadableError, UsageError
 from skillzip_lint.lock.records import LOCK_FILE, Removal, parse_lock
 from skillzip_lint.rules.catalog import expand
-from skillzip_lint.sources.discovery import find_bundles, has_skill
+from skillzip_lint.sources.discovery import find_bundles, has_skill, is_test_data
 from skillzip_lint.sources.folder import FolderTree
 from skillzip_lint.sources.ignore import Ignores
 from skillzip_lint.sources.tree import Kind, Tree
@@ -141,6 +141,7 @@ def open_workspace(location: Location, options: Options, tree: Tree | None = Non
     roots = [
         r for r in sorted(found.roots) if not settings.excludes(paths.child(r, paths.SKILL_FILE))
     ]
+    roots = [root for root in roots if not is_test_data(root, location.starts)] or roots
     return Workspace(location.top, tree, settings, roots, found.skipped, location.starts)
 
 

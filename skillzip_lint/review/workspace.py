@@ -19,7 +19,7 @@ from skillzip_lint.review import change
 from skillzip_lint.review.affected import Affected
 from skillzip_lint.review.change import Delta
 from skillzip_lint.rules.catalog import expand
-from skillzip_lint.sources.discovery import find_bundles, has_skill
+from skillzip_lint.sources.discovery import find_bundles, has_skill, is_test_data
 from skillzip_lint.sources.folder import FolderTree
 from skillzip_lint.sources.ignore import Ignores
 from skillzip_lint.sources.tree import Tree
@@ -150,6 +150,7 @@ def _wanted(workspace: Workspace, tree: Tree, roots: set[str]) -> list[str]:
         roots = roots & find_bundles(tree, ignores, list(workspace.starts)).roots
     else:
         roots = {root for root in roots if not ignores.covers(paths.child(root, "."), "")}
+    roots = {root for root in roots if not is_test_data(root, workspace.starts)}
     excludes = workspace.settings.excludes
     return sorted(root for root in roots if not excludes(paths.child(root, paths.SKILL_FILE)))
 

@@ -36,7 +36,8 @@ _ABSENT = regex(
     r"(?:does not|doesn't|no longer) (?:exist|ship)|"
     r"(?:was|were|been) (?:removed|renamed|deleted|retired)|"
     r"not (?:yet|shipped|bundled|included)|formerly|coming soon|(?-i:TODO|TBD))\b|"
-    r"\((?:planned|future)|如果存在|若存在|如存在|如有|があれば|存在する場合|存在すれば"
+    r"\((?:planned|future)|\| *(?:removed|deleted|dropped|renamed|merged)\b|"
+    r"如果存在|若存在|如存在|如有|があれば|存在する場合|存在すれば"
 )
 _ASKS_IF = regex(
     rf"(?i)(?:\b(?:if|whether|no|not|old|former|legacy|existing|pending)|如果|若){_MARKS}$"
@@ -49,7 +50,8 @@ _OWNER_BEFORE = regex(
 )
 _OWNER_AFTER = regex(r"(?i)[`*]* (?:in|of|from) (?:the )?(?!this|the )[\w`*:-]+ (?:skill|plugin)\b")
 _ELSEWHERE = regex(
-    r"(?i)\b(?:repo(?:sitory)?|upstream|checkout|clone\w*|codebase|container|source tree|"
+    r"(?i)\b(?:repo(?:sitory)?|node_modules|upstream|checkout|clone\w*|codebase|"
+    r"container|source tree|"
     r"(?:the|target|user's|your) project|project(?:'s| root| scripts))\b|"
     r"项目|仓库|源码|プロジェクト|リポジトリ"
 )
@@ -65,7 +67,7 @@ _DIRECTS = regex(
     r"(?i)(?:\b(?:read|load|open|follow|per|use|run|(?:defined|described|documented|listed) in)"
     rf"|[见見]|阅读|读取|参考|参照|使用|^\W*|^\W*(?:[\w-]+ ){{0,4}}[\w-]+\W*[:：→]){_MARKS}$"
 )
-_READS = regex(rf"(?i)\b(?:read|load){_MARKS}$")
+_READS = regex(rf"(?i)(?:\b(?:read|load|follow(?: the instructions in)?)|阅读){_MARKS}$")
 _FOR = regex(r"[`*]* for\b")
 _SENT_TO = regex(r"[`*」\s]*を参照")
 _RUNS = regex(
@@ -150,6 +152,10 @@ class Cues:
     @property
     def sends_to(self) -> bool:
         return bool(_SENDS_TO.search(self.before[-30:]) or _SENT_TO.match(self.after))
+
+    @property
+    def is_to_read(self) -> bool:
+        return self.sends_to or bool(_READS.search(self.before[-30:]))
 
     @property
     def is_read_for(self) -> bool:

@@ -1,21 +1,25 @@
 """Whether a link with no target was meant as one, and what a made-up name looks like."""
 
 from skillzip_lint import paths
+from skillzip_lint.bundles import roles
 from skillzip_lint.bundles.bundle import Bundle
-from skillzip_lint.bundles.graph import Edge
+from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.resolver import split_link, split_variable
 from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.fences import nested_fence
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.cues import Cues
 
 MADE_UP = regex(
     r"(?:^|[/_.-])(?i:foo|bar|baz|xx+|yyy|xyz|your|my|some|path/to|placeholder|n{3,}|yyyy|"
-    r"filename)(?:$|[/_.-])|/(?:slug|name|topic|file|[xyz])\.\w+$|"
+    r"filename)(?:$|[/_.-])|/(?:slug|name|topic|file|[xyz]|\d+-\d+)\.\w+$|"
     r"(?:[a-z_-]|^|/)[NX]{1,2}[/_.-]|\.\.\.|…|[\[\]{}<>$*%|]"
 )
 EXTENSION = regex(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
 _GITHUB_PAGE = regex(r"(?:\.\./)+(?:issues|pulls?|discussions|wiki|releases|actions|blob|tree)\b")
-_TEMPLATE = regex(r"(?i)(?:^|[/_.-])(?:templates?|assets|scaffolds?|samples?|模板)(?:[/_.-]|$)")
+_TEMPLATE = regex(
+    r"(?i)(?:^|[/_.-])(?:templates?|assets|scaffolds?|samples?|example|模板)(?:[/_.-]|$)"
+)
 
 
 def is_template(bundle: Bundle, path: str) -> bool:
@@ -37,14 +41,23 @@ def is_meant_link(bundle: Bundle, document: Document, edge: Edge) -> bool:
         return False
     if is_template(bundle, edge.source) and not edge.resolution.anchored:
         return False
-    if not bundle.tree.kind(paths.parent(edge.resolution.path)) and _is_sample(document, edge):
+    if _is_sample(bundle, document, edge) or _is_unread_note(bundle, edge.source):
         return False
     return not bundle.ignores.covers(edge.resolution.path, bundle.root)
 
 
-def _is_sample(document: Document, edge: Edge) -> bool:
-    """An example of a link, or one in Markdown that a fence inside a fence let out."""
-    cues = Cues(document, edge.reference)
-    return not edge.reference.text.startswith("references/") and (
-        cues.is_sample or bool(document.unclosed_fence)
+def _is_sample(bundle: Bundle, document: Document, edge: Edge) -> bool:
+    """An example of a link, or one in sample Markdown that a fence inside its fence let out."""
+    reference, inner = edge.reference, document.derive(nested_fence)
+    if reference.text.startswith("references/"):
+        return False
+    if inner and inner.outer.language in ("markdown", "md") and inner.start < reference.start:
+        return reference.form == "image" or not bundle.tree.kind(paths.parent(edge.resolution.path))
+    return (
+        not bundle.tree.kind(paths.parent(edge.resolution.path))
+        and Cues(document, reference).is_sample
     )
+
+
+def _is_unread_note(bundle: Bundle, path: str) -> bool:
+    return roles.is_for_authors(bundle.in_skill(path)) and path not in bundle.derive(Graph).routed

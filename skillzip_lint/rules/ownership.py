@@ -28,7 +28,7 @@ _PROJECT_DOCUMENT = regex(
 )
 _ANY_PROJECTS_SCRIPT = regex(
     r"(?:build|install|setup|deploy|run|test|train|main|demo|tool|helper|script|start|release|"
-    r"lint|migrate|seed|__init__)\.\w+"
+    r"dev|lint|migrate|seed|__init__)\.\w+"
 )
 _CHANGES_FOLDER = regex(
     rb"(?m)(?:^[ \t$]*|&& |; |[(`])(?:cd|pushd|git clone|WORKDIR) (?!\S*(?i:skill))"
@@ -159,11 +159,12 @@ class _Owners:
         name, cues = missing.text, missing.cues
         if not self._is_entry or cues.block.kind == "code" or _PROJECT_DOCUMENT.fullmatch(name):
             return False
+        is_distinct = "-" in name or "_" in name
         if not (
-            (cues.is_bundled and "-" in name.replace("_", "-"))
+            (cues.is_bundled and is_distinct)
             or (paths.is_markdown(name) and cues.sends_to)
             or (_GUIDE.fullmatch(name) and cues.is_read_for)
-            or self._is_listed_with_ours(cues)
+            or ((is_distinct or not name.endswith(".json")) and self._is_listed_with_ours(cues))
         ):
             return False
         words = self._document.derive(document_words)
@@ -193,7 +194,11 @@ class _Owners:
         if not (has_folder or self._may_have_been_alone(missing)) or text.endswith(_DOWNLOADED):
             return False
         found, lost = self._tally[first, True], self._tally[first, False]
-        if cues.is_argument and not (self._is_entry and found >= 3 * lost):
+        if cues.is_argument and not (
+            self._is_entry and found >= 3 * lost and cues.block.language != ""
+        ):
+            return False
+        if paths.is_markdown(text) and first == "scripts" and not cues.is_to_read:
             return False
         if cues.is_bundled or (cues.sends_to and not cues.is_elsewhere):
             return True

@@ -53,15 +53,13 @@ def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:
     if edge.reference.form == "prose" and text == paths.name(path).capitalize():
         return cues.sends_to  # else it opens a sentence or heading
     # A skill may keep `report.md` as the model for a `REPORT.md` that it writes.
+    if paths.stem(text).isupper() and not cues.is_to_read:
+        return False
+    others = [other.reference for other in bundle.derive(Graph).edges(document.path)]
     return not any(
-        other.reference.text == paths.name(path)
-        or (
-            other.reference.text.endswith(("/" + text, "/" + paths.name(path)))
-            and other.resolution.how != "case"
-        )
-        or (other.reference.text == text and Cues(document, other.reference).is_made)
-        for other in bundle.derive(Graph).edges(document.path)
-        if not other.is_link
+        paths.name(other.text) == paths.name(path)
+        or (other.text == text and Cues(document, other).is_made)
+        for other in others
     )
 
 

@@ -5,12 +5,12 @@ from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.config.settings import Severity
 from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.fences import nested_fence
 from skillzip_lint.findings import Finding, Place, place_in
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.rule import rule
 
 _SECTION = regex(rb"\n\r?\n#{2,6} ")
-_OPENING_FENCE = regex(rb"(?m)^ {0,3}```+[A-Za-z]")
 
 
 @rule("unclosed-fence", "spec", "warning")
@@ -29,7 +29,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         if fence and document.data[document.line_end(fence.start) :].strip():
             place = place_in(document, fence.start, document.line_end(fence.start))
             lines = document.line_of(len(document.data) - 1) - place.line
-            nested = _nested_fence(document, fence)
+            nested = _nested_fence(document)
             hint = "give the outer fence four backticks" if nested else "close it"
             message = f"this fence is never closed, and swallows the last {lines} lines"
             message = message.replace("last 1 lines", "last line")
@@ -44,11 +44,9 @@ def _hides_prose(document: Document, fence: Block) -> bool:
     return not fence.language or bool(_SECTION.search(document.data, fence.start))
 
 
-def _nested_fence(document: Document, unclosed: Block) -> tuple[Place, ...]:
-    for block in document.body.children:
-        if block.language is not None and block is not unclosed:
-            inner = _OPENING_FENCE.search(document.data, document.line_end(block.start), block.end)
-            if inner and not document.source(block).lstrip().startswith(("````", "~~~")):
-                end = document.line_end(inner.start())
-                return (place_in(document, inner.start(), end, "this fence is inside another"),)
-    return ()
+def _nested_fence(document: Document) -> tuple[Place, ...]:
+    inner = document.derive(nested_fence)
+    if not inner:
+        return ()
+    end = document.line_end(inner.start)
+    return (place_in(document, inner.start, end, "this fence is inside another"),)

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import islice
 
 from skillzip_lint import paths
 from skillzip_lint.bundles import roles
@@ -15,6 +16,8 @@ _READING_FOLDERS = ("references/", "reference/")
 _WORD_MASK = bytes(b if (chr(b).isalnum() and b < 128) or b in b"-_" else 32 for b in range(256))
 _FOLDER_WORD = regex("folder|director|目录|文件夹|フォルダ|ディレクトリ".encode())
 _QUOTED_WORD = regex(rb"`([\w-]+)`")
+_IMPORTED = regex(rb"\nfrom (?:\w+\.)*(\w+) import |\nimport (\w+)")
+MIN_NEIGHBOURS = 3
 
 
 @rule("unreachable-file", "reachability", "warning", needs_inbound=True)
@@ -75,9 +78,18 @@ def _is_for_reading(bundle: Bundle, path: str) -> bool:
     if local.startswith(USUAL_FOLDERS):
         return True
     is_whole_repository = not bundle.root and ".git" in bundle.tree.listing("")
-    return not is_whole_repository and (
-        paths.is_markdown(path) or (roles.is_script(path) and "/" not in local)
+    if is_whole_repository or ("/" not in local and _is_convention(bundle, path)):
+        return False
+    return paths.is_markdown(path) or (roles.is_script(path) and "/" not in local)
+
+
+def _is_convention(bundle: Bundle, path: str) -> bool:
+    """A file that several skills have at their top is likely found there by some tool."""
+    beside, listing = paths.parent(bundle.owner(path)), bundle.tree.listing
+    having = (
+        name for name in listing(beside) if paths.name(path) in listing(paths.child(beside, name))
     )
+    return len(list(islice(having, MIN_NEIGHBOURS + 1))) > MIN_NEIGHBOURS
 
 
 def _named_loosely(bundle: Bundle, stranded: list[str]) -> list[str]:
@@ -85,14 +97,15 @@ def _named_loosely(bundle: Bundle, stranded: list[str]) -> list[str]:
     graph = bundle.derive(Graph)
     text = b"\n".join(each.data for each in graph.documents if each.path in graph.reachable)
     words = {word for word in set(text.translate(_WORD_MASK).split()) if not word.isalnum()}
-    words.update(_QUOTED_WORD.findall(text))
+    quoted = set(_QUOTED_WORD.findall(text))
+    words.update(quoted, *_IMPORTED.findall(text))
     before = (text[max(at.start() - 60, 0) : at.start()] for at in _FOLDER_WORD.finditer(text))
-    folders = {word for each in before for word in each.translate(_WORD_MASK).split()[-1:]}
+    folders = {word for each in before for word in each.translate(_WORD_MASK).split()[-1:]} | quoted
     return [
         path
         for path in stranded
         if paths.stem(path).encode(errors="replace") in words
-        or paths.name(paths.parent(bundle.in_skill(path))).encode(errors="replace") in folders
+        or not folders.isdisjoint(bundle.in_skill(path).encode(errors="replace").split(b"/")[:-1])
     ]
 
 

@@ -1,14 +1,23 @@
 """Finding bundles and their files in a tree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from skillzip_lint import paths
 from skillzip_lint.errors import UnreadableError
+from skillzip_lint.patterns import regex
 from skillzip_lint.sources.ignore import Ignores
 from skillzip_lint.sources.tree import Kind, Tree
 
 MAX_BUNDLE_FILES = 50_000
+
+_TEST_FOLDER = regex(r"(?<!skills)/(?:_*tests?_*|testdata|(?:\w*[-_])?fixtures_*|evals?)/")
+
+
+def is_test_data(root: str, starts: Iterable[str]) -> bool:
+    """Whether a bundle lies among tests that were not asked for. It may be wrong on purpose."""
+    below = [f"{paths.name(s)}/{paths.inside(root, s)}" for s in starts if paths.within(root, s)]
+    return bool(below) and all(_TEST_FOLDER.search(path, path.index("/")) for path in below)
 
 
 def has_skill(tree: Tree, folder: str) -> bool:

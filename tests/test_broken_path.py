@@ -28,6 +28,7 @@ def dead(repo):
         ("Run `{baseDir}/scripts/build.sh`.", "scripts/build.sh"),
         ("Run `node .claude/skills/pdf/scripts/find.js`.", "scripts/find.js"),
         ("Run `bash pdf/scripts/merge_pages.sh`.", "scripts/merge_pages.sh"),
+        ("Run `python /mnt/skills/user/pdf/scripts/find.py`.", "scripts/find.py"),
         ("Start from `assets/cover-page.html`.", "assets/cover-page.html"),
         ("Follow `checklists/final-review.md`.", "checklists/final-review.md"),
         ("For scans, see SCANS.md.", "SCANS.md"),

@@ -13,6 +13,7 @@ def stranded(repo):
         ("Text.", "scripts/fill.py"),
         ("Text.", "assets/cover.png"),
         ("Text.", "guides/forms.md"),
+        ("Run `go test ./...` from `./`.", "references/forms.md"),
         ("Fill in the forms.", "references/forms.md"),
         ("Search the user's `*.md` files.", "references/forms.md"),
         ("See https://example.invalid/references/forms.md", "references/forms.md"),

@@ -94,11 +94,11 @@ class Resolver:
         first, slash, _ = word.partition("/")
         name = paths.fold(word.rstrip("/").rpartition("/")[2])
         templated = bool(PLACEHOLDER.search(word))
-        if not (
+        if not word.strip("./") or not (
             templated
             or name in self._known_names
             or name.endswith(".md")
-            or (slash and (first in self._known_starts or "skills/" in word))
+            or (slash and (first in self._known_starts or "skills/" in word or "/scripts/" in word))
             or (
                 not slash and name.endswith(_SHIPPED_SUFFIXES) and source.endswith(paths.SKILL_FILE)
             )

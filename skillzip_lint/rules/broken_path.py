@@ -3,7 +3,8 @@ from collections.abc import Iterator
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.findings import Finding, place_in
-from skillzip_lint.rules.ownership import Missing, missing_paths
+from skillzip_lint.rules.company import Missing
+from skillzip_lint.rules.ownership import missing_paths
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import MAX_RELATED, similar_file
 

@@ -55,12 +55,19 @@ def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:
     # A skill may keep `report.md` as the model for a `REPORT.md` that it writes.
     if paths.stem(text).isupper() and not cues.is_to_read:
         return False
-    others = [other.reference for other in bundle.derive(Graph).edges(document.path)]
-    return not any(
-        paths.name(other.text) == paths.name(path)
-        or (other.text == text and Cues(document, other).is_made)
-        for other in others
-    )
+    return (document.path, text) not in bundle.derive(_other_files)
+
+
+def _other_files(bundle: Bundle) -> set[tuple[str, str]]:
+    """The spellings that a document writes to, or uses beside the true one."""
+    graph = bundle.derive(Graph)
+    used = {(edge.source, paths.name(edge.reference.text)) for _, edge in graph.all_edges()}
+    return {
+        (edge.source, edge.reference.text)
+        for document, edge in edges_that(bundle, "case")
+        if (edge.source, paths.name(edge.resolution.path)) in used
+        or Cues(document, edge.reference).is_made
+    }
 
 
 def _respelled(written: str, real: str) -> str:

@@ -1,0 +1,157 @@
+"""Turns results into the tables of docs/benchmarks.md, its chart and the README's figures.
+
+A generated part stands between `<!-- figures: NAME -->` and `<!-- end -->`.
+"""
+
+import argparse
+import json
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from benchmarks.tools import OURS, PEERS
+
+PROJECT = Path(__file__).resolve().parent.parent
+RESULTS = PROJECT / "benchmarks" / "results"
+PAGES = (PROJECT / "docs" / "benchmarks.md", PROJECT / "README.md")
+VERSION = 1
+
+_PART = re.compile(r"(?s)(<!-- figures: ([\w-]+) -->\n).*?(<!-- end -->)")
+Results = dict[str, Any]
+
+
+def add_option(parser: argparse.ArgumentParser) -> None:
+    text = "replace the stored results, and the figures in the docs"
+    parser.add_argument("--write", action="store_true", help=text)
+
+
+def publish(name: str, results: Results, *, write: bool) -> None:
+    stored = json.dumps({"version": VERSION, **results}, indent=1)
+    results = json.loads(stored, parse_float=lambda number: round(float(number), 3))
+    parts = PARTS[name](results)
+    print("", *parts.values(), sep="\n\n")
+    if not write:
+        return
+    RESULTS.mkdir(exist_ok=True)
+    (RESULTS / f"{name}.json").write_text(json.dumps(results, indent=1) + "\n", encoding="utf-8")
+    for path in PAGES:
+        path.write_text(filled(path.read_text(encoding="utf-8"), parts), encoding="utf-8")
+    if name == "speed":
+        from benchmarks.chart import draw
+
+        draw(results["repositories"], PROJECT / "docs" / "speed.svg")
+
+
+def filled(text: str, parts: dict[str, str]) -> str:
+    return _PART.sub(lambda m: f"{m[1]}{parts[m[2]]}\n{m[3]}" if m[2] in parts else m[0], text)
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    rule = ["---", *["--:"] * (len(head) - 1)]
+    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in (head, rule, *rows))
+
+
+def _seconds(times: list[float]) -> str:
+    return f"{median(times):.2f}"
+
+
+def _lead(ours: list[float], theirs: list[float]) -> str:
+    ratio = median(theirs) / median(ours)
+    return f"{ratio:.1f}x faster" if ratio >= 1 else f"{1 / ratio:.1f}x slower"
+
+
+def _beside_peers(repositories: Results, key: str) -> str:
+    def row(name: str, times: Results) -> list[str]:
+        peers = (f"{_seconds(times[p])} ({_lead(times[OURS], times[p])})" for p in PEERS)
+        return [f"`{name}`", _seconds(times[OURS]), *peers]
+
+    rows = (row(name, found[key]) for name, found in repositories.items())
+    return table(["Seconds", OURS, *PEERS], rows)
+
+
+def _edited_row(name: str, found: Results) -> list[str]:
+    ours, agnix, hook = found["edited"], found["edited agnix"], found["hook"]
+    return [
+        f"`{name}`",
+        f"{_seconds(ours)} ({max(ours):.2f})",
+        f"{_seconds(agnix)} ({_lead(ours, agnix)})",
+        f"{_seconds(hook)} ({max(hook):.2f})",
+        f"{_seconds(found['cold']['skillsaw'])} ({_lead(hook, found['cold']['skillsaw'])})",
+    ]
+
+
+def _commands(repositories: Results) -> str:
+    times = {
+        f"`{name}`": [
+            *(median(found[key]) for key in ("base", "report", "cost", "fix")),
+            median(found["cold"]["skillsaw"]),
+        ]
+        for name, found in repositories.items()
+    }
+    rows = [[name, *(f"{each:.2f}" for each in row)] for name, row in times.items()]
+    totals = [f"{sum(column):.2f}" for column in zip(*times.values(), strict=True)]
+    head = ["Seconds", "`--base`", "Report", "`cost`", "`--fix`", "skillsaw's check"]
+    return table(head, [*rows, ["All", "", "", *totals[2:]]])
+
+
+def _headline(repositories: Results) -> str:
+    name, found = max(repositories.items(), key=lambda each: each[1]["markdown_bytes"])
+    cold, megabytes = found["cold"], found["markdown_bytes"] / 1e6
+    saw, agnix = cold["skillsaw"], found["edited agnix"]
+    runs = {
+        "All of them, cold": (cold[OURS], cold["agnix"]),
+        "All of them, after one edit": (found["edited"], agnix),
+        "The hook on a one-skill commit": (found["hook"], agnix),
+    }
+    rows = (
+        [label, f"{_seconds(ours)} s", _lead(ours, saw), _lead(ours, theirs)]
+        for label, (ours, theirs) in runs.items()
+    )
+    subject = f"The {found['bundles']} skills of `{name}` ({megabytes:.0f} MB)"
+    return table([subject, "Time", "Against skillsaw on all", "Against agnix on all"], rows)
+
+
+def speed_parts(results: Results) -> dict[str, str]:
+    repositories = results["repositories"]
+    versions = ", ".join(f"{tool} {number}" for tool, number in results["versions"].items())
+    sizes = (
+        [
+            f"`{name}`",
+            found["bundles"],
+            f"{found['markdown_bytes'] / 1e6:.1f}",
+            *(f"{found['megabytes'][tool]:.0f}" for tool in (OURS, *PEERS)),
+        ]
+        for name, found in repositories.items()
+    )
+    compression = (
+        [f"{each['tokens']:,}", f"{each['tokens_after']:,}", _seconds(each["seconds"])]
+        for each in results["compression"]
+    )
+    edited = ["Seconds", "Check (slowest)", "agnix", "Hook (slowest)", "skillsaw, whole repository"]
+    return {
+        "setting": f"Measured on {results['machine']}, with {versions}.",
+        "cold": _beside_peers(repositories, "cold"),
+        "memory": table(["Peak MiB", "Bundles", "MB of Markdown", OURS, *PEERS], sizes),
+        "edited": table(edited, (_edited_row(*each) for each in repositories.items())),
+        "one-skill": _beside_peers(repositories, "one_skill"),
+        "commands": _commands(repositories),
+        "compression": table(["Tokens before", "Tokens after", "Seconds"], compression),
+        "headline": _headline(repositories),
+    }
+
+
+def scale_parts(results: Results) -> dict[str, str]:
+    def cells(tenth: Results, full: Results) -> list[str]:
+        return [
+            f"{full['cpu']:.1f} ({full['cpu'] / tenth['cpu']:.1f}x)",
+            f"{full['megabytes']:.0f} ({full['megabytes'] / tenth['megabytes']:.1f}x)",
+        ]
+
+    rows = ([name, *cells(*s["check"]), *cells(*s["fix"])] for name, s in results["shapes"].items())
+    head = ["Input", "Check, CPU seconds", "MiB", "`--fix`, CPU seconds", "MiB"]
+    return {"scale": f"{table(head, rows)}\n\nMeasured on {results['machine']}."}
+
+
+PARTS = {"speed": speed_parts, "scale": scale_parts}

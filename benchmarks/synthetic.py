@@ -1,0 +1,90 @@
+"""Synthetic skills of any size, as files by path. The same arguments give the same files."""
+
+import random
+from collections.abc import Callable
+from itertools import product
+
+Files = dict[str, str]
+
+_WORDS = (
+    "anchor barrel basket bridge button cable candle canvas carpet chain circle column crate "
+    "drawer engine fence filter frame garden hammer handle jacket ladder lantern ledger lever "
+    "marble mirror needle panel pencil pillar pocket ribbon rope saddle shelf socket spring "
+    "ticket timber tower tunnel valve wagon wheel window wire"
+).split()
+_VERBS = "check clean count cover label measure polish seal sort stack test weigh".split()
+_NAMES = ["-".join(words) for words in product(_WORDS, repeat=3)]
+
+
+def skill(body: str, name: str = "sample") -> str:
+    return f"---\nname: {name}\ndescription: A synthetic skill. Use it to measure.\n---\n\n{body}"
+
+
+def rules(seed: object, count: int) -> str:
+    """List items of about 20 tokens each."""
+    rng = random.Random(str(seed))
+    item = "- Always {} the {} {} near every {} {}, and leave one {} behind the {} {}.\n"
+    return "".join(item.format(rng.choice(_VERBS), *rng.sample(_WORDS, 8)) for _ in range(count))
+
+
+def _index(names: list[str], folder: str = "references/") -> str:
+    return "".join(f"- For {name}, read [{name}]({folder}{name}.md).\n" for name in names)
+
+
+def grown(branches: int, seed: object = 0) -> Files:
+    """About 1,000 tokens a branch: its own rules, the root's again, and its neighbours'."""
+    names, general = _NAMES[:branches], rules((seed, "root"), 12)
+    files = {"SKILL.md": skill(f"# Sample\n\n## Rules\n\n{general}\n## Tasks\n\n{_index(names)}")}
+    for number, name in enumerate(names):
+        own, shared = rules((seed, name), 28), rules((seed, number // 4), 14)
+        files[f"references/{name}.md"] = f"# {name}\n\n## Rules\n\n{own}{general}{shared}"
+    return files
+
+
+def many_files(count: int) -> Files:
+    names, general = _NAMES[:count], rules("root", 1)
+    files = {"SKILL.md": skill(f"# Sample\n\n## Rules\n\n{general}\n## Tasks\n\n{_index(names)}")}
+    for name in names:
+        files[f"references/{name}.md"] = f"# {name}\n\n## Rules\n\n{rules(name, 4)}{general}"
+    return files
+
+
+def _with_reference(text: str) -> Files:
+    root = f"# Sample\n\n## Rules\n\n{rules('root', 1)}\nSee [notes](references/notes.md).\n"
+    return {"SKILL.md": skill(root), "references/notes.md": text}
+
+
+def large_file(size: int) -> Files:
+    sections = (f"## {name}\n\n{rules(name, 12)}\n" for name in _NAMES[: size // 1130])
+    return _with_reference(f"# Notes\n\n## Rules\n\n{rules('root', 1)}\n{''.join(sections)}")
+
+
+def repeated_line(count: int) -> Files:
+    return _with_reference(f"# Notes\n\n## Rules\n\n{rules('line', 1) * count}")
+
+
+def long_line(size: int) -> Files:
+    items = rules("line", size // 130).splitlines()
+    line = " ".join(f"{item[2:]} See [it](notes.md) or `../SKILL.md`." for item in items)
+    return _with_reference(f"# Notes\n\n## Rules\n\n{rules('root', 1)}\n{line}\n")
+
+
+def cross_linked(links: int) -> Files:
+    """Every reference links every other, and the root links only the first."""
+    names, general = _NAMES[: round(links**0.5)], rules("root", 1)
+    root = f"# Sample\n\n## Rules\n\n{general}\n## Tasks\n\n{_index(names[:1])}"
+    files = {"SKILL.md": skill(root)}
+    for name in names:
+        text = f"# {name}\n\n## Rules\n\n{rules(name, 4)}{general}\n## Tasks\n\n{_index(names, '')}"
+        files[f"references/{name}.md"] = text
+    return files
+
+
+SHAPES: dict[str, tuple[Callable[[int], Files], int]] = {
+    "A bundle of 5,000 files": (many_files, 5_000),
+    "A 5 MB file": (large_file, 5_000_000),
+    "One line 50,000 times": (repeated_line, 50_000),
+    "A 1 MB line": (long_line, 1_000_000),
+    "300 files that all link each other": (cross_linked, 90_000),
+}
+"""Each has something for `--fix` to remove."""

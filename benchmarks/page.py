@@ -62,9 +62,14 @@ def _lead(ours: list[float], theirs: list[float]) -> str:
     return f"{ratio:.1f}x faster" if ratio >= 1 else f"{1 / ratio:.1f}x slower"
 
 
+def _peer(ours: list[float], theirs: list[float]) -> str:
+    ratio = median(theirs) / median(ours)
+    return f"{_seconds(theirs)} ({ratio:.{1 if ratio >= 1 else 2}f}x ours)"
+
+
 def _beside_peers(repositories: Results, key: str) -> str:
     def row(name: str, times: Results) -> list[str]:
-        peers = (f"{_seconds(times[p])} ({_lead(times[OURS], times[p])})" for p in PEERS)
+        peers = (_peer(times[OURS], times[peer]) for peer in PEERS)
         return [f"`{name}`", _seconds(times[OURS]), *peers]
 
     rows = (row(name, found[key]) for name, found in repositories.items())
@@ -76,9 +81,9 @@ def _edited_row(name: str, found: Results) -> list[str]:
     return [
         f"`{name}`",
         f"{_seconds(ours)} ({max(ours):.2f})",
-        f"{_seconds(agnix)} ({_lead(ours, agnix)})",
+        _peer(ours, agnix),
         f"{_seconds(hook)} ({max(hook):.2f})",
-        f"{_seconds(found['cold']['skillsaw'])} ({_lead(hook, found['cold']['skillsaw'])})",
+        _peer(hook, found["cold"]["skillsaw"]),
     ]
 
 

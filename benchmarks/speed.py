@@ -147,6 +147,8 @@ def main() -> None:
         "repositories": {},
     }
     with scratch_folder() as scratch:
+        # Compiles the bytecode that only a fix needs.
+        measure([program(OURS), "--format", "markdown"], page.PROJECT / "fixtures")
         for source in options.repositories:
             found = measure_repository(Copy(source.resolve(), scratch), options.rounds)
             results["repositories"][source.resolve().name] = found

@@ -5,7 +5,6 @@ from functools import cached_property
 from skillzip_lint.documents.context import sentence_around
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.references import Reference
-from skillzip_lint.documents.scopes import Scope, Scopes
 from skillzip_lint.patterns import regex
 
 _MARKS = r"[\s`*\"'“「\[]*"
@@ -14,13 +13,14 @@ _ILLUSTRATES = regex(
     r"(?![^(（]*[)）])(?!.*\bsee\b)|"
     rf"(?:\b(?:like|say|named|called)|\b(?:good|bad|avoid|wrong|correct)\W*:.*|如){_MARKS}$|[❌✓✗]"
 )
+_WARNS = regex(r"(?i)\b(?:incorrect|wrong|bad)\b|[❌✗]|错误(?:示|写|用)|反例|悪い例")
 _WRITES = (
     r"write|writes|written|saves?|saved|stores?|outputs?|appends?|exports?|put|keep|records?|logs?|"
     r"move|copy|rename|extract|split|add|creates?|generates?|downloads?"
 )
 _PRODUCES = regex(
     rf"(?i)(?:\b(?:{_WRITES})\b(?:(?!\b(?:see|read|per|using|with|follow\w*|from|run|via|use|"
-    r"described|documented|according|refer|template|defined|listed)\b)[^;|(—:]){0,60}"
+    r"described|documented|according|refer|template|defined|listed)\b)[^;|()—:]){0,60}"
     r"\b(?:to|as|into|in|at|under)|"
     r"\b(?:writ(?:e|es|ing)|creat(?:e|es|ing)|generat(?:e|es|ing)|produces?|emits?|adds?|touch|tee|"
     r"outputs?\W*:|delete|remove)(?: (?:a|an|the|new|file|script))*|"
@@ -59,7 +59,7 @@ _BUNDLED_BEFORE = regex(
     r"(?i)(?:\bthe (?:bundled|packaged)(?: \w+)?|\bthis skill[’']s(?: own)?|"
     rf"[本当此]前? ?(?:skill|技能) ?(?:[目路][录径]下)?的|このスキルの|同梱の){_MARKS}$"
 )
-_BUNDLED_AFTER = regex(r"(?i)[`*]* \(?(?:in|from|with) this skill\b")
+_BUNDLED_AFTER = regex(r"(?i)[`*]* \(?(?:in|from|with) this (?:skill|directory)\b")
 _SENDS_TO = regex(
     rf"(?i)(?:\b(?:see|consult|refer to)(?: also| the)?|参见|詳見|详见|请见|参阅)[:：]?{_MARKS}$"
 )
@@ -68,6 +68,7 @@ _DIRECTS = regex(
     rf"|[见見]|阅读|读取|参考|参照|使用|^\W*|^\W*(?:[\w-]+ ){{0,4}}[\w-]+\W*[:：→]){_MARKS}$"
 )
 _READS = regex(rf"(?i)(?:\b(?:read|load|follow(?: the instructions in)?)|阅读){_MARKS}$")
+_COPIES = regex(rf"(?i)(?:\b(?:cp|copy(?: from)?)|复制){_MARKS}$")
 _FOR = regex(r"[`*]* for\b")
 _SENT_TO = regex(r"[`*」\s]*を参照")
 _RUNS = regex(
@@ -122,12 +123,14 @@ class Cues:
             or self.document.data.startswith(b"<!--", self.block.start)
             or self.before.endswith("<")
             or bool(_ILLUSTRATES.search(self.before))
-            or (self.block.kind == "code" and self._scope.counter_example)
+            or (self.block.kind == "code" and self._follows_a_warning)
         )
 
     @property
-    def _scope(self) -> Scope:
-        return self.document.derive(Scopes).of(self.block)
+    def _follows_a_warning(self) -> bool:
+        label = self.block.sibling(-1)
+        start = label.start if label else self.block.start
+        return bool(_WARNS.search(self.document.text(start, min(start + 30, self.block.start))))
 
     @property
     def is_shown_not_meant(self) -> bool:
@@ -148,6 +151,10 @@ class Cues:
     @cached_property
     def is_bundled(self) -> bool:
         return bool(_BUNDLED_BEFORE.search(self.before[-60:]) or _BUNDLED_AFTER.match(self.after))
+
+    @property
+    def is_copied(self) -> bool:
+        return bool(_COPIES.search(self.before[-20:]))
 
     @property
     def sends_to(self) -> bool:

@@ -24,6 +24,7 @@ _PROJECT_SCRIPT = regex(
 )
 _GUIDE = regex(r"[A-Za-z0-9]+(?:[-_][A-Za-z0-9]+)+\.md")
 _GUIDE_FOLDER = regex(r"(?:checklist|example|guide|protocol|prompt|rubric|standard|workflow)s")
+_NAME = regex(r"[A-Za-z0-9_-]+")
 _HIDDEN = regex(r"(?:^|/)\.[^./]")
 _NOT_SHIPPED = (".zip", ".gz", ".tar", ".bin", ".pt", ".onnx", ".log", ".env")
 NEAR_BYTES = 250
@@ -125,13 +126,21 @@ def _is_shared_folder_ours(company: Company, missing: Missing) -> bool:
     """A folder such as `scripts/` or `assets/`, which the user's project may have too."""
     cues, text, folder = missing.cues, missing.text, missing.folder
     found, lost = company.found[folder], company.lost[folder]
+    if (
+        folder in ("assets", "templates")
+        and company.is_entry
+        and (cues.is_copied or "template" in paths.name(text))
+    ):
+        return True
     is_plainly_ours = company.is_entry and found >= 3 * lost
     if cues.is_argument and not (is_plainly_ours and cues.block.language != ""):
         return False
-    if folder == "scripts" and paths.is_markdown(text) and not cues.is_to_read:
+    if folder == "scripts" and paths.is_markdown(text) and found < 2 * lost:
         return False
     if cues.is_bundled or (cues.sends_to and not cues.is_elsewhere):
         return True
+    if is_plainly_ours and found > 3 and cues.directs and folder not in _PROJECT_FOLDERS:
+        return not company.has_left_the_skill(cues.reference.start)
     if (
         (cues.is_elsewhere if cues.directs else text in company.placed_elsewhere)
         or company.has_left_the_skill(cues.reference.start)
@@ -155,8 +164,9 @@ def _may_have_been_alone(company: Company, missing: Missing) -> bool:
     folder, _, name = missing.text.partition("/")
     if not company.is_entry or "/" in name:
         return False
+    is_for_guides = _GUIDE_FOLDER.fullmatch(folder) or name.endswith("-template.md")
     return f"{folder}/" in USUAL_FOLDERS or bool(
-        _GUIDE_FOLDER.fullmatch(folder) and _GUIDE.fullmatch(name) and missing.cues.directs
+        is_for_guides and _GUIDE.fullmatch(name) and missing.cues.directs
     )
 
 
@@ -178,10 +188,10 @@ def _is_another_skills(company: Company, missing: Missing) -> bool:
     """A skill that is named close by, or that a placeholder may stand for, has this file."""
     bundle, reference = company.bundle, missing.cues.reference
     is_placeholder = reference.text.startswith(("<", "{")) and "baseDir" not in reference.text
-    if missing.anchored and not is_placeholder:
+    if reference.form == "front-matter" or (missing.anchored and not is_placeholder):
         return False
     end = min(missing.cues.block.end, reference.end + NEAR_BYTES)
-    near = company.document.text(max(reference.start - NEAR_BYTES, 0), end)
+    near = _NAME.findall(company.document.text(max(reference.start - NEAR_BYTES, 0), end))
     beside = paths.parent(company.skill)
     neighbours = (paths.child(beside, name) for name in bundle.tree.listing(beside))
     return any(

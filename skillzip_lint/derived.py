@@ -1,7 +1,7 @@
 """Analyses that are computed once, and only for the objects that need them."""
 
 from collections.abc import Callable
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, TypeVar
 
 T = TypeVar("T")
 
@@ -14,4 +14,5 @@ class Derives:
         """The result of `analysis` on this object."""
         if analysis not in self._derived:
             self._derived[analysis] = analysis(self)
-        return cast("T", self._derived[analysis])
+        result: T = self._derived[analysis]
+        return result

@@ -33,7 +33,7 @@ def child(folder: str, entry: str) -> str:
 
 
 def join(folder: str, path: str) -> str:
-    joined = posixpath.normpath(child(folder, path))
+    joined = posixpath.normpath(f"{folder}/{path}" if folder else path)
     return "" if joined == "." else joined
 
 

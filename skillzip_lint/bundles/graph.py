@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from skillzip_lint import paths
@@ -60,17 +60,13 @@ class Graph:
     def scan(self, document: Document) -> Iterator[Edge]:
         source, resolver = document.path, self.resolver
         written: set[int] = set()
+        link = cache(partial(self._link, source))
         for reference in document.derive(link_references):
             written.update(range(reference.start, reference.end))
-            resolution = resolver.link(source, split_link(reference.text)[0])
-            if resolution.how in ("missing", "escapes"):
-                # A link that is about to be mended already counts as the route that it will be.
-                meant = intended_target(self._bundle, source, split_link(reference.text)[0])
-                resolution = resolution._replace(targets=() if meant is None else (meant,))
-            yield Edge(source, reference, resolution)
+            yield Edge(source, reference, link(split_link(reference.text)[0]))
         for start, word in document.derive(document_words):
-            found = resolver.mention(source, word)
-            if found and start not in written and not _is_link_text(document, start):
+            found = None if start in written else resolver.mention(source, word)
+            if found and not _is_link_text(document, start):
                 written.add(start)
                 yield Edge(source, mention(document, start, word), found)
         for name, files in self._odd_names.items():
@@ -80,6 +76,14 @@ class Graph:
                     reference = mention(document, start, name.decode())
                     yield Edge(source, reference, Resolution("name", files[0], files))
                 start = document.data.find(name, start + len(name))
+
+    def _link(self, source: str, path: str) -> Resolution:
+        resolution = self.resolver.link(source, path)
+        if resolution.how not in ("missing", "escapes"):
+            return resolution
+        # A link that is about to be mended already counts as the route that it will be.
+        meant = intended_target(self._bundle, source, path)
+        return resolution._replace(targets=() if meant is None else (meant,))
 
     @cached_property
     def _odd_names(self) -> dict[bytes, tuple[str, ...]]:
@@ -156,9 +160,11 @@ class Graph:
         return [document for document in found if document]
 
     def all_edges(self) -> Iterator[tuple[Document, Edge]]:
-        for document in self.documents:
-            for edge in self.edges(document.path):
-                yield document, edge
+        return iter(self._all_edges)
+
+    @cached_property
+    def _all_edges(self) -> list[tuple[Document, Edge]]:
+        return [(each, edge) for each in self.documents for edge in self.edges(each.path)]
 
     @cached_property
     def incoming(self) -> dict[str, list[Edge]]:

@@ -1,7 +1,7 @@
 """From a path as it is written to the files that it means."""
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -28,7 +28,9 @@ _SKILL_VARIABLE = regex(
     r"\s*[}>%]*(?=/)"
 )
 _PLUGIN_VARIABLE = regex(r"\$\{?(?:CLAUDE|CODEX|CURSOR)_PLUGIN_ROOT\}?(?=/)")
-PLACEHOLDER = regex(r"\$\{[^}]*\}|\$\w+|\{+[^{}]*\}+|<[^<>]*>|\*+|%s")
+PLACEHOLDER = regex(r"\$\{[^}]*\}|\$\w+|\{\{*+[^{}]*\}+|<[^<>]*>|\*\**|%s")
+_LEADING_DOTS = regex(r"^(?:\.{1,2}/)+")
+_SOME_NAME, _EXTENSION = regex(r"\w\w"), regex(r"\.\w+$")
 _DIRECT: tuple[How, ...] = ("file", "skill", "parent", "repository")
 MAX_PLACEHOLDERS = 4
 USUAL_FOLDERS = ("references/", "reference/", "scripts/", "assets/", "templates/", "resources/")
@@ -70,6 +72,8 @@ class Resolver:
         self._links: dict[tuple[str, str], Resolution] = {}
         self._mentions: dict[tuple[str, str], Resolution | None] = {}
         self._patterns: dict[tuple[str, str], tuple[str, ...]] = {}
+        self._own_bases = cache(self._find_own_bases)
+        self._wider_bases = cache(self._find_wider_bases)
 
     def link(self, source: str, text: str) -> Resolution:
         if not text:
@@ -92,8 +96,8 @@ class Resolver:
 
     def _mention(self, source: str, word: str) -> Resolution | None:
         first, slash, _ = word.partition("/")
-        name = paths.fold(word.rstrip("/").rpartition("/")[2])
-        templated = bool(PLACEHOLDER.search(word))
+        name = paths.fold(word.rstrip("/").rpartition("/")[2] if slash else word)
+        templated = PLACEHOLDER.search(word)
         if not word.strip("./") or not (
             templated
             or name in self._known_names
@@ -123,12 +127,15 @@ class Resolver:
         return {*usual, *beside, *self._tree.listing(""), *map(paths.name, self._bundle.folders)}
 
     def _bases(self, source: str, text: str) -> tuple[list[tuple[How, str]], str, bool]:
-        bundle = self._bundle
         variable, rest = split_variable(text)
-        if _PLUGIN_VARIABLE.match(variable):
-            return [("repository", bundle.plugin_root)], rest, True
+        if variable and _PLUGIN_VARIABLE.match(variable):
+            return [("repository", self._bundle.plugin_root)], rest, True
         if text.startswith("/"):
             return [("repository", "")], text.lstrip("/"), False
+        return [*self._own_bases(source, bool(variable))], rest, bool(variable)
+
+    def _find_own_bases(self, source: str, variable: bool) -> list[tuple[How, str]]:
+        bundle = self._bundle
         owner = bundle.owner(source) if bundle.holds(source) else paths.parent(source)
         bases: list[tuple[How, str]] = [("skill", owner)]
         real = bundle.files.get(source, source)
@@ -139,9 +146,9 @@ class Resolver:
         while owner != bundle.root and bundle.holds(owner):
             owner = bundle.owner(owner)
             bases.append(("parent", owner))
-        return bases, rest, bool(variable)
+        return bases
 
-    def _wider_bases(self, source: str) -> tuple[str, ...]:
+    def _find_wider_bases(self, source: str) -> tuple[str, ...]:
         beside = paths.parent(self._bundle.owner(source))
         return tuple(dict.fromkeys(("", self._bundle.plugin_root, beside)))
 
@@ -218,12 +225,12 @@ class Resolver:
 
     def _templated(self, source: str, text: str) -> Resolution | None:
         """The files that a glob or a name with a placeholder can stand for."""
-        rest = re.sub(r"^(?:\.{1,2}/)+", "", split_variable(text)[1])
+        rest = _LEADING_DOTS.sub("", split_variable(text)[1])
         literal = PLACEHOLDER.split(rest)
         if not 1 < len(literal) <= MAX_PLACEHOLDERS + 1:
             return None
         # `*.md` or `<dir>/<name>.json` is about any file at all.
-        if not re.search(r"\w\w", re.sub(r"\.\w+$", "", "".join(literal))):
+        if not _SOME_NAME.search(_EXTENSION.sub("", "".join(literal))):
             return None
         owner = self._bundle.owner(source)
         if (owner, rest) not in self._patterns:

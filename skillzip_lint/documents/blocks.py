@@ -30,12 +30,12 @@ class Block:
     def __init__(
         self, kind: BlockKind, start: int, end: int, parent: "Block | None", detail: Any = None
     ) -> None:
-        self.kind, self.start, self.end, self.parent, self.detail = kind, start, end, parent, detail
+        self.kind, self.start, self.end = kind, start, end
+        self.parent, self.detail = parent, detail
         self.children: list[Block] = []
-        self.index = 0
-        if parent:
-            self.index = len(parent.children)
-            parent.children.append(self)
+        siblings = [] if parent is None else parent.children
+        self.index = len(siblings)
+        siblings.append(self)
 
     @property
     def level(self) -> int:

@@ -6,7 +6,9 @@ from skillzip_lint.documents.wording import own_text, plain_text
 from skillzip_lint.patterns import regex
 
 _REACH = 400
-_SENTENCE_END = regex(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?]\s|[。！？]")
+_SENTENCE_END = regex(
+    r"[.!?。！？](?:(?<=[。！？])|(?<!\be\.g.)(?<!\bi\.e.)(?<!\betc.)(?<!\bvs.)\s)"
+)
 
 
 def sentence_around(document: Document, start: int, end: int) -> tuple[str, str]:

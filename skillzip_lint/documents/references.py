@@ -17,7 +17,8 @@ _HTML_COMMENT = regex(rb"(?s)<!--.*?(?:-->|\Z)")
 
 _PATH_BYTES = (string.ascii_letters + string.digits + "_./-${}<>*@~%+:\\").encode()
 _MASK = bytes(byte if byte in _PATH_BYTES or byte > 127 else 32 for byte in range(256))
-_FROM_DOT_OR_SLASH = regex(rb"[./](?:(?<=/)|[^ .]|\./)[^ ]*")
+_SLASH_AS_DOT = bytes.maketrans(b"/", b".")
+_FROM_DOT = regex(rb"\.[^ ]*")
 _WIDE_WORD = regex(r"[\w./${}<>*@~%+:\\-]+")
 _UP_TO_EXTENSION = regex(r".{0,300}?\.[A-Za-z][A-Za-z0-9]*(?=[^\x00-\x7f]|\Z)|.{1,300}")
 _WIDE_PREFIX = regex(
@@ -25,7 +26,7 @@ _WIDE_PREFIX = regex(
 )
 _EDGES = regex(r"(?:\*\*|__(?!\w+__)|[>:+]|<(?![^>]*>.)|<\w{1,4}>(?![/_.-])|--?\w+:)*")
 _TRAILING = regex(
-    r"(?:::[\w:]+|:\d+(?:-\d+)?|[.:\\]|(?<=\w)\*{1,3}|(?<=/)\*\*(?=[.:])|</?\w{1,4}/?>)++\Z"
+    r"(?:::[\w:]+|:\d+(?:-\d+)?|[.:\\]|(?:(?<=\w)|(?<=[^/*][.:]))\*{1,3}|(?<=/)\*\*(?=[.:])|</?\w{1,4}/?>)++\Z"
 )
 MAX_PATH_LENGTH = 300
 
@@ -90,15 +91,16 @@ def document_words(document: Document) -> list[tuple[int, str]]:
 def path_words(data: bytes) -> list[tuple[int, str]]:
     """Each word that has a slash or an extension and is no URL, with its offset."""
     masked, words = data.translate(_MASK), []
-    for match in _FROM_DOT_OR_SLASH.finditer(masked):
+    # A search for one byte is several times faster than a search for either of two.
+    for match in _FROM_DOT.finditer(masked.replace(b". ", b"_ ").translate(_SLASH_AS_DOT)):
         at, end = match.span()
         start = masked.rfind(b" ", 0, at) + 1
         word = masked[start:end].decode(errors="replace")
-        if "://" in word:
+        if "://" in word or (word[-1] == "." and "/" not in word and "." not in word.rstrip(".")):
             continue
         if not word.isascii():
             words += [_trim(start + offset, part) for offset, part in _split_wide(word)]
-        elif word[0].isalnum() and word[-1].isalpha() and ":" not in word:
+        elif word[0].isalnum() and word[-1] not in "*>.\\" and ":" not in word:
             words.append((start, word))
         elif len(word) <= MAX_PATH_LENGTH:
             words.append(_trim(start, word))
@@ -116,7 +118,8 @@ def _trim(start: int, word: str) -> tuple[int, str]:
         word = word.rstrip(".:*")
     if word.startswith("<") and not word.startswith("<", skip):
         word = word.removesuffix(">")
-    return start + skip, _TRAILING.sub("", word[skip:])
+    word = word[skip:]
+    return start + skip, _TRAILING.sub("", word) if ":" in word or word[-1:] in "*>.\\" else word
 
 
 def _split_wide(word: str) -> Iterator[tuple[int, str]]:

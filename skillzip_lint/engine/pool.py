@@ -35,7 +35,7 @@ def map_items(
             yield from _in_workers(task, shared, items[done:], min(workers, left))
             return
         started = time.process_time()
-        result = task(shared, item)
+        result = _do(task, shared, item)
         took = time.process_time() - started
         spent, slowest = spent + took, max(slowest, took)
         yield result
@@ -47,12 +47,14 @@ def _in_workers(
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
+    gc.freeze()  # so that no collection copies the pages that workers share with this process
     context = multiprocessing.get_context(_START_METHOD)
     pool = ProcessPoolExecutor(workers, context, _start_worker, (task, shared, os.getpid()))
     try:
         yield from pool.map(_run, items, chunksize=max(1, min(4, len(items) // (workers * 16))))
     finally:
         pool.shutdown(cancel_futures=True)
+        gc.unfreeze()
 
 
 def _cores() -> int:
@@ -65,7 +67,6 @@ def _start_worker(task: Any, shared: Any, parent: int) -> None:
 
     global _work
     _work = task, shared
-    gc.freeze()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 
@@ -79,4 +80,10 @@ def _end_with(parent: int) -> None:
 
 def _run(item: Any) -> Any:
     task, shared = _work
-    return task(shared, item)
+    return _do(task, shared, item)
+
+
+def _do(task: Callable[[Shared, Item], Result], shared: Shared, item: Item) -> Result:
+    result = task(shared, item)
+    gc.collect(0)  # a bundle is cheapest to free while it is still in the processor's cache
+    return result

@@ -1,10 +1,13 @@
 """Sentences that say nearly the same, found through an index and then compared word by word."""
 
+import re
 import string
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import combinations
+from functools import cached_property, lru_cache
+from itertools import accumulate, chain, combinations, compress
 
 from skillzip_lint import paths, vocabulary
 from skillzip_lint.bundles.bundle import Bundle
@@ -23,7 +26,8 @@ MAX_GROUP = 12
 """More look-alikes than this in one file are a generated series, not copies."""
 MIN_WORDS = 4
 
-_SENTENCE_BREAK = regex(rb"(?:\.[ \r\n]|\xe3\x80\x82)")
+_STOP = rb"\.[ \r\n]"
+_FULL_STOP, _SENTENCE_BREAK = regex(_STOP), regex(_STOP + rb"|\xe3\x80\x82")
 _CODE = regex(rb"`[^`\0\1]*`")
 _NOT_IN_KEY = (string.punctuation + string.whitespace + string.digits + "notilNOTIL’").encode()
 _LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
@@ -109,6 +113,7 @@ def _parts(text: str) -> Parts:
     return Parts(words, tuple(found["number"]), tuple(found["literal"]), modals)
 
 
+@lru_cache(maxsize=2**14)
 def _stem(word: str) -> str:
     for ending in ("ing", "ed", "es", "s", "e"):
         if word.endswith(ending) and len(word) - len(ending) >= _STEM_LENGTH - 1:
@@ -126,39 +131,50 @@ def _prose(document: Document) -> list[tuple[Block, bytes]]:
     ]
 
 
-def _keys(document: Document) -> list[tuple[bytes, Block, int]]:
-    """For each sentence, what is left of it without numbers, code and modal words."""
-    prose = _prose(document)
-    if not prose:
-        return []
-    # One pass over the whole document is many times faster than one for each sentence.
-    text = _SENTENCE_BREAK.sub(
-        b"\1", b"\0".join(source.replace(b"\1", b" ") for _, source in prose)
-    )
-    garbled = _CODE.sub(b"", text).translate(_LOWER, _NOT_IN_KEY)
-    for trace in _MODAL_TRACES:
-        garbled = garbled.replace(trace, b"")
-    keys = []
-    has_cjk = not text.isascii() and _HAS_CJK.search(text)
-    for (block, source), sentences in zip(prose, garbled.split(b"\0"), strict=True):
-        if has_cjk and _HAS_CJK.search(source):
-            found = [
-                "".join(_parts(sentence.decode(errors="ignore")).words).encode()
-                for sentence in _SENTENCE_BREAK.split(source)
-            ]
-        else:
-            found = sentences.split(b"\1")
-        keys += [(key, block, n) for n, key in enumerate(found) if len(key) >= KEY_BYTES // 2]
-    return keys
+class _Keys:
+    """For each sentence, the start of what is left of it without numbers, code and modal words."""
+
+    def __init__(self, document: Document) -> None:
+        self._prose = prose = _prose(document)
+        # One pass over the whole document is many times faster than one for each sentence.
+        text = b"\0".join([source for _, source in prose]).replace(b"\1", b" ")
+        has_cjk = not text.isascii() and _HAS_CJK.search(text)
+        text = (_SENTENCE_BREAK if has_cjk else _FULL_STOP).sub(b"\1", text)
+        garbled = _CODE.sub(b"", text).translate(_LOWER, _NOT_IN_KEY)
+        for trace in _MODAL_TRACES:
+            garbled = garbled.replace(trace, b"")
+        self._by_block = garbled.split(b"\0")
+        for index, (_, source) in enumerate(prose if has_cjk else ()):
+            if _HAS_CJK.search(source):
+                sentences = (each.decode(errors="ignore") for each in _SENTENCE_BREAK.split(source))
+                keys = ("".join(_parts(sentence).words) for sentence in sentences)
+                self._by_block[index] = "\1".join(keys).encode()
+        self.all = [key[:KEY_BYTES] for key in b"\1".join(self._by_block).split(b"\1")]
+
+    @cached_property
+    def _firsts(self) -> list[int]:
+        return [0, *accumulate([keys.count(b"\1") + 1 for keys in self._by_block])]
+
+    def sentence(self, index: int) -> tuple[Block, bytes, int]:
+        """The block that a key is from, its text, and which of its sentences it is."""
+        number = bisect_right(self._firsts, index) - 1
+        return *self._prose[number], index - self._firsts[number]
 
 
 def _statement(document: Document, block: Block, number: int) -> Statement:
     end = block.head_end if block.kind == "item" else block.end
-    breaks = list(_SENTENCE_BREAK.finditer(document.data, block.start, end))
+    known = document.derive(_breaks)
+    if block not in known:
+        known[block] = list(_SENTENCE_BREAK.finditer(document.data, block.start, end))
+    breaks = known[block]
     start = breaks[number - 1].end() if number else block.start
     return Statement(
         document, block, start, breaks[number].start() if number < len(breaks) else end
     )
+
+
+def _breaks(document: Document) -> dict[Block, list[re.Match[bytes]]]:
+    return {}
 
 
 def look_alikes(bundle: Bundle) -> list[tuple[Statement, Statement]]:
@@ -166,14 +182,18 @@ def look_alikes(bundle: Bundle) -> list[tuple[Statement, Statement]]:
 
     They differ in a number, a literal or a modal word. Pairs in parallel branches are left out.
     """
-    buckets: dict[bytes, list[tuple[Document, Block, int]]] = {}
-    for document in bundle.derive(Graph).documents:
-        for key, block, number in document.derive(_keys):
-            buckets.setdefault(key[:KEY_BYTES], []).append((document, block, number))
+    keyed = {document: document.derive(_Keys) for document in bundle.derive(Graph).documents}
+    uses = Counter(chain.from_iterable(keys.all for keys in keyed.values()))
+    shared = {key for key, count in uses.items() if count > 1 and len(key) >= KEY_BYTES // 2}
+    buckets: dict[bytes, list[tuple[Document, Block, bytes, int]]] = {}
+    for document, keys in keyed.items():
+        for index in compress(range(len(keys.all)), map(shared.__contains__, keys.all)):
+            buckets.setdefault(keys.all[index], []).append((document, *keys.sentence(index)))
     pairs: list[tuple[Statement, Statement]] = []
     for bucket in buckets.values():
-        if len(bucket) > 1:
-            for group in _same_words([_statement(*each) for each in bucket]):
+        if len({each[2:] for each in bucket}) > 1:
+            statements = [_statement(document, block, n) for document, block, _, n in bucket]
+            for group in _same_words(statements):
                 pairs += _read_together(bundle, group)
     return pairs
 

@@ -37,6 +37,8 @@ class Tree(ABC):
         self.bounded = bounded
         """True in a repository, where nothing above the top is looked at."""
         self._real_folders: dict[str, str | None] = {"": ""}
+        self._steps: dict[tuple[str, str], str | None] = {}
+        self._folded: dict[str, dict[str, list[str]]] = {}
 
     @abstractmethod
     def entries(self, folder: str) -> Mapping[str, Kind]:
@@ -93,7 +95,7 @@ class Tree(ABC):
     def resolve(self, path: str, hops: int = 0) -> str | None:
         """`path` with symlinks followed, or None if it is missing or loops."""
         folder, _, entry = path.rpartition("/")
-        if entry in ("", "..") or (self.bounded and paths.escapes(path)):
+        if entry in ("", "..") or (path[0] == "." and self.bounded and paths.escapes(path)):
             return path
         if folder not in self._real_folders:
             self._real_folders[folder] = self.resolve(folder, hops)
@@ -114,16 +116,29 @@ class Tree(ABC):
         """The one existing path that differs from `path` only in letter case."""
         found = ""
         for part in path.split("/"):
-            if part != "..":
-                real = self.resolve(found)
-                if real is None or (self.bounded and paths.escapes(real)):
-                    return None
-                names = self.listing(real)
-                if part not in names:
-                    folded = paths.fold(part)
-                    spellings = [other for other in names if paths.fold(other) == folded]
-                    if len(spellings) != 1:
-                        return None
-                    part = spellings[0]
-            found = paths.child(found, part)
+            if (found, part) not in self._steps:
+                self._steps[found, part] = self._step(found, part)
+            step = self._steps[found, part]
+            if step is None:
+                return None
+            found = step
         return found if found != path else None
+
+    def _step(self, folder: str, part: str) -> str | None:
+        if part == "..":
+            return paths.child(folder, part)
+        real = self.resolve(folder)
+        if real is None or (self.bounded and paths.escapes(real)):
+            return None
+        names = self.listing(real)
+        if part in names:
+            return paths.child(folder, part)
+        spellings = self._spellings(real).get(paths.fold(part), ())
+        return paths.child(folder, spellings[0]) if len(spellings) == 1 else None
+
+    def _spellings(self, folder: str) -> dict[str, list[str]]:
+        if folder not in self._folded:
+            found = self._folded[folder] = {}
+            for name in self.listing(folder):
+                found.setdefault(paths.fold(name), []).append(name)
+        return self._folded[folder]

@@ -62,6 +62,8 @@ def test_a_dead_path_of_the_skill_is_reported(make_repo, text, path):
         "Read `references/<topic>.md` or `references/phaseN.md` or `references/your-guide.md`.",
         "Read `references/local.md` if it exists.",
         "| File | Fate |\n|---|---|\n| `references/old-notes.md` | Removed |",
+        "- **Example**: `scripts/rotate_pages.py` for rotation",
+        "`references/roles.yaml` を新規作成する。",
         "Oracle support: `references/oracle.md` (planned).",
         "Use the charts skill's `references/axes.md` and `references/colours.md`.",
         "Follow `references/axes.md` in the charts skill.",
@@ -94,6 +96,7 @@ def test_a_path_that_may_be_something_else_is_let_through(make_repo, text):
     ("text", "expected"),
     [
         ("Run `scripts/merge_pages.py`.", ["scripts/merge_pages.py"]),
+        ("## Install\n\n`git clone URL`\n\n## Use\n\nRun `scripts/merge_pages.py`.", []),
         ("Run `scripts/training/merge_pages.py`.", []),
         ("Run `scripts/merge_pages.py` and `scripts/split_pages.py`.", []),
         ("Edit `src/a.py`, `src/b.py` and `tests/c.py`, then run `scripts/check_types.py`.", []),
@@ -142,6 +145,28 @@ def test_a_licence_that_the_front_matter_names(make_repo):
 def test_an_ignored_file_is_not_missing(make_repo):
     repo = make_repo({"pdf/SKILL.md": "Read `references/local.md`.\n", ".gitignore": "local.md\n"})
     assert dead(repo) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "path", "change", "is_dead"),
+    [
+        ("Edit `config.json` to taste.", "config.json", {}, True),
+        ("`build.sh` does the rest.", "scripts/build.sh", {}, True),
+        ("Pick a theme from `data/themes.csv`.", "data/themes.csv", {}, True),
+        ("Pick from `data/themes.csv`.", "data/themes.csv", {"pdf/themes.csv": ""}, True),
+        ("`build.sh` does the rest.", "scripts/build.sh", {"pdf/bin/build.sh": ""}, False),
+        ("Save the choice to `config.json`.", "config.json", {}, False),
+        ("Read the user's README.md.", "README.md", {}, False),
+        ("See [it](data/themes.csv).", "data/themes.csv", {}, False),
+    ],
+)
+def test_a_change_that_takes_a_named_file_away(make_repo, text, path, change, is_dead):
+    repo = make_repo({"pdf/SKILL.md": f"{text}\n", f"pdf/{path}": ""})
+    repo.commit()
+    repo.write({f"pdf/{path}": None, **change})
+    assert dead(repo) == []
+    found = repo.findings("--base", "HEAD", rule="broken-path")
+    assert [f["message"] for f in found] == [f"`{path}` does not exist"] * is_dead
 
 
 def test_one_finding_has_every_mention_and_a_hint(make_repo):

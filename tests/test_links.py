@@ -67,6 +67,11 @@ def test_no_dead_link(with_line, line):
     assert rules(with_line(line)) == []
 
 
+def test_a_copied_sites_links_are_its_own(with_line):
+    site = {"skills/pdf/references/llms-full.md": "[Next](../basics/next.md) [Up](#summary)\n"}
+    assert rules(with_line("See references/llms-full.md.", more=site)) == []
+
+
 def test_a_templates_links_are_for_where_it_is_copied(with_line):
     template = {"skills/pdf/assets/page.md": "[Next](next.md) [Up](#summary)\n"}
     assert rules(with_line("Copy [the page](assets/page.md).", more=template)) == []

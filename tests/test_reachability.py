@@ -57,7 +57,8 @@ def test_any_sign_of_a_route_counts(make_repo, text, path):
     "path",
     """README.md README.zh-CN.md LICENSE.txt CHANGELOG.md evals/cases.md tests/test_fill.py
     scripts/fill_test.py scripts/requirements.txt agents/openai.yaml skill.oms.sig config.json
-    docs/history.md ROADMAP.md assets/expected_output.json validators/schema.json""".split(),
+    commands/fill.md docs/history.md
+    ROADMAP.md assets/expected_output.json validators/schema.json""".split(),
 )
 def test_what_is_not_for_the_agent(make_repo, path):
     assert stranded(make_repo({"pdf/SKILL.md": "Text.\n", f"pdf/{path}": "{}\n"})) == []
@@ -89,6 +90,17 @@ def test_a_file_that_many_skills_have_at_their_top_is_a_convention(make_repo):
     repo = make_repo(files)
     assert stranded(repo) == []
     assert len(stranded(repo.write({"d/lens.md": None}))) == 3
+
+
+def test_a_library_is_shipped_whole(make_repo):
+    files = {f"pdf/scripts/{name}.py": "" for name in ("office/pack", "office/zip", "old/zap")}
+    repo = make_repo({"pdf/SKILL.md": "Run `scripts/office/pack.py`.\n", **files})
+    assert stranded(repo) == ["scripts/old/zap.py"]
+
+
+def test_a_dead_link_whose_label_is_right_is_one_fault(make_repo):
+    files = {"pdf/SKILL.md": "[references/forms.md](ref/forms.md)\n", "pdf/references/forms.md": ""}
+    assert make_repo(files).found() == ["broken-link pdf/SKILL.md:5"]
 
 
 def test_another_skill_can_be_the_route(make_repo):

@@ -66,7 +66,7 @@ class Graph:
             yield Edge(source, reference, link(split_link(reference.text)[0]))
         for start, word in document.derive(document_words):
             found = None if start in written else resolver.mention(source, word)
-            if found and not _is_link_text(document, start):
+            if found and not is_in_link(document, start):
                 written.add(start)
                 yield Edge(source, mention(document, start, word), found)
         for name, files in self._odd_names.items():
@@ -192,7 +192,7 @@ class Graph:
         return {edge.resolution.path for _, edge in self.all_edges()}
 
 
-def _is_link_text(document: Document, offset: int) -> bool:
+def is_in_link(document: Document, offset: int) -> bool:
     """In `[guide.md](references/guide.md)` the link is the route, and its text only a label."""
     index = bisect_right(document.links, (offset, len(document.data) + 1))
     return bool(index) and offset < document.links[index - 1].end

@@ -129,7 +129,11 @@ class Resolver:
     def _bases(self, source: str, text: str) -> tuple[list[tuple[How, str]], str, bool]:
         variable, rest = split_variable(text)
         if variable and _PLUGIN_VARIABLE.match(variable):
-            return [("repository", self._bundle.plugin_root)], rest, True
+            # Without a manifest, the marketplace may make the skill's own folder the plugin.
+            plugin = self._bundle.plugin_root
+            is_sure = "plugin.json" in self._tree.listing(paths.child(plugin, ".claude-plugin"))
+            own: list[tuple[How, str]] = [] if is_sure else [("skill", self._bundle.root)]
+            return [("repository", plugin), *own], rest, True
         if text.startswith("/"):
             return [("repository", "")], text.lstrip("/"), False
         return [*self._own_bases(source, bool(variable))], rest, bool(variable)

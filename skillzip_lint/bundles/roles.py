@@ -34,7 +34,7 @@ _HOUSEKEEPING_AT_TOP = regex(
     r"(?:skill[-_.])?(?:card|manifest|metadata|meta|skill)\.(?:json|ya?ml|toml)"
 )
 _FOR_AUTHORS = regex(
-    r"^(?:docs?|research|notes|plans?|specs?|design|archive)/|^[A-Z][A-Z_-]+(?:\.[\w-]+)?\.md$|"
+    r"^(?:docs?|research|notes|plans?|specs?|design|archive|samples)/|^[A-Z][A-Z_-]+(?:\.[\w-]+)?\.md$|"
     r"(?:^|/)(?:_[^/]+\.md|manifest\.json|(?:sources?|source-index|provenance)\.md)$|"
     r"(?i:(?:^|[/_.-])(?:expected|golden|smoke|selftest)[/_.-])"
 )

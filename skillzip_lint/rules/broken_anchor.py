@@ -6,7 +6,7 @@ from skillzip_lint.documents.anchors import anchors
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Finding, Place
 from skillzip_lint.patterns import regex
-from skillzip_lint.rules.evidence import is_template
+from skillzip_lint.rules.evidence import is_copied_site, is_template
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import MAX_RELATED, did_you_mean, edge_place, edges_that
 
@@ -39,6 +39,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             and not target.unclosed_fence  # it hides headings, and is reported as itself
             and not (_ALWAYS_VALID.fullmatch(fragment) or _PLACEHOLDER.fullmatch(fragment))
             and not (target is document and is_template(bundle, path))
+            and not is_copied_site(document.path)
         ):
             dead.setdefault((document, target, fragment), []).append(edge_place(document, edge))
     for (document, target, fragment), (first, *others) in dead.items():

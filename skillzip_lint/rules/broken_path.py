@@ -22,6 +22,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     | `references/forms.md` | projects seldom have that folder |
     | `scripts/fill.py`, `assets/form.pdf` | the other paths into that folder are the skill's |
     | `forms.md` | "see" stands before it, or it is listed among the skill's files |
+    | any | with `--base`, `--staged` or the hooks: it led to a file before the change |
 
     It is not reported where the words around it make it an output, an example, an optional file,
     or a file of the project or of another skill, nor after a command that changes the folder.

@@ -93,6 +93,8 @@ class Company:
 
     @cached_property
     def is_about_a_project(self) -> bool:
+        if b"git clone" in self.document.data or b"git+http" in self.document.data:
+            return True
         words = {word for _, word in self.document.derive(document_words)}
         return sum(1 for word in words if _SOURCE_TREE.match(word)) > MAX_PROJECT_PATHS
 
@@ -106,10 +108,14 @@ class Company:
         return [found.start() for found in _CHANGES_FOLDER.finditer(self.document.data)]
 
     def is_listed_with_ours(self, offset: int) -> bool:
-        """It opens an item or row, and files of the skill open all the others that name one."""
+        """It opens an item or row, and files of the skill open most of the others."""
         listing = self._listing_opened_at(offset)
-        openers = self._openers if listing else Counter()
-        return openers[listing, False] == 1 and openers[listing, True] > 1
+        if not listing or self._openers[listing, False] != 1:
+            return False
+        entries = (
+            len(listing.children) or self.document.data.count(b"\n", listing.start, listing.end) - 2
+        )
+        return self._openers[listing, True] >= max(entries / 2, 2)
 
     @cached_property
     def _openers(self) -> Counter[tuple[Block | None, bool]]:

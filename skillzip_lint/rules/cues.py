@@ -9,7 +9,8 @@ from skillzip_lint.patterns import regex
 
 _MARKS = r"[\s`*\"'“「\[]*"
 _ILLUSTRATES = regex(
-    r"(?i)(?:\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|例如|比如|例えば|例[:：]|^Example:)"
+    r"(?i)(?:\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|例如|比如|例えば|例[:：]|"
+    r"^\W{0,6}examples?\W{0,3}:)"
     r"(?![^(（]*[)）])(?!.*\bsee\b)|"
     rf"(?:\b(?:like|say|named|called)|\b(?:good|bad|avoid|wrong|correct)\W*:.*|如){_MARKS}$|[❌✓✗]"
 )
@@ -29,7 +30,7 @@ _PRODUCES = regex(
 )
 _PRODUCED = regex(
     rf"(?i){_MARKS}」?(?:\(?(?:is|are|will be) (?:\w+ly )?(?:created|generated|written)|"
-    r"(?:に|へ|を|として)(?:保存|書き|出力|作成|生成))"
+    r"(?:に|へ|を|として)(?:新規)?(?:保存|書き|出力|作成|生成))"
 )
 _ABSENT = regex(
     r"(?i)\b(?:if (?:it |one |the file |they )?(?:exists?|present|available)|"

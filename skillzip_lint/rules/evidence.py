@@ -12,7 +12,7 @@ from skillzip_lint.rules.cues import Cues
 
 MADE_UP = regex(
     r"(?:^|[/_.-])(?i:foo|bar|baz|xx+|yyy|xyz|your|my|some|path/to|placeholder|n{3,}|yyyy|"
-    r"filename)(?:$|[/_.-])|/(?:slug|name|topic|file|[xyz]|\d+-\d+)\.\w+$|"
+    r"filename)(?:$|[/_.-])|(?:script|file|skill)[-_]name|/(?:slug|name|topic|file|[xyz]|\d+-\d+)\.\w+$|"
     r"(?:[a-z_-]|^|/)[NX]{1,2}[/_.-]|\.\.\.|…|[\[\]{}<>$*%|]"
 )
 EXTENSION = regex(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
@@ -27,10 +27,17 @@ def is_template(bundle: Bundle, path: str) -> bool:
     return bool(_TEMPLATE.search(bundle.in_skill(path)))
 
 
+def is_copied_site(path: str) -> bool:
+    """An `llms.txt` joins the pages of a site, and keeps the links between them."""
+    return paths.stem(path).partition("-")[0] == "llms"
+
+
 def is_meant_link(bundle: Bundle, document: Document, edge: Edge) -> bool:
     """Links are taken at their word, unless they are plainly samples."""
     written = split_link(edge.reference.text)[0]
     text = split_variable(written)[1]
+    if is_copied_site(edge.source):
+        return False
     if edge.targets:
         return not is_template(bundle, edge.source) or bundle.holds(edge.targets[0])
     if MADE_UP.search(text) or _GITHUB_PAGE.match(text) or text.startswith(("~", "@")):

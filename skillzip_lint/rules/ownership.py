@@ -1,13 +1,17 @@
 """Which of the paths in code and prose that lead nowhere were meant to be the skill's own."""
 
+from collections.abc import Iterator
+
 from skillzip_lint import paths
 from skillzip_lint.bundles import roles
 from skillzip_lint.bundles.bundle import Bundle
-from skillzip_lint.bundles.graph import Edge, Graph
+from skillzip_lint.bundles.graph import Edge, Graph, is_in_link
 from skillzip_lint.bundles.resolver import USUAL_FOLDERS
 from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.references import document_words, mention
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.company import Company, Missing
+from skillzip_lint.rules.cues import Cues
 from skillzip_lint.rules.evidence import MADE_UP, is_template
 
 _PROJECT_FOLDERS = frozenset(
@@ -43,13 +47,33 @@ def missing_paths(bundle: Bundle) -> list[Missing]:
         # A document says that a file is an output, or another's, where it first names it.
         firsts = {paths.name(each.path): each.cues for each in reversed(company.missing)}
         names -= {n for n in names & firsts.keys() if firsts[n].is_made or firsts[n].is_anothers}
-    return [
-        each
-        for each in meant
-        if paths.name(each.path) in names
-        and not bundle.is_hidden(each.path)
-        and not bundle.ignores.covers(each.path, bundle.root)
-    ]
+    meant = [each for each in meant if paths.name(each.path) in names]
+    by_place = {
+        (each.cues.document.path, each.cues.reference.start): each
+        for each in (*meant, *_deleted_paths(bundle))
+        if not bundle.is_hidden(each.path) and not bundle.ignores.covers(each.path, bundle.root)
+    }
+    return [by_place[place] for place in sorted(by_place)]
+
+
+def _deleted_paths(bundle: Bundle) -> Iterator[Missing]:
+    """A word that led to a file until this change deleted or moved it needs no other evidence."""
+    if not bundle.past:
+        return
+    before, graph = bundle.past.bundle, bundle.derive(Graph)
+    shifted = {paths.join(bundle.root, before.local(path)): path for path in before.for_agent}
+    gone = {path: now for now, path in shifted.items() if now not in bundle.files}
+    names = {paths.name(path) for path in gone} - {paths.SKILL_FILE}
+    for document in graph.documents if names else ():
+        source = shifted.get(document.path)
+        taken = {edge.reference.start for edge in graph.edges(document.path) if edge.targets}
+        for start, word in document.derive(document_words) if source else ():
+            if paths.name(word) not in names or start in taken or is_in_link(document, start):
+                continue
+            led = before.derive(Graph).resolver.mention(source or "", word)
+            cues = Cues(document, mention(document, start, word))
+            if led and led.path in gone and not (cues.is_shown_not_meant or cues.is_anothers):
+                yield Missing(cues, bundle.in_skill(gone[led.path]), gone[led.path], True)
 
 
 def is_meant_path(bundle: Bundle, document: Document, edge: Edge) -> bool:
@@ -78,6 +102,8 @@ def _is_ours(company: Company, missing: Missing) -> bool:
 
 def _has_evidence(company: Company, missing: Missing) -> bool:
     text, document = missing.text, company.document
+    if "PLUGIN_ROOT" in missing.cues.reference.text and not missing.folder:
+        return company.is_entry and roles.is_script(text)
     if missing.anchored:
         # Skills also keep their state and the user's settings in their own folder.
         return (

@@ -13,9 +13,12 @@ from skillzip_lint.rules.rule import rule
 
 MAX_LISTED = 3
 _READING_FOLDERS = ("references/", "reference/")
+_PLUGIN_FOLDERS = ("commands/", "agents/", "hooks/")
+"""A host that installs the skill as a plugin loads these itself."""
 _WORD_MASK = bytes(b if (chr(b).isalnum() and b < 128) or b in b"-_" else 32 for b in range(256))
 _FOLDER_WORD = regex("folder|director|目录|文件夹|フォルダ|ディレクトリ".encode())
 _QUOTED_WORD = regex(rb"`([\w-]+)`")
+_LINK_LABEL = regex(rb"[/\[`]([\w-]+)\.\w+`?\]\(")
 _IMPORTED = regex(rb"\nfrom (?:\w+\.)*(\w+) import |\nimport (\w+)")
 MIN_NEIGHBOURS = 3
 
@@ -31,10 +34,13 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     mention of its folder, an import or mention in a reachable script, or a link from elsewhere in
     the repository. Housekeeping is never reported: licences, READMEs, tests, evals, lock files,
     signatures and host metadata. Nor are notes for the skill's authors, files outside `references/`
-    that a README or a test uses, and data outside the usual folders, which other tools may read.
+    that a README or a test uses, the unused parts of a library in `scripts/`, a plugin's commands
+    and agents, and data outside the usual folders, which other tools may read.
+
     A folder with more than three files, all stranded, is reported once.
     """
-    for folder, files in _by_folder(bundle, bundle.derive(stranded_files)).items():
+    stranded = _meant_for_the_agent(bundle, bundle.derive(stranded_files))
+    for folder, files in _by_folder(bundle, stranded).items():
         if len(files) > MAX_LISTED:
             message = f"nothing leads to any of the {len(files)} files in `{bundle.local(folder)}/`"
             yield Finding(
@@ -47,27 +53,34 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
 
 def stranded_files(bundle: Bundle) -> list[str]:
+    """The files, housekeeping aside, that no sign of a route leads to."""
     graph = bundle.derive(Graph)
     stranded = [path for path in bundle.for_agent if path not in graph.reachable]
     if not stranded or not graph.complete or bundle.entry in bundle.unreadable:
         return []
     required = {path for files in bundle.derive(Contracts).required.values() for path in files}
-    stranded = [
-        path
-        for path in stranded
-        if path not in required and path not in bundle.unreadable and _is_for_reading(bundle, path)
-    ]
-    named = graph.reach(_named_loosely(bundle, stranded)) if stranded else set()
-    stranded = [path for path in stranded if path not in named]
-    if all(bundle.in_skill(path).startswith(_READING_FOLDERS) for path in stranded):
+    accounted_for = {*required, *bundle.unreadable, *graph.reach(_named_loosely(bundle, stranded))}
+    return [path for path in stranded if path not in accounted_for]
+
+
+def _meant_for_the_agent(bundle: Bundle, stranded: list[str]) -> list[str]:
+    stranded = [path for path in stranded if _is_for_reading(bundle, path)]
+    doubtful = {path for path in stranded if not bundle.in_skill(path).startswith(_READING_FOLDERS)}
+    if not doubtful:
         return stranded
+    graph = bundle.derive(Graph)
     # What a README or a test uses is for people or for the tests.
     used = graph.reach(set(bundle.files).difference(bundle.for_agent))
-    return [
-        path
-        for path in stranded
-        if path not in used or bundle.in_skill(path).startswith(_READING_FOLDERS)
-    ]
+    # A library is shipped whole, however little of it is used.
+    libraries = {_library_of(bundle, path) for path in graph.reachable} - {""}
+    excused = {path for path in doubtful if path in used or _library_of(bundle, path) in libraries}
+    return [path for path in stranded if path not in excused]
+
+
+def _library_of(bundle: Bundle, path: str) -> str:
+    parts = bundle.in_skill(path).split("/")
+    is_in_one = parts[0] == "scripts" and len(parts) > 2
+    return paths.join(bundle.owner(path), f"scripts/{parts[1]}") if is_in_one else ""
 
 
 def _is_for_reading(bundle: Bundle, path: str) -> bool:
@@ -75,8 +88,8 @@ def _is_for_reading(bundle: Bundle, path: str) -> bool:
     local = bundle.in_skill(path)
     if roles.is_for_authors(local) or (bundle.files[path] != path and not paths.is_markdown(path)):
         return False
-    if local.startswith(USUAL_FOLDERS):
-        return True
+    if local.startswith((*USUAL_FOLDERS, *_PLUGIN_FOLDERS)):
+        return local.startswith(USUAL_FOLDERS)
     is_whole_repository = not bundle.root and ".git" in bundle.tree.listing("")
     if is_whole_repository or ("/" not in local and _is_convention(bundle, path)):
         return False
@@ -98,7 +111,7 @@ def _named_loosely(bundle: Bundle, stranded: list[str]) -> list[str]:
     text = b"\n".join(each.data for each in graph.documents if each.path in graph.reachable)
     words = {word for word in set(text.translate(_WORD_MASK).split()) if not word.isalnum()}
     quoted = set(_QUOTED_WORD.findall(text))
-    words.update(quoted, *_IMPORTED.findall(text))
+    words.update(quoted, _LINK_LABEL.findall(text), *_IMPORTED.findall(text))
     before = (text[max(at.start() - 60, 0) : at.start()] for at in _FOLDER_WORD.finditer(text))
     folders = {word for each in before for word in each.translate(_WORD_MASK).split()[-1:]} | quoted
     return [

@@ -64,6 +64,8 @@ def test_a_dead_path_of_the_skill_is_reported(make_repo, text, path):
         "| File | Fate |\n|---|---|\n| `references/old-notes.md` | Removed |",
         "- **Example**: `scripts/rotate_pages.py` for rotation",
         "`references/roles.yaml` を新規作成する。",
+        "Follow `references/local.md` when it exists.",
+        "**错误**：`详见 native-notes.md`",
         "Oracle support: `references/oracle.md` (planned).",
         "Use the charts skill's `references/axes.md` and `references/colours.md`.",
         "Follow `references/axes.md` in the charts skill.",

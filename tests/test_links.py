@@ -60,6 +60,9 @@ def test_a_dead_link(with_line, line):
         "[a]({baseDir}/references/forms.md) [b](/docs/style.md)",
         "Link each page, for example [Orders](entities/orders.md).",
         "```markdown\n# Demo\n```bash\nls\n```\n![demo](demo.gif)\n```sh\nls\n```",
+        "Save the list to [terms](./terms.md).\n\nThen check [terms](./terms.md).",
+        "Write to [a](a.csv). Save it as [b](b.json).\n\n- [c](c.md): the third output",
+        "结果保存到[术语表](terms.md)。",
         "例如[订单](entities/orders.md)。",
     ],
 )
@@ -185,6 +188,13 @@ def test_an_accent_in_another_normal_form(with_line):
 def test_anchors(with_line, line, severities):
     found = with_line(line).findings(rule="broken-anchor")
     assert [finding["severity"] for finding in found] == severities
+
+
+@pytest.mark.parametrize(
+    ("line", "severity"), [("[a](#e7f3c9a1)", "info"), ("[a](#e7f3c9a1) [b](#forms)", "warning")]
+)
+def test_a_page_that_was_saved_without_its_ids(with_line, line, severity):
+    assert [f["severity"] for f in with_line(line, FORMS).findings()] == [severity]
 
 
 @pytest.mark.parametrize(

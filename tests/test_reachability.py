@@ -103,6 +103,12 @@ def test_a_dead_link_whose_label_is_right_is_one_fault(make_repo):
     assert make_repo(files).found() == ["broken-link pdf/SKILL.md:5"]
 
 
+@pytest.mark.parametrize("path", ["justfile", ".github/workflows/ci.yml"])
+def test_a_script_that_the_repository_runs(make_repo, path):
+    files = {"pdf/SKILL.md": "Text.\n", "pdf/scripts/refresh.sh": ""}
+    assert stranded(make_repo({**files, path: "run: pdf/scripts/refresh.sh\n"})) == []
+
+
 def test_another_skill_can_be_the_route(make_repo):
     files = {"pdf/SKILL.md": "Text.\n", "pdf/references/forms.md": "Forms.\n"}
     repo = make_repo({**files, "tax/SKILL.md": "See [forms](../pdf/references/forms.md).\n"})

@@ -60,8 +60,10 @@ def routes_from_the_rest(
             real = tree.resolve(path)
             if real and paths.name(real) != paths.SKILL_FILE and tree.kind(path) is Kind.FILE:
                 yield real, path
-        elif paths.is_markdown(path) or (
-            roles.is_script(path) and not homes.isdisjoint(paths.ancestors(path))
+        elif (
+            paths.is_markdown(path)
+            or roles.is_task_file(path)
+            or (roles.is_script(path) and not homes.isdisjoint(paths.ancestors(path)))
         ):
             for route in _routes_in_file(tree, path, None, roots):
                 own = enclosing_bundle(tree, paths.parent(path))

@@ -33,9 +33,13 @@ _HOUSEKEEPING_AT_TOP = regex(
     r"agents/[^/]+\.ya?ml|(?:BENCHMARK|SECURITY|AGENTS|CLAUDE|GEMINI|SPEC|SOURCES|EVAL)\.md|"
     r"(?:skill[-_.])?(?:card|manifest|metadata|meta|skill)\.(?:json|ya?ml|toml)"
 )
+_TASK_FILES = frozenset(
+    "makefile justfile taskfile.yml mise.toml package.json hooks.json settings.json".split()
+)
 _FOR_AUTHORS = regex(
     r"^(?:docs?|research|notes|plans?|specs?|design|archive|samples)/|^[A-Z][A-Z_-]+(?:\.[\w-]+)?\.md$|"
     r"(?:^|/)(?:_[^/]+\.md|manifest\.json|(?:sources?|source-index|provenance)\.md)$|"
+    r"/(?:validate|check|verify|sync|update|build)[-_](?:references|skill|links|versions)\.|"
     r"(?i:(?:^|[/_.-])(?:expected|golden|smoke|selftest)[/_.-])"
 )
 _HANDED_ON_FOLDER = regex(
@@ -85,6 +89,11 @@ def is_script(path: str) -> bool:
         return suffix in SCRIPT_SUFFIXES
     folder = paths.name(paths.parent(path))
     return folder in ("scripts", "bin", "hooks") or paths.name(path) in ("Makefile", "Dockerfile")
+
+
+def is_task_file(path: str) -> bool:
+    """Whether a task runner or CI reads it, and may run a skill's scripts."""
+    return paths.name(path).lower() in _TASK_FILES or path.startswith(".github/workflows/")
 
 
 def may_name_files(path: str) -> bool:

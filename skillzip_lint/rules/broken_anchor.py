@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.resolver import split_link
 from skillzip_lint.documents.anchors import anchors
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Finding, Place
@@ -24,8 +25,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     space, and with `-1`, `-2` ... after a repeated one.
 
     A fragment that differs from a heading's only in hyphens or punctuation is information: the
-    link is dead on GitHub, but an agent finds the section. Each fragment is reported once for each
-    document that uses it.
+    link is dead on GitHub, but an agent finds the section. So is one in a reference none of whose
+    links to itself work, as in a page that was saved from a site without its ids. Each fragment is
+    reported once for each document that uses it.
     """
     dead: dict[tuple[Document, Document, str], list[Place]] = {}
     for document, edge in edges_that(bundle, "file", "skill", "parent", "repository", "case"):
@@ -50,7 +52,17 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             yield Finding(first, message, f"did you mean `#{near}`?", related, severity="info")
         else:
             hint = did_you_mean(f"#{fragment}", (f"#{a}" for a in target.derive(anchors)), 70)
-            yield Finding(first, message, hint, related)
+            is_copy = target is document and not hint and _has_lost_its_ids(document)
+            yield Finding(first, message, hint, related, severity="info" if is_copy else None)
+
+
+def _has_lost_its_ids(document: Document) -> bool:
+    return paths.name(document.path) != paths.SKILL_FILE and not document.derive(_links_to_itself)
+
+
+def _links_to_itself(document: Document) -> bool:
+    own = (link.destination for link in document.links if link.destination.startswith("#"))
+    return any(split_link(each)[1].lower() in document.derive(anchors) for each in own)
 
 
 def _by_letters(document: Document) -> dict[str, str]:

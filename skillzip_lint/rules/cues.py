@@ -12,7 +12,8 @@ _ILLUSTRATES = regex(
     r"(?i)(?:\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|例如|比如|例えば|例[:：]|"
     r"^\W{0,6}examples?\W{0,3}:)"
     r"(?![^(（]*[)）])(?!.*\bsee\b)|"
-    rf"(?:\b(?:like|say|named|called)|\b(?:good|bad|avoid|wrong|correct)\W*:.*|如){_MARKS}$|[❌✓✗]"
+    rf"(?:\b(?:like|say|named|called)|\b(?:good|bad|avoid|wrong|correct|allowed)\W*:.*|(?:错误|正确|反例)\W*[:：].*|如)"
+    rf"{_MARKS}$|[❌✓✗]"
 )
 _WARNS = regex(r"(?i)\b(?:incorrect|wrong|bad)\b|[❌✗]|错误(?:示|写|用)|反例|悪い例")
 _WRITES = (
@@ -33,7 +34,7 @@ _PRODUCED = regex(
     r"(?:に|へ|を|として)(?:新規)?(?:保存|書き|出力|作成|生成))"
 )
 _ABSENT = regex(
-    r"(?i)\b(?:if (?:it |one |the file |they )?(?:exists?|present|available)|"
+    r"(?i)\b(?:(?:if|when) (?:it |one |the file |they )?(?:exists?|present|available)|"
     r"(?:does not|doesn't|no longer) (?:exist|ship)|"
     r"(?:was|were|been) (?:removed|renamed|deleted|retired)|"
     r"not (?:yet|shipped|bundled|included)|formerly|coming soon|(?-i:TODO|TBD))\b|"

@@ -12,7 +12,8 @@ from skillzip_lint.rules.cues import Cues
 
 MADE_UP = regex(
     r"(?:^|[/_.-])(?i:foo|bar|baz|xx+|yyy|xyz|your|my|some|path/to|placeholder|n{3,}|yyyy|"
-    r"filename)(?:$|[/_.-])|(?:script|file|skill)[-_]name|/(?:slug|name|topic|file|[xyz]|\d+-\d+)\.\w+$|"
+    r"filename)(?:$|[/_.-])|(?:script|file|skill)[-_]name|"
+    r"/(?:slug|name|topic|file|[xyz]|\d+-\d+)\.\w+$|"
     r"(?:[a-z_-]|^|/)[NX]{1,2}[/_.-]|\.\.\.|…|[\[\]{}<>$*%|]"
 )
 EXTENSION = regex(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
@@ -36,7 +37,7 @@ def is_meant_link(bundle: Bundle, document: Document, edge: Edge) -> bool:
     """Links are taken at their word, unless they are plainly samples."""
     written = split_link(edge.reference.text)[0]
     text = split_variable(written)[1]
-    if is_copied_site(edge.source):
+    if is_copied_site(edge.source) or _is_output(bundle, edge):
         return False
     if edge.targets:
         return not is_template(bundle, edge.source) or bundle.holds(edge.targets[0])
@@ -51,6 +52,24 @@ def is_meant_link(bundle: Bundle, document: Document, edge: Edge) -> bool:
     if _is_sample(bundle, document, edge) or _is_unread_note(bundle, edge.source):
         return False
     return not bundle.ignores.covers(edge.resolution.path, bundle.root)
+
+
+def _is_output(bundle: Bundle, edge: Edge) -> bool:
+    """The document says to write this file, or several beside it."""
+    made = bundle.derive(_outputs).get((edge.source, paths.parent(edge.resolution.path)), set())
+    return len(made) > 1 or edge.resolution.path in made
+
+
+def _outputs(bundle: Bundle) -> dict[tuple[str, str], set[str]]:
+    found: dict[tuple[str, str], set[str]] = {}
+    for document, edge in bundle.derive(Graph).all_edges():
+        path, at = edge.resolution.path, edge.reference.used_at
+        is_near = edge.is_link and edge.resolution.how == "missing" and bundle.holds(path)
+        if is_near and "/references/" not in f"/{path}":
+            cues = Cues(document, edge.reference._replace(start=at, end=edge.reference.end + 1))
+            if cues.is_made:
+                found.setdefault((edge.source, paths.parent(path)), set()).add(path)
+    return found
 
 
 def _is_sample(bundle: Bundle, document: Document, edge: Edge) -> bool:

@@ -206,7 +206,8 @@ def _is_imagined(company: Company, missing: Missing) -> bool:
     """A guide to writing skills is full of the paths of imagined ones."""
     names = company.bundle.folder_name(company.skill) + paths.name(company.document.path)
     return "skill" in names and (
-        not company.is_entry or company.lost[missing.folder] > max(company.found[missing.folder], 1)
+        not (company.is_entry and missing.cues.directs)
+        or company.lost[missing.folder] > max(company.found[missing.folder], 1)
     )
 
 

@@ -57,26 +57,26 @@ def as_markdown(summary: Summary, setting: Setting) -> str:
     findings = _findings(summary, setting, room)
     fix = _fix(summary, setting, room)
     cut = f"> **Cut to fit:** {', '.join(room.cut)}. For the rest, {setting.rest}."
-    parts = [_verdict(summary), *notes, *[cut] * bool(room.cut), *costs, *findings, *fix]
+    parts = [f"### {verdict(summary)}", *notes, *[cut] * bool(room.cut), *costs, *findings, *fix]
     return "\n\n".join(parts) + "\n"
 
 
-def _verdict(summary: Summary) -> str:
+def verdict(summary: Summary) -> str:
     if summary.is_change and summary.is_empty:
-        return "### ✅ skillzip-lint: this change touches no skill"
+        return "✅ skillzip-lint: this change touches no skill"
     new = "new " * summary.has_base
     counts = [counted(n, new + kind) for kind in ("error", "warning") if (n := summary.count(kind))]
     sign = "❌" if summary.failed else "⚠️" if counts else "✅"
     found = " and ".join(counts) or f"no {new}errors or warnings"
     where = counted(summary.checked, "bundle")
-    return f"### {sign} skillzip-lint: {found} in {where}"
+    return f"{sign} skillzip-lint: {found} in {where}"
 
 
 def _costs(summary: Summary, room: _Room) -> list[str]:
     rows = room.take(map(_cost_rows, summary.costs), len(summary.costs), "bundles' costs", 0.3)
     names = room.take(map(code, summary.removed), len(summary.removed), "removed bundles", 0.05)
     header = (
-        f"| Tokens ({summary.tokenizer}) | | Catalog | Activation | Mean path | Worst path "
+        f"| Bundle | {summary.tokenizer} tokens | Catalog | Activation | Mean path | Worst path "
         "| Deployment |\n|---|---|--:|--:|--:|--:|--:|"
     )
     table = ["\n".join([header, *rows])] * bool(rows)
@@ -125,10 +125,10 @@ def _finding(finding: Listed, setting: Setting) -> str:
     related = ", ".join(_link(line, setting) for line in finding.related[:MAX_RELATED])
     if more := len(finding.related[MAX_RELATED:]):
         related += f" and {more:,} more"
-    details = [f"See {related}."] * bool(related) + [f"Help: {prose(finding.hint)}"] * bool(
-        finding.hint
+    details = [f"Help: {prose(finding.hint)}"] * bool(finding.hint) + [f"See {related}"] * bool(
+        related
     )
-    return first + (f"<br>{' '.join(details)}" if details else "")
+    return first + (f"<br>{' · '.join(details)}" if details else "")
 
 
 def _link(line: Line, setting: Setting) -> str:

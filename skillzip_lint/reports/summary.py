@@ -10,7 +10,7 @@ from typing import Literal
 
 from skillzip_lint.config.settings import Severity, Tokenizer
 from skillzip_lint.cost.layers import Costs
-from skillzip_lint.engine.results import BundleResult, Report, fails
+from skillzip_lint.engine.results import Report, fails
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.findings import Finding, MadeEdit
 from skillzip_lint.lock.records import LOCK_FILE
@@ -86,13 +86,16 @@ class Summary:
         return sum(finding.severity == severity for finding in self.findings)
 
 
-def mended(checked: BundleResult, fixed: BundleResult | None) -> list[Finding]:
+def mended(checked: Report, fixed: Report) -> list[Finding]:
     """The findings that the fix does settle: the audit may refuse what a rule offers."""
-    if not fixed or not fixed.changes:
-        return []
-    offered = [finding for finding in checked.findings if finding.edit]
-    remain = known_before(offered, fixed.findings, lambda path: path)
-    return [finding for finding, is_left in zip(offered, remain, strict=True) if not is_left]
+    fixes = {bundle.path: bundle for bundle in fixed.bundles if bundle.changes}
+    found = []
+    for bundle in checked.bundles:
+        if bundle.path in fixes:
+            offered = [finding for finding in bundle.findings if finding.edit]
+            remain = known_before(offered, fixes[bundle.path].findings, lambda path: path)
+            found += [each for each, is_left in zip(offered, remain, strict=True) if not is_left]
+    return found
 
 
 def summarise(
@@ -124,13 +127,13 @@ def summarise(
         notes=list(checked.notices),
     )
     fixes = {bundle.path: bundle for bundle in fixed.bundles if bundle.changes}
+    settled = set(map(id, mended(checked, fixed)))
     for bundle in checked.bundles:
         fix = fixes.get(bundle.path)
         if head := bundle.cost or (fix and fix.cost_before):
             base = _layers(bundle.cost_before) if bundle.cost_before else None
             after = _layers(fix.cost) if fix and fix.cost else None
             summary.costs.append(CostRow(bundle.path, base, _layers(head), after))
-        settled = set(map(id, mended(bundle, fix)))
         for finding in bundle.findings:
             if (applied and id(finding) in settled) or (
                 finding.severity == "info" and not show_info

@@ -51,5 +51,5 @@ def _former_route(bundle: Bundle, past: Past, path: str) -> tuple[tuple[str, int
         is_live = edge.source in graph.reachable and past.now_at(edge.source) not in stranded
         if is_live and path in edge.targets:
             line = document.line_of(edge.reference.used_at)
-            return (edge.source, line), f"{before.local(edge.source)} led to it on line {line}; "
+            return (edge.source, line), f"line {line} of {before.local(edge.source)} used to; "
     return None, ""

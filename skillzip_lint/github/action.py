@@ -1,0 +1,162 @@
+"""One run of the Action."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from skillzip_lint.config.loading import Options
+from skillzip_lint.engine import mending
+from skillzip_lint.engine.checking import Pace
+from skillzip_lint.engine.results import Report
+from skillzip_lint.engine.running import run
+from skillzip_lint.engine.workspace import Workspace, locate
+from skillzip_lint.errors import UsageError
+from skillzip_lint.findings import Finding
+from skillzip_lint.git.commands import GitError, commit_of
+from skillzip_lint.github import posting
+from skillzip_lint.github.api import Api, ApiError
+from skillzip_lint.github.committing import Pushed, push_fix
+from skillzip_lint.github.context import Context, Pull
+from skillzip_lint.github.remote import Remote
+from skillzip_lint.github.suggestions import suggest
+from skillzip_lint.reports.annotations import annotations, workflow_command
+from skillzip_lint.reports.markdown import STEP_SUMMARY_BYTES, Setting, as_markdown, verdict
+from skillzip_lint.reports.markup import prose
+from skillzip_lint.reports.sarif import as_sarif
+from skillzip_lint.reports.style import counted
+from skillzip_lint.reports.summary import Summary, mended, summarise
+from skillzip_lint.review.identity import key_of
+from skillzip_lint.review.request import Request
+from skillzip_lint.review.workspace import ChangedWorkspace
+
+
+def act(context: Context) -> int:
+    """Gives the exit code. Only findings and bad usage fail the job, never what GitHub refuses."""
+    if context.inputs.post_report:
+        _say_why_no_comment(context, posting.relay(context, context.inputs.post_report))
+        return 0
+    if context.event_name == "pull_request_target":
+        raise UsageError(
+            "`pull_request_target` checks out the base, not the change: use `pull_request`, "
+            "and `post-report` to comment on forks"
+        )
+    location, *others = locate(context.inputs.path_list)
+    if others or not location.in_git:
+        raise UsageError("`paths` must lie in one git checkout: run actions/checkout first")
+    remote, pull = Remote(location.top, context), context.pull
+    request = _request(context, remote)
+    with request.open() as opened:
+        workspace, check = opened[0], request.check(costs=True)
+        workspace.shown_from_top = True
+        checked = fixed = run(opened, Pace(), check=check)
+        if any(finding.edit for finding in checked.findings):
+            fixed = run(opened, Pace(), mending.fix, check=check)
+        pushed = _fix(context, remote, workspace, checked, fixed)
+    if pushed.commit:
+        changes = {path: each for bundle in pushed.bundles for path, each in bundle.changes.items()}
+        fixed = replace(fixed, bundles=list(pushed.bundles), changes=changes)
+    show_info = workspace.settings.fail_on == "info"
+    summary = summarise(opened, checked, fixed, applied=bool(pushed.commit), show_info=show_info)
+    summary.notes += pushed.notes
+    settled = set(map(id, mended(checked, fixed))) if pushed.commit else set()
+    found = [each for each in checked.findings if show_info or each.severity != "info"]
+    for line in annotations(each for each in found if id(each) not in settled):
+        print(line)
+    for note in summary.notes:
+        print(workflow_command("notice", note, title="skillzip-lint"))
+    if context.inputs.sarif_file:
+        _write_sarif(context.inputs.sarif_file, request, found, show_info=show_info)
+    setting = _publish(context, summary, commit_of(location.top, "HEAD") or "", pushed.commit)
+    if pull and context.inputs.comment:
+        _say_why_no_comment(context, posting.comment(context, pull.number, summary, setting))
+    print(verdict(summary))
+    return int(summary.failed)
+
+
+def _request(context: Context, remote: Remote) -> Request:
+    """A pull request or a merge queue is judged by its change; any other event as a whole."""
+    inputs, base = context.inputs, None
+    if context.pull:
+        base = remote.base_of(context.pull)
+    elif context.event_name == "merge_group":
+        base = remote.commit(context.event["merge_group"]["base_sha"])
+    options = Options(config=inputs.config, fail_on=inputs.fail_on)
+    return Request(inputs.path_list, options, base=base, baseline=inputs.baseline)
+
+
+def _fix(
+    context: Context, remote: Remote, workspace: Workspace, checked: Report, fixed: Report
+) -> Pushed:
+    pull, mode = context.pull, context.inputs.fix
+    if mode == "off" or not pull or not fixed.changes:
+        return Pushed()
+    assert isinstance(workspace, ChangedWorkspace)
+    if mode == "suggest":
+        return Pushed(notes=_suggest(context, pull, workspace, mended(checked, fixed)))
+    if pull.is_fork:
+        return Pushed(notes=("the fix was not pushed: the branch is in a fork",))
+    if pull.branch == context.event["repository"]["default_branch"]:
+        return Pushed(notes=("the fix was not pushed: the branch is the default branch",))
+    try:
+        return push_fix(remote, pull, workspace, fixed)
+    except GitError as error:
+        need = "that needs `contents: write`, and a branch that isn't protected"
+        return Pushed(notes=(f"the fix was not pushed ({need}): {' '.join(str(error).split())}",))
+
+
+def _suggest(
+    context: Context, pull: Pull, workspace: ChangedWorkspace, fixable: list[Finding]
+) -> tuple[str, ...]:
+    try:
+        left = len(fixable) - suggest(Api(context), pull, workspace, fixable)
+    except ApiError as error:
+        return (f"there are no suggestions: {posting.explained(context, error)}",)
+    why = "they lie outside the diff, or change several places at once; `--fix` makes them"
+    return (f"no suggestion was made for {counted(left, 'fix', 'fixes')}: {why}",) * (left > 0)
+
+
+def _write_sarif(file: str, request: Request, found: list[Finding], *, show_info: bool) -> None:
+    """Of every bundle: code scanning takes an alert that an upload lacks for mended."""
+    if request.is_change:
+        whole = replace(request, base=None)
+        with whole.open() as opened:
+            opened[0].shown_from_top = True
+            everywhere = run(opened, Pace(), check=whole.check()).findings
+        known = set(map(key_of, found))
+        found = found + [
+            each
+            for each in everywhere
+            if key_of(each) not in known and (show_info or each.severity != "info")
+        ]
+    try:
+        Path(file).parent.mkdir(parents=True, exist_ok=True)
+        Path(file).write_text(as_sarif(found), encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise UsageError(f"{file} can't be written: {error.strerror}") from error
+
+
+def _publish(context: Context, summary: Summary, head: str, pushed: str) -> Setting:
+    """Writes all that needs no token, and gives the setting for the comment."""
+    applied = f"in [`{pushed[:7]}`]({context.url}/commit/{pushed})" if pushed else ""
+    setting = Setting(f"{context.url}/blob/{head}", STEP_SUMMARY_BYTES, applied=applied)
+    report, folder = as_markdown(summary, setting), context.new_folder()
+    (folder / "report.md").write_text(report, encoding="utf-8")
+    (folder / "report.json").write_bytes(posting.report_data(summary, head))
+    context.append("GITHUB_STEP_SUMMARY", report)
+    outputs = {
+        "bundles": summary.checked,
+        "errors": summary.count("error"),
+        "warnings": summary.count("warning"),
+        "fixable": sum(finding.fixable for finding in summary.findings),
+        "tokens-saved": summary.saved,
+        "commit": pushed,
+        "report": folder / "report.md",
+        "report-data": folder / "report.json",
+    }
+    context.append("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in outputs.items()))
+    return Setting(setting.files_url, rest=context.run_link(), applied=applied)
+
+
+def _say_why_no_comment(context: Context, reason: str) -> None:
+    if reason:
+        print(workflow_command("notice", f"There is no comment: {reason}.", title="skillzip-lint"))
+        context.append("GITHUB_STEP_SUMMARY", f"\n> There is no comment: {prose(reason)}.\n")

@@ -1,0 +1,107 @@
+"""`fix: commit`: one commit on top of the pull request's branch. The checkout is not touched."""
+
+import os
+import tempfile
+from typing import NamedTuple
+
+from skillzip_lint import paths
+from skillzip_lint.engine.results import BundleResult, Report
+from skillzip_lint.git import listing
+from skillzip_lint.git.commands import GitError, git, names
+from skillzip_lint.github.context import Pull
+from skillzip_lint.github.remote import Remote
+from skillzip_lint.lock.records import LOCK_FILE, dump_lock, parse_lock
+from skillzip_lint.reports.fixes import savings
+from skillzip_lint.review.workspace import ChangedWorkspace
+
+ATTEMPTS = 3
+BOT = {
+    "NAME": "github-actions[bot]",
+    "EMAIL": "41898282+github-actions[bot]@users.noreply.github.com",
+}
+
+
+class Pushed(NamedTuple):
+    commit: str = ""
+    bundles: tuple[BundleResult, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+def push_fix(remote: Remote, pull: Pull, workspace: ChangedWorkspace, fixed: Report) -> Pushed:
+    """A fix was audited on the checkout, so it goes only to bundles that the branch has alike."""
+    changed = [bundle for bundle in fixed.bundles if bundle.changes]
+    tried, failure = "", ""
+    for _ in range(ATTEMPTS):
+        tip = remote.tip(pull.branch)
+        if tip == tried:
+            break
+        ready = _same_on(tip, workspace, changed, has_moved=tip != pull.head_sha)
+        cause = (
+            "the branch has moved on"
+            if tip != pull.head_sha
+            else "the branch lacks changes to it from the base"
+        )
+        notes = tuple(f"`{b.path}` was not fixed: {cause}" for b in changed if b not in ready)
+        if not ready:
+            return Pushed(notes=notes)
+        commit = _commit(workspace, tip, ready)
+        try:
+            remote.push(commit, pull.branch)
+            return Pushed(commit, tuple(ready), notes)
+        except GitError as error:
+            tried, failure = tip, str(error)
+    raise GitError(failure)
+
+
+def _same_on(
+    tip: str, workspace: ChangedWorkspace, bundles: list[BundleResult], *, has_moved: bool
+) -> list[BundleResult]:
+    top, settings = workspace.top, workspace.settings
+    differing = {*listing.difference(top, tip).old, *listing.untracked(top)}
+    declared = (settings.source, settings.environment and settings.environment.path)
+    if has_moved and any(
+        path in declared or paths.name(path) == "skillzip.toml" for path in differing
+    ):
+        return []
+    folders = {
+        folder or "." for path in differing - {LOCK_FILE} for folder in paths.ancestors(path)
+    }
+    return [bundle for bundle in bundles if bundle.path not in folders]
+
+
+def _commit(workspace: ChangedWorkspace, tip: str, bundles: list[BundleResult]) -> str:
+    top = workspace.top
+    entries = (line.partition("\t") for line in names(git(top, "ls-tree", "-r", "-z", tip)))
+    modes = {path: details.split()[0] for details, _, path in entries}
+    files = {path: change.new for bundle in bundles for path, change in bundle.changes.items()}
+    records = {paths.join("", b.path): b.removals for b in bundles if b.removals is not None}
+    if records:  # the base may have added to the lock since the branch left it
+        old = (
+            parse_lock(git(top, "cat-file", "blob", f"{tip}:{LOCK_FILE}"))
+            if LOCK_FILE in modes
+            else []
+        )
+        replaced = {*records, *(workspace.former.get(root) for root in records)}
+        kept = [removal for removal in old if removal.bundle not in replaced]
+        files[LOCK_FILE] = dump_lock(
+            [*kept, *(each for group in records.values() for each in group)]
+        )
+    lines = []
+    for path, data in files.items():
+        entry = b"0 " + b"0" * len(tip)
+        if data is not None:
+            blob = git(top, "hash-object", "-w", "--stdin", f"--path={path}", stdin=data).strip()
+            entry = b"%s %s" % (modes.get(path, "100644").encode(), blob)
+        lines.append(b"%s\t%s\0" % (entry, os.fsencode(path)))
+    with tempfile.TemporaryDirectory() as folder:
+        index = {"GIT_INDEX_FILE": os.path.join(folder, "index")}
+        git(top, "read-tree", tip, env=index)
+        git(top, "update-index", "-z", "--index-info", stdin=b"".join(lines), env=index)
+        tree = git(top, "write-tree", env=index).decode().strip()
+    # No name goes into the message: GitHub acts on mentions and "fixes #1" there too.
+    message = f"Apply skillzip-lint's fixes\n\n{savings([e for b in bundles for e in b.edits])}.\n"
+    bot = {f"GIT_{role}_{key}": BOT[key] for role in ("AUTHOR", "COMMITTER") for key in BOT}
+    made = git(
+        top, "commit-tree", "--no-gpg-sign", "-p", tip, tree, stdin=message.encode(), env=bot
+    )
+    return made.decode().strip()

@@ -76,10 +76,13 @@ def _costs(summary: Summary, room: _Room) -> list[str]:
     rows = room.take(map(_cost_rows, summary.costs), len(summary.costs), "bundles' costs", 0.3)
     names = room.take(map(code, summary.removed), len(summary.removed), "removed bundles", 0.05)
     header = (
-        f"| Bundle | {summary.tokenizer} tokens | Catalog | Activation | Mean path | Worst path "
-        "| Deployment |\n|---|---|--:|--:|--:|--:|--:|"
+        "| Bundle | Tokens | Catalog | Activation | Mean path | Worst path | Deployment |\n"
+        "|---|---|--:|--:|--:|--:|--:|"
     )
-    table = ["\n".join([header, *rows])] * bool(rows)
+    legend = (
+        f"<sub>Counted with {summary.tokenizer}. In brackets, the change from the row above.</sub>"
+    )
+    table = ["\n".join([header, *rows]), legend] * bool(rows)
     return table + [f"Removed: {', '.join(names)}."] * bool(names)
 
 

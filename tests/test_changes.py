@@ -261,3 +261,14 @@ def test_bad_usage(repo, args, message):
 def test_outside_git(tmp_path):
     done = Repo.create(tmp_path / "plain", SKILLS, git=False).run("--staged")
     assert done.code == 2 and "not in a git repository" in done.err
+
+
+@MODES
+def test_a_new_link_past_a_witness_is_found_in_the_bundle_that_it_leads_into(make_repo, mode):
+    repo = make_repo(
+        {"a/SKILL.md": f"{RULE}\n[b](b.md)\n", "a/b.md": f"# B\n\n{RULE}- Oil the hinge.\n"}
+    )
+    assert repo.fix()
+    repo.commit()
+    stage(repo, {"README.md": "Start at [b](a/b.md).\n"})
+    assert [f["path"] for f in repo.findings(*mode, rule="witness-lost")] == ["a/b.md"]

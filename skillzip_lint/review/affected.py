@@ -60,7 +60,7 @@ class Affected:
         emptied = {f for path in loose for f in paths.ancestors(path) if not delta.head.kind(f)}
         targets = roots_by_name([*bundles, *loose, *emptied])
         seen = set(self.changed)
-        for path in filter(paths.is_markdown, delta.naming(targets)):
+        for path in filter(paths.is_markdown, delta.naming(targets, only_markdown=True)):
             root = enclosing_bundle(delta.head, paths.parent(path))
             if root is not None and root not in seen and _names(delta.head, path, root, targets):
                 seen.add(root)

@@ -48,11 +48,10 @@ class Delta:
     def symlinks(self) -> list[str]:
         return [path for path, details in self.index.items() if details.startswith("120000")]
 
-    def naming(self, names: Iterable[str], folders: Iterable[str] = ()) -> list[str]:
-        """Every Markdown file, and every file in `folders`, that may hold one of these names."""
+    def naming(self, names: Iterable[str], *, only_markdown: bool = False) -> list[str]:
+        """Every file that may hold one of these names, before the change or after it."""
         words = {each for name in names for each in (name, quote(os.fsencode(name))) if each}
-        pathspecs = [*_MARKDOWN, *(f":(literal){folder or '.'}" for folder in folders)]
-        found = listing.holding(self.top, words, pathspecs) if words else []
+        found = listing.holding(self.top, words, _MARKDOWN * only_markdown) if words else []
         return sorted(
             {*(self.index if found is None else found), *self.unstaged, *self.difference.old}
         )

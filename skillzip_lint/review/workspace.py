@@ -27,6 +27,9 @@ from skillzip_lint.sources.tree import Tree
 if TYPE_CHECKING:
     from skillzip_lint.review.request import Request
 
+_OUTWARD_RULES = expand(["routing", "reachability", "entry", "witness-lost"], with_off=True)
+"""Those that can find something new in a bundle whose own files and settings are as they were."""
+
 
 @dataclass(kw_only=True)
 class ChangedWorkspace(Workspace):
@@ -41,6 +44,12 @@ class ChangedWorkspace(Workspace):
     writing: bool = False
 
     @cached_property
+    def is_reconfigured(self) -> bool:
+        return replace(self.before.settings, source_text="") != replace(
+            self.settings, source_text=""
+        )
+
+    @cached_property
     def lock_data(self) -> bytes | None:
         """As it is on disk, staged or not, since that is the file that a fix adds to."""
         return Workspace(self.top, FolderTree(self.top), self.settings, []).lock_data
@@ -53,17 +62,15 @@ class ChangedWorkspace(Workspace):
     def inbound(self) -> tuple[Inbound, Inbound]:
         """The routes into the bundles, before and after."""
         old = [self.former.get(root, root) for root in self.roots]
-        both = {*old, *self.roots}
-        homes = {paths.parent(paths.parent(root)) for root in both}
-        among = [*self.delta.naming(map(paths.name, both), homes), *self.delta.symlinks]
-        return find_inbound(self.before, old, among=among), find_inbound(
-            self, self.roots, among=among
-        )
+        among = [*self.delta.naming(map(paths.name, {*old, *self.roots})), *self.delta.symlinks]
+        return find_inbound(self.before, old, among), find_inbound(self, self.roots, among)
 
     def with_past(self, root: str, *, inbound: bool = False) -> Bundle:
         old = self.former.get(root) if root in self.changed else root
         before, after = self.inbound if inbound else ({}, {})
         bundle = self.bundle(root, after.get(root))
+        if root not in self.changed and not self.is_reconfigured:
+            bundle.settings = replace(self.settings, rules=self.settings.rules & _OUTWARD_RULES)
         if old is not None and has_skill(self.before.tree, old):
             now_at = partial(_now_at, self.delta, old, root)
             bundle.past = Past(self.before.bundle(old, before.get(old)), now_at)
@@ -115,8 +122,9 @@ def _open(location: Location, options: Options, delta: Delta, writing: bool) -> 
         before=before,
         writing=writing,
     )
-    is_reconfigured = replace(earlier, source_text="") != replace(settings, source_text="")
-    others = delta.roots if is_reconfigured else affected.neighbours | _relocked(workspace)
+    others = delta.roots
+    if not workspace.is_reconfigured:
+        others = affected.neighbours | _relocked(workspace)
     workspace.roots = _wanted(workspace, delta.head, affected.changed | others)
     workspace.changed = affected.changed.intersection(workspace.roots)
     workspace.former = _former_roots(workspace, affected.former)

@@ -13,6 +13,7 @@ from skillzip_lint.bundles.mending import intended_target
 from skillzip_lint.bundles.resolver import Resolution, Resolver, split_link
 from skillzip_lint.bundles.scripts import Scripts
 from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.names import NameFinder
 from skillzip_lint.documents.references import (
     LINK_FORMS,
     Reference,
@@ -69,13 +70,10 @@ class Graph:
             if found and not is_in_link(document, start):
                 written.add(start)
                 yield Edge(source, mention(document, start, word), found)
-        for name, files in self._odd_names.items():
-            start = document.data.find(name)
-            while start >= 0:
-                if start not in written:
-                    reference = mention(document, start, name.decode())
-                    yield Edge(source, reference, Resolution("name", files[0], files))
-                start = document.data.find(name, start + len(name))
+        for start, name in self._odd_name_finder.find(document.data):
+            if start not in written:
+                reference, files = mention(document, start, name.decode()), self._odd_names[name]
+                yield Edge(source, reference, Resolution("name", files[0], files))
 
     def _link(self, source: str, path: str) -> Resolution:
         resolution = self.resolver.link(source, path)
@@ -94,6 +92,10 @@ class Graph:
             for name in names
             if not _PLAIN_NAME.fullmatch(name) and len(name) > 3
         }
+
+    @cached_property
+    def _odd_name_finder(self) -> NameFinder:
+        return NameFinder(self._odd_names)
 
     def successors(self, path: str) -> Iterator[tuple[str, ...]]:
         """What a file leads to. Files that one reference leads to come as one shared tuple."""

@@ -74,6 +74,7 @@ class Resolver:
         self._patterns: dict[tuple[str, str], tuple[str, ...]] = {}
         self._own_bases = cache(self._find_own_bases)
         self._wider_bases = cache(self._find_wider_bases)
+        self._listed = cache(self._list)
 
     def link(self, source: str, text: str) -> Resolution:
         if not text:
@@ -231,7 +232,7 @@ class Resolver:
         """The files that a glob or a name with a placeholder can stand for."""
         rest = _LEADING_DOTS.sub("", split_variable(text)[1])
         literal = PLACEHOLDER.split(rest)
-        if not 1 < len(literal) <= MAX_PLACEHOLDERS + 1:
+        if not 1 < len(literal) <= MAX_PLACEHOLDERS + 1 or "\0" in rest:
             return None
         # `*.md` or `<dir>/<name>.json` is about any file at all.
         if not _SOME_NAME.search(_EXTENSION.sub("", "".join(literal))):
@@ -242,10 +243,18 @@ class Resolver:
         targets = self._patterns[owner, rest]
         return Resolution("pattern", paths.join(owner, rest), targets) if targets else None
 
-    def _matching(self, owner: str, literal: list[str]) -> tuple[str, ...]:
-        longest = max(literal, key=len)
+    def _list(self, owner: str) -> str:
+        """A skill's paths as one text, which is searched much faster than a list."""
         files = self._bundle.folders.get(owner, self._bundle.files)
-        candidates = [f"/{path}/" for path in files if longest in f"/{path}"]
+        return "".join([f"/{path}\0" for path in files])
+
+    def _matching(self, owner: str, literal: list[str]) -> tuple[str, ...]:
+        longest, listed = max(literal, key=len), self._listed(owner)
+        candidates, at = [], listed.find(longest)
+        while at >= 0:
+            end = listed.find("\0", at)
+            candidates.append(listed[listed.rfind("\0", 0, at) + 1 : end] + "/")
+            at = listed.find(longest, end + 1)
         if not candidates:
             return ()
         pattern = re.compile("/" + ".*?".join(map(re.escape, literal)).strip("/") + "/")

@@ -40,7 +40,8 @@ class Block:
     @property
     def level(self) -> int:
         """Of a heading."""
-        return int(self.detail["level"][1])
+        level: int = self.detail
+        return level
 
     @property
     def ordered(self) -> bool:
@@ -106,13 +107,15 @@ def parse_blocks(text: str, offset: int, end: int) -> Parsed:
             if tag.__class__ is dict or tag in _PLAIN_ENDS:
                 current = current.parent or current
         elif "Start" in event:
-            tag, detail = event["Start"], None
+            tag = event["Start"]
+            detail: Any = None
             if tag.__class__ is str:
                 kind = _PLAIN_TAGS.get(tag)
             else:
                 ((tag, detail),) = tag.items()
                 kind = _DETAILED_TAGS.get(tag)
             if kind:
+                detail = int(detail["level"][1]) if kind == "heading" else detail
                 current = Block(kind, span["start"] + offset, span["end"] + offset, current, detail)
                 add_block(current)
             elif detail and detail["link_type"] != "Email":

@@ -51,7 +51,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         if near := target.derive(_by_letters).get(_PUNCTUATION.sub("", fragment)):
             yield Finding(first, message, f"did you mean `#{near}`?", related, severity="info")
         else:
-            hint = did_you_mean(f"#{fragment}", (f"#{a}" for a in target.derive(anchors)), 70)
+            hint = did_you_mean(bundle, fragment, target.derive(anchors), 70, prefix="#")
             is_copy = target is document and not hint and _has_lost_its_ids(document)
             yield Finding(first, message, hint, related, severity="info" if is_copy else None)
 

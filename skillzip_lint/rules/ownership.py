@@ -219,11 +219,19 @@ def _is_another_skills(company: Company, missing: Missing) -> bool:
         return False
     end = min(missing.cues.block.end, reference.end + NEAR_BYTES)
     near = _NAME.findall(company.document.text(max(reference.start - NEAR_BYTES, 0), end))
-    beside = paths.parent(company.skill)
-    neighbours = (paths.child(beside, name) for name in bundle.tree.listing(beside))
+    beside, nested = paths.parent(company.skill), bundle.derive(_skills_by_name)
+    neighbours = bundle.tree.listing(beside)
+    names = [*neighbours, *nested] if missing.anchored else near
+    folders = [paths.child(beside, name) for name in names if name in neighbours]
+    folders += [folder for name in names for folder in nested.get(name, ())]
     return any(
-        folder != company.skill
-        and (missing.anchored or paths.name(folder) in near)
-        and bundle.tree.kind(paths.join(folder, missing.text))
-        for folder in (*neighbours, *bundle.skills)
+        folder != company.skill and bundle.tree.kind(paths.join(folder, missing.text))
+        for folder in folders
     )
+
+
+def _skills_by_name(bundle: Bundle) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for folder in bundle.skills:
+        found.setdefault(paths.name(folder), []).append(folder)
+    return found

@@ -1,6 +1,6 @@
 """What several rules need."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
@@ -11,6 +11,8 @@ from skillzip_lint.documents.front_matter import FrontMatter
 from skillzip_lint.findings import Edit, Place, Splice, Stage, place_in, place_of_text
 
 MAX_RELATED = 5
+
+MAX_HINT_COMPARISONS = 1_000_000
 
 
 def skill_documents(bundle: Bundle) -> Iterator[Document]:
@@ -61,10 +63,24 @@ def repair(splice: Splice | None) -> Edit | None:
     return Edit(Stage.REPAIR, (splice,)) if splice else None
 
 
-def did_you_mean(text: str, choices: Iterable[str], cutoff: int = 80) -> str:
+class _Effort:
+    """Thousands of dead names among thousands of live ones would take a time that is squared."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self.left = MAX_HINT_COMPARISONS
+
+
+def did_you_mean(
+    bundle: Bundle, text: str, choices: Collection[str], cutoff: int, prefix: str = ""
+) -> str:
+    effort = bundle.derive(_Effort)
+    effort.left -= len(choices)
+    if not choices or effort.left < 0:
+        return ""
     from rapidfuzz import fuzz, process
 
-    found = process.extractOne(text, list(choices), scorer=fuzz.ratio, score_cutoff=cutoff)
+    marked = [prefix + choice for choice in choices] if prefix else sorted(choices)
+    found = process.extractOne(prefix + text, marked, scorer=fuzz.ratio, score_cutoff=cutoff)
     return f"did you mean `{found[0]}`?" if found else ""
 
 
@@ -74,6 +90,6 @@ def similar_file(bundle: Bundle, wanted: str, folder: str) -> str:
     if len(same_name) == 1 and paths.name(wanted) != paths.SKILL_FILE and bundle.holds(wanted):
         return f"did you mean `{paths.relative(same_name[0], folder)}`?"
     beside = bundle.tree.listing(paths.parent(wanted)) if bundle.holds(wanted) else ()
-    hint = did_you_mean(paths.name(wanted), sorted(beside), cutoff=85) if beside else ""
+    hint = did_you_mean(bundle, paths.name(wanted), beside, 85)
     prefix = paths.parent(paths.relative(wanted, folder))
     return hint.replace("`", f"`{prefix}/", 1) if prefix else hint

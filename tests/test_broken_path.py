@@ -66,6 +66,13 @@ def test_a_dead_path_of_the_skill_is_reported(make_repo, text, path):
         "`references/roles.yaml` を新規作成する。",
         "Follow `references/local.md` when it exists.",
         "**错误**：`详见 native-notes.md`",
+        'There is no separate `backlog.md`. Never write "see backlog.md".',
+        "See `old-job-notes.md` in MEMORY.",
+        "- `chart-expert` (community) has more (`references/axes.md`)",
+        "### Setup (scripts/prepare_host.ps1)\n\n```powershell\nStart-Service x\n```",
+        "```bash\nkubectl exec web -- node scripts/mend_rows.js\n```",
+        "Notes live in `journal/reference/`.\n\nRead `reference/conventions.md`.",
+        "Load `~/.claude/skills/core/user/custom/pdf/PREFERENCES.md`.",
         "Oracle support: `references/oracle.md` (planned).",
         "Use the charts skill's `references/axes.md` and `references/colours.md`.",
         "Follow `references/axes.md` in the charts skill.",
@@ -130,6 +137,18 @@ def test_a_reference_must_send_the_agent_there(make_repo, text, expected):
 def test_a_file_that_a_neighbour_has(make_repo, text, expected):
     charts = {"charts/SKILL.md": "See `references/axes.md`.\n", "charts/references/axes.md": "A.\n"}
     assert dead(make_repo({**charts, "pdf/SKILL.md": f"{text}\n"})) == expected
+
+
+def test_a_neighbours_file_is_suggested(make_repo):
+    files = {"pdf/SKILL.md": "Read `references/axes.md`.\n", "charts/references/axes.md": "A.\n"}
+    [finding] = make_repo(files).findings()
+    assert finding["hint"] == "did you mean `../charts/references/axes.md`?"
+
+
+def test_a_bare_name_that_the_plugin_has(make_repo):
+    repo = make_repo({"skills/pdf/SKILL.md": "See page-reviewer.md.\n"})
+    assert dead(repo) == ["page-reviewer.md"]
+    assert dead(repo.write({"agents/page-reviewer.md": "Review.\n"})) == []
 
 
 def test_a_guide_to_writing_skills_names_imagined_files(make_repo):

@@ -154,6 +154,7 @@ def test_no_repair_when_two_files_fit(with_line):
         ("Write the list to `SCANS.md`.\n\nThen open `SCANS.md`.", []),
         ("`scans.md` is the model. Review the user's `SCANS.md` against it.", []),
         ("Each phase appends a row. The record: `SCANS.md`.", []),
+        ("```\nout/\n  Scans.md\n```", []),
         ("結果を `SCANS.md` に保存する。", []),
     ],
 )
@@ -174,6 +175,7 @@ def test_an_accent_in_another_normal_form(with_line):
         ("[a](../charts/axes.md#ticks)", ["warning"]),
         ("[a](references/forms.md#填写)", ["warning"]),
         ("[a](references/forms.md#手順)", ["warning"]),
+        ("[a](#verdict)\n\n```\n## Verdict\n```", ["info"]),
         ("[a](references/forms.md#text-dates)", ["info"]),
         ("[a](references/forms.md#text--dates) [b](references/forms.md#Forms)", []),
         ("[a](references/forms.md#填写说明) [b](references/forms.md#入力の手順)", []),

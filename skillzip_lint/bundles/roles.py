@@ -39,6 +39,7 @@ _TASK_FILES = frozenset(
 _FOR_AUTHORS = regex(
     r"^(?:docs?|research|notes|plans?|specs?|design|archive|samples)/|^[A-Z][A-Z_-]+(?:\.[\w-]+)?\.md$|"
     r"(?:^|/)(?:_[^/]+\.md|manifest\.json|(?:sources?|source-index|provenance)\.md)$|"
+    r"\.(?:config\.\w+|example(?:\.\w+)?)$|"
     r"/(?:validate|check|verify|sync|update|build)[-_](?:references|skill|links|versions)\.|"
     r"(?i:(?:^|[/_.-])(?:expected|golden|smoke|selftest)[/_.-])"
 )

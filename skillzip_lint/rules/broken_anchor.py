@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.resolver import split_link
-from skillzip_lint.documents.anchors import anchors
+from skillzip_lint.documents.anchors import anchors, slug
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Finding, Place
 from skillzip_lint.patterns import regex
@@ -13,6 +13,7 @@ from skillzip_lint.rules.shared import MAX_RELATED, did_you_mean, edge_place, ed
 
 _ALWAYS_VALID = regex(r"top|readme|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?|:~:.*|.*[{<$].*")
 _PLACEHOLDER = regex(r"(?:anchor|link|section|heading)(?:-name)?|\.\.\.")
+_HEADING_LINE = regex(rb"\n#{1,6} ([^\n]+)")
 _PUNCTUATION = regex(r"[\W_]+")
 
 
@@ -25,9 +26,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     space, and with `-1`, `-2` ... after a repeated one.
 
     A fragment that differs from a heading's only in hyphens or punctuation is information: the
-    link is dead on GitHub, but an agent finds the section. So is one in a reference none of whose
-    links to itself work, as in a page that was saved from a site without its ids. Each fragment is
-    reported once for each document that uses it.
+    link is dead on GitHub, but an agent finds the section. So is one whose heading is in a code
+    block, and one in a reference none of whose links to itself work, as in a page that was saved
+    from a site without its ids. Each fragment is reported once for each document that uses it.
     """
     dead: dict[tuple[Document, Document, str], list[Place]] = {}
     for document, edge in edges_that(bundle, "file", "skill", "parent", "repository", "case"):
@@ -50,6 +51,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         related = tuple(place._replace(note="also here") for place in others[:MAX_RELATED])
         if near := target.derive(_by_letters).get(_PUNCTUATION.sub("", fragment)):
             yield Finding(first, message, f"did you mean `#{near}`?", related, severity="info")
+        elif fragment in target.derive(_fenced_anchors):
+            yield Finding(
+                first, message, "that heading is in a code block", related, severity="info"
+            )
         else:
             hint = did_you_mean(bundle, fragment, target.derive(anchors), 70, prefix="#")
             is_copy = target is document and not hint and _has_lost_its_ids(document)
@@ -63,6 +68,10 @@ def _has_lost_its_ids(document: Document) -> bool:
 def _links_to_itself(document: Document) -> bool:
     own = (link.destination for link in document.links if link.destination.startswith("#"))
     return any(split_link(each)[1].lower() in document.derive(anchors) for each in own)
+
+
+def _fenced_anchors(document: Document) -> set[str]:
+    return {slug(text.decode().strip()) for text in _HEADING_LINE.findall(document.data)}
 
 
 def _by_letters(document: Document) -> dict[str, str]:

@@ -40,5 +40,12 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         text = group[0].text
         folder = paths.parent(source) if text.startswith("../") else bundle.owner(source)
         related = tuple(place._replace(note="also here") for place in others)
-        hint = similar_file(bundle, wanted, folder)
+        hint = similar_file(bundle, wanted, folder) or _in_a_neighbour(bundle, wanted, folder)
         yield Finding(first, f"`{text}` does not exist", hint, related)
+
+
+def _in_a_neighbour(bundle: Bundle, wanted: str, folder: str) -> str:
+    beside, local = paths.parent(bundle.owner(wanted)), bundle.in_skill(wanted)
+    tried = (paths.join(beside, f"{name}/{local}") for name in bundle.tree.listing(beside))
+    found = [path for path in tried if bundle.holds(wanted) and bundle.tree.kind(path)]
+    return f"did you mean `{paths.relative(found[0], folder)}`?" if len(found) == 1 else ""

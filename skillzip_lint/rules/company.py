@@ -9,6 +9,7 @@ from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.resolver import USUAL_FOLDERS, split_variable
+from skillzip_lint.bundles.roles import is_script
 from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.references import document_words
@@ -20,6 +21,7 @@ _CHANGES_FOLDER = regex(
     rb"(?m)(?:^[ \t$]{0,12}|&& |; |[(`])(?:cd|pushd|git clone|WORKDIR) (?!\S{0,80}(?i:skill))"
 )
 _SOURCE_TREE = regex(r"(?:\./)?(?:src|tests?|docs|packages|lib|configs?|examples|blocks)/\S*\.\w+$")
+_INNER_FOLDER = regex(r"(\.?\w[\w-]*)/(references?)/")
 _OPENS_ITEM = regex(rb"\s{0,12}(?:[-+*|]|\d{1,3}\.) {0,3}[*`]{0,3}")
 MAX_PROJECT_PATHS = 2
 
@@ -56,7 +58,7 @@ class Company:
         cues = Cues(self.document, edge.reference)
         variable, text = split_variable(edge.reference.text.lstrip("@").replace("\\_", "_"))
         head, own, rest = f"/{text}".rpartition(f"/{self.bundle.folder_name(self.skill)}/")
-        is_installed = "/skills/" in f"{head}/"
+        is_installed = "skills" in head.split("/")[-2:] or ("skills/" in head and is_script(rest))
         if own and (is_installed or rest.startswith(USUAL_FOLDERS)):
             return Missing(cues, rest, paths.join(self.skill, rest), is_installed)
         if variable or text.startswith("../"):
@@ -90,6 +92,13 @@ class Company:
     @cached_property
     def names_with_a_folder(self) -> set[str]:
         return {paths.name(word) for _, word in self.document.derive(document_words) if "/" in word}
+
+    @cached_property
+    def inner_folders(self) -> set[str]:
+        """The folders that it shows inside a folder of the project, as `notes/reference/`."""
+        found = (_INNER_FOLDER.match(word) for _, word in self.document.derive(document_words))
+        beside = self.bundle.tree.listing(paths.parent(self.skill))
+        return {each[2] for each in found if each and each[1] not in beside}
 
     @cached_property
     def is_about_a_project(self) -> bool:

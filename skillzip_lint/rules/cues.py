@@ -21,14 +21,15 @@ _WRITES = (
     r"move|copy|rename|extract|split|add|creates?|generates?|downloads?"
 )
 _PRODUCES = regex(
-    rf"(?i)(?:\b(?:{_WRITES})\b(?:(?!\b(?:see|read|per|using|with|follow\w*|from|run|via|use|"
+    rf"(?i)(?:\b(?:{_WRITES})\b(?!-)(?:(?!\b(?:see|read|per|using|with|follow\w*|from|run|via|use|"
     r"described|documented|according|refer|template|defined|listed)\b)[^;|()—:]){0,60}"
     r"\b(?:to|as|into|in|at|under)|"
     r"\b(?:writ(?:e|es|ing)|creat(?:e|es|ing)|generat(?:e|es|ing)|produces?|emits?|adds?|touch|tee|"
     r"outputs?\W*:|delete|remove)(?: (?:a|an|the|new|file|script))*|"
-    r"\S\s+>>?|\s-o|--out\S*|(?:写入|寫入|保存|生成|创建|建立|输出|新建)(?:文件|脚本|到|至|为)*[:：]?)"
+    r"\s-o|--out\S*|(?:写入|寫入|保存|生成|创建|建立|输出|新建)(?:文件|脚本|到|至|为)*[:：]?)"
     rf"=?{_MARKS}$"
 )
+_REDIRECTS = regex(r"\S\s+>>? ?[\"']?$")
 _PRODUCED = regex(
     rf"(?i){_MARKS}」?(?:\(?(?:is|are|will be) (?:\w+ly )?(?:created|generated|written)|"
     r"(?:に|へ|を|として)(?:新規)?(?:保存|書き|出力|作成|生成))"
@@ -42,7 +43,8 @@ _ABSENT = regex(
     r"如果存在|若存在|如存在|如有|があれば|存在する場合|存在すれば"
 )
 _ASKS_IF = regex(
-    rf"(?i)(?:\b(?:if|whether|no|not|old|former|legacy|existing|pending)|如果|若){_MARKS}$"
+    rf"(?i)(?:\b(?:if|whether|no(?: separate| longer)?|not|"
+    rf"old|former|legacy|existing|pending)|如果|若){_MARKS}$"
 )
 _FORBIDS = regex(r"(?i)\b(?:not|never|n't)\W* (?:use|run|modif\w+|edit|touch)\b[^.;]{0,40}$")
 _OWNER_BEFORE = regex(
@@ -51,8 +53,11 @@ _OWNER_BEFORE = regex(
     rf"(?: ?`[^`]+`(?:,| and| or))*{_MARKS}$"
 )
 _OWNER_AFTER = regex(r"(?i)[`*]* (?:in|of|from) (?:the )?(?!this|the )[\w`*:-]+ (?:skill|plugin)\b")
+_OPENS_WITH_A_SKILL = regex(r"[-*+] +\**`[a-z0-9]+(?:-[a-z0-9]+)+`")
+_RUNS_ELSEWHERE = regex(r"\b(?:docker|kubectl|ssh|cd) ")
+_PLACED = regex(r"[`*]* (?:in|of|from|at|under) (?!this )")
 _ELSEWHERE = regex(
-    r"(?i)\b(?:repo(?:sitory)?|node_modules|upstream|checkout|clone\w*|codebase|"
+    r"(?i)\b(?:repo(?:sitory)?(?!-)|node_modules|upstream|checkout|clone\w*|codebase|"
     r"container|source tree|"
     r"(?:the|target|user's|your) project|project(?:'s| root| scripts))\b|"
     r"项目|仓库|源码|プロジェクト|リポジトリ"
@@ -71,6 +76,7 @@ _DIRECTS = regex(
 )
 _READS = regex(rf"(?i)(?:\b(?:read|load|follow(?: the instructions in)?)|阅读){_MARKS}$")
 _COPIES = regex(rf"(?i)(?:\b(?:cp|copy(?: from)?)|复制){_MARKS}$")
+_CONSULTS = regex(rf"(?i)\b(?:read|load|use){_MARKS}$")
 _FOR = regex(r"[`*]* for\b")
 _SENT_TO = regex(r"[`*」\s]*を参照")
 _RUNS = regex(
@@ -105,8 +111,13 @@ class Cues:
     @cached_property
     def is_made(self) -> bool:
         """The file is an output, or its contents are shown for the agent to write."""
+        if self.block.kind == "heading" and self.before.endswith(("(", "(`")):
+            following = self.block.sibling(1)
+            return bool(following and following.language not in (None, "bash", "sh"))
         if self.block.kind == "code" and _TITLES_A_LISTING.fullmatch(self.before):
             return self.document.line_of(self.reference.start) <= self._fence_line + 2
+        if self.reference.form in ("code", "fence") and _REDIRECTS.search(self.before[-20:]):
+            return True
         return bool(_PRODUCES.search(self.before[-120:]) or _PRODUCED.match(self.after))
 
     @property
@@ -123,7 +134,7 @@ class Cues:
         return (
             self.block.language in _SAMPLE_LANGUAGES
             or self.document.data.startswith(b"<!--", self.block.start)
-            or self.before.endswith("<")
+            or self.before.endswith(("<", '"see ', '"See '))
             or bool(_ILLUSTRATES.search(self.before))
             or (self.block.kind == "code" and self._follows_a_warning)
         )
@@ -141,14 +152,24 @@ class Cues:
     @cached_property
     def is_anothers(self) -> bool:
         """An owner is named, as in "the build skill's"."""
-        owned = _OWNER_BEFORE.search(self.before[-100:]) or _OWNER_AFTER.match(self.after)
+        owned = (
+            _OWNER_BEFORE.search(self.before[-100:])
+            or _OWNER_AFTER.match(self.after)
+            or _OPENS_WITH_A_SKILL.match(self.before)
+        )
         return bool(owned) and not self.is_bundled
 
     @property
     def is_elsewhere(self) -> bool:
         """The sentence is about a repository or project."""
-        text = self.before if self.block.kind == "code" else " ".join(self._sides)
-        return bool(_ELSEWHERE.search(text) or _FORBIDS.search(self.before))
+        if self.block.kind == "code":
+            return bool(_ELSEWHERE.search(self.before) or _RUNS_ELSEWHERE.search(self.before))
+        return bool(_ELSEWHERE.search(" ".join(self._sides)) or _FORBIDS.search(self.before))
+
+    @property
+    def is_placed(self) -> bool:
+        """The next words say where it is."""
+        return bool(_PLACED.match(self.after))
 
     @cached_property
     def is_bundled(self) -> bool:
@@ -169,7 +190,7 @@ class Cues:
     @property
     def is_read_for(self) -> bool:
         """As in "read it for the details", which nobody says of an input."""
-        return bool(_READS.search(self.before[-20:]) and _FOR.match(self.after))
+        return bool(_CONSULTS.search(self.before[-20:]) and _FOR.match(self.after))
 
     @property
     def directs(self) -> bool:

@@ -78,7 +78,9 @@ def _is_sample(bundle: Bundle, document: Document, edge: Edge) -> bool:
     if reference.text.startswith("references/"):
         return False
     if inner and inner.outer.language in ("markdown", "md") and inner.start < reference.start:
-        return reference.form == "image" or not bundle.tree.kind(paths.parent(edge.resolution.path))
+        path = edge.resolution.path
+        is_guide = paths.is_markdown(path) and not roles.is_housekeeping(paths.name(path))
+        return not (is_guide and bundle.tree.kind(paths.parent(path)))
     return (
         not bundle.tree.kind(paths.parent(edge.resolution.path))
         and Cues(document, reference).is_sample

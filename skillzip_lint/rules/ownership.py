@@ -24,8 +24,10 @@ _PROJECT_DOCUMENT = regex(
 )
 _PROJECT_SCRIPT = regex(
     r"(?:build|install|setup|deploy|run|test|train|main|demo|tool|helper|script|start|release|"
-    r"dev|lint|migrate|seed|__init__)\.\w+"
+    r"dev|health[-_]?check|lint|migrate|seed|__init__)\.\w+"
 )
+_SHARED_FOLDERS = (".", "agents", "commands", "docs", "shared", *USUAL_FOLDERS)
+_MODEL = regex(r"template|\.tmpl$|^(?:sample|example)[-_].*\.(?:json|md|ya?ml)$")
 _GUIDE = regex(r"[A-Za-z0-9]+(?:[-_][A-Za-z0-9]+)+\.md")
 _GUIDE_FOLDER = regex(r"(?:checklist|example|guide|protocol|prompt|rubric|standard|workflow)s")
 _NAME = regex(r"[A-Za-z0-9_-]+")
@@ -46,7 +48,7 @@ def missing_paths(bundle: Bundle) -> list[Missing]:
     for company in companies if meant else ():
         # A document says that a file is an output, or another's, where it first names it.
         firsts = {paths.name(each.path): each.cues for each in reversed(company.missing)}
-        names -= {n for n in names & firsts.keys() if firsts[n].is_made or firsts[n].is_anothers}
+        names -= {n for n in names & firsts.keys() if _is_excused(firsts[n])}
     meant = [each for each in meant if paths.name(each.path) in names]
     by_place = {
         (each.cues.document.path, each.cues.reference.start): each
@@ -54,6 +56,10 @@ def missing_paths(bundle: Bundle) -> list[Missing]:
         if not bundle.is_hidden(each.path) and not bundle.ignores.covers(each.path, bundle.root)
     }
     return [by_place[place] for place in sorted(by_place)]
+
+
+def _is_excused(cues: Cues) -> bool:
+    return cues.is_made or cues.is_anothers or cues.is_optional
 
 
 def _deleted_paths(bundle: Bundle) -> Iterator[Missing]:
@@ -120,7 +126,10 @@ def _has_evidence(company: Company, missing: Missing) -> bool:
     if missing.folder == "..":
         return paths.is_markdown(text) and _is_in_a_skill(company.bundle, missing.path)
     if missing.folder in ("references", "reference"):
-        return paths.is_markdown(text) or company.is_entry or _has_folder(company, missing)
+        return _has_folder(company, missing) or (
+            (paths.is_markdown(text) or company.is_entry)
+            and missing.folder not in company.inner_folders
+        )
     has_place = _has_folder(company, missing) or _may_have_been_alone(company, missing)
     return has_place and _is_shared_folder_ours(company, missing)
 
@@ -138,9 +147,14 @@ def _is_bare_name_ours(company: Company, missing: Missing) -> bool:
         or (_GUIDE.fullmatch(name) and cues.is_read_for)
     ) and not (
         cues.is_elsewhere
+        or cues.is_placed
         or name in company.names_with_a_folder
         or name.lower() in bundle.derive(_last_words_of_names)
-        or any(name in bundle.tree.listing(folder) for folder in paths.ancestors(company.skill))
+        or any(
+            name in bundle.tree.listing(paths.join(above, shared))
+            for above in paths.ancestors(company.skill)
+            for shared in _SHARED_FOLDERS
+        )
     )
 
 
@@ -155,7 +169,7 @@ def _is_shared_folder_ours(company: Company, missing: Missing) -> bool:
     if (
         folder in ("assets", "templates")
         and company.is_entry
-        and (cues.is_copied or "template" in paths.name(text))
+        and (cues.is_copied or _MODEL.search(paths.name(text)))
     ):
         return True
     is_plainly_ours = company.is_entry and found >= 3 * lost

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from skillzip_lint import paths
+from skillzip_lint.bundles import roles
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.resolver import split_link
@@ -50,6 +51,8 @@ def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:
         return not cues.is_sample
     if _AMBIGUOUS.fullmatch(text.removeprefix("./")) or cues.is_shown_not_meant:
         return False
+    if edge.reference.form == "fence" and paths.suffix(text) not in roles.SCRIPT_SUFFIXES:
+        return cues.is_to_read  # else it may be a line in a listing of outputs
     if edge.reference.form == "prose" and text == paths.name(path).capitalize():
         return cues.sends_to  # else it opens a sentence or heading
     # A skill may keep `report.md` as the model for a `REPORT.md` that it writes.

@@ -13,7 +13,7 @@ from skillzip_lint.rules.rule import rule
 
 MAX_LISTED = 3
 _READING_FOLDERS = ("references/", "reference/")
-_PLUGIN_FOLDERS = ("commands/", "agents/", "hooks/")
+_PLUGIN_FOLDERS = ("commands/", "command/", "agents/", "hooks/")
 """A host that installs the skill as a plugin loads these itself."""
 _WORD_MASK = bytes(b if (chr(b).isalnum() and b < 128) or b in b"-_" else 32 for b in range(256))
 _FOLDER_WORD = regex("folder|director|目录|文件夹|フォルダ|ディレクトリ".encode())

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from skillzip_lint import paths
+from skillzip_lint.bundles import roles
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.findings import Finding, Place
 from skillzip_lint.rules.evidence import is_meant_link
@@ -22,6 +23,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         if (
             edge.is_link
             and not edge.targets
+            and not roles.is_housekeeping(bundle.in_skill(edge.source))
             and not any(paths.within(wanted, symlink) for symlink in bundle.escaping)
             and is_meant_link(bundle, document, edge)
         ):

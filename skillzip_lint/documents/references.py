@@ -14,6 +14,11 @@ LINK_FORMS = ("link", "image", "html")
 _URL = regex(r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.")
 _HTML_TARGET = regex(rb"""(?i)<[a-z][^<>]*?\s(?:href|src)\s*=\s*["']([^"'<>]*)["']""")
 _HTML_COMMENT = regex(rb"(?s)<!--.*?(?:-->|\Z)")
+_GAP = rb"[ \t]*+(?:\r?\n[ \t>]*+)?+"
+_TITLE = rb"""(?s:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\((?:[^()\\]|\\.)*+\))"""
+_LINK_OPENER, _DEFINITION_OPENER = regex(rb"\]\(%b<?" % _GAP), regex(rb"\]:%b<?" % _GAP)
+_LINK_REST = regex(rb">?%b(?:%b%b)?\)" % (_GAP, _TITLE, _GAP))
+_DEFINITION_REST = regex(rb">?%b%b?\s*" % (_GAP, _TITLE))
 
 _PATH_BYTES = (string.ascii_letters + string.digits + "_./-${}<>*@~%+:\\").encode()
 _MASK = bytes(byte if byte in _PATH_BYTES or byte > 127 else 32 for byte in range(256))
@@ -73,14 +78,18 @@ def label_key(label: str) -> str:
 
 
 def _locate(document: Document, link: Link) -> Reference:
-    start, end, opener = link.start, link.end, b"]("
+    """The span is the whole link or definition if the path is spelled with escapes or entities."""
+    data, start, end = document.data, link.start, link.end
+    written = link.destination.encode()
     if link.label:
         start, end = document.derive(definitions).get(label_key(link.label), (start, end))
-        opener = b"]:"
-    written = link.destination.encode()
-    at = document.data.find(written, max(document.data.rfind(opener, start, end), start), end)
-    if at >= 0:  # it is not found when spelled with escapes or entities
-        start, end = at, at + len(written)
+    # The link's text and its title may both look like a destination.
+    for opener in (_DEFINITION_OPENER if link.label else _LINK_OPENER).finditer(data, start, end):
+        at, after = opener.end(), opener.end() + len(written)
+        rest = _DEFINITION_REST if link.label else _LINK_REST
+        if data.startswith(written, at) and rest.fullmatch(data, after, end):
+            start, end = at, after
+            break
     return Reference(start, end, link.destination, "image" if link.image else "link", link.start)
 
 

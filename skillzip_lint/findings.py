@@ -1,6 +1,6 @@
 """What rules report, and the edits that findings carry."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal, NamedTuple
@@ -57,6 +57,15 @@ class Splice(NamedTuple):
     text: bytes = b""
     whole_lines: bool = False
     """A removal of lines, after which the blank lines around them are not left doubled."""
+
+
+def spliced(data: bytes, start: int, end: int, splices: Iterable[Splice]) -> bytes:
+    """A stretch of `data` with these splices made. They lie within it, in order and apart."""
+    parts: list[bytes] = []
+    for splice in splices:
+        parts += (data[start : splice.start], splice.text)
+        start = splice.end
+    return b"".join([*parts, data[start:end]])
 
 
 class Witness(NamedTuple):

@@ -52,6 +52,11 @@ PROHIBITION = (
     r"不要|不得|禁止|切勿|请勿|不可|不能|严禁|不应|不准|不允许|绝不|避免|"
     r"ないで|てはいけ|てはなら|ではいけ|ではなら|ないこと|ないよう|べからず|べきでは|避け"
 )
+BARE_PROHIBITION = (
+    r"(?-i:\bNOT\b|\bNo \w+ing\b)|[❌🚫⛔]|\bno (?:\w+ )?(?:should|must|may)\b|"
+    r"\bwithout (?:\w+ ){0,2}(?:asking|confirm\w*|approval|permission|consent)|\bnot to\b|勿"
+)
+"""Forbids without a modal verb. Too loose to classify by, but enough to keep a section in place."""
 OBLIGATION = (
     r"\b(?:always|must|shall|required|mandatory|ensure|make sure)\b|"
     r"必须|务必|始终|总是|一定要|确保|必ず|常に|なければ|必須|すること"

@@ -7,17 +7,25 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
-from skillzip_lint.audit.reading import Piece, normal, read_page
+from skillzip_lint import vocabulary
+from skillzip_lint.audit.reading import Piece, read_page
 from skillzip_lint.audit.routes import PATH_WORD, Version, is_markdown
 from skillzip_lint.audit.terms import Fault
 
 MAX_ROUTING_LINE = 300
+_PROHIBITION = re.compile(vocabulary.PROHIBITION, re.I)
 _Key = tuple[str, frozenset[str]]
 
 
 def _shown(piece: Piece) -> str:
     words = " ".join(piece.words.replace("¶", "").split())
     return f'"{words[:80]}{"…" * (len(words) > 80)}"'
+
+
+def _guarantees(content: str, guard: str, piece: Piece) -> bool:
+    case = re.sub(r"^(?:only )?(?:if|when\w*) ", "", guard.casefold()).strip(" ,:：，.。")
+    said = [each.words for each in read_page(b"\n" + content.encode(errors="replace")).pieces]
+    return piece.words in said and any(case in t for t in (piece.words.casefold(), *piece.context))
 
 
 class Coverage:
@@ -30,6 +38,8 @@ class Coverage:
         self._indexes: dict[str, dict[str, list[Piece]]] = {}
         self._read_first: dict[str, list[str]] = {}
         self._route_contexts: dict[tuple[str, str], frozenset[str]] = {}
+        self._beside: dict[object, tuple[list[str], list[str]]] = {}
+        self._readers: dict[str, list[set[_Key]]] = {}
         self._sources: dict[str, list[str]] = {}
         """For each new file, the old ones that have come to link it."""
 
@@ -59,9 +69,10 @@ class Coverage:
         old, new = self._before.page(path).pieces, self._after.page(path).pieces
         had, has = Counter(map(self._key, old)), Counter(map(self._key, new))
         pointers = [piece for piece in new if piece.links and self._key(piece) not in had]
+        self._beside.clear()
         for target in self._reached_from(path, pointers):
             self._sources.setdefault(target, []).append(path)
-        for piece in old:
+        for piece in self._before.lasting(path):
             key = self._key(piece)
             stands = has[key] >= had[key] if piece.kind == "whole" else key in has
             if not stands and not self._is_covered(path, piece, pointers):
@@ -72,7 +83,7 @@ class Coverage:
                 continue
             if self._key(piece) in had:
                 kept.append(piece)
-            elif not self._is_scaffolding(piece):
+            elif not self._is_scaffolding(piece) and not self._was_said_by_all_readers(path, piece):
                 yield Fault("coverage", path, piece.line, f"added or changed {_shown(piece)}")
         order = map(self._key, old)
         for piece in kept:
@@ -102,6 +113,21 @@ class Coverage:
                     break
                 if self._words(piece.words) not in said and not isinstance(known, set):
                     known = iter(said)
+
+    def _was_said_by_all_readers(self, path: str, piece: Piece) -> bool:
+        """A file that is only ever read on the way to others may take over what they all said."""
+        if path not in self._readers:
+            name = posixpath.basename(path).encode(errors="replace")
+            readers = [p for p in self._documents if p != path and name in self._after.files[p]]
+            readers = [p for p in readers if path in self._after.routes(p)]
+            is_module = path not in self._terms.entries and all(
+                p in self._before.files and path in self._first(p) for p in readers
+            )
+            self._readers[path] = [
+                set(map(self._key, self._before.page(p).pieces)) for p in readers if is_module
+            ]
+        said = self._readers[path]
+        return bool(said) and all(self._key(piece) in keys for keys in said)
 
     def _inherited(self, path: str) -> Iterator[str]:
         for other in self._before.read_first(path):
@@ -137,11 +163,14 @@ class Coverage:
     def _is_covered(self, path: str, piece: Piece, pointers: list[Piece]) -> bool:
         if piece.kind == "heading":
             return True  # what stood under it is judged with the heading as its context
-        beside = [p for p in pointers if piece.section[: len(p.section)] == p.section]
-        beside = [pointer for pointer in beside if pointer.context <= piece.context]
-        for target in self._reached_from(path, beside):
-            if target not in self._first(path) and self._was_moved(target, piece):
-                return True
+        capsules, modules = self._pointed_to(path, piece, pointers)
+        if any(self._was_moved(target, piece) for target in capsules):
+            marked = self._before.page(path).marked
+            return not _PROHIBITION.search(piece.words) or any(
+                piece.section[: len(section)] == section for section in marked
+            )
+        if any(e.context == piece.context for path in modules for e in self._said_in(path, piece)):
+            return True
         if piece.negative or piece.links:
             return False
         if piece.kind == "whole":
@@ -155,11 +184,29 @@ class Coverage:
                 self._is_witnessed(other, path, piece)
                 for other in linked & self._after.files.keys()
             )
-        if piece.words in map(normal, self._terms.guaranteed(path)):
+        if any(_guarantees(*each, piece) for each in self._terms.guaranteed(path)):
             return True
         return any(
             self._is_witnessed(other, path, piece) for other in (path, *self._holders(piece))
         )
+
+    def _pointed_to(
+        self, path: str, piece: Piece, pointers: list[Piece]
+    ) -> tuple[list[str], list[str]]:
+        """Where new lines in a piece's place lead: new files, and files that are read first."""
+        key = (piece.section, piece.context)
+        if key not in self._beside:
+            beside = [
+                pointer
+                for pointer in pointers
+                if piece.section[: len(pointer.section)] == pointer.section
+                and pointer.context <= piece.context
+            ]
+            first = self._first(path)
+            linked = {t for p in beside if p.context for t in self._after.targets(path, p)}
+            capsules = [t for t in self._reached_from(path, beside) if t not in first]
+            self._beside[key] = capsules, [target for target in first if target in linked]
+        return self._beside[key]
 
     def _was_moved(self, target: str, piece: Piece) -> bool:
         """In a capsule, a piece has all its old context but the headings that lead there."""

@@ -1,5 +1,7 @@
 """Hands two versions of a bundle to the audit, and adds the check on cost."""
 
+from dataclasses import replace
+
 from skillzip_lint import paths
 from skillzip_lint.audit.checks import find_faults
 from skillzip_lint.audit.terms import Fault, Terms
@@ -10,12 +12,17 @@ from skillzip_lint.cost.layers import compare
 from skillzip_lint.cost.tokens import lines_within
 from skillzip_lint.errors import UnreadableError
 from skillzip_lint.lock.records import LOCK_FILE
+from skillzip_lint.patterns import matches
 from skillzip_lint.repeats.witnesses import KEPT_ROOT_TOKENS
+from skillzip_lint.sources.tree import Kind
 
 
-def audit_meaning(before: Bundle, after: Bundle, restored: tuple[str, ...] = ()) -> list[Fault]:
+def audit_meaning(
+    before: Bundle, after: Bundle, restored: tuple[str, ...] = (), withdrawn: tuple[str, ...] = ()
+) -> list[Fault]:
     """Faults, with paths relative to the bundle. `restored` is text that may come back."""
-    return find_faults(contents(before), contents(after), _terms(before, restored))
+    terms = replace(_terms(before), restored=restored, withdrawn=withdrawn)
+    return find_faults(contents(before), contents(after), terms)
 
 
 def audit_cost(before: Bundle, after: Bundle) -> list[Fault]:
@@ -41,7 +48,7 @@ def _content(bundle: Bundle, path: str) -> bytes:
         return f"{error}: {bundle.tree.size(bundle.files[path])} bytes".encode()
 
 
-def _terms(bundle: Bundle, restored: tuple[str, ...]) -> Terms:
+def _terms(bundle: Bundle) -> Terms:
     def full(path: str) -> str:
         return paths.join(bundle.root, path)
 
@@ -50,11 +57,14 @@ def _terms(bundle: Bundle, restored: tuple[str, ...]) -> Terms:
         for path, entry in bundle.derive(Contracts).entries.items()
         if path not in bundle.inbound
     }
-    tokenizer = bundle.settings.tokenizer
+    tokenizer, environment = bundle.settings.tokenizer, bundle.settings.environment
+    guarantees = environment.guarantees if environment else ()
     return Terms(
         entries,
         locked=lambda path: bundle.derive(Locks).reason(full(path)),
-        restored=restored,
-        outside=lambda path: bundle.tree.kind(full(path)) is not None,
+        guaranteed=lambda path: [
+            (each.content, each.guard) for each in guarantees if matches(path, each.resources)
+        ],
+        outside=lambda path: bundle.tree.kind(full(path)) in (Kind.FILE, Kind.FOLDER),
         within_kept_part=lambda data, line: line <= lines_within(data, KEPT_ROOT_TOKENS, tokenizer),
     )

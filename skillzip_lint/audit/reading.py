@@ -48,6 +48,8 @@ class Page:
     front: str = ""
     pieces: list[Piece] = field(default_factory=list)
     anchors: set[str] = field(default_factory=set)
+    marked: set[tuple[str, ...]] = field(default_factory=set)
+    """The sections that the author has marked as being for one case."""
 
 
 def normal(text: str) -> str:
@@ -194,7 +196,9 @@ class _Reader:
             if not depth:
                 break
         words = " | ".join(filter(None, parts))
-        if not _CAPSULE_MARKER.fullmatch(words):
+        if _CAPSULE_MARKER.fullmatch(words):
+            self._page.marked.add(tuple(name for _, name, _ in self._headings))
+        else:
             self._add("whole", words, first, tuple(links))
         return end
 

@@ -32,6 +32,14 @@ class Version:
     def page(self, path: str) -> Page:
         return read_page(self.files[path])
 
+    def lasting(self, path: str) -> list[Piece]:
+        """A file's pieces, less the lines that are about to give way to what they stood for."""
+        return [piece for piece in self.page(path).pieces if piece.words not in self._withdrawn]
+
+    @cached_property
+    def _withdrawn(self) -> set[str]:
+        return {p.words for line in self.terms.withdrawn for p in read_page(line.encode()).pieces}
+
     def skill_of(self, path: str) -> str:
         folder = posixpath.dirname(path)
         while folder and f"{folder}/SKILL.md" not in self.files:

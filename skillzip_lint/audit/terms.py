@@ -20,10 +20,12 @@ class Terms:
     entries: Mapping[str, tuple[str, ...]]
     """Each file that can be loaded directly, with the context that is loaded before it."""
     locked: Callable[[str], str] = lambda path: ""
-    guaranteed: Callable[[str], list[str]] = lambda path: []
-    """What the environment says for a file."""
+    guaranteed: Callable[[str], list[tuple[str, str]]] = lambda path: []
+    """What the environment says for a file, each with its guard."""
     restored: tuple[str, ...] = ()
     """Text that may be added, because the lock says that it stood there before."""
+    withdrawn: tuple[str, ...] = ()
+    """Lines that may go, because they stood in for that text."""
     outside: Callable[[str], bool] = field(default=lambda path: False)
     """Whether a path that leaves the bundle exists."""
     within_kept_part: Callable[[bytes, int], bool] = lambda data, line: True

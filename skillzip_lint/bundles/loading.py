@@ -57,6 +57,19 @@ def _says_read_first(document: Document, edge: Edge) -> bool:
     return not scope.labels and not scope.counter_example
 
 
+def modules(bundle: Bundle) -> dict[str, set[str]]:
+    """The documents that are only ever read on the way to others, each with those others."""
+    readers: dict[str, set[str]] = {}
+    for source, targets in bundle.derive(read_first).items():
+        for target in targets:
+            readers.setdefault(target, set()).add(source)
+    return {
+        target: sources
+        for target, sources in readers.items()
+        if all(edge.source in sources for edge in bundle.derive(Graph).incoming.get(target, ()))
+    }
+
+
 def prerequisites(bundle: Bundle, path: str) -> list[str]:
     """All that must be read before `path`, through any number of "read first" lines."""
     direct, found = bundle.derive(read_first), [path]

@@ -23,10 +23,12 @@ _GENERATED_REGION = regex(rb"(?i)<!--[^>]{0,80}(?:generated|do not edit)")
 _HANDS_ON = regex(
     r"(?i)\b(?:sub-?agents?|dispatch\w{0,3}(?<!dispatcher)|spawn\w*|delegat\w+|teammates?|"
     r"(?:another|other|each|reviewer|worker|fresh|separate) agents?|task tool|as (?:the|a|its) "
-    r"(?:\w+ )?(?:prompt|template)|copy(?! of)|paste|verbatim|fill (?:in|out)|"
+    r"(?:\w+ )?(?:prompt|template)|paste|verbatim|fill (?:in|out)|"
     r"(?:pass|send|give|hand|show|print|append)\b.{0,60}\b(?:contents?|user))\b|"
     r"子代理|子 ?agent|复制|粘贴|原样|サブエージェント|コピー"
 )
+# "Copy the rows, as [the guide] describes" copies something else.
+_COPIES_IT = regex(r"(?i)\bcop(?:y|ied)\b(?! of)(?:(?!, (?:as|see|per|following)\b|\(see\b).)*\Z")
 _ADDRESSES_AN_AGENT = regex(r"(?m)^\W*(?:You are (?:an?|the) |你是一|あなたは)")
 _LISTING_LINE = regex(r"[\s│├└─|`+*#>-]*[\w./-]*\Z")
 _HEAD_BYTES = 1500
@@ -123,4 +125,5 @@ def _hands_on(document: Document, edge: Edge) -> bool:
         return not _LISTING_LINE.match(before)
     heading = document.heading_above(at)
     title = document.source(heading) if heading and heading.level > 1 else ""
-    return bool(_HANDS_ON.search(f"{before} {after}") or _HANDS_ON.search(title))
+    texts = (" ".join(text.split()) for text in (f"{before} {after}", title))
+    return any(_HANDS_ON.search(text) or _COPIES_IT.search(text) for text in texts)

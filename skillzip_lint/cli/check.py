@@ -15,7 +15,7 @@ from skillzip_lint.engine.results import Report
 from skillzip_lint.engine.running import run
 from skillzip_lint.errors import UsageError
 from skillzip_lint.reports.data import as_json, report_data
-from skillzip_lint.reports.fixes import fixes_text, savings
+from skillzip_lint.reports.fixes import fixes_text, savings, untouched_text
 from skillzip_lint.reports.style import Style, counted
 from skillzip_lint.reports.text import closing_lines, findings_text
 from skillzip_lint.review.request import Request
@@ -104,7 +104,7 @@ def command(
     elif diff:
         _show_patch(report, opened[0].top)
     else:
-        _show_text(report, show_info=show_info)
+        _show_text(report, fix=fix, show_info=show_info)
         if report.written and (staged or pre_commit):
             output.show(reviewing.staging_advice(report))
     stops = diff or exit_non_zero_on_fix or pre_commit
@@ -140,9 +140,10 @@ def _show_patch(report: Report, top: str) -> None:
         output.complain(f"Apply the patch in {os.path.relpath(top)}, where its paths start.")
 
 
-def _show_text(report: Report, *, show_info: bool) -> None:
+def _show_text(report: Report, *, fix: bool, show_info: bool) -> None:
     style = output.style()
-    output.show(fixes_text(report, style))
+    if fix:
+        output.show([*fixes_text(report, style), *untouched_text(report, style)])
     output.show(findings_text(report, style, show_info=show_info))
     if report.written:
         files = counted(len(report.written), "file")

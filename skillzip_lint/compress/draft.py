@@ -48,7 +48,7 @@ class Draft:
             for finding in current.findings:
                 edit, place = finding.edit, finding.place
                 assert edit
-                counted = edit not in seen
+                counted, witness = edit not in seen, finding.witness or edit.witness
                 seen.add(edit)
                 yield MadeEdit(
                     finding.rule,
@@ -58,7 +58,7 @@ class Draft:
                     edit.stage,
                     edit.tokens * counted,
                     edit.deferred * counted,
-                    edit.witness and self._final(edit.witness, number),
+                    witness and self._final(witness, number),
                 )
 
     def _original_line(self, path: str, offset: int, number: int) -> int | None:

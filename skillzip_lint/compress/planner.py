@@ -117,7 +117,8 @@ def _identity(finding: Finding) -> object:
 def _faults(before: Bundle, after: Bundle, repairs: list[Edit] | None) -> list[Fault]:
     if repairs is not None:
         restored = tuple(text for edit in repairs for text in edit.restores)
-        return audit_meaning(before, after, restored)
+        withdrawn = tuple(r.stand_in for edit in repairs for r in edit.settles if r.stand_in)
+        return audit_meaning(before, after, restored, withdrawn)
     return (
         audit_meaning(before, after) or audit_cost(before, after) or _lost_witnesses(before, after)
     )
@@ -141,7 +142,7 @@ def _up_to_date(bundle: Bundle) -> tuple[Removal, ...]:
     recorder = Recorder(bundle, lambda path, block: True)
     records: dict[object, Removal] = {}
     for each in sorted(bundle.derive(reliances), key=lambda each: each.removal):
-        removal = each.removal
+        removal = each.renewed or each.removal
         if each.state == "covered" and each.witness and removal.kind != "environment":
             removal = replace(removal, witness=recorder.spot(each.witness))
         if each.state != "settled" or not each.document:

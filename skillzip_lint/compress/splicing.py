@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable
 
 from skillzip_lint.documents.front_matter import BOM
-from skillzip_lint.findings import Edit, Splice
+from skillzip_lint.findings import Edit, Splice, spliced
 
 
 def compatible(edits: Iterable[Edit]) -> list[Edit]:
@@ -84,12 +84,7 @@ def _with_blank_lines(data: bytes, start: int, end: int) -> tuple[int, int]:
 
 
 def apply(data: bytes, settled: list[Splice]) -> bytes:
-    parts: list[bytes] = []
-    position = 0
-    for splice in settled:
-        parts += (data[position : splice.start], splice.text)
-        position = splice.end
-    return b"".join([*parts, data[position:]])
+    return spliced(data, 0, len(data), settled)
 
 
 class Shift:

@@ -8,7 +8,7 @@ from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.contracts import Contracts
 from skillzip_lint.bundles.graph import Graph
-from skillzip_lint.bundles.loading import prerequisites, read_first
+from skillzip_lint.bundles.loading import modules, prerequisites
 from skillzip_lint.cost.tokens import count_tokens
 from skillzip_lint.documents.document import Document
 from skillzip_lint.errors import UnreadableError
@@ -130,13 +130,7 @@ class Meter:
 
     @cached_property
     def _modules(self) -> set[str]:
-        """Documents that are only ever read on the way to another."""
-        first = self._bundle.derive(read_first)
-        return {
-            target
-            for target in {target for targets in first.values() for target in targets}
-            if all(target in first.get(e.source, ()) for e in self._graph.incoming.get(target, ()))
-        }
+        return set(self._bundle.derive(modules))
 
     @cached_property
     def _capsules(self) -> dict[str, list[str]]:

@@ -1,6 +1,7 @@
 """The fragments that a document answers to, as GitHub makes them."""
 
 import unicodedata
+from collections.abc import Iterable
 
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.wording import own_text
@@ -20,17 +21,24 @@ def slug(text: str) -> str:
     return "".join(kept).replace(" ", "-")
 
 
+def numbered(slugs: Iterable[str]) -> list[str]:
+    """The anchors of headings with these slugs: a repeated one gets `-1`, `-2` and so on."""
+    found: dict[str, None] = {}
+    repeats: dict[str, int] = {}
+    for base in slugs:
+        anchor = base
+        while anchor in found:
+            repeats[base] = repeats.get(base, 0) + 1
+            anchor = f"{base}-{repeats[base]}"
+        found[anchor] = None
+    return list(found)
+
+
 def anchors(document: Document) -> dict[str, int]:
     """Each anchor, in lower case, with the offset that it leads to."""
-    found: dict[str, int] = {}
-    repeats: dict[str, int] = {}
-    for block in document.blocks:
-        if block.kind == "heading":
-            anchor = base = slug(own_text(document, block))
-            while anchor in found:
-                repeats[base] = repeats.get(base, 0) + 1
-                anchor = f"{base}-{repeats[base]}"
-            found[anchor] = block.start
+    headings = [block for block in document.blocks if block.kind == "heading"]
+    names = numbered(slug(own_text(document, block)) for block in headings)
+    found = {name: block.start for name, block in zip(names, headings, strict=True)}
     for match in _HTML_ID.finditer(document.data):
         found.setdefault((match[1] or match[2]).decode().lower(), match.start())
     for match in _HTML_HEADING.finditer(document.data):

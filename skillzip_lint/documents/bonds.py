@@ -62,12 +62,12 @@ def bond_as_witness(unit: Unit) -> str:
     return ""
 
 
-def bond_as_copy(unit: Unit) -> str:
+def bond_as_copy(unit: Unit, *, allow_workflow: bool = False) -> str:
     """Why this unit can't be taken from its place, or ""."""
     document, block = unit.document, unit.block
     if bond := bond_as_witness(unit):
         return bond
-    if unit.scope.procedure:
+    if unit.scope.procedure and not allow_workflow:
         return "it is part of a procedure"
     if document.data[unit.span[0] : block.start].strip():
         return "it shares its line with other text"

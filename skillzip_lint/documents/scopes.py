@@ -107,6 +107,8 @@ class Scopes:
         self._items: dict[Block, Scope] = {}
         self.sections: dict[Block | None, Scope] = {}
         """The scope that each heading opens, before any lead-in."""
+        self.around: dict[Block, Scope] = {}
+        """The scope that each heading stands in."""
         self.lead_ins: set[Block] = set()
         self._enclosed = _enclosed_spans(document)
         self._walk()
@@ -130,7 +132,7 @@ class Scopes:
                     stack[-1].scope = replace(scope, lead_in=None)
                 while stack[-1].level >= block.level:
                     stack.pop()
-                label = labels[block]
+                label, self.around[block] = labels[block], stack[-1].scope
                 if block is not title:
                     section = stack[-1].open(label, repeated=uses[block.level, label] > 1)
                 self.sections[block] = scope = section
@@ -165,6 +167,10 @@ class Scopes:
             text, outer = label_of(self._document, parent), self.of(parent)
             self._items[parent] = _led(outer, text, text, parent, outer)
         return self._items[parent]
+
+    def is_enclosed(self, offset: int) -> bool:
+        """Whether it lies between tags such as <details> or <example>."""
+        return bool(bisect_right(self._enclosed, offset) % 2)
 
     def at(self, offset: int) -> Scope:
         return self.of(self._document.block_at(offset))

@@ -7,6 +7,7 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.contracts import Contracts
 from skillzip_lint.bundles.loading import Loading
 from skillzip_lint.bundles.locks import Locks
+from skillzip_lint.config.settings import Guarantee
 from skillzip_lint.cost.tokens import count_tokens
 from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.bonds import bond_as_copy
@@ -14,8 +15,15 @@ from skillzip_lint.documents.units import Unit
 from skillzip_lint.documents.wording import word_count
 from skillzip_lint.findings import Edit, Finding, Splice, Stage, Witness, place_in
 from skillzip_lint.lock.records import Removal
+from skillzip_lint.repeats.guarantees import (
+    BY_ENVIRONMENT,
+    applies_to,
+    disagreement,
+    guaranteed_units,
+)
 from skillzip_lint.repeats.index import UnitIndex
 from skillzip_lint.repeats.recording import Recorder
+from skillzip_lint.repeats.reliance import reliances
 from skillzip_lint.repeats.sections import Remains
 from skillzip_lint.repeats.witnesses import Kept, frozen, is_routing, objection
 
@@ -36,6 +44,16 @@ class Copy:
     @property
     def rule(self) -> str:
         return IN_FILE if self.other.path == self.unit.path else UPSTREAM
+
+
+@dataclass
+class Guaranteed:
+    """A copy of what the host says."""
+
+    unit: Unit
+    guarantee: Guarantee
+    kept: Kept | None
+    heading: Block | None = None
 
 
 class Siblings:
@@ -96,13 +114,13 @@ def _says_enough(unit: Unit) -> bool:
     return words >= MIN_WORDS or (words >= MIN_RULE_WORDS and unit.modality != "info")
 
 
-def immovable(bundle: Bundle, unit: Unit) -> Kept | None:
+def immovable(bundle: Bundle, unit: Unit, *, allow_workflow: bool = False) -> Kept | None:
     """Why a unit stays where it is, whatever else says the same."""
     if kept := frozen(bundle, unit):
         return kept
     if is_routing(bundle, unit):
         return Kept("routing line", "it is a routing line")
-    bond = bond_as_copy(unit)
+    bond = bond_as_copy(unit, allow_workflow=allow_workflow)
     return Kept("tied to its place", bond) if bond else None
 
 
@@ -113,6 +131,11 @@ class Copies:
         self._pinned: set[Block] = set()
         self._noted: set[Block] = set()
         self.all: list[Copy] = []
+        self.guaranteed = [
+            self._weigh(unit, guarantees)
+            for unit, guarantees in guaranteed_units(bundle)
+            if bundle.settings.reports(BY_ENVIRONMENT, unit.path)
+        ]
         offered = [
             (unit, offers)
             for group in bundle.derive(sayings)
@@ -125,8 +148,36 @@ class Copies:
             key=lambda each: (self._depth(each[0].path), each[0].path, each[0].block.start)
         )
         for unit, offers in offered:
-            if self._noted.isdisjoint(unit.block.ancestors()) and unit.block not in self._pinned:
+            is_decided = not self._noted.isdisjoint((unit.block, *unit.block.ancestors()))
+            if not is_decided and unit.block not in self._pinned:
                 self._decide(unit, offers)
+
+    def _weigh(self, unit: Unit, guarantees: list[Guarantee]) -> Guaranteed:
+        guarantee = min(guarantees, key=lambda each: disagreement(each, unit) is not None)
+        found = Guaranteed(unit, guarantee, disagreement(guarantee, unit))
+        found.kept = (
+            found.kept
+            or immovable(self._bundle, unit, allow_workflow=guarantee.allow_workflow)
+            or _completes_lead_in(unit)
+            or self._relied_on_beyond(unit, guarantee)
+        )
+        if not found.kept:
+            found.kept, found.heading = self._take(unit)
+        if not found.kept:
+            self._noted.add(unit.block)
+        return found
+
+    def _relied_on_beyond(self, unit: Unit, guarantee: Guarantee) -> Kept | None:
+        for each in self._bundle.derive(reliances):
+            path = each.document.path if each.document and each.witness is unit else None
+            if path and not applies_to(self._bundle, guarantee, path):
+                reason = f"{self._bundle.local(path)} relies on it, and has no such guarantee"
+                return Kept("narrower scope", reason, "widen the guarantee's `resources`")
+        return None
+
+    def _take(self, unit: Unit) -> tuple[Kept | None, Block | None]:
+        reason, heading = self.remains(unit).take(unit.block)
+        return Kept("tied to its place", reason) if reason else None, heading
 
     def _depth(self, path: str) -> int:
         if path in self._bundle.derive(Contracts).entries:
@@ -158,8 +209,7 @@ class Copies:
             copy = copies[0]
         copy.kept = copy.kept or immovable(self._bundle, unit)
         if not copy.kept:
-            reason, copy.heading = self.remains(unit).take(unit.block)
-            copy.kept = Kept("tied to its place", reason) if reason else None
+            copy.kept, copy.heading = self._take(unit)
         if not copy.kept:
             self._pinned.update((copy.other.block, *copy.other.block.ancestors()))
         if not copy.kept or self._worth_noting(copy):
@@ -186,10 +236,7 @@ class Copies:
         note = "the other copy" if copy.kept else "this copy stays"
         related = (place_in(other.document, other.block.start, other.block.end, note),)
         if copy.kept:
-            message = f"{message}, but it stays: {copy.kept.reason}"
-            return Finding(
-                place, message, copy.kept.remedy, related, None, "info", kept=copy.kept.category
-            )
+            return copy.kept.finding(place, message, related)
         kind = "literal" if unit.source == other.source else "coverage"
         witness = Witness(kind, other.path, related[0].line, other.block.start)
         record = self.recorder.removal(unit, copy.rule, kind, self.recorder.spot(other))
@@ -213,14 +260,20 @@ def removal_edit(
     )
 
 
+def _completes_lead_in(unit: Unit) -> Kept | None:
+    lead_in, block = unit.scope.lead_in, unit.block
+    top = block.parent if block.kind == "item" and block.parent else block
+    if lead_in and (unit.modality == "info" or lead_in in (top.sibling(-1), top.parent)):
+        return Kept("tied to its place", "it completes its lead-in")
+    return None
+
+
 def _needs_its_place(unit: Unit, witness: Unit) -> Kept | None:
     """A standing rule holds wherever it is said. Other text may mean "now" or "of these"."""
     scope, same_file = unit.scope, unit.path == witness.path
     same_list = unit.block.kind == "item" and unit.block.parent is witness.block.parent
-    if scope.lead_in and not same_list:
-        top = unit.block.parent if unit.block.kind == "item" and unit.block.parent else unit.block
-        if unit.modality == "info" or scope.lead_in in (top.sibling(-1), top.parent):
-            return Kept("tied to its place", "it completes its lead-in")
+    if not same_list and (kept := _completes_lead_in(unit)):
+        return kept
     if unit.modality != "info" or (same_list and witness.block is unit.block.sibling(-1)):
         return None
     is_item = unit.block.kind == "item"

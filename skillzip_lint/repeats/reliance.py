@@ -1,14 +1,11 @@
 """Whether each removal in the lock still has its witness."""
 
 import textwrap
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
-from skillzip_lint import paths, vocabulary
+from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
-from skillzip_lint.bundles.loading import prerequisites
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.scopes import Scope, Scopes
 from skillzip_lint.documents.units import Unit, unit_blocks
@@ -16,34 +13,21 @@ from skillzip_lint.documents.wording import CJK
 from skillzip_lint.lock.records import Removal, Spot
 from skillzip_lint.patterns import regex
 from skillzip_lint.repeats.index import UnitIndex, unit_of
-from skillzip_lint.repeats.spots import Found, Leaves, find_spot
+from skillzip_lint.repeats.spots import Leaves, find_spot
+from skillzip_lint.repeats.standing import (
+    MERGED,
+    Reliance,
+    has_gained_a_condition,
+    of_guarantee,
+    of_merged_file,
+    of_stand_in,
+)
 from skillzip_lint.repeats.witnesses import objection
-
-State = Literal["covered", "settled", "lost", "deleted"]
-"""`settled`: the copy is back, or its file is gone. `lost`: narrowed or bypassed."""
 
 EDITED_IN_PLACE, EDITED_AND_MOVED = 50, 85
 """How alike, out of 100, a text must be to count as the witness after an edit."""
 
-_LIMITS = regex(
-    rf"(?i)^\W*(?:{vocabulary.CONDITION_START})|\b(?:if|when|whenever|unless|except|only|provided|"
-    r"as long as|(?:not|n't) apply|but|exempt\w*|exceptions?|exclud\w+|optional|other than|"
-    r"(?:apart|aside) from)\b|^[^:：.。]{1,24}(?::[ *]|：)|"
-    r"如果|除非|除了|除外|例外|仅|只有|时，|場合|のみ|ただし|を除"
-)
 _KEY_WORD = regex(rf"[{CJK}]|[^\W{CJK}]{{4,}}")
-
-
-@dataclass
-class Reliance:
-    removal: Removal
-    state: State
-    document: Document | None = None
-    found: Found | None = None
-    witness: Unit | None = None
-    reason: str = ""
-    edited: bool = False
-    """The witness was reworded since, and the new words apply to all."""
 
 
 def reliances(bundle: Bundle) -> list[Reliance]:
@@ -65,6 +49,8 @@ class _Judge:
         self._edits: dict[tuple[Spot, str], Unit | None] = {}
 
     def assess(self, removal: Removal) -> Reliance:
+        if removal.rule == MERGED:
+            return of_merged_file(self._bundle, removal)
         document = self._home_of(removal.place)
         original, same = self._sayings(removal.text)
         if not document or not original:
@@ -74,27 +60,29 @@ class _Judge:
             return Reliance(removal, "covered" if unreadable else "settled")
         found = find_spot(document, removal.place)
         reliance = Reliance(removal, "covered", document, found)
+        if removal.stand_in:
+            return of_stand_in(self._bundle, reliance, original)
         scopes = [Scope(removal.place.scope)]
         if anchor := found.before or found.after:
             scopes.append(Scope(document.derive(Scopes).of(anchor).labels))
         if self._is_back(removal, document, same):
             reliance.state = "settled"
             return reliance
-        if removal.stand_in and removal.stand_in.encode() not in document.data:
-            reliance.state = "settled"  # the author has taken the link away
-            return reliance
         for unit in same:
             if self._objection(unit, document, scopes) is None:
                 reliance.witness = unit
                 return reliance
+        if guaranteed := of_guarantee(self._bundle, reliance, original):
+            return guaranteed
         if removal.kind == "environment":
-            return self._assess_guarantee(reliance, original)
+            reliance.state = "deleted"
+            return reliance
         path = paths.child(self._bundle.root, removal.witness.path)
         if path in self._bundle.unreadable or not self._bundle.derive(Graph).complete:
             return reliance
         witness = self._edited(removal.witness, original)
         if witness and witness.wording != original.wording:
-            if len(_LIMITS.findall(witness.source)) > len(_LIMITS.findall(original.source)):
+            if has_gained_a_condition(original.source, witness.source):
                 reason = "the witness has gained a condition"
                 return Reliance(removal, "lost", document, found, witness, reason)
             reliance.edited = True
@@ -103,10 +91,6 @@ class _Judge:
             reliance.state = "deleted"
         elif reason_text := self._objection(reliance.witness, document, scopes):
             reliance.state, reliance.reason = "lost", reason_text
-        return reliance
-
-    def _assess_guarantee(self, reliance: Reliance, original: Unit) -> Reliance:
-        reliance.state = "deleted"
         return reliance
 
     def _sayings(self, text: str) -> tuple[Unit | None, list[Unit]]:
@@ -154,22 +138,13 @@ class _Judge:
         return self._edits[key]
 
     def _home_of(self, place: Spot) -> Document | None:
-        """The file that holds the place now: its own, a capsule made of it, or a renamed one."""
+        """The file that holds the place now: its own, or a renamed one."""
         bundle = self._bundle
         path = paths.child(bundle.root, place.path)
         if path not in bundle.files:
             homes = self._holders(place) - {""}
             return bundle.document(homes.pop()) if len(homes) == 1 else None
-        document = bundle.document(path)
-        found = document and find_spot(document, place)
-        if document and found and found.heading and not (found.before or place.scope == ()):
-            start, end = found.heading.start, document.section_end(found.heading)
-            edges = bundle.derive(Graph).edges(path)
-            linked = {t for e in edges if start <= e.reference.used_at < end for t in e.targets}
-            homes = (self._holders(place) & linked) - {path, *prerequisites(bundle, path)}
-            if len(homes) == 1 and (not found.after or found.after is found.heading):
-                return bundle.document(homes.pop())
-        return document
+        return bundle.document(path)
 
     def _holders(self, place: Spot) -> set[str]:
         holders = [self._prints.get(each, set()) for each in (place.after, place.before) if each]

@@ -9,7 +9,7 @@ from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Edit, Splice, Stage
 from skillzip_lint.repeats.placing import BULLET, Placer
-from skillzip_lint.repeats.reliance import Reliance
+from skillzip_lint.repeats.standing import Reliance
 
 
 class _Insertion(NamedTuple):
@@ -61,7 +61,7 @@ def _current_text(reliance: Reliance) -> str:
     """The removed text, or the witness's if that was reworded since."""
     text, witness = reliance.removal.text, reliance.witness
     if not (reliance.edited and witness):
-        return text
+        return reliance.current or text
     old, new = BULLET.match(text), BULLET.match(witness.source)
     if old and new:
         return textwrap.indent(old[2] + witness.source[1:], old[1])

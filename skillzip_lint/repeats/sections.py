@@ -29,6 +29,11 @@ class Remains:
             if block.kind == "heading":
                 stack.append(block)
 
+    def gain(self, heading: Block | None) -> None:
+        """A line is added under this heading, or at the top."""
+        section = heading or self._document.body
+        self._left[section] = self._left.get(section, 0) + 1
+
     def holds(self, block: Block) -> bool:
         return block not in self.gone and self.gone.isdisjoint(block.ancestors())
 

@@ -15,6 +15,7 @@ from skillzip_lint.documents.directives import suppressions
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.scopes import Scope
 from skillzip_lint.documents.units import Unit
+from skillzip_lint.findings import Finding, Place
 
 KEPT_ROOT_TOKENS = 5000
 """A host that compacts a conversation keeps this much of a skill."""
@@ -26,6 +27,10 @@ class Kept(NamedTuple):
     category: str
     reason: str
     remedy: str = ""
+
+    def finding(self, place: Place, message: str, related: tuple[Place, ...] = ()) -> Finding:
+        message = f"{message}, but it stays: {self.reason}"
+        return Finding(place, message, self.remedy, related, None, "info", kept=self.category)
 
 
 def objection(bundle: Bundle, witness: Unit, path: str, scope: Scope) -> Kept | None:
@@ -74,12 +79,16 @@ def _narrower(scope: Scope) -> Kept:
     )
 
 
+def must_work_alone(bundle: Bundle, path: str) -> Kept:
+    skill = paths.child(bundle.derive(Contracts).home(path), paths.SKILL_FILE)
+    remedy = f'declare `private = ["{bundle.local(skill)}"]` if it is never used alone'
+    return Kept("public entry", "its skill must work alone", remedy)
+
+
 def _not_loaded(bundle: Bundle, witness: str, path: str) -> Kept:
     contracts, open_entries = bundle.derive(Contracts), bundle.derive(Loading).open_entries
-    skill = paths.child(contracts.home(path), paths.SKILL_FILE)
     if not paths.within(witness, contracts.home(path)):
-        remedy = f'declare `private = ["{bundle.local(skill)}"]` if it is never used alone'
-        return Kept("public entry", "its skill must work alone", remedy)
+        return must_work_alone(bundle, path)
     if path in contracts.entries:
         remedy = "declare it `conditional`, with the other file as its context"
         return Kept("public entry", "it is an entry that must work alone", remedy)

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from skillzip_lint.cost.layers import Costs
-from skillzip_lint.engine.results import BundleResult, Report
-from skillzip_lint.findings import MadeEdit
+from skillzip_lint.engine.results import Report
+from skillzip_lint.findings import Finding, MadeEdit
 from skillzip_lint.reports.style import Style, counted, printable, table
 
 LAYERS = {
@@ -24,8 +24,18 @@ def fixes_text(report: Report, style: Style) -> Iterator[str]:
             yield from (f"  {printable(_edit_line(edit))}" for edit in bundle.edits)
             if bundle.cost_before and bundle.cost:
                 yield from (f"  {line}" for line in cost_table(bundle.cost_before, bundle.cost))
-            yield from _left(bundle)
+            yield from _left(bundle.findings)
             yield ""
+
+
+def untouched_text(report: Report, style: Style) -> Iterator[str]:
+    """What a fix left in the bundles that it didn't change."""
+    bundles = [b for b in report.bundles if not b.edits and any(f.kept for f in b.findings)]
+    if bundles:
+        name = bundles[0].path if len(bundles) == 1 else counted(len(bundles), "bundle")
+        yield style(printable(f"Nothing to fix safely in {name}"), "bold")
+        yield from _left([finding for bundle in bundles for finding in bundle.findings])
+        yield ""
 
 
 def savings(edits: list[MadeEdit]) -> str:
@@ -58,9 +68,10 @@ def cost_table(before: Costs, after: Costs) -> list[str]:
     return table(rows)
 
 
-def _left(bundle: BundleResult) -> Iterator[str]:
-    kept = [finding for finding in bundle.findings if finding.kept]
+def _left(findings: list[Finding]) -> Iterator[str]:
+    kept = [finding for finding in findings if finding.kept]
     for category, count in sorted(Counter(finding.kept for finding in kept).items()):
-        remedies = dict.fromkeys(f.hint for f in kept if f.kept == category and f.hint)
-        freed = f": {'; or '.join(list(remedies)[:2])}" if remedies else ""
-        yield printable(f"  left {count:,} ({category}){freed}")
+        remedies = Counter(f.hint for f in kept if f.kept == category and f.hint)
+        freed = f"; to free them, {remedies.most_common(1)[0][0]}" if remedies else ""
+        others = f" (--show-info has {len(remedies) - 1} more like it)" * (len(remedies) > 1)
+        yield printable(f"  left {count:,}: {category}{freed}{others}")

@@ -4,9 +4,10 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.findings import Finding, Stage
 from skillzip_lint.repeats.copies import UPSTREAM, Copies
 from skillzip_lint.rules.rule import rule
+from skillzip_lint.transforms.block_links import block_findings
 
 
-@rule(UPSTREAM, "redundancy", "warning", fix=(Stage.REMOVE,), needs_inbound=True)
+@rule(UPSTREAM, "redundancy", "warning", fix=(Stage.REMOVE, Stage.LINK), needs_inbound=True)
 def check(bundle: Bundle) -> Iterator[Finding]:
     """A paragraph or list item repeats one in a file that the agent has always read first.
 
@@ -17,8 +18,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     `skillzip.lock`. Public entries keep their copies, and so do files that something outside the
     bundle links to. A copy that can't be proven safe to remove is information, with the reason
     and the declaration that would free it.
+
+    A repeated ordered list, table or code block gives way to a one-line link to the other copy.
     """
     copies = bundle.derive(Copies)
     for copy in copies.all:
         if copy.rule == UPSTREAM:
             yield copies.finding(copy, f"{bundle.local(copy.other.path)} already says this")
+    yield from (finding for name, finding in bundle.derive(block_findings) if name == UPSTREAM)

@@ -1,14 +1,18 @@
 from collections.abc import Iterator
 
 from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.locks import Locks
 from skillzip_lint.cost.history import costs_since
 from skillzip_lint.cost.layers import Meter
-from skillzip_lint.cost.sections import main_sections
+from skillzip_lint.cost.sections import Section, main_sections
 from skillzip_lint.cost.tokens import exceeds
 from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.scopes import title_of
 from skillzip_lint.findings import Finding, Place, place_in
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import skill_documents, start_of
+from skillzip_lint.transforms.capsules import MARKER, branches
+from skillzip_lint.transforms.moving import body_under, bond_of
 
 ADVISED_ACTIVATION = 5000
 HEAVIEST = 3
@@ -20,7 +24,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     With no config, a SKILL.md body over the 5,000 tokens that the Agent Skills specification
     advises is a warning: it is paid on every use, and a host that compacts the conversation may
-    keep only that much. The finding lists the heaviest sections.
+    keep only that much. The finding lists the heaviest sections, each with the marker that would
+    let `--fix` move it: see `inline-branch`.
 
     A budget that you set is an error:
 
@@ -89,15 +94,35 @@ def _activation(bundle: Bundle, document: Document, tokens: int, limit: int) -> 
     sections = main_sections(document, bundle.settings.tokenizer)
     heaviest = sorted(sections, key=lambda section: -section.tokens)[:HEAVIEST]
     related: list[Place] = [
-        place_in(document, section.start, section.start, f"{section.tokens:,} tokens")
+        place_in(
+            document,
+            section.start,
+            section.start,
+            f"{section.tokens:,} tokens{_how_to_move(bundle, document, section)}",
+        )
         for section in heaviest
     ]
+    hint = f"put `{MARKER}` under each heading that only some tasks need, and run --fix"
+    if reason := bundle.derive(Locks).reason(document.path):
+        hint = f"move what only some tasks need into references (--fix leaves it: {reason})"
     is_set = "activation" in bundle.settings.budget
     name = "budget" if is_set else "advised limit"
     return Finding(
         start_of(document),
         f"the body is {tokens:,} tokens; the {name} is {limit:,}",
-        "move what only some tasks need into references",
+        hint,
         tuple(related),
         severity="error" if is_set else "warning",
     )
+
+
+def _how_to_move(bundle: Bundle, document: Document, section: Section) -> str:
+    heading = document.heading_above(document.line_end(section.start) - 1)
+    body = body_under(document, heading) if heading and heading is not title_of(document) else None
+    if not body or bundle.derive(Locks).signed(document.path):
+        return ""
+    if bond := bond_of(body):
+        return f"; it can't move: {bond}"
+    if any(branch.edit and branch.body.heading is heading for branch in bundle.derive(branches)):
+        return "; --fix moves it"
+    return f"; to move it: {MARKER.replace('...', f'the task needs {section.title[:60]}')}"

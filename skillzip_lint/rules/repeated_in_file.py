@@ -4,9 +4,10 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.findings import Finding, Stage
 from skillzip_lint.repeats.copies import IN_FILE, Copies
 from skillzip_lint.rules.rule import rule
+from skillzip_lint.transforms.block_links import block_findings
 
 
-@rule(IN_FILE, "redundancy", "warning", fix=(Stage.REMOVE,))
+@rule(IN_FILE, "redundancy", "warning", fix=(Stage.REMOVE, Stage.LINK))
 def check(bundle: Bundle) -> Iterator[Finding]:
     """A paragraph or list item repeats an earlier one of the same file.
 
@@ -24,9 +25,12 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     it in `skillzip.lock`. The two may differ in emphasis, spacing, list marker, first-letter
     case, final stop and contractions, and in nothing else. A copy that can't be proven safe to
     remove is information, with the reason.
+
+    A repeated ordered list, table or code block gives way to a one-line link to the other copy.
     """
     copies = bundle.derive(Copies)
     for copy in copies.all:
         if copy.rule == IN_FILE:
             line = copy.other.document.line_of(copy.other.block.start)
             yield copies.finding(copy, f"this repeats line {line}")
+    yield from (finding for name, finding in bundle.derive(block_findings) if name == IN_FILE)

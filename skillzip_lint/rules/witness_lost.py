@@ -5,10 +5,12 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.locks import Locks
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Finding, Place, Stage, place_in
-from skillzip_lint.repeats.reliance import Reliance, State, reliances
+from skillzip_lint.repeats.reliance import reliances
 from skillzip_lint.repeats.restoring import restoring_edit
 from skillzip_lint.repeats.spots import Found, find_spot
+from skillzip_lint.repeats.standing import MERGED, Reliance, State
 from skillzip_lint.rules.rule import rule
+from skillzip_lint.transforms.merging import unmerging_edit
 
 QUOTED_CHARACTERS = 70
 
@@ -50,6 +52,8 @@ def restorations(bundle: Bundle, states: tuple[State, ...]) -> Iterator[Finding]
     """A finding for each removal in one of these states, all with one edit that puts them back."""
     locks = bundle.derive(Locks)
     lost = [each for each in bundle.derive(reliances) if each.state in states]
+    yield from _files_back(bundle, [each for each in lost if each.removal.rule == MERGED])
+    lost = [each for each in lost if each.removal.rule != MERGED]
     edit = restoring_edit([each for each in lost if not locks.reason(_place(each).path)])
     for each in lost:
         place, witness = _place(each), each.witness
@@ -63,6 +67,17 @@ def restorations(bundle: Bundle, states: tuple[State, ...]) -> Iterator[Finding]
         else:
             done = f"put back {_quoted(each)}"
             yield Finding(place, message, "put the copy back", related, edit, done=done)
+
+
+def _files_back(bundle: Bundle, lost: list[Reliance]) -> Iterator[Finding]:
+    edit = unmerging_edit(bundle, [each.removal for each in lost]) if lost else None
+    for each in lost:
+        path, survivor = each.removal.place.path, each.removal.witness.path
+        skill = paths.child(bundle.owner(paths.child(bundle.root, path)), paths.SKILL_FILE)
+        message = f"{path} was merged into {survivor}, but {each.reason}"
+        yield Finding(
+            Place(skill), message, "put the copy back", edit=edit, done=f"put back {path}"
+        )
 
 
 def _quoted(reliance: Reliance) -> str:

@@ -1,0 +1,139 @@
+"""How a removal stands whose witness is behind a link, a guarantee or a whole file."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from skillzip_lint import paths, vocabulary
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.contracts import Contracts
+from skillzip_lint.documents.anchors import anchors
+from skillzip_lint.documents.blocks import Block
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.scopes import Scope
+from skillzip_lint.documents.units import Unit
+from skillzip_lint.documents.wording import wording
+from skillzip_lint.lock.records import Removal, Spot
+from skillzip_lint.patterns import regex
+from skillzip_lint.repeats.guarantees import applies_to, contracts_in_force, guard_agrees
+from skillzip_lint.repeats.index import unit_of
+from skillzip_lint.repeats.spots import Found
+from skillzip_lint.repeats.witnesses import edges_in, objection
+
+State = Literal["covered", "settled", "lost", "deleted"]
+"""`settled`: the copy is back, or its file is gone. `lost`: narrowed or bypassed."""
+
+MERGED = "duplicate-file"
+SHARED = "repeated-across-branches"
+
+_LIMITS = regex(
+    rf"(?i)^\W*(?:{vocabulary.CONDITION_START})|\b(?:if|when|whenever|unless|except|only|provided|"
+    r"as long as|(?:not|n't) apply|but|exempt\w*|exceptions?|exclud\w+|optional|other than|"
+    r"(?:apart|aside) from)\b|^[^:：.。]{1,24}(?::[ *]|：)|"
+    r"如果|除非|除了|除外|例外|仅|只有|时，|場合|のみ|ただし|を除"
+)
+
+
+@dataclass
+class Reliance:
+    removal: Removal
+    state: State
+    document: Document | None = None
+    found: Found | None = None
+    witness: Unit | None = None
+    reason: str = ""
+    edited: bool = False
+    """The witness was reworded since, and the new words apply to all."""
+    current: str = ""
+    """What a link that was left in the text's place leads to today."""
+    renewed: Removal | None = None
+    """The record as it should be now that a guarantee covers it."""
+
+
+def has_gained_a_condition(old: str, new: str) -> bool:
+    return len(_LIMITS.findall(new)) > len(_LIMITS.findall(old))
+
+
+def blocks_under(document: Document, heading: Block, kind: str) -> list[Block]:
+    """The ordered lists, tables or code blocks of a section, its subsections included."""
+    found, end, block = [], document.section_end(heading), heading.sibling(1)
+    while block and block.start < end:
+        if block.kind == kind and (kind != "list" or block.ordered):
+            found.append(block)
+        block = block.sibling(1)
+    return found
+
+
+def of_merged_file(bundle: Bundle, removal: Removal) -> Reliance:
+    """If the surviving file is deleted, the links to it are reported as broken."""
+    path, survivor = (paths.child(bundle.root, s.path) for s in (removal.place, removal.witness))
+    if path in bundle.files:
+        return Reliance(removal, "settled", bundle.document(path))
+    if survivor not in bundle.files:
+        return Reliance(removal, "settled")
+    if paths.within(survivor, bundle.derive(Contracts).home(path)):
+        return Reliance(removal, "covered")
+    return Reliance(removal, "lost", reason="its skill must now work alone")
+
+
+def of_stand_in(bundle: Bundle, reliance: Reliance, original: Unit) -> Reliance:
+    """The link says where the witness is."""
+    removal, document = reliance.removal, reliance.document
+    start = document.data.find(removal.stand_in.encode()) if document else -1
+    if not document or start < 0:
+        return replace(reliance, state="settled")  # the author has changed or dropped the link
+    edges = edges_in(bundle, document.path, start, start + len(removal.stand_in.encode()))
+    edge = next((edge for edge in edges if edge.is_link), None)
+    if edge and edge.resolution.path in bundle.unreadable:
+        return reliance
+    target = bundle.document(edge.targets[0]) if edge and edge.targets else None
+    at = target.derive(anchors).get(edge.fragment.lower()) if target and edge else None
+    if not target or at is None:
+        return replace(reliance, state="deleted")
+    heading = target.block_at(at)
+    if removal.rule == SHARED:
+        witness = unit_of(target, heading)
+        current = target.text(heading.end, target.section_end(heading)).replace("\r\n", "\n")
+        current = current.strip("\n")
+    else:
+        blocks = [
+            unit_of(target, block) for block in blocks_under(target, heading, original.block.kind)
+        ]
+        if len(blocks) > 1:
+            return replace(reliance, state="lost", reason="the link now fits more than one block")
+        witness, current = (
+            (blocks[0], blocks[0].source) if blocks else (unit_of(target, heading), "")
+        )
+    if not current.strip():
+        return replace(reliance, state="deleted")
+    reliance = replace(reliance, witness=witness, current=current)
+    if kept := objection(bundle, witness, document.path, Scope(removal.place.scope)):
+        return replace(reliance, state="lost", reason=kept.reason.replace("other copy", "witness"))
+    return reliance
+
+
+def of_guarantee(bundle: Bundle, reliance: Reliance, original: Unit) -> Reliance | None:
+    """None if no guarantee says the text, or is the one that used to."""
+    removal, narrowed = reliance.removal, None
+    path = reliance.document.path if reliance.document else ""
+    for environment in bundle.derive(contracts_in_force):
+        for guarantee in environment.guarantees:
+            is_same = wording(guarantee.content) == original.wording
+            if not is_same and guarantee.id != removal.guarantee:
+                continue
+            if (
+                applies_to(bundle, guarantee, path)
+                and guard_agrees(guarantee, original.guard, removal.place.scope)
+                and not has_gained_a_condition(original.text, guarantee.content)
+            ):
+                renewed = replace(
+                    removal,
+                    kind="environment",
+                    witness=Spot(environment.path),
+                    guarantee=guarantee.id,
+                    sha256=environment.sha256,
+                )
+                return replace(reliance, renewed=renewed)
+            if removal.kind == "environment":
+                reason = f"the guarantee `{guarantee.id}` has been narrowed"
+                narrowed = replace(reliance, state="lost", reason=reason)
+    return narrowed

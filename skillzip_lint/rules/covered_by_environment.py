@@ -1,0 +1,46 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.findings import Finding, Stage, Witness, place_in
+from skillzip_lint.lock.records import Spot
+from skillzip_lint.repeats.copies import Copies, removal_edit
+from skillzip_lint.repeats.guarantees import BY_ENVIRONMENT
+from skillzip_lint.rules.rule import rule
+
+
+@rule(BY_ENVIRONMENT, "redundancy", "warning", fix=(Stage.REMOVE,))
+def check(bundle: Bundle) -> Iterator[Finding]:
+    """A paragraph or list item repeats what the host already tells the agent.
+
+    It needs an environment contract, given by `--environment` or the `environment` key:
+
+    ```json
+    {"version": 1, "guarantees": [
+      {"id": "no-secrets", "type": "rule", "modality": "must_not",
+       "content": "Never print a secret to the log."}]}
+    ```
+
+    `--fix` removes the copy when content, type, modality and guard agree, and the file matches
+    the guarantee's `resources`. `skillzip-lint inspect` shows how each unit is typed. The lock
+    records the guarantee and the contract's SHA-256, and `witness-lost` speaks up if the
+    guarantee is later narrowed or dropped.
+    """
+    environment = bundle.settings.environment
+    if not environment:
+        return
+    copies = bundle.derive(Copies)
+    for copy in copies.guaranteed:
+        unit, name = copy.unit, copy.guarantee.id
+        place = place_in(unit.document, unit.block.start, unit.block.end)
+        message = f"the environment already says this, as `{name}`"
+        if copy.kept:
+            yield copy.kept.finding(place, message)
+            continue
+        record = copies.recorder.removal(
+            unit, BY_ENVIRONMENT, "environment", Spot(environment.path)
+        )
+        record = replace(record, guarantee=name, sha256=environment.sha256)
+        witness = Witness("environment", environment.path, 1, 0, name, environment.sha256)
+        edit = removal_edit(bundle, unit, copy.heading, witness, record)
+        yield Finding(place, message, "remove this copy", edit=edit)

@@ -1,0 +1,40 @@
+from collections.abc import Iterator
+
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.findings import Finding, Stage, place_in
+from skillzip_lint.rules.rule import rule
+from skillzip_lint.transforms.capsules import RULE, branches
+
+
+@rule(RULE, "cost", "info", fix=(Stage.DEFER,))
+def check(bundle: Bundle) -> Iterator[Finding]:
+    """A long section for one case is loaded by every task.
+
+    `--fix` moves it to a file in `references/`, and leaves the heading and one line:
+
+    ```markdown
+    ## If the PDF is scanned
+
+    If the PDF is scanned, read [the details](references/if-the-pdf-is-scanned.md).
+    ```
+
+    Links, link definitions and links to its anchors follow. The tokens are deferred, not saved.
+
+    A guard is never guessed. It is an If, When, Unless or For heading that names a case (not
+    "When to use" or "For each"), a heading that is exactly Troubleshooting or FAQ, or your own
+    `<!-- skillzip: when deploying to Azure -->` directly under any heading. A section that may
+    hold a prohibition moves only on that marker.
+
+    It moves when `(1 - p) x body > 1.05 x routing line + 50` and the objective J falls, where `p`
+    is `branch-probability` and 50 tokens are the charge for the extra read.
+    """
+    for branch in bundle.derive(branches):
+        heading = branch.body.heading
+        place = place_in(branch.body.document, heading.start, heading.end)
+        message = f"every task loads this section of {branch.tokens:,} tokens for one case"
+        if branch.kept:
+            yield branch.kept.finding(place, message)
+        else:
+            capsule = bundle.local(branch.capsule)
+            done = f"moved the section to {capsule}"
+            yield Finding(place, message, f"move it to {capsule}", edit=branch.edit, done=done)

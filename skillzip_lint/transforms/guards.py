@@ -1,0 +1,96 @@
+"""Which sections are for one case only. A guard is read from the text, never guessed."""
+
+from typing import Literal, NamedTuple
+
+from skillzip_lint.documents.blocks import Block
+from skillzip_lint.documents.directives import directives, is_comment
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.wording import own_text
+from skillzip_lint.patterns import regex
+
+MAX_GUARD_LENGTH = 200
+
+_MAY_BE_GUARD = regex(
+    r"(?i)[#\s*_]*(?:if|when|unless|for|troubleshooting|faq|如果|若|当|故障|常见|トラブル|よくある)|"
+    r".*(?:場合|とき|时)".encode()
+)
+_TROUBLESHOOTING = regex(r"troubleshooting|故障排[除查]|トラブルシューティング")
+_FAQ = regex(r"faq|常见问题|よくある質問")
+_CASE = regex(r"(?:if|when|whenever|unless|for) \S.*|(?:如果|若).+|当(?!前).+时|.+(?:場合|とき)は?")
+# These head a list of criteria, a topic, or something that every task comes to.
+_NO_CASE = regex(
+    r"\w+ (?:not |never )?to\b|\w+ (?:and|or|vs)\b|.*\b(?:vs|versus)\b|.*[?？]|"
+    r"(?:if|when|for|unless) (?:statements?|loops?|clauses?|expressions?|blocks?|else|then)\b|"
+    r"if (?:in doubt|unsure|needed|necessary|nothing else|you (?:only|remember|read))\b|"
+    r"for (?:each|every|all|any|both|examples?|instance|more|further|reference|details?|"
+    r"best|better|effective|optimal|your|you|now|later|future|the (?:record|user|agent|model)|"
+    r"(?:ai |coding )?(?:agents?|assistants?)|ai|llms?|claude(?! code| apps?)|users?)\b|"
+    r"when\w* (?:\S+$|in doubt|this|it|each|is|are|do|does|will|would|should|can|what|how|"
+    r"(?:the |a )?skill|using this|(?:you(?:'re| are| have)? )?(?:done|finish\w*|start\w*|begin\w*|"
+    r"complete\w*|respond\w*|invoked|activated|triggered|loaded|called|used))\b|"
+    r"when\w* .*\b(?:appl(?:y|ies|icable)|activat\w+|fires?|triggers?|runs|matters?|fits?|helps?|"
+    r"shines?|works|wins?|beats?|pays?|adds? value|makes? sense|worth\w*|enough|required|"
+    r"(?:un)?necessary|needed|essential|justified|warranted|acceptable|allowed|ok|okay|fine|safe|"
+    r"(?:in)?appropriate|useful|overkill|(?:is|are) (?:correct|best|better|used)|(?:right|wrong) "
+    r"(?:tool|fit|choice|call)|should|must|may|can(?!'t| not)|you'd|needs? this|this skill)\b|"
+    r".*(?:使う|使わない|べき|起動する|適用|适用|何时)"
+)
+_LISTS_CRITERIA = regex(r"(?i)\b(?:when|whenever|if|cases?|situations?)\W*[:：]\W*\Z")
+_MARKER = regex(r"(?i)(?:if|when|whenever|unless|for) \S.*|(?:如果|若|当).+|.+(?:場合|とき|时)は?")
+_HEADING_MARKS = regex(r"\A\s*#+\s+|\s+#+\s*\Z|\n[=-]+\s*\Z|\*\*")
+_UNFIT_FOR_A_LINE = regex(r"[\[\]]|<[A-Za-z/!]")
+
+
+class Guard(NamedTuple):
+    heading: Block
+    kind: Literal["case", "troubleshooting", "faq"]
+    text: str = ""
+    """The case, as Markdown."""
+    marker: Block | None = None
+
+
+def guards(document: Document) -> list[Guard]:
+    markers = {
+        block.sibling(-1): (block, directive.text)
+        for directive in document.derive(directives)
+        if _MARKER.fullmatch(directive.text)
+        and is_comment(document, block := document.block_at(directive.start))
+        and document.data.count(b"<!--", block.start, block.end) == 1
+    }
+    found = []
+    for heading in document.headings:
+        if heading in markers:
+            block, text = markers[heading]
+            found.append(Guard(heading, "case", _as_clause(text), block))
+        elif _MAY_BE_GUARD.match(document.data, heading.start, heading.end):
+            found += filter(None, [_from_heading(document, heading)])
+    return [
+        guard
+        for guard in found
+        if len(guard.text) <= MAX_GUARD_LENGTH and not _UNFIT_FOR_A_LINE.search(guard.text)
+    ]
+
+
+def _from_heading(document: Document, heading: Block) -> Guard | None:
+    title = " ".join(own_text(document, heading).lower().replace("’", "'").split()).rstrip(":：")
+    if _TROUBLESHOOTING.fullmatch(title):
+        return Guard(heading, "troubleshooting")
+    if _FAQ.fullmatch(title):
+        return Guard(heading, "faq")
+    first = heading.sibling(1)
+    if (
+        not _CASE.fullmatch(title)
+        or _NO_CASE.match(title)
+        or (first and first.kind == "paragraph" and _LISTS_CRITERIA.search(document.source(first)))
+    ):
+        return None
+    return Guard(heading, "case", _as_clause(heading_markdown(document, heading)))
+
+
+def heading_markdown(document: Document, heading: Block) -> str:
+    return " ".join(_HEADING_MARKS.sub("", document.source(heading)).split())
+
+
+def _as_clause(text: str) -> str:
+    text = text.rstrip(":：.。,，、… ")
+    return text[:1].upper() + text[1:]

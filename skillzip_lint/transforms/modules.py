@@ -1,0 +1,245 @@
+"""Shared modules: one file for what a set of branches repeats, which only they read, first."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from skillzip_lint import paths
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.bundles.loading import Loading, modules
+from skillzip_lint.bundles.locks import Locks
+from skillzip_lint.cost.layers import READ_CHARGE
+from skillzip_lint.cost.pricing import lowers_objective
+from skillzip_lint.cost.tokens import count_tokens
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.scopes import title_of
+from skillzip_lint.documents.units import Unit
+from skillzip_lint.documents.wording import own_text
+from skillzip_lint.findings import Edit, Splice, Stage, Witness
+from skillzip_lint.lock.records import Removal
+from skillzip_lint.repeats.recording import Recorder
+from skillzip_lint.repeats.sections import Remains
+from skillzip_lint.repeats.witnesses import Kept
+from skillzip_lint.transforms.block_links import anchor_of, stand_in_for
+from skillzip_lint.transforms.module_text import ModuleText, is_module
+from skillzip_lint.transforms.moving import Body, in_place_of
+from skillzip_lint.transforms.new_files import NewFiles
+from skillzip_lint.transforms.phrases import phrases_of
+from skillzip_lint.transforms.relinking import destination
+from skillzip_lint.transforms.sharing import RULE, Repeat, repeats, span_of
+
+MAX_MODULES_READ = 2
+MIN_NOTED_BYTES = 300
+MIN_SAVED = 2 * READ_CHARGE
+"""In a very large bundle J would take a new file for a line or two."""
+MAX_ATTEMPTS = 4
+
+_DOES_NOT_PAY = Kept("doesn't pay", "a shared file would cost each branch more than it saves")
+_TOO_MANY = Kept("doesn't pay", f"a branch already reads {MAX_MODULES_READ} shared files")
+_TIED = Kept("tied to its place", "it is all that is left of its list or section")
+
+
+@dataclass(frozen=True)
+class Sharing:
+    branches: tuple[str, ...]
+    repeats: list[Repeat]
+    kept: Kept | None = None
+    edit: Edit | None = None
+
+
+def sharings(bundle: Bundle) -> Iterator[Sharing]:
+    """The branches that repeat the most come first, and take all that they have in common."""
+    left = {repeat: frozenset(repeat.places) for repeat in repeats(bundle)}
+    if not left:
+        return
+    by_file: dict[str, list[Repeat]] = {}
+    weights: Counter[tuple[str, ...]] = Counter()
+    for repeat, files in left.items():
+        weights[tuple(sorted(files))] += repeat.size * (len(files) - 1)
+        for path in files:
+            by_file.setdefault(path, []).append(repeat)
+    existing, new_files = _existing(bundle), NewFiles(bundle)
+    reads = Counter(path for readers in existing for path in readers)
+    for branches in dict.fromkeys([*existing, *sorted(weights, key=lambda b: (-weights[b], b))]):
+        fewest = min((by_file.get(path, []) for path in branches), key=len)
+        common = [repeat for repeat in fewest if left[repeat].issuperset(branches)]
+        common.sort(key=lambda repeat: span_of(repeat.places[branches[0]]))
+        module = existing.get(branches)
+        if not common or (not module and sum(r.size for r in common) < MIN_NOTED_BYTES):
+            continue
+        if module:
+            sharing = _share(bundle, branches, common, module)
+        elif max(reads[path] for path in branches) >= MAX_MODULES_READ:
+            sharing = Sharing(branches, common, _TOO_MANY)
+        else:
+            sharing = _share_anew(bundle, branches, common, new_files)
+            reads.update(branches if sharing.edit else ())
+        for repeat in common:
+            if sharing.edit or len(left[repeat]) == len(branches):
+                left[repeat] -= set(branches)
+        if sharing.edit or not module:
+            yield sharing
+
+
+def _existing(bundle: Bundle) -> dict[tuple[str, ...], Document]:
+    """The modules that can be added to, by the branches that read them."""
+    return {
+        tuple(sorted(readers)): document
+        for path, readers in bundle.derive(modules).items()
+        if len(readers) > 1
+        and (document := bundle.document(path))
+        and is_module(document)
+        and path not in bundle.derive(Loading).open_entries
+        and bundle.settings.reports(RULE, path)
+        and not bundle.derive(Locks).reason(path)
+    }
+
+
+def _share_anew(
+    bundle: Bundle, branches: tuple[str, ...], common: list[Repeat], files: NewFiles
+) -> Sharing:
+    first = common[0].places[branches[0]].document
+    most_saved = (len(branches) - 1) * sum(repeat.size for repeat in common) / 2
+    if not lowers_objective(bundle, dict.fromkeys(branches, READ_CHARGE), -most_saved):
+        return Sharing(branches, common, _DOES_NOT_PAY)
+    if kept := files.objection(first.path) or _sent_to_all(bundle, files, branches):
+        return Sharing(branches, common, kept)
+    stems = " ".join(dict.fromkeys(map(paths.stem, branches[:2])))
+    path = files.claim(first.path, "shared rules", f"shared rules {stems}")
+    title = f"# {first.derive(phrases_of).module_title}".encode() + first.newline
+    sharing = _share(bundle, branches, common, Document(path, title))
+    if not sharing.edit:
+        files.release(path)
+    return sharing
+
+
+def _sent_to_all(bundle: Bundle, files: NewFiles, branches: tuple[str, ...]) -> Kept | None:
+    """Whoever is sent to the whole folder would read the module without any of its branches."""
+    folder = files.folder_for(branches[0])
+    is_named = any(
+        edge.resolution.path in (folder, f"{folder}/*", f"{folder}/*.md")
+        for _, edge in bundle.derive(Graph).all_edges()
+    )
+    if is_named and not any(paths.parent(path) == folder for path in branches):
+        return Kept("no place for a new file", "other tasks are sent to all of `references/`")
+    return None
+
+
+def _share(
+    bundle: Bundle, branches: tuple[str, ...], common: list[Repeat], module: Document
+) -> Sharing:
+    """Leaves out the repeats that turn out to be needed where they are."""
+    taken = common
+    for _ in range(MAX_ATTEMPTS):
+        attempt = _Attempt(bundle, branches, taken, module)
+        if not attempt.refused:
+            edit = attempt.edit()
+            return Sharing(branches, taken, None if edit else _DOES_NOT_PAY, edit)
+        taken = [repeat for repeat in taken if repeat not in attempt.refused]
+        if not taken:
+            break
+    return Sharing(branches, common, _TIED)
+
+
+@dataclass
+class _Attempt:
+    bundle: Bundle
+    branches: tuple[str, ...]
+    repeats: list[Repeat]
+    module: Document
+    refused: set[Repeat] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self._is_new = self.module.path not in self.bundle.files
+        self._text = ModuleText(self.module, [r.places[self.branches[0]] for r in self.repeats])
+        self._remains: dict[str, Remains] = {}
+        self._splices: list[Splice] = []
+        self._taken: list[tuple[Unit | Body, Unit, str]] = []
+        for path in self.branches:
+            document = self.repeats[0].places[path].document
+            self._remains[path] = Remains(self.bundle, document)
+            if self._is_new:
+                self._remains[path].gain(title_of(document))
+                self._splices.append(_read_first_line(document, self.module.path))
+            for repeat in self.repeats:
+                if not self._take(repeat.places[path]):
+                    self.refused.add(repeat)
+
+    def _take(self, place: Unit | Body) -> bool:
+        document, witness, line = place.document, self._text.witness(place), ""
+        if not witness:
+            return False
+        if isinstance(place, Body):
+            module = witness.document
+            to = destination(document.path, module.path, anchor_of(module, witness.block))
+            line = stand_in_for(document, "heading", own_text(module, witness.block), to)
+            self._splices.append(in_place_of(document, place.start, place.end, line.encode()))
+        else:
+            reason, heading = self._remains[document.path].take(place.block)
+            if reason:
+                return False
+            spans = [document.line_span(heading.start, heading.end)] if heading else []
+            self._splices += (
+                Splice(document.path, *s, whole_lines=True) for s in (*spans, place.span)
+            )
+        self._taken.append((place, witness, line))
+        return True
+
+    def edit(self) -> Edit | None:
+        """None if it doesn't pay."""
+        bundle, content = self.bundle, self._text.document.data
+
+        def count(data: bytes) -> int:
+            return count_tokens(data, bundle.settings.tokenizer)
+
+        added = count(content) - (0 if self._is_new else count(self.module.data))
+        changes = dict.fromkeys(self.branches, 0)
+        for splice in self._splices:
+            old = self.repeats[0].places[splice.path].document.data[splice.start : splice.end]
+            changes[splice.path] += count(splice.text) - count(old)
+        saved = -added - sum(changes.values())
+        loaded = {p: change + added + READ_CHARGE * self._is_new for p, change in changes.items()}
+        if saved < MIN_SAVED * self._is_new or not lowers_objective(bundle, loaded, -saved):
+            return None
+        records = tuple(self._records())
+        kind = "literal" if all(record.kind == "literal" for record in records) else "coverage"
+        first = min((witness.block.start for _, witness, _ in self._taken), default=0)
+        return Edit(
+            Stage.SHARE,
+            (*self._splices, *(() if self._is_new else self._text.splices)),
+            {self.module.path: content} if self._is_new else {},
+            tokens=saved,
+            witness=Witness(
+                kind,
+                self.module.path,
+                self._text.document.line_of(first),
+                first if self._is_new else self._text.splices[0].start,
+            ),
+            records=records,
+        )
+
+    def _records(self) -> Iterator[Removal]:
+        recorder = Recorder(
+            self.bundle,
+            lambda path, block: path not in self._remains or self._remains[path].holds(block),
+        )
+        for place, witness, line in self._taken:
+            if isinstance(place, Unit):
+                kind = "literal" if place.source == witness.source else "coverage"
+                yield recorder.removal(place, RULE, kind, recorder.spot(witness))
+            else:
+                first = Unit(place.document, place.blocks[0])
+                record = recorder.removal(first, RULE, "literal", recorder.spot(witness))
+                yield replace(record, text=place.data.decode().replace("\r\n", "\n"), stand_in=line)
+
+
+def _read_first_line(document: Document, module: str) -> Splice:
+    to, newline = destination(document.path, module), document.newline
+    line = document.derive(phrases_of).read_first.format(to=to).encode()
+    title = title_of(document)
+    if not title:
+        return Splice(document.path, document.body_start, document.body_start, line + 2 * newline)
+    end = len(document.data[: title.end].rstrip(b"\r\n"))
+    below = document.data[document.line_end(end) : document.line_end(document.line_end(end))]
+    return Splice(document.path, end, end, 2 * newline + line + newline * bool(below.strip()))

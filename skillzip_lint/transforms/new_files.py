@@ -1,0 +1,94 @@
+"""Where a fix may put a new file, and what it is called."""
+
+from itertools import chain, count
+
+from skillzip_lint import paths
+from skillzip_lint.bundles import roles
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.contracts import Contracts
+from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.bundles.scripts import Scripts
+from skillzip_lint.patterns import regex
+from skillzip_lint.repeats.witnesses import Kept
+from skillzip_lint.sources.tree import Kind
+
+FOLDER = "references"
+MAX_NAME_LENGTH = 40
+
+_WORD = regex(r"[^\W_]+")
+
+
+class NewFiles:
+    """Hands out each name once."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
+        self._names: dict[str, set[str]] = {}
+
+    def folder_for(self, source: str) -> str:
+        return paths.child(self._bundle.derive(Contracts).home(source), FOLDER)
+
+    def objection(self, source: str) -> Kept | None:
+        """Why text of `source` can't go into a new file."""
+        bundle, folder = self._bundle, self.folder_for(source)
+        probe, settings = paths.child(folder, "new.md"), bundle.settings
+        if bundle.tree.own_kind(folder) not in (None, Kind.FOLDER) or bundle.tree.respell(folder):
+            reason = f"the name `{FOLDER}` is taken by a file, a symlink or another spelling"
+        elif folder in bundle.skills:
+            reason = f"`{FOLDER}/` is a skill of its own"
+        elif settings.locks(probe) or settings.excludes(probe):
+            reason = f"the config locks `{FOLDER}/`"
+        elif bundle.ignores.covers(probe, bundle.root):
+            reason = f"git ignores `{FOLDER}/`"
+        elif self._is_scanned(folder):
+            reason = f"a script reads all of `{FOLDER}/`"
+        elif "hermes" in settings.hosts and paths.name(source) != paths.SKILL_FILE:
+            reason = "Hermes installs only the files that SKILL.md names"
+        else:
+            return None
+        return Kept("no place for a new file", reason)
+
+    def _is_scanned(self, folder: str) -> bool:
+        files = self._bundle.folders.get(folder, ())
+        documents = [path for path in files if paths.is_markdown(path)]
+        named = self._bundle.derive(Scripts).named_documents
+        return len(documents) > 1 and all(path in named for path in documents)
+
+    def claim(self, source: str, *titles: str) -> str:
+        """A path from the first of these titles that gives a free name."""
+        stems = [stem for stem in map(_stem, titles) if stem] or ["details"]
+        numbered = (f"{stems[-1]}-{number}" for number in count(2))
+        folder = self.folder_for(source)
+        in_use = self._in_use(paths.parent(folder))
+        name = next(f"{stem}.md" for stem in chain(stems, numbered) if f"{stem}.md" not in in_use)
+        in_use.add(name)
+        return paths.child(folder, name)
+
+    def release(self, path: str) -> None:
+        self._in_use(paths.parent(paths.parent(path))).discard(paths.name(path))
+
+    def _in_use(self, home: str) -> set[str]:
+        """A name that the text already uses would turn a dead mention into a wrong route."""
+        if home not in self._names:
+            bundle = self._bundle
+            edges = (edge for _, edge in bundle.derive(Graph).all_edges())
+            known = chain(
+                bundle.folders.get(home, bundle.files),
+                bundle.tree.listing(paths.child(home, FOLDER)),
+                (edge.resolution.path for edge in edges if paths.within(edge.source, home)),
+            )
+            self._names[home] = {paths.fold(paths.name(path)) for path in known}
+        return self._names[home]
+
+
+def _stem(title: str) -> str:
+    """Words such as "template" or "test" are left out: in a name they give a file another role."""
+    stem = ""
+    for word in _WORD.findall(paths.fold(title).replace("'", "").replace("’", "")):
+        longer = f"{stem}-{word}" if stem else word[:MAX_NAME_LENGTH]
+        if len(longer) > MAX_NAME_LENGTH:
+            break
+        path = f"{FOLDER}/{longer}.md"
+        if not roles.is_handed_on(path) and not roles.is_housekeeping(f"{path[:-3]}-x.md"):
+            stem = longer
+    return "" if roles.is_housekeeping(f"{FOLDER}/{stem}.md") or stem == "skill" else stem

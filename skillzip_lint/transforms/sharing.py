@@ -1,0 +1,174 @@
+"""What several branches repeat, and which of them could read it from one file."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from skillzip_lint import paths
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.contracts import Contracts
+from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.bundles.loading import Loading
+from skillzip_lint.bundles.locks import Locks
+from skillzip_lint.documents.blocks import Block
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.scopes import Scopes
+from skillzip_lint.documents.units import Unit
+from skillzip_lint.repeats.copies import Copies, immovable, sayings
+from skillzip_lint.repeats.reliance import reliances
+from skillzip_lint.repeats.standing import SHARED
+from skillzip_lint.repeats.witnesses import edges_in, is_suppressed
+from skillzip_lint.transforms.moving import Body, Move, StuckError, body_under, bond_of
+from skillzip_lint.transforms.new_files import NewFiles
+
+RULE = SHARED
+MIN_SECTION_BYTES = 300
+MIN_FILE_BYTES = 200
+"""A file that repeats less of the others is not looked at more closely."""
+
+
+@dataclass(frozen=True, eq=False)
+class Repeat:
+    """One rule, or one whole section, with its place in each file that could give it up."""
+
+    places: dict[str, Unit | Body]
+
+    @property
+    def size(self) -> int:
+        start, end = span_of(next(iter(self.places.values())))
+        return end - start
+
+
+def span_of(place: Unit | Body) -> tuple[int, int]:
+    return (
+        (place.block.start, place.block.end)
+        if isinstance(place, Unit)
+        else (place.start, place.end)
+    )
+
+
+def repeats(bundle: Bundle) -> list[Repeat]:
+    references = _references(bundle)
+    if len(references) < 2:
+        return []
+    found: list[list[Unit] | list[Body]] = [
+        [unit for unit in group if unit.path in references] for group in bundle.derive(sayings)
+    ]
+    found += _same_sections(list(references.values()))
+    found = [group for group in found if len({place.document for place in group}) > 1]
+    repeated: Counter[Document] = Counter()
+    for group in found:
+        start, end = span_of(group[0])
+        repeated.update({place.document: end - start for place in group})
+    if bundle.removals:  # there may be a module, to which even one line is worth adding
+        repeated.update(dict.fromkeys(repeated, MIN_FILE_BYTES))
+    judge = _Judge(bundle, [d for d in repeated if repeated[d] >= MIN_FILE_BYTES])
+    return [repeat for group in found for repeat in judge.by_home(group)]
+
+
+def _references(bundle: Bundle) -> dict[str, Document]:
+    """The routed documents but the root. Of identical ones, which are another rule's, the first."""
+    graph = bundle.derive(Graph)
+    if bundle.derive(Locks).signed(bundle.entry):
+        return {}
+    by_content = {
+        document.data: document
+        for document in reversed(graph.documents)
+        if document.path != bundle.entry and document.path in graph.routed
+    }
+    return {
+        document.path: document
+        for document in graph.documents
+        if by_content.get(document.data) is document
+    }
+
+
+def _same_sections(documents: list[Document]) -> Iterator[list[Body]]:
+    by_text: dict[bytes, list[tuple[Document, Block]]] = {}
+    for document in documents:
+        for heading in document.headings:
+            end = document.section_end(heading) if heading.level == 2 else 0
+            if end - heading.start >= MIN_SECTION_BYTES:
+                text = document.data[heading.start : end].replace(b"\r\n", b"\n").rstrip(b"\n -")
+                by_text.setdefault(text, []).append((document, heading))
+    for group in by_text.values():
+        if len(group) > 1:
+            bodies = [body for body in (body_under(*each) for each in group) if body]
+            yield [body for body in bodies if body.data.split() == bodies[0].data.split()]
+
+
+class _Judge:
+    def __init__(self, bundle: Bundle, documents: list[Document]) -> None:
+        self._bundle = bundle
+        self._files = {
+            document.path
+            for document in documents
+            if bundle.settings.reports(RULE, document.path)
+            and document.path not in bundle.derive(Contracts).entries
+            and document.path not in bundle.derive(Loading).open_entries
+            and not bundle.derive(Locks).reason(document.path)
+        }
+        self._relied_on = self._witnesses() if self._files else {}
+
+    def _witnesses(self) -> dict[str, set[int]]:
+        """What files further down rely on. They would not be sent to the module."""
+        bundle = self._bundle
+        pairs = [(c.other, c.unit.document) for c in bundle.derive(Copies).all if not c.kept]
+        pairs += [
+            (e.witness, e.document) for e in bundle.derive(reliances) if e.witness and e.document
+        ]
+        found: dict[str, set[int]] = {}
+        for witness, document in pairs:
+            if witness.document is not document:
+                found.setdefault(witness.path, set()).add(witness.block.start)
+        return found
+
+    def by_home(self, group: list[Unit] | list[Body]) -> Iterator[Repeat]:
+        """A nested skill shares only within its own folder."""
+        homes: dict[str, dict[str, Unit | Body]] = {}
+        for place in group:
+            path = place.document.path
+            if path in self._files:
+                places = homes.setdefault(self._bundle.derive(Contracts).home(path), {})
+                if path not in places and self._is_free(place):
+                    places[path] = place
+        return (Repeat(places) for places in homes.values() if len(places) > 1)
+
+    def _is_free(self, place: Unit | Body) -> bool:
+        start, end = span_of(place)
+        if any(start <= at < end for at in self._relied_on.get(place.document.path, ())):
+            return False
+        return (
+            self._is_free_rule(place) if isinstance(place, Unit) else self._is_free_section(place)
+        )
+
+    def _is_free_rule(self, unit: Unit) -> bool:
+        """A standing rule for the whole file says the same when it is read first."""
+        scope = unit.scope
+        return (
+            not scope.labels
+            and (scope.rules or unit.modality != "info")
+            and self._bundle.derive(Copies).stays(unit.path, unit.block)
+            and not immovable(self._bundle, unit)
+        )
+
+    def _is_free_section(self, body: Body) -> bool:
+        bundle, document = self._bundle, body.document
+        scope = document.derive(Scopes).sections[body.heading]
+        edges = edges_in(bundle, document.path, body.heading.start, body.end)
+        if (
+            len(scope.labels) != 1
+            or document.derive(Scopes).around[body.heading].labels
+            or scope.counter_example
+            or scope.procedure
+            or bond_of(body)
+            or is_suppressed(document, body.heading.start, body.end)
+            or b"skillzip" in body.data
+            or any(edge.is_link or any(map(paths.is_markdown, edge.targets)) for edge in edges)
+        ):
+            return False
+        module = paths.child(NewFiles(bundle).folder_for(document.path), "module.md")
+        try:
+            return Move(bundle, body, module).stands_free
+        except StuckError:
+            return False

@@ -1,0 +1,79 @@
+"""A repeated ordered list, table or code block gives way to a link."""
+
+import pytest
+
+from helpers import filler
+
+LINES = filler("block", 6).replace("- ", "").splitlines()
+BLOCKS = {
+    "code block": "```text\n" + "\n".join(LINES) + "\n```\n",
+    "steps": "".join(f"{n}. {line}\n" for n, line in enumerate(LINES, 1)),
+    "table": "| Task |\n|---|\n" + "".join(f"| {line} |\n" for line in LINES),
+}
+CODE, STEPS = BLOCKS["code block"], BLOCKS["steps"]
+GUIDE = "s/references/csv.md"
+
+
+def bundle(block, *, root=None, copy=None, heading="Layout"):
+    route = "## Guides\n\nFor CSV, read [CSV](references/csv.md).\n"
+    return {
+        "s/SKILL.md": f"# S\n\n## {heading}\n\n{root or block}\n{route}",
+        GUIDE: f"# CSV\n\n## Layout\n\n{copy or block}",
+    }
+
+
+@pytest.mark.parametrize("name", BLOCKS)
+def test_the_copy_becomes_one_line(make_repo, name):
+    line = f"Same {name} as under [Layout](../SKILL.md#layout).\n"
+    assert make_repo(bundle(BLOCKS[name])).fix() == {GUIDE: f"# CSV\n\n## Layout\n\n{line}"}
+
+
+def test_the_line_is_a_paragraph_of_its_own(make_repo):
+    changed = make_repo(bundle(CODE, copy=f"Print this:\n{CODE}Then stop.\n")).fix()
+    line = "Same code block as under [Layout](../SKILL.md#layout)."
+    assert changed[GUIDE].endswith(f"Print this:\n\n{line}\n\nThen stop.\n")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        bundle(CODE, heading="Spreadsheets"),
+        bundle(CODE, heading="Bad example"),
+        bundle(CODE, root=f"{CODE}\n```text\nanother\n```\n"),
+        bundle(CODE, copy=CODE.replace("near", "over", 1)),
+        bundle(CODE, copy=CODE.replace("text", "sh")),
+        bundle(STEPS, copy=STEPS + "7. Stop.\n"),
+        bundle(STEPS, copy=STEPS + "\nThen wait.\n\n7. Stop.\n"),
+        bundle(CODE.replace("near", "$ARGUMENTS", 1)),
+        bundle(CODE.replace("near", "scripts/a.py", 1)) | {"s/scripts/a.py": ""},
+        bundle("```sh\nmake all\n```\n"),
+        bundle(CODE) | {"README.md": "See [CSV](s/references/csv.md).\n"},
+    ],
+)
+def test_blocks_that_stay(make_repo, files):
+    assert make_repo(files).fix() == {}
+
+
+def test_an_edit_of_the_block_applies_to_both_and_comes_back_with_it(make_repo):
+    repo = make_repo(bundle(CODE))
+    repo.fix()
+    repo.replace("s/SKILL.md", LINES[0], "Begin.")
+    assert repo.found() == []
+    repo.write({"skillzip.toml": "[bundle.s]\npublic = ['references/csv.md']\n"})
+    assert repo.fix() == {GUIDE: bundle(CODE.replace(LINES[0], "Begin."))[GUIDE]}
+
+
+def test_a_second_block_under_the_heading_brings_the_copy_back(make_repo):
+    repo = make_repo(bundle(CODE))
+    repo.fix()
+    repo.replace("s/SKILL.md", "## Guides", "```text\nanother\n```\n\n## Guides")
+    assert repo.fix() == {GUIDE: bundle(CODE)[GUIDE]}
+
+
+def test_a_deleted_block_is_reported_and_can_be_restored(make_repo):
+    repo = make_repo(bundle(CODE))
+    repo.fix()
+    repo.replace("s/SKILL.md", CODE, "Any will do.\n")
+    assert [(f["rule"], f["severity"]) for f in repo.findings()] == [("witness-lost", "warning")]
+    repo.run("lock", "restore")
+    assert repo.read(GUIDE) == bundle(CODE)[GUIDE]

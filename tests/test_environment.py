@@ -1,0 +1,91 @@
+"""`covered-by-environment`: copies of what the host already says."""
+
+import hashlib
+import json
+
+import pytest
+
+from helpers import filler, skill
+
+RULE = "Never print the contents of a private key to the log."
+REST = filler("rest", 1)
+ROOT = f"# S\n\n## Rules\n\n- {RULE}\n{REST}"
+FLAG = ("--environment", "env.json")
+
+
+def contract(**fields):
+    guarantee = {"id": "keys", "type": "rule", "content": RULE} | fields
+    return json.dumps({"version": 1, "guarantees": [guarantee]})
+
+
+def test_the_witness_carries_the_digest_of_the_contract(make_repo):
+    repo = make_repo({"s/SKILL.md": ROOT, "env.json": contract()})
+    assert repo.found(*FLAG) == ["covered-by-environment s/SKILL.md:9"]
+    (edit,) = repo.report("--fix", *FLAG)["edits"]
+    digest = hashlib.sha256(contract().encode()).hexdigest()
+    assert (edit["witness"]["kind"], edit["witness"]["sha256"]) == ("environment", digest)
+    assert digest in repo.read("skillzip.lock")
+    assert repo.read("s/SKILL.md") == skill("s", f"# S\n\n## Rules\n\n{REST}")
+    assert repo.found() == [], "the lock names the contract, so a hook needs no flag"
+
+
+@pytest.mark.parametrize(
+    ("root", "fields", "goes"),
+    [
+        (ROOT, {"modality": "must_not"}, True),
+        (ROOT, {"content": RULE.replace("Never", "**never**").rstrip(".")}, True),
+        (ROOT, {"resources": "SKILL.md"}, True),
+        (ROOT.replace("Rules", "In production"), {"guard": "in production"}, True),
+        (ROOT.replace("Rules", "In production"), {}, True),
+        (ROOT, {"guard": "in production"}, False),
+        (ROOT, {"modality": "should"}, False),
+        (ROOT, {"type": "tool"}, False),
+        (ROOT, {"resources": ["references/*.md"]}, False),
+        (ROOT, {"content": RULE.replace("private", "public")}, False),
+        (ROOT.replace("Rules", "Report template"), {}, False),
+        (ROOT.replace("Rules", "Anti-patterns"), {}, False),
+        (f"# S\n\n1. {RULE}\n2. Stop.\n", {"allow_workflow": True}, False),
+        (ROOT.replace("Rules", "Workflow"), {}, False),
+        (ROOT.replace("Rules", "Workflow"), {"allow_workflow": True}, True),
+        (f"# S\n\n{RULE}\n\nThis does not apply to test keys.\n", {}, False),
+    ],
+)
+def test_content_type_modality_guard_and_file_must_agree(make_repo, root, fields, goes):
+    changed = make_repo({"s/SKILL.md": root, "env.json": contract(**fields)}).fix(*FLAG)
+    assert changed == ({"s/SKILL.md": skill("s", root.replace(f"- {RULE}\n", ""))} if goes else {})
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"guard": "in production"}, {"resources": "scripts/*"}, {"content": f"If asked, {RULE}"}],
+)
+def test_a_narrowed_guarantee_brings_the_copy_back(make_repo, fields):
+    repo = make_repo({"s/SKILL.md": ROOT, "env.json": contract()})
+    repo.fix(*FLAG)
+    repo.write({"env.json": contract(**fields)})
+    assert [f["severity"] for f in repo.findings(*FLAG)] == ["error"]
+    assert repo.fix(*FLAG) == {"s/SKILL.md": skill("s", ROOT)}
+
+
+@pytest.mark.parametrize("text", ['{"version": 1, "guarantees": []}', None])
+def test_a_dropped_guarantee_is_reported_and_can_be_restored(make_repo, text):
+    repo = make_repo({"s/SKILL.md": ROOT, "env.json": contract()})
+    repo.fix(*FLAG)
+    repo.write({"env.json": text})
+    assert [(f["rule"], f["severity"]) for f in repo.findings()] == [("witness-lost", "warning")]
+    repo.run("lock", "restore")
+    assert repo.read("s/SKILL.md") == skill("s", ROOT)
+
+
+@pytest.mark.parametrize(("resources", "left"), [(None, 0), ("SKILL.md", 1)])
+def test_a_witness_goes_only_if_the_guarantee_covers_what_relied_on_it(make_repo, resources, left):
+    files = {
+        "s/SKILL.md": ROOT + "\n## Guides\n\nFor CSV, read [CSV](csv.md).\n",
+        "s/csv.md": f"# CSV\n\n{filler('csv', 1)}- {RULE}\n",
+        "env.json": contract(resources=resources),
+    }
+    repo = make_repo(files)
+    repo.fix()
+    repo.fix(*FLAG)
+    assert repo.read("s/SKILL.md").count(RULE) == left
+    assert repo.found(*FLAG) == []

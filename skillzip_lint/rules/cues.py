@@ -12,7 +12,8 @@ _ILLUSTRATES = regex(
     r"(?i)(?:\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|例如|比如|例えば|例[:：]|"
     r"^\W{0,6}examples?\W{0,3}:)"
     r"(?![^(（]*[)）])(?!.*\bsee\b)|"
-    rf"(?:\b(?:like|say|named|called)|\b(?:good|bad|avoid|wrong|correct|allowed)\W*:.*|(?:错误|正确|反例)\W*[:：].*|如)"
+    r"(?:\b(?:like|say|named|called)|\b(?:good|bad|avoid|wrong|correct|allowed)\W*:.*|"
+    r"(?:错误|正确|反例)\W*[:：].*|如)"
     rf"{_MARKS}$|[❌✓✗]"
 )
 _WARNS = regex(r"(?i)\b(?:incorrect|wrong|bad)\b|[❌✗]|错误(?:示|写|用)|反例|悪い例")
@@ -21,7 +22,8 @@ _WRITES = (
     r"move|copy|rename|extract|split|add|creates?|generates?|downloads?"
 )
 _PRODUCES = regex(
-    rf"(?i)(?:\b(?:{_WRITES})\b(?!-)(?:(?!\b(?:see|read|per|using|with|follow\w*|from|run|via|use|"
+    rf"(?i)(?:\b(?<!the )(?:{_WRITES})\b(?!-)"
+    r"(?:(?!\b(?:see|read|per|using|with|follow\w*|from|run|via|use|"
     r"described|documented|according|refer|template|defined|listed)\b)[^;|()—:]){0,60}"
     r"\b(?:to|as|into|in|at|under)|"
     r"\b(?:writ(?:e|es|ing)|creat(?:e|es|ing)|generat(?:e|es|ing)|produces?|emits?|adds?|touch|tee|"
@@ -38,7 +40,7 @@ _ABSENT = regex(
     r"(?i)\b(?:(?:if|when) (?:it |one |the file |they )?(?:exists?|present|available)|"
     r"(?:does not|doesn't|no longer) (?:exist|ship)|"
     r"(?:was|were|been) (?:removed|renamed|deleted|retired)|"
-    r"not (?:yet|shipped|bundled|included)|formerly|coming soon|(?-i:TODO|TBD))\b|"
+    r"not (?:yet|shipped|bundled|included)|formerly|to be written|coming soon|(?-i:TODO|TBD))\b|"
     r"\((?:planned|future)|\| *(?:removed|deleted|dropped|renamed|merged)\b|"
     r"如果存在|若存在|如存在|如有|があれば|存在する場合|存在すれば"
 )
@@ -54,6 +56,7 @@ _OWNER_BEFORE = regex(
 )
 _OWNER_AFTER = regex(r"(?i)[`*]* (?:in|of|from) (?:the )?(?!this|the )[\w`*:-]+ (?:skill|plugin)\b")
 _OPENS_WITH_A_SKILL = regex(r"[-*+] +\**`[a-z0-9]+(?:-[a-z0-9]+)+`")
+_AFTER_A_SKILL = regex(r"(?:-skill`|/SKILL\.md\))[^|(]{0,60}\(`$")
 _RUNS_ELSEWHERE = regex(r"\b(?:docker|kubectl|ssh|cd) ")
 _PLACED = regex(r"[`*]* (?:in|of|from|at|under) (?!this )")
 _ELSEWHERE = regex(
@@ -71,8 +74,10 @@ _SENDS_TO = regex(
     rf"(?i)(?:\b(?:see|consult|refer to)(?: also| the)?|参见|詳見|详见|请见|参阅)[:：]?{_MARKS}$"
 )
 _DIRECTS = regex(
-    r"(?i)(?:\b(?:read|load|open|follow|per|use|run|(?:defined|described|documented|listed) in)"
-    rf"|[见見]|阅读|读取|参考|参照|使用|^\W*|^\W*(?:[\w-]+ ){{0,4}}[\w-]+\W*[:：→]){_MARKS}$"
+    r"(?i)(?:\b(?:read|load|open|follow|per|use|using|(?:re)?run|execute|call|invoke|start from|"
+    r"(?:defined|described|documented|listed|is|lives?|template|script|helper) (?:in|at)|script)|"
+    rf"[见見]|阅读|读取|参考|参照|使用|运行|执行|调用|通过|^\W*|\|\s|"
+    rf"^\W*(?:[\w-]+ ){{0,4}}[\w-]+\W*[:：→]){_MARKS}$"
 )
 _READS = regex(rf"(?i)(?:\b(?:read|load|follow(?: the instructions in)?)|阅读){_MARKS}$")
 _COPIES = regex(rf"(?i)(?:\b(?:cp|copy(?: from)?)|复制){_MARKS}$")
@@ -80,7 +85,8 @@ _CONSULTS = regex(rf"(?i)\b(?:read|load|use){_MARKS}$")
 _FOR = regex(r"[`*]* for\b")
 _SENT_TO = regex(r"[`*」\s]*を参照")
 _RUNS = regex(
-    r"(?:^[\s$>]*|(?:&&|\$\(|\$PY\w*)\s*|\b(?:python[\d.]*|bash|sh|node|bun|tsx|ruby|pwsh|source|run)"
+    r"(?:^[\s$>]*|(?:&&|\$\(|\$PY\w*)\s*|"
+    r"\b(?:python[\d.]*|bash|sh|node|bun|tsx|ruby|pwsh|source|run)"
     r"(?: -\S+)*\s+)[\"']?$"
 )
 _TITLES_A_LISTING = regex(r"(?i)\s*(?:#|//|--|<!--|/\*)\s*(?:file(?:name)?:\s*)?")
@@ -156,6 +162,7 @@ class Cues:
             _OWNER_BEFORE.search(self.before[-100:])
             or _OWNER_AFTER.match(self.after)
             or _OPENS_WITH_A_SKILL.match(self.before)
+            or _AFTER_A_SKILL.search(self.before[-120:])
         )
         return bool(owned) and not self.is_bundled
 
@@ -164,6 +171,8 @@ class Cues:
         """The sentence is about a repository or project."""
         if self.block.kind == "code":
             return bool(_ELSEWHERE.search(self.before) or _RUNS_ELSEWHERE.search(self.before))
+        if self.before.strip(" `*") in ("-", "|") and not self.is_placed:
+            return False  # the rest of the item says what the file does
         return bool(_ELSEWHERE.search(" ".join(self._sides)) or _FORBIDS.search(self.before))
 
     @property

@@ -20,18 +20,19 @@ _PROJECT_FOLDERS = frozenset(
 )
 _PROJECT_DOCUMENT = regex(
     r"(?i)(?:readme.*|agents|claude|gemini|contributing|changelog|security|design|product|skill|"
-    r"memory|plan|todo|spec|context|notes|index|architecture|deploy\w*|migration|install\w*)\.md"
+    r"memory|plan|todo|spec|context|notes|index|architecture|deploy\w*|migration|install\w*|"
+    r"(?:feedback|project|reference|user)_\w+)\.md"  # the last are Claude Code's memory notes
 )
 _PROJECT_SCRIPT = regex(
     r"(?:build|install|setup|deploy|run|test|train|main|demo|tool|helper|script|start|release|"
-    r"dev|health[-_]?check|lint|migrate|seed|__init__)\.\w+"
+    r"dev|evaluate|health[-_]?check|lint|migrate|seed|__init__)\.\w+"
 )
 _SHARED_FOLDERS = (".", "agents", "commands", "docs", "shared", *USUAL_FOLDERS)
 _MODEL = regex(r"template|\.tmpl$|^(?:sample|example)[-_].*\.(?:json|md|ya?ml)$")
 _GUIDE = regex(r"[A-Za-z0-9]+(?:[-_][A-Za-z0-9]+)+\.md")
 _GUIDE_FOLDER = regex(r"(?:checklist|example|guide|protocol|prompt|rubric|standard|workflow)s")
 _NAME = regex(r"[A-Za-z0-9_-]+")
-_HIDDEN = regex(r"(?:^|/)\.[^./]")
+_HIDDEN = regex(r"(?:^|/)(?:\.[^./]|_[A-Z]+\.md)")
 _NOT_SHIPPED = (".zip", ".gz", ".tar", ".bin", ".pt", ".onnx", ".log", ".env")
 NEAR_BYTES = 250
 
@@ -99,7 +100,7 @@ def _is_ours(company: Company, missing: Missing) -> bool:
         and not missing.text.endswith(_NOT_SHIPPED)
         and not roles.is_housekeeping(bundle.in_skill(source))
         and (missing.anchored or not is_template(bundle, source))
-        and (company.is_entry or cues.directs or missing.folder == "..")
+        and (cues.directs or (company.is_entry and missing.folder != ".."))
         and not cues.is_shown_not_meant
         and (missing.anchored or cues.sends_to or not _is_imagined(company, missing))
         and not _is_another_skills(company, missing)
@@ -192,7 +193,9 @@ def _is_shared_folder_ours(company: Company, missing: Missing) -> bool:
         return has_folder and found > lost
     if has_folder and (found >= lost or paths.is_markdown(text) or (found > 1 and cues.is_run)):
         return True
-    return lost == 1 and (paths.is_markdown(text) or not company.is_about_a_project)
+    return (
+        lost == 1 and cues.directs and (paths.is_markdown(text) or not company.is_about_a_project)
+    )
 
 
 def _has_folder(company: Company, missing: Missing) -> bool:

@@ -108,7 +108,7 @@ class FakeGitHub:
             case "PATCH" | "DELETE", ["issues", "comments", number]:
                 (comment,) = (each for each in self.comments if each["id"] == int(number))
                 comment.update(body) if body else self.comments.remove(comment)
-                return (200, comment) if body else (204, None)
+                return (200, comment) if body else (204, b"")
             case "GET", ["pulls"]:
                 return 200, [self.pull()] * (query["head"] == f"{self.source.split('/')[0]}:topic")
             case "GET", ["pulls", "7", "files"]:
@@ -194,7 +194,8 @@ class _Handler(BaseHTTPRequestHandler):
         assert self.headers["Authorization"] == f"token {TOKEN}"
         body = json.loads(data) if data else None
         status, content, headers = hub.api(self.command, path, dict(parse_qsl(query)), body)
-        return status, b"" if content is None else json.dumps(content).encode(), headers
+        is_raw = isinstance(content, bytes)
+        return status, content if is_raw else json.dumps(content).encode(), headers
 
     do_GET = do_POST = do_PATCH = do_DELETE = handle_request
 

@@ -405,3 +405,17 @@ def test_the_docs_name_every_input_and_output():
     assert [
         name for name in {**ACTION["inputs"], **ACTION["outputs"]} if f"`{name}`" not in page
     ] == []
+
+
+def test_an_earlier_step_committed_on_top_of_the_merge(hub, action):
+    hub.commit_to("topic", BROKEN)
+    hub.commit_to("main", {"skills/later/SKILL.md": "See [this](that.md).\n"})
+    action.after_checkout = lambda repo: repo.write({"built.txt": "Built.\n"}).commit()
+    assert "1 new error in 1 bundle" in action().summary
+
+
+def test_an_error_page_costs_only_the_comment(hub, action, monkeypatch):
+    hub.commit_to("topic", BROKEN)
+    monkeypatch.setattr(hub, "api", lambda *request: (502, b"<html>Bad gateway</html>", {}))
+    job = action(fail_on="never")
+    assert not job.failed and "There is no comment: GitHub answered 502" in job.summary

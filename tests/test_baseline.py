@@ -73,7 +73,7 @@ def test_a_thousand_findings(make_repo):
     ("text", "message"),
     [
         (None, "--write-baseline makes one"),
-        ("[]", "can't be read as a baseline"),
+        ("[]", "is not laid out as a baseline"),
         ('{"version": 2}', "upgrade skillzip-lint"),
         ('{"version": 1, "findings": [\n<<<<<<< HEAD\n', "merge conflict"),
     ],

@@ -111,6 +111,8 @@ def test_entry_lost_content(after, before, changes, is_lost):
         ("s/export/SKILL.md", "s/references/export.md", None, True),
         ("s/export/SKILL.md", "s/references/export.md", NESTED[EXPORT], False),
         ("s/export/SKILL.md", "s/nested/export/SKILL.md", None, False),
+        ("s/export/SKILL.md", "s/agents/export.md", None, False),
+        ("s/export/SKILL.md", "commands/export.md", None, False),
         ("s/export/SKILL.md", "export/SKILL.md", None, False),
     ],
 )

@@ -1,6 +1,7 @@
 """`--staged` and `--base`: which bundles are checked, in which state, and what counts as new."""
 
 import json
+import multiprocessing
 
 import pytest
 
@@ -272,3 +273,11 @@ def test_a_new_link_past_a_witness_is_found_in_the_bundle_that_it_leads_into(mak
     repo.commit()
     stage(repo, {"README.md": "Start at [b](a/b.md).\n"})
     assert [f["path"] for f in repo.findings(*mode, rule="witness-lost")] == ["a/b.md"]
+
+
+@MODES
+def test_workers_that_are_spawned_rather_than_forked(repo, mode, monkeypatch):
+    stage(repo, {"skills/pdf/references/forms.md": "# Forms\n"})
+    spawning = multiprocessing.get_context("spawn")
+    monkeypatch.setattr(multiprocessing, "get_context", lambda method: spawning)
+    assert repo.found(*mode, "--jobs", "2") == ["broken-anchor skills/mail/SKILL.md:5"]

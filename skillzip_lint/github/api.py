@@ -56,7 +56,7 @@ class Api:
                 wait = _wait_for(error)
                 if wait is None:
                     raise ApiError(error.status, reason) from None
-            except (OSError, ValueError) as error:  # its text may quote a request's headers
+            except (OSError, ValueError, RuntimeError) as error:  # its text may quote the token
                 reason, wait = f"GitHub gave no usable answer ({type(error).__name__})", 0
             pause = next(pauses, None)
             if pause is None or wait > MAX_PAUSE:

@@ -47,15 +47,19 @@ class Remote:
 
     def base_of(self, pull: Pull) -> str:
         """The commit that the checkout differs from by this pull request alone."""
-        header = (
-            git(self.top, "cat-file", "-p", "HEAD").partition(b"\n\n")[0].decode(errors="replace")
-        )
-        parents = [line.split()[1] for line in header.split("\n") if line.startswith("parent ")]
-        if parents[1:] == [pull.head_sha]:  # the merge commit that is checked out by default
-            return self.commit(parents[0])
+        # By default that is GitHub's test merge, on which earlier steps may have committed.
+        for commit in git(self.top, "rev-list", "--first-parent", "-n10", "HEAD").decode().split():
+            parents = self._parents(commit)
+            if parents[1:] == [pull.head_sha]:
+                return self.commit(parents[0])
         self.commit(pull.base_sha)
         for commits in DEEPENINGS:
             if found := git(self.top, "merge-base", pull.base_sha, "HEAD", may_find_nothing=True):
                 return found.decode().strip()
             self._fetch(f"--deepen={commits}", pull.base_sha, pull.head_sha)
         raise GitError("the checkout shares no history with the pull request's base")
+
+    def _parents(self, commit: str) -> list[str]:
+        """From the object itself: to `git log`, the last commit of a shallow clone has none."""
+        header = git(self.top, "cat-file", "commit", commit).partition(b"\n\n")[0]
+        return [line[7:].decode() for line in header.split(b"\n") if line.startswith(b"parent ")]

@@ -1,14 +1,13 @@
 """The lock file's format."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
-from skillzip_lint.errors import UsageError
+from skillzip_lint.stored import Format
 
 LOCK_FILE = "skillzip.lock"
-VERSION = 1
+_FORMAT = Format("lock", version=1, key="removals")
 
 
 @dataclass(frozen=True, order=True)
@@ -41,30 +40,13 @@ class Removal:
 
 
 def dump_lock(removals: Iterable[Removal]) -> bytes | None:
-    """One removal to a line, so that changes to different skills merge. None if there are none."""
-    lines = [
-        json.dumps(_filled(asdict(each)), ensure_ascii=False) for each in sorted(set(removals))
-    ]
-    body = ",\n".join(lines)
-    text = f'{{"version": {VERSION}, "removals": [\n{body}\n]}}\n'
-    # A file name that isn't UTF-8 becomes a JSON escape.
-    return text.encode(errors="backslashreplace") if lines else None
+    """None if there are no removals."""
+    records = [_filled(asdict(each)) for each in sorted(set(removals))]
+    return _FORMAT.dump(records) if records else None
 
 
 def parse_lock(data: bytes) -> list[Removal]:
-    try:
-        content = json.loads(data)
-        if content["version"] != VERSION:
-            raise UsageError(
-                f"{LOCK_FILE} has format version {content['version']!r}, and this release reads "
-                f"version {VERSION}: upgrade skillzip-lint"
-            )
-        return [_build(Removal, record) for record in content["removals"]]
-    except (ValueError, RecursionError) as error:
-        cause = "it holds a merge conflict" if b"\n<<<<<<<" in data else f"not valid JSON: {error}"
-        raise UsageError(f"{LOCK_FILE} can't be read: {cause}") from error
-    except (KeyError, TypeError, AttributeError) as error:
-        raise UsageError(f"{LOCK_FILE} is not laid out as a lock should be: {error}") from error
+    return _FORMAT.parse(LOCK_FILE, data, lambda record: _build(Removal, record))
 
 
 def _filled(record: dict[str, Any]) -> dict[str, Any]:

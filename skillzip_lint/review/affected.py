@@ -20,10 +20,14 @@ class Affected:
 
     @cached_property
     def changed(self) -> set[str]:
-        """The bundles that hold a touched file, themselves or through a symlink."""
-        delta = self._delta
-        linked = [link for link in delta.symlinks if self._leads_to_a_change(link)]
-        return _bundles_of(delta.head, [*delta.touched, *linked])
+        """The bundles that hold a changed file, themselves or through a symlink."""
+        linked = [link for link in self._delta.symlinks if self._leads_to_a_change(link)]
+        return _bundles_of(self._delta.head, [*self._changed, *linked])
+
+    @cached_property
+    def named(self) -> set[str]:
+        """Those, and the ones that pre-commit asks about although they are as they were."""
+        return self.changed | _bundles_of(self._delta.head, self._delta.touched)
 
     @cached_property
     def former(self) -> set[str]:
@@ -44,13 +48,13 @@ class Affected:
     @cached_property
     def neighbours(self) -> set[str]:
         """Unchanged bundles that link to what changed, or that gained or lost a link into them."""
-        if not self._changed or self._delta.roots <= self.changed:
+        if not self._changed or self._delta.roots <= self.named:
             return set()
-        return {*self._linking_in(), *self._linked_to()} - self.changed
+        return {*self._linking_in(), *self._linked_to()} - self.named
 
     def _linking_in(self) -> Iterator[str]:
         delta = self._delta
-        bundles = self.former | _bundles_of(delta.head, self._changed)
+        bundles = self.former | self.changed
         loose = [
             path
             for path in self._changed
@@ -59,7 +63,7 @@ class Affected:
         ]
         emptied = {f for path in loose for f in paths.ancestors(path) if not delta.head.kind(f)}
         targets = roots_by_name([*bundles, *loose, *emptied])
-        seen = set(self.changed)
+        seen = set(self.named)
         for path in filter(paths.is_markdown, delta.naming(targets, only_markdown=True)):
             root = enclosing_bundle(delta.head, paths.parent(path))
             if root is not None and root not in seen and _names(delta.head, path, root, targets):

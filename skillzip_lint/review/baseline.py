@@ -1,6 +1,5 @@
 """A file of findings that a repository has chosen to live with for now."""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,8 +11,9 @@ from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.errors import UsageError
 from skillzip_lint.findings import Finding
 from skillzip_lint.review.identity import Key, key_of
+from skillzip_lint.stored import Format
 
-VERSION = 1
+FORMAT = Format("baseline", version=1, key="findings")
 FIELDS = ("path", "rule", "digest")
 
 
@@ -47,12 +47,11 @@ class Baseline:
         self._known = Counter(kept) | Counter(counted)
 
     def save(self) -> int:
-        """One finding to a line, so that changes to different skills merge. Gives their number."""
+        """Gives the number of findings listed."""
         keys = sorted(self._known.elements())
-        body = ",\n".join(json.dumps(dict(zip(FIELDS, key, strict=True))) for key in keys)
         try:
             Path(self._file).write_bytes(
-                f'{{"version": {VERSION}, "findings": [\n{body}\n]}}\n'.encode()
+                FORMAT.dump(dict(zip(FIELDS, key, strict=True)) for key in keys)
             )
         except OSError as error:
             raise UsageError(f"{self._file} can't be written: {error.strerror}") from error
@@ -74,15 +73,6 @@ def _read(file: str) -> Counter[Key]:
         data = Path(file).read_bytes()
     except OSError as error:
         raise UsageError(f"{file}: {error.strerror} (--write-baseline makes one)") from error
-    try:
-        content = json.loads(data)
-        if content["version"] != VERSION:
-            raise UsageError(
-                f"{file} has format version {content['version']!r}, and this release reads "
-                f"version {VERSION}: upgrade skillzip-lint"
-            )
-        entries = content["findings"]
-        return Counter((str(e["path"]), str(e["rule"]), str(e["digest"])) for e in entries)
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
-        cause = "it holds a merge conflict" if b"\n<<<<<<<" in data else repr(error)
-        raise UsageError(f"{file} can't be read as a baseline: {cause}") from error
+    return Counter(
+        FORMAT.parse(file, data, lambda e: (str(e["path"]), str(e["rule"]), str(e["digest"])))
+    )

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import quote
 
@@ -31,6 +31,7 @@ class Delta:
     """Whether `head` holds only what git is about to commit."""
     unstaged: Collection[str] = ()
     """Files of `head` that are not as they are on disk."""
+    _searches: dict[object, list[str] | None] = field(default_factory=dict)
 
     @cached_property
     def base(self) -> Tree:
@@ -50,8 +51,14 @@ class Delta:
 
     def naming(self, names: Iterable[str], *, only_markdown: bool = False) -> list[str]:
         """Every file that may hold one of these names, before the change or after it."""
-        words = {each for name in names for each in (name, quote(os.fsencode(name))) if each}
-        found = listing.holding(self.top, words, _MARKDOWN * only_markdown) if words else []
+        words = frozenset(
+            each for name in names for each in (name, quote(os.fsencode(name))) if each
+        )
+        key = words, only_markdown
+        if key not in self._searches:
+            pathspecs = _MARKDOWN * only_markdown
+            self._searches[key] = listing.holding(self.top, words, pathspecs) if words else []
+        found = self._searches[key]
         return sorted(
             {*(self.index if found is None else found), *self.unstaged, *self.difference.old}
         )

@@ -38,7 +38,7 @@ class ChangedWorkspace(Workspace):
     changed: set[str] = field(default_factory=set)
     """The roots that the change touches. The others are checked for what it does to them."""
     former: dict[str, str] = field(default_factory=dict)
-    """Where each changed bundle stood before, unless it is new."""
+    """Where each bundle stood before, unless it is new or there is nothing to compare."""
     removed: list[str] = field(default_factory=list)
     """The bundles that are no longer there."""
     writing: bool = False
@@ -59,21 +59,24 @@ class ChangedWorkspace(Workspace):
         return Workspace(self.top, self.tree, self.settings, self.roots).removals
 
     @cached_property
-    def inbound(self) -> tuple[Inbound, Inbound]:
-        """The routes into the bundles, before and after."""
-        old = [self.former.get(root, root) for root in self.roots]
-        among = [*self.delta.naming(map(paths.name, {*old, *self.roots})), *self.delta.symlinks]
-        return find_inbound(self.before, old, among), find_inbound(self, self.roots, among)
+    def _inbound(self) -> Inbound:
+        return find_inbound(self, self.roots, self._naming(self.roots))
+
+    @cached_property
+    def _inbound_before(self) -> Inbound:
+        roots = list(self.former.values())
+        return find_inbound(self.before, roots, self._naming(roots))
+
+    def _naming(self, roots: list[str]) -> list[str]:
+        return [*self.delta.naming(map(paths.name, roots)), *self.delta.symlinks]
 
     def with_past(self, root: str, *, inbound: bool = False) -> Bundle:
-        old = self.former.get(root) if root in self.changed else root
-        before, after = self.inbound if inbound else ({}, {})
-        bundle = self.bundle(root, after.get(root))
+        bundle = self.bundle(root, self._inbound.get(root) if inbound else None)
         if root not in self.changed and not self.is_reconfigured:
             bundle.settings = replace(self.settings, rules=self.settings.rules & _OUTWARD_RULES)
-        if old is not None and has_skill(self.before.tree, old):
-            now_at = partial(_now_at, self.delta, old, root)
-            bundle.past = Past(self.before.bundle(old, before.get(old)), now_at)
+        if (old := self.former.get(root)) is not None:
+            before = self.before.bundle(old, self._inbound_before.get(old) if inbound else None)
+            bundle.past = Past(before, partial(_now_at, self.delta, old, root))
         return bundle
 
 
@@ -125,9 +128,9 @@ def _open(location: Location, options: Options, delta: Delta, writing: bool) -> 
     others = delta.roots
     if not workspace.is_reconfigured:
         others = affected.neighbours | _relocked(workspace)
-    workspace.roots = _wanted(workspace, delta.head, affected.changed | others)
-    workspace.changed = affected.changed.intersection(workspace.roots)
-    workspace.former = _former_roots(workspace, affected.former)
+    workspace.roots = _wanted(workspace, delta.head, affected.named | others)
+    workspace.changed = affected.named.intersection(workspace.roots)
+    workspace.former = _former_roots(workspace, affected)
     gone = affected.former - delta.roots - set(workspace.former.values())
     workspace.removed = _wanted(workspace, delta.base, gone)
     return workspace
@@ -163,12 +166,13 @@ def _wanted(workspace: Workspace, tree: Tree, roots: set[str]) -> list[str]:
     return sorted(root for root in roots if not excludes(paths.child(root, paths.SKILL_FILE)))
 
 
-def _former_roots(workspace: ChangedWorkspace, former: set[str]) -> dict[str, str]:
+def _former_roots(workspace: ChangedWorkspace, affected: Affected) -> dict[str, str]:
     """A bundle that moved is known by git's view of its SKILL.md, or else by its folder's name."""
     delta = workspace.delta
-    found = {root: root for root in workspace.changed if has_skill(delta.base, root)}
-    for old in sorted(former - delta.roots):
-        free = sorted(workspace.changed - found.keys())
+    compared = set(workspace.roots) - (affected.named - affected.changed)
+    found = {root: root for root in compared if has_skill(delta.base, root)}
+    for old in sorted(affected.former - delta.roots):
+        free = sorted(compared - found.keys())
         moved = delta.difference.renamed.get(paths.child(old, paths.SKILL_FILE))
         homes = [root for root in free if paths.child(root, paths.SKILL_FILE) == moved]
         homes += [root for root in free if paths.name(root) == paths.name(old)]

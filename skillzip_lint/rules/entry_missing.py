@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from skillzip_lint import paths
+from skillzip_lint.bundles import roles
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.contracts import Contracts
 from skillzip_lint.documents.document import Document
@@ -42,10 +43,17 @@ def renamed_entries(bundle: Bundle) -> Iterator[Finding]:
         name, folder = _skill_name(before.document(path)), paths.parent(moved)
         beside = (paths.child(folder, entry) for entry in sorted(bundle.tree.listing(folder)))
         for heir in [moved] if exists else (each for each in beside if each not in kept):
-            document = bundle.target(heir)
+            document = None if _is_converted(bundle, path, heir) else bundle.target(heir)
             if document and name and _skill_name(document) == name:
                 message = f"hosts miss the skill `{name}`: its SKILL.md is now `{paths.name(heir)}`"
                 yield Finding(start_of(document), message, "name it SKILL.md again")
+
+
+def _is_converted(bundle: Bundle, entry: str, heir: str) -> bool:
+    """A skill that became a subagent, a command or a page elsewhere keeps its `name` on purpose."""
+    if paths.parent(heir) == paths.parent(entry) or paths.fold(paths.stem(heir)) == "skill":
+        return False
+    return not bundle.holds(heir) or roles.is_handed_on(bundle.local(heir))
 
 
 def _skill_name(document: Document | None) -> str | None:

@@ -62,6 +62,22 @@ def test_lost_route_says_where_the_link_was_and_what_went_with_it(after):
     assert repo.findings(rule="lost-route") == []
 
 
+def test_an_installed_path_is_no_lost_route(after):
+    repo = after(
+        CHAIN, {"s/SKILL.md": "[a](references/a.md), `/mnt/skills/other/references/c.md`\n"}
+    )
+    assert repo.findings("--staged", rule="lost-route") == []
+
+
+def test_saving_every_file_on_windows_changes_nothing(make_repo):
+    repo = make_repo({"skillzip.toml": '[budget]\ngrowth = "0%"\n'} | NESTED)
+    shutil.copytree(PROJECT / "fixtures/db-migrations", repo.top / "db-migrations")
+    repo.commit()
+    texts = {name: text for name, text in repo.files().items() if name.endswith((".md", ".toml"))}
+    repo.write({name: "\ufeff" + text.replace("\n", "\r\n") for name, text in texts.items()})
+    assert {finding["status"] for finding in repo.findings("--base", "HEAD")} == {"existing"}
+
+
 def test_lost_route_from_another_skill(after):
     before = {"s/SKILL.md": "None.\n", "s/x.md": "X.\n", "t/SKILL.md": "[x](../s/x.md)\n"}
     assert new(after(before, {"t/SKILL.md": "None.\n"})) == ["lost-route s/x.md"]

@@ -22,7 +22,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         return
     before, now_at = bundle.past
     was_at = {now_at(path): path for path in before.derive(Graph).reachable}
-    graph, lost = bundle.derive(Graph), {path for path in stranded if path in was_at}
+    graph = bundle.derive(Graph)
+    lost = {path for path in stranded if path in was_at and not _is_still_named(bundle, path)}
     led_to = {t for path in lost for group in graph.successors(path) for t in group if t != path}
     groups: dict[tuple[str, int] | str, tuple[str, list[str]]] = {}
     for path in sorted(lost, key=lambda path: (path in led_to, path)):
@@ -39,6 +40,12 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             f"{hint}put the route back, or delete what is no longer needed",
             tuple(Place(path, note="stranded with it") for path in others),
         )
+
+
+def _is_still_named(bundle: Bundle, path: str) -> bool:
+    """As the end of a path that we can't follow, such as the one that it has once installed."""
+    graph, ending = bundle.derive(Graph), f"/{bundle.in_skill(path)}".encode(errors="replace")
+    return any(ending in each.data for each in graph.documents if each.path in graph.reachable)
 
 
 def _former_route(bundle: Bundle, past: Past, path: str) -> tuple[tuple[str, int] | None, str]:

@@ -127,21 +127,7 @@ DAMAGE = {
     "added byte order mark": ("bytes", {BINDING: ("# Binding", "\ufeff# Binding")}),
     "lost final newline": ("bytes", {BINDING: ("weight.\n", "weight.")}),
 }
-NOT_YET_REFUSED = (
-    "added rule that holds a link",
-    "swapped routes",
-    "link to another section",
-    "rule moved behind a guard of the rewriter's own",
-)
-damage_cases = pytest.mark.parametrize(
-    ("check", "damage"),
-    [
-        pytest.param(
-            *case, id=name, marks=pytest.mark.xfail(name in NOT_YET_REFUSED, reason="open")
-        )
-        for name, case in DAMAGE.items()
-    ],
-)
+damage_cases = pytest.mark.parametrize(("check", "damage"), DAMAGE.values(), ids=DAMAGE)
 
 
 def rewritten(*rewrites):

@@ -14,6 +14,10 @@ from skillzip_lint.audit.terms import Fault
 
 MAX_ROUTING_LINE = 300
 _PROHIBITION = re.compile(vocabulary.PROHIBITION, re.I)
+_CONDITION = re.compile(r"\b(?:if|when\w*|unless)\b|^for |如果|若|^当|場合|とき", re.I)
+_GUARD_HEADING = re.compile(
+    rf"{_CONDITION.pattern}|^(?:troubleshooting|faq)$|故障|常见|トラブル|質問"
+)
 _Key = tuple[str, frozenset[str]]
 
 
@@ -67,29 +71,63 @@ class Coverage:
 
     def changed_file(self, path: str) -> Iterator[Fault]:
         old, new = self._before.page(path).pieces, self._after.page(path).pieces
-        had, has = Counter(map(self._key, old)), Counter(map(self._key, new))
-        pointers = [piece for piece in new if piece.links and self._key(piece) not in had]
+        had, has = set(map(self._key, old)), set(map(self._key, new))
+        pointers = self._pointers(old, new)
         self._beside.clear()
         for target in self._reached_from(path, pointers):
             self._sources.setdefault(target, []).append(path)
+        # A whole block means something at each of its places, so each must be accounted for.
+        gone = Counter((self._key(p), p.section) for p in old if p.kind == "whole")
+        gone -= Counter((self._key(p), p.section) for p in new if p.kind == "whole")
         for piece in self._before.lasting(path):
             key = self._key(piece)
-            stands = has[key] >= had[key] if piece.kind == "whole" else key in has
-            if not stands and not self._is_covered(path, piece, pointers):
+            is_gone = (key, piece.section) in gone or key not in has
+            if is_gone and not self._is_covered(path, piece, pointers):
                 yield Fault("coverage", path, piece.line, f"lost {_shown(piece)}")
         kept: list[Piece] = []
+        added, linked_from = set(pointers), {section for _, section in gone}
         for piece in new:
             if self._words(piece.words) in self._restored:
                 continue
-            if self._key(piece) in had:
+            if self._key(piece) in had and piece not in added:
                 kept.append(piece)
-            elif not self._is_scaffolding(piece) and not self._was_said_by_all_readers(path, piece):
+                continue
+            has_a_job = (
+                piece not in added
+                or piece.section in linked_from
+                or self._leads_to_moved_text(path, piece)
+            )
+            is_scaffolding = has_a_job and self._is_scaffolding(piece)
+            if not is_scaffolding and not self._was_said_by_all_readers(path, piece):
                 yield Fault("coverage", path, piece.line, f"added or changed {_shown(piece)}")
         order = map(self._key, old)
         for piece in kept:
             if self._key(piece) not in order and piece.kind != "heading":
                 yield Fault("order", path, piece.line, f"{_shown(piece)} is out of its order")
                 break
+
+    def _pointers(self, old: list[Piece], new: list[Piece]) -> list[Piece]:
+        """The lines with links that are new, and not old ones whose links were rewritten."""
+        unmatched = Counter((self._key(p), p.links) for p in old if p.links)
+        changed = []
+        for piece in (p for p in new if p.links):
+            if unmatched[self._key(piece), piece.links]:
+                unmatched[self._key(piece), piece.links] -= 1
+            else:
+                changed.append(piece)
+        rewritten = {key for key, _ in +unmatched}
+        return [piece for piece in changed if self._key(piece) not in rewritten]
+
+    def _leads_to_moved_text(self, path: str, pointer: Piece) -> bool:
+        """Under a guard of the author's, or under none."""
+        targets, first = self._after.targets(path, pointer), self._first(path)
+        if not all(self._is_new(target) or target in first for target in targets):
+            return False
+        return (
+            not _CONDITION.search(pointer.words)
+            or pointer.section in self._before.page(path).marked
+            or any(_GUARD_HEADING.search(name) for name in pointer.section[-1:])
+        )
 
     def new_file(self, path: str) -> Iterator[Fault]:
         """Call this after `changed_file` has seen every changed file."""

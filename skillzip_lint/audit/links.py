@@ -72,13 +72,13 @@ def retargeted(before: Version, after: Version, path: str, equals: Equals) -> It
         same_anchor = re.sub(r"-\d+$", "", anchor) == re.sub(r"-\d+$", "", old_anchor)
         return not before.exists(old) or (same_file and same_anchor)
 
-    for piece in after.page(path).pieces:
+    new = [piece for piece in after.page(path).pieces if piece.links]
+    standing = {(piece.words, piece.links) for piece in new}
+    for piece in new:
         olds = had.get((piece.words, piece.section, len(piece.links)), [])
-        if (
-            olds
-            and piece.links not in olds
-            and not any(all(map(follows, old, piece.links)) for old in olds)
-        ):
+        # If all the lines with these words still stand, this one is an addition.
+        is_changed = any((piece.words, old) not in standing for old in olds)
+        if is_changed and not any(all(map(follows, old, piece.links)) for old in olds):
             yield Fault("route", path, piece.line, f"a link now leads to {', '.join(piece.links)}")
 
 

@@ -82,6 +82,7 @@ class Loading:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle, self._graph = bundle, bundle.derive(Graph)
         self._contracts = bundle.derive(Contracts)
+        self._loaded: dict[str, list[str]] = {}
         self._routes: dict[tuple[str, str], tuple[str, ...]] = {}
 
     def upstream(self, path: str) -> list[str]:
@@ -101,6 +102,11 @@ class Loading:
 
     def loaded_before(self, path: str) -> list[str]:
         """The documents whose text `path` may rely on."""
+        if path not in self._loaded:
+            self._loaded[path] = self._loaded_before(path)
+        return self._loaded[path]
+
+    def _loaded_before(self, path: str) -> list[str]:
         home = self._contracts.home(path)
         is_skill = path == paths.child(home, paths.SKILL_FILE)
         first = [] if is_skill else prerequisites(self._bundle, path)

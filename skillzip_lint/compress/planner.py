@@ -36,11 +36,11 @@ def from_rules(bundle: Bundle, stage: Stage) -> list[Finding]:
 
 
 def fix_bundle(bundle: Bundle, propose: Propose = from_rules) -> Outcome:
-    planner = _Planner(propose)
-    draft = Draft(bundle, bundle)
+    planner, draft = _Planner(propose), Draft(bundle, bundle)
     # The last pass starts from the result and changes nothing, just as a second run would.
     while True:
         rounds = len(draft.rounds)
+        planner.reconsider()
         draft = planner.compress(planner.step_by_step(draft, [Stage.REPAIR]))
         if len(draft.rounds) == rounds or len(draft.rounds) >= MAX_ROUNDS:
             break
@@ -57,6 +57,10 @@ class _Planner:
         self._propose = propose
         self._refused: dict[object, Fault] = {}
         self._proposed: dict[Stage, tuple[Bundle, list[Finding]]] = {}
+
+    def reconsider(self) -> None:
+        """What the audit refused may pass now that other edits are made."""
+        self._refused.clear()
 
     def compress(self, draft: Draft) -> Draft:
         """One audit of the whole result is enough if it passes, and it nearly always does."""

@@ -44,6 +44,10 @@ _SEQUENCE = regex(
 
 def bond_as_witness(unit: Unit) -> str:
     """Why this unit can't stand in for a copy elsewhere, or ""."""
+    return unit.derive(_bond_as_witness)
+
+
+def _bond_as_witness(unit: Unit) -> str:
     document, block = unit.document, unit.block
     if unit.scope.counter_example:
         return "it stands among examples of what not to do"

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Literal
 
 from skillzip_lint import vocabulary
+from skillzip_lint.derived import Derives
 from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.scopes import Scope, Scopes
@@ -42,10 +43,11 @@ def guard_of(text: str) -> str:
     return found[1].strip() if found else ""
 
 
-class Unit:
+class Unit(Derives):
     """One block, with what it says and where that holds."""
 
     def __init__(self, document: Document, block: Block) -> None:
+        super().__init__()
         self.document, self.block, self.path = document, block, document.path
 
     @cached_property

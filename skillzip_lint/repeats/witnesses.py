@@ -44,6 +44,8 @@ def objection(bundle: Bundle, witness: Unit, path: str, scope: Scope) -> Kept | 
             return Kept("tied to its place", "the other copy is in a template, example or prompt")
     if not witness.is_whole and (bond := bond_as_witness(witness)):
         return Kept("tied to its place", f"the other copy can't stand in for it: {bond}")
+    if scope.counter_example:
+        return Kept("tied to its place", "it stands among examples of what not to do")
     own = witness.scope
     same_place = same_file and own.labels == scope.labels
     if own.counter_example or (own.lead_in and not same_place and not witness.is_whole):

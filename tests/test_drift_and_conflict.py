@@ -86,6 +86,7 @@ def test_two_rules_that_disagree(rules_of, first, second, rule):
         (COMMIT.format("Always"), COMMIT.format("You must")),
         (COMMIT.format("Never"), COMMIT.format("❌")),
         (COMMIT.format("In a library, never"), COMMIT.format("In an application, always")),
+        ("List five queries that should match.", "List five queries that should not match."),
         ("Write unit tests by hand for:", "Do not write unit tests by hand for:"),
         ("上传失败后最多重试 3 次，然后告知用户。", "下载失败后最多重试 5 次，然后告知用户。"),
         ("行数不一致时回到步骤 2 重新检查表头。", "行数不一致时回到步骤 4 重新检查表头。"),

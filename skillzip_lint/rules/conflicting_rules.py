@@ -2,8 +2,12 @@ from collections.abc import Iterator
 
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.findings import Finding
+from skillzip_lint.patterns import regex
 from skillzip_lint.repeats.statements import look_alikes, opposed
 from skillzip_lint.rules.rule import rule
+
+# "Queries that should match" and "queries that should not" are two kinds of thing.
+_DESCRIBES = regex(r"(?i)\b(?:that|which|who) (?:should|must|may|do|does|never|always)")
 
 
 @rule("conflicting-rules", "redundancy", "warning")
@@ -22,7 +26,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     for first, second in bundle.derive(look_alikes):
         a, b = first.parts, second.parts
         same_details = (a.numbers, a.literals) == (b.numbers, b.literals)
-        if same_details and opposed(first, second) and second not in reported:
+        is_rule = not _DESCRIBES.search(first.text)
+        if same_details and is_rule and opposed(first, second) and second not in reported:
             reported.add(second)
             forbids = second.modality == "must_not"
             where = "an earlier line" if first.path == second.path else bundle.local(first.path)

@@ -45,6 +45,7 @@ from skillzip_lint.review.request import Request
 @options.environment_option
 @options.no_cache_option
 @options.jobs_option
+@options.scheduler_option
 def command(
     *,
     given: tuple[str, ...],
@@ -66,6 +67,7 @@ def command(
     environment: str | None,
     no_cache: bool,
     jobs: int | None,
+    scheduler: str | None,
 ) -> None:
     """Check bundles, and with --fix mend them.
 
@@ -85,7 +87,11 @@ def command(
             "--write-baseline lists all findings under the paths, so it doesn't go with "
             "--staged, --base, --baseline or --diff"
         )
-    pace = Pace(jobs, output.progress, not no_cache)
+    if scheduler and (request.is_change or fix):
+        raise UsageError(
+            "--scheduler checks whole trees: it doesn't go with --fix, --staged or --base"
+        )
+    pace = Pace(options.executor(jobs, scheduler, given), output.progress, not no_cache)
     check = request.check(costs=form == "markdown" or (form == "json" and base is not None))
     with request.open(writing=fix) as opened:
         for workspace in opened:

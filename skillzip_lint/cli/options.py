@@ -9,6 +9,7 @@ import click
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.config.loading import Options
 from skillzip_lint.engine.checking import find_inbound
+from skillzip_lint.engine.pool import Jobs
 from skillzip_lint.engine.running import workspaces
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.errors import UsageError
@@ -22,6 +23,9 @@ environment_option = click.option(
 )
 jobs_option = click.option(
     "--jobs", type=click.IntRange(min=1), metavar="N", help="Use N processes.  [default: as pays]"
+)
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Do the work for each bundle on this Dask cluster."
 )
 no_cache_option = click.option("--no-cache", is_flag=True, help="Keep nothing between runs.")
 
@@ -37,6 +41,17 @@ def rules_option(name: str, text: str) -> Callable[[Command], Command]:
         return tuple(name for value in values for name in value.replace(",", " ").split())
 
     return click.option(name, multiple=True, callback=split, metavar="RULE,..", help=text)
+
+
+def executor(jobs: int | None, scheduler: str | None, given: tuple[str, ...]) -> Jobs:
+    """A connection to a cluster lasts until the command ends."""
+    if scheduler is None:
+        return jobs
+    if jobs:
+        raise UsageError("--jobs uses this machine and --scheduler a cluster: choose one")
+    from skillzip_lint.engine.cluster import connected
+
+    return click.get_current_context().with_resource(connected(scheduler, given or (".",)))
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from copy import copy
 from typing import Any, NamedTuple, TypeVar
 
 from skillzip_lint.engine.cache_file import CacheFile
-from skillzip_lint.engine.pool import map_items
+from skillzip_lint.engine.pool import Jobs, map_items
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.sources.watched import Questioner, WatchedTree
 
@@ -36,13 +36,13 @@ class Cache:
         self._stored = dict(zip(lines[::3], map(_Entry, lines[1::3], lines[2::3]), strict=True))
         self._used: dict[bytes, _Entry] = {}
 
-    def map(self, task: Task[Item], items: Sequence[Item], jobs: int | None) -> Iterator[Any]:
+    def map(self, task: Task[Item], items: Sequence[Item], jobs: Jobs) -> Iterator[Any]:
         """The results, in the order of the items."""
         if not self._file:
             return map_items(task, self._workspace, items, jobs)
         return self._recall(task, items, jobs)
 
-    def _recall(self, task: Task[Item], items: Sequence[Item], jobs: int | None) -> Iterator[Any]:
+    def _recall(self, task: Task[Item], items: Sequence[Item], jobs: Jobs) -> Iterator[Any]:
         keys = [f'"{_digest([task.__name__, item])}"'.encode() for item in items]
         known = [self._confirmed(key) for key in keys]
         missing = [item for item, entry in zip(items, known, strict=True) if not entry]

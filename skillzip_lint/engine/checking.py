@@ -13,7 +13,7 @@ from skillzip_lint.bundles.inbound import (
 )
 from skillzip_lint.engine.cache import Cache
 from skillzip_lint.engine.packing import pack, unpack
-from skillzip_lint.engine.pool import map_items
+from skillzip_lint.engine.pool import Jobs, map_items
 from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.lock.records import Removal
@@ -27,7 +27,7 @@ Mend = Callable[[Bundle], BundleResult]
 
 
 class Pace(NamedTuple):
-    jobs: int | None = None
+    jobs: Jobs = None
     progress: Progress = lambda results, total, label: results
     cache: bool = False
 

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
@@ -20,10 +20,25 @@ WORKER_SECONDS = 0.1 if _START_METHOD == "fork" else 0.6
 _work: Any = None
 
 
+class Executor(Protocol):
+    """Somewhere other than this machine's cores. Its arguments and results are pickled."""
+
+    def map(
+        self, task: Callable[[Shared, Item], Result], shared: Shared, items: Sequence[Item]
+    ) -> Iterator[Result]: ...
+
+
+Jobs = int | Executor | None
+"""So many processes, or an executor, or as many processes as pay."""
+
+
 def map_items(
-    task: Callable[[Shared, Item], Result], shared: Shared, items: Sequence[Item], jobs: int | None
+    task: Callable[[Shared, Item], Result], shared: Shared, items: Sequence[Item], jobs: Jobs
 ) -> Iterator[Result]:
     """The results, in the order of the items."""
+    if jobs is not None and not isinstance(jobs, int):
+        yield from jobs.map(task, shared, items)
+        return
     spent = slowest = 0.0
     for done, item in enumerate(items):
         left, workers = len(items) - done, jobs or 1

@@ -32,9 +32,11 @@ def place_in(document: Document, start: int, end: int, note: str = "") -> Place:
     line_start, line_end = document.line_start(start), document.line_end(start)
     low = line_start if start - line_start < EXCERPT_BYTES // 2 else start - EXCERPT_BYTES // 4
     high = min(line_end, low + EXCERPT_BYTES)
-    excerpt = document.text(low, high).rstrip()
-    first = len(document.text(low, start))
-    last = min(len(document.text(low, min(end, high))), len(excerpt))
+    lead = "…" * (low > line_start)
+    excerpt = lead + document.text(low, high).rstrip()
+    first = len(lead + document.text(low, start))
+    last = min(len(lead + document.text(low, min(end, high))), len(excerpt))
+    excerpt += "…" * (line_end - high > len(b"\r\n"))
     column = document.column_of(start)
     return Place(
         document.path, document.line_of(start), column, excerpt, (first, last), start, note

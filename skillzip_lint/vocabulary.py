@@ -54,7 +54,10 @@ PROHIBITION = (
 )
 BARE_PROHIBITION = (
     r"(?-i:\bNOT\b|\bNo \w+ing\b)|[❌🚫⛔]|\bno (?:\w+ )?(?:should|must|may)\b|"
-    r"\bwithout (?:\w+ ){0,2}(?:asking|confirm\w*|approval|permission|consent)|\bnot to\b|勿"
+    r"\bwithout (?:\w+ ){0,2}(?:asking|confirm\w*|approval|permission|consent)|\bnot to\b|勿|"
+    r"\byou can(?:not|[’']t)\b|\bonly (?:\w+ ){1,3}may\b|(?-i:\bRefuse\b)|"
+    r"\b(?:jamais|pas|nicht|niemals|kein\w*|nunca|jamás|não|niet|nooit|не|нельзя|никогда)\b|"
+    r"금지|마세요|마십시오"
 )
 """Forbids without a modal verb. Too loose to classify by, but enough to keep a section in place."""
 OBLIGATION = (

@@ -67,7 +67,7 @@ def test_a_repeat_shows_the_other_copy_and_what_is_at_stake(make_repo):
     [
         ("请看 [表](x.md)", "请看 [表](x.md)", 10),
         ("a\tb [c](x.md)", "a    b [c](x.md)", 11),
-        (f"{'a' * 300} [b](x.md) {'c' * 300}", f"{'a' * 55} [b](x.md) {'c' * 174}", 60),
+        (f"{'a' * 300} [b](x.md) {'c' * 300}", f"…{'a' * 55} [b](x.md) {'c' * 174}…", 61),
     ],
     ids=["wide characters", "a tab", "a long line"],
 )

@@ -58,7 +58,7 @@ def routes_from_the_rest(
     for path, kind in walk(tree, ignores, scanned) if among is None else listed:
         if kind is Kind.LINK:
             real = tree.resolve(path)
-            if real and paths.name(real) != paths.SKILL_FILE and tree.kind(path) is Kind.FILE:
+            if real and tree.kind(path) is Kind.FILE:
                 yield real, path
         elif (
             paths.is_markdown(path)

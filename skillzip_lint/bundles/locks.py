@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from skillzip_lint import paths
-from skillzip_lint.bundles import roles
+from skillzip_lint.bundles import roles, uses
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.contracts import Contracts
 from skillzip_lint.bundles.graph import Edge, Graph
@@ -31,6 +31,7 @@ _HANDS_ON = regex(
 _COPIES_IT = regex(r"(?i)\bcop(?:y|ied)\b(?! of)(?:(?!, (?:as|see|per|following)\b|\(see\b).)*\Z")
 _ADDRESSES_AN_AGENT = regex(r"(?m)^\W*(?:You are (?:an?|the) |你是一|あなたは)")
 _LISTING_LINE = regex(r"[\s│├└─|`+*#>-]*[\w./-]*\Z")
+_CHECKSUMS = regex(r"(?i)(?:(?:sha\d+|md5|b2)sums?|checksums?)(?:\.(?:txt|json|sha\d+))?")
 _HEAD_BYTES = 1500
 
 
@@ -49,6 +50,8 @@ class Locks:
         bundle = self._bundle
         if self.signed(path):
             return "the bundle is signed"
+        if any(paths.within(path, paths.parent(sums)) for sums in self._checksum_files):
+            return "a file of checksums covers it"
         if bundle.settings.locks(path) or bundle.settings.excludes(path):
             return "the config locks it"
         if not bundle.derive(Contracts).complete:
@@ -67,6 +70,8 @@ class Locks:
         script = self._scripts.get(path)
         if script:
             return f"the script {paths.relative(script, bundle.root)} names it"
+        if path in self._cited_by_line:
+            return "other text points at its line numbers"
         return "it is a template, example or prompt" if path in self.handed_on else ""
 
     def signed(self, path: str) -> bool:
@@ -78,10 +83,24 @@ class Locks:
         return [f for f in bundle.skills if roles.SIGNATURE_FILE in bundle.tree.listing(f)]
 
     @cached_property
+    def _checksum_files(self) -> list[str]:
+        return [path for path in self._bundle.files if _CHECKSUMS.fullmatch(paths.name(path))]
+
+    @cached_property
     def _scripts(self) -> dict[str, str]:
         outside = self._bundle.inbound.items()
         named = {path: source for path, source in outside if roles.is_script(source)}
         return named | self._bundle.derive(Scripts).named_documents
+
+    @cached_property
+    def _cited_by_line(self) -> set[str]:
+        return {
+            edge.targets[0]
+            for document, edge in self._bundle.derive(Graph).all_edges()
+            if len(edge.targets) == 1
+            and paths.is_markdown(edge.targets[0])
+            and uses.counts_its_lines(document, edge)
+        }
 
     @cached_property
     def handed_on(self) -> set[str]:
@@ -101,7 +120,9 @@ class Locks:
     def read_alone(self) -> set[str]:
         """The documents that something other than a route from an entry may open."""
         linked = {real for path, real in self._bundle.files.items() if path != real}
-        return {*self.handed_on, *self._scripts, *linked}
+        documents = self._bundle.derive(Graph).documents
+        alone = (each.path for each in documents if uses.says_it_stands_alone(each))
+        return {*self.handed_on, *self._scripts, *linked, *alone}
 
 
 def _is_generated(document: Document) -> bool:
@@ -123,6 +144,8 @@ def _hands_on(document: Document, edge: Edge) -> bool:
     before, after = sentence_around(document, at, at + len(edge.reference.text))
     if edge.reference.form == "fence":  # a command's argument or a prompt, unless a file listing
         return not _LISTING_LINE.match(before)
+    if uses.goes_to_another_reader(document, edge):
+        return True
     heading = document.heading_above(at)
     title = document.source(heading) if heading and heading.level > 1 else ""
     texts = (" ".join(text.split()) for text in (f"{before} {after}", title))

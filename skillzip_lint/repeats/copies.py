@@ -21,6 +21,7 @@ from skillzip_lint.repeats.guarantees import (
     disagreement,
     guaranteed_units,
 )
+from skillzip_lint.repeats.hazards import hazard_of_copy, hazard_of_pair
 from skillzip_lint.repeats.index import UnitIndex
 from skillzip_lint.repeats.recording import Recorder
 from skillzip_lint.repeats.reliance import reliances
@@ -120,7 +121,7 @@ def immovable(bundle: Bundle, unit: Unit, *, allow_workflow: bool = False) -> Ke
         return kept
     if is_routing(bundle, unit):
         return Kept("routing line", "it is a routing line")
-    bond = bond_as_copy(unit, allow_workflow=allow_workflow)
+    bond = bond_as_copy(unit, allow_workflow=allow_workflow) or hazard_of_copy(unit)
     return Kept("tied to its place", bond) if bond else None
 
 
@@ -203,6 +204,8 @@ class Copies:
         for copy in copies:
             copy.kept = objection(self._bundle, copy.other, unit.path, unit.scope)
             copy.kept = copy.kept or _needs_its_place(unit, copy.other)
+            if not copy.kept and (hazard := hazard_of_pair(self._bundle, unit, copy.other)):
+                copy.kept = Kept("tied to its place", hazard)
             if not copy.kept:
                 break
         else:

@@ -20,6 +20,7 @@ from skillzip_lint.transforms.moving import Body, Move, StuckError, body_under, 
 from skillzip_lint.transforms.new_files import NewFiles
 from skillzip_lint.transforms.phrases import phrases_of
 from skillzip_lint.transforms.relinking import destination
+from skillzip_lint.transforms.ties import points_outside, speaks_of_other_cases
 
 RULE = "inline-branch"
 LINE_MARGIN = 1.05
@@ -100,6 +101,9 @@ def _weigh(bundle: Bundle, files: NewFiles, guard: Guard, body: Body) -> Branch 
         remedy = f"put `{MARKER}` under the heading if it holds only in that case"
         reason = f'it may hold a prohibition ("{found[0].strip()}")'
         return Branch(body, tokens, Kept("prohibition", reason, remedy))
+    if not guard.marker and (tie := _tie(body, guard)):
+        remedy = f"put `{MARKER}` under the heading if it can move as it is"
+        return Branch(body, tokens, Kept("tied to its place", tie, remedy))
     if kept := files.objection(document.path):
         return Branch(body, tokens, kept)
     try:
@@ -107,6 +111,12 @@ def _weigh(bundle: Bundle, files: NewFiles, guard: Guard, body: Body) -> Branch 
     except StuckError as error:
         return Branch(body, tokens, Kept("tied to its place", str(error)))
     return _priced(bundle, guard, body, move, tokens)
+
+
+def _tie(body: Body, guard: Guard) -> str:
+    if speaks_of_other_cases(body, guard.text):
+        return "some of it may be for other cases"
+    return points_outside(body)
 
 
 def _claim(files: NewFiles, document: Document, guard: Guard) -> str:

@@ -21,7 +21,11 @@ _CASE = regex(r"(?:if|when|whenever|unless|for) \S.*|(?:如果|若).+|当(?!前)
 _NO_CASE = regex(
     r"\w+ (?:not |never )?to\b|\w+ (?:and|or|vs)\b|.*\b(?:vs|versus)\b|.*[?？]|"
     r"(?:if|when|for|unless) (?:statements?|loops?|clauses?|expressions?|blocks?|else|then)\b|"
-    r"if (?:in doubt|unsure|needed|necessary|nothing else|you (?:only|remember|read))\b|"
+    r"for (?:security|safety|privacy|consistency|completeness|context|clarity|convenience|"
+    r"simplicity|readability|reliability|reproducibility|accuracy|correctness|performance|speed|"
+    r"efficiency|compatibility|background|\w+ (?:reasons|purposes))$|"
+    r"if (?:possible|applicable|"
+    r"in doubt|unsure|needed|necessary|nothing else|you (?:only|remember|read))\b|"
     r"for (?:each|every|all|any|both|examples?|instance|more|further|reference|details?|"
     r"best|better|effective|optimal|your|you|now|later|future|the (?:record|user|agent|model)|"
     r"(?:ai |coding )?(?:agents?|assistants?)|ai|llms?|claude(?! code| apps?)|users?)\b|"

@@ -23,6 +23,8 @@ class Mention(NamedTuple):
     source: str
     end: int
     anchor: str
+    in_any_folder: bool
+    """A placeholder stands for its folder, as in `<env>/notes.md`."""
 
 
 def ascii_tail(name: bytes) -> bytes:
@@ -42,7 +44,8 @@ def _by_name(bundle: Bundle) -> dict[bytes, list[Mention]]:
         for match in _FROM_EXTENSION.finditer(data):
             stem = ascii_tail(data[max(match.start() - _MAX_NAME_BYTES, 0) : match.start()])
             anchor = unquote((match[1] or b"").decode(errors="ignore")).lower()
-            found.setdefault(stem, []).append(Mention(source, match.end(), anchor))
+            in_any_folder = data.endswith((b">/", b"}/", b"*/"), 0, match.start() - len(stem))
+            found.setdefault(stem, []).append(Mention(source, match.end(), anchor, in_any_folder))
     return found
 
 

@@ -10,6 +10,7 @@ from skillzip_lint.bundles.contracts import Contracts
 from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.loading import Loading
 from skillzip_lint.bundles.locks import Locks
+from skillzip_lint.bundles.uses import is_worked_on
 from skillzip_lint.cost.pricing import lowers_objective
 from skillzip_lint.cost.tokens import count_tokens
 from skillzip_lint.documents.directives import suppressions
@@ -20,6 +21,7 @@ from skillzip_lint.repeats.standing import MERGED
 from skillzip_lint.repeats.witnesses import Kept, is_suppressed, must_work_alone
 from skillzip_lint.transforms.mentions import mentions_of
 from skillzip_lint.transforms.relinking import destination, retarget
+from skillzip_lint.transforms.ties import speaks_of_its_folder
 from skillzip_lint.transforms.twins import twins
 
 
@@ -70,12 +72,19 @@ class Merge:
             return Kept("locked", "the config requires it")
         if why := bundle.derive(Loading).open_entries.get(path):
             return Kept("another route", why)
+        if speaks_of_its_folder(self._document(path)):
+            return Kept("tied to its place", "it speaks of the files beside it")
+        if any(is_worked_on(self._document(e.source), e) for e in self._edges_to[path]):
+            return Kept("tied to its place", "the agent may write to it, or compare it")
         sources = [
             e.source
             for e in self._edges_to[path]
             if e.source not in self._twins and not e.is_link and not _is_bare_name(e)
         ]
-        sources += (m.source for m in mentions_of(bundle, path) if self._is_unseen(m.source, path))
+        mentions = mentions_of(bundle, path)
+        sources += (
+            m.source for m in mentions if m.in_any_folder or self._is_unseen(m.source, path)
+        )
         return self._named_by(sources[0]) if sources else None
 
     def _named_by(self, source: str) -> Kept:

@@ -20,6 +20,7 @@ from skillzip_lint.repeats.standing import SHARED
 from skillzip_lint.repeats.witnesses import edges_in, is_suppressed
 from skillzip_lint.transforms.moving import Body, Move, StuckError, body_under, bond_of
 from skillzip_lint.transforms.new_files import NewFiles
+from skillzip_lint.transforms.ties import leans_on_its_subject, points_outside, turns_readers_away
 
 RULE = SHARED
 MIN_SECTION_BYTES = 300
@@ -107,6 +108,7 @@ class _Judge:
             and document.path not in bundle.derive(Contracts).entries
             and document.path not in bundle.derive(Loading).open_entries
             and not bundle.derive(Locks).reason(document.path)
+            and not turns_readers_away(document)
         }
         self._relied_on = self._witnesses() if self._files else {}
 
@@ -162,6 +164,8 @@ class _Judge:
             or scope.counter_example
             or scope.procedure
             or bond_of(body)
+            or points_outside(body)
+            or leans_on_its_subject(body)
             or is_suppressed(document, body.heading.start, body.end)
             or b"skillzip" in body.data
             or any(edge.is_link or any(map(paths.is_markdown, edge.targets)) for edge in edges)

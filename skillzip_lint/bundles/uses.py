@@ -1,0 +1,73 @@
+"""What the text around a reference says is done with the file, other than reading it."""
+
+from collections.abc import Iterator
+
+from skillzip_lint.bundles.graph import Edge
+from skillzip_lint.documents.blocks import Block
+from skillzip_lint.documents.context import sentence_around
+from skillzip_lint.documents.document import Document
+from skillzip_lint.patterns import regex
+
+_NEAR_BYTES = 1500
+_OTHER_AGENT = regex(
+    r"(?i)\b(?:sub-?agents?|teammates?|(?:another|reviewer|worker|fresh|separate|new) agents?|"
+    r"task tool)\b|子代理|子 ?agent|サブエージェント"
+)
+_OPENING = r"\W*(?:the |a |this )?(?:file )?(?:\[[^\]]*\]\(|[`\[])?\Z"
+_PUTS_IT_ELSEWHERE = regex(
+    rf"(?i)\b(?:include|insert|embed|attach|write|save|install|upload|publish)\b{_OPENING}"
+)
+_WORKS_ON_IT = regex(
+    r"(?i)\b(?:append|add|record|log|write|save|store|update|edit|maintain|diff|compare)\b|"
+    r"追加|记录|写入|更新|对比|比较|追記|記録|比較"
+)
+_LINE_NUMBERS = regex(r"(?i)\b(?:lines? \d|(?:first|last) \d+ lines)|\.md(?:#L|:)\d|第 ?\d+ ?行")
+_STANDS_ALONE = regex(
+    r"(?i)\bthis (?:file|document|guide|page|reference)\b[^.\n]{0,40}\b(?:self-contained|"
+    r"stand-?alone|on its own|in isolation)|"
+    r"\b(?:paste|copy|give|hand|pass|send) (?:this (?:file|document|section)|the \w+ section|"
+    r"these rules)\b"
+)
+
+
+def _sentence(document: Document, edge: Edge) -> tuple[str, str]:
+    at = edge.reference.used_at
+    return sentence_around(document, at, at)
+
+
+def goes_to_another_reader(document: Document, edge: Edge) -> bool:
+    """Whether a subagent is spoken of nearby, or the file is put somewhere else."""
+    at = edge.reference.used_at
+    block = document.block_at(at)
+    spans = _near(document, block, at) if block.parent else ()
+    return bool(_PUTS_IT_ELSEWHERE.search(_sentence(document, edge)[0])) or any(
+        _OTHER_AGENT.search(document.text(max(start, end - _NEAR_BYTES), end))
+        for start, end in spans
+    )
+
+
+def _near(document: Document, block: Block, at: int) -> Iterator[tuple[int, int]]:
+    """The paragraph before, and its own block. Other rows and bullets are for other cases."""
+    top = [block, *block.ancestors()][-2]
+    if (above := top.sibling(-1)) and above.kind == "paragraph":
+        yield above.start, above.end
+    if top.kind == "table":
+        yield top.start, document.line_end(top.start)
+    elif top.kind == "list":
+        item = next((each for each in (block, *block.ancestors()) if each.parent is top), block)
+        yield top.start if top.ordered else item.start, min(block.end, at + _NEAR_BYTES // 2)
+    elif top.kind == "paragraph":
+        yield top.start, min(top.end, at + _NEAR_BYTES // 2)
+
+
+def is_worked_on(document: Document, edge: Edge) -> bool:
+    """Whether the agent writes to the file or compares it, so that an equal file won't do."""
+    return bool(_WORKS_ON_IT.search(_sentence(document, edge)[0]))
+
+
+def counts_its_lines(document: Document, edge: Edge) -> bool:
+    return bool(_LINE_NUMBERS.search("".join(_sentence(document, edge))))
+
+
+def says_it_stands_alone(document: Document) -> bool:
+    return bool(_STANDS_ALONE.search(document.text(document.body_start, len(document.data))))

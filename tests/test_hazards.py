@@ -1,0 +1,234 @@
+"""Edits that would change what the agent does, each beside a harmless one that is made."""
+
+import pytest
+
+from helpers import Link, filler
+
+RULE = "Never send a draft to the printer before the author has signed it."
+MORE = filler("more", 2)
+ROUTE = "When binding, read [the guide](guide.md).\n"
+ROOT = f"# Press\n\n## Rules\n\n- {RULE}\n{filler('root', 2)}\n## Guides\n\n"
+GUIDE = f"# Guide\n\n## Rules\n\n- {RULE}\n{MORE}"
+DEEP = f"{GUIDE}\n## Leather\n\nSee [the details](deep.md).\n"
+SLOT = "@@"
+
+
+def in_guide(text):
+    return {"SKILL.md": ROOT + ROUTE, "guide.md": text}
+
+
+def routed_by(text):
+    return {"SKILL.md": ROOT + text + "\n", "guide.md": GUIDE}
+
+
+def in_both():
+    return {path: text.replace(RULE, SLOT) for path, text in in_guide(GUIDE).items()}
+
+
+def in_root(old, new):
+    return {"SKILL.md": (ROOT + ROUTE).replace(old, new), "guide.md": GUIDE}
+
+
+# The files, what makes the copy needed when it fills the slot, and what doesn't.
+CASES = {
+    "a checkpoint": (
+        {"SKILL.md": "# S\n\n@@\n\nPrint the sheets.\n\n@@\n\nBurn the plates.\n"},
+        "You must ask for approval before continuing.",
+        "You must wear gloves in the workshop.",
+    ),
+    "a checkpoint in Chinese": (
+        {"SKILL.md": "# S\n\n@@\n\n把书页印出来。\n\n@@\n\n把所有的印版都销毁掉。\n"},
+        "必须得到用户的确认之后才能继续。",
+        "在车间里面必须始终戴好防护手套。",
+    ),
+    "a pronoun": (
+        in_both(),
+        "Never leave it running overnight without a guard.",
+        "Never leave the press running overnight without its guard.",
+    ),
+    "a footnote": (in_both(), f"{RULE}[^1]", RULE),
+    "an anchor": (in_both(), f'<a id="signed"></a>{RULE}', RULE),
+    "an exception after it": (
+        in_guide(f"# Guide\n\n{RULE}\n\n@@\n"),
+        "Posters are the one case where you may.",
+        "Posters are printed on the large press.",
+    ),
+    "a count of the rules": (
+        in_guide(f"{GUIDE}\n@@\n"),
+        "Recite all three rules to the customer.",
+        "Recite all three prices to the customer.",
+    ),
+    "a rule named by position": (
+        in_guide(f"{GUIDE}\n## Rush jobs\n\n@@\n"),
+        "The foreman checks the first rule.",
+        "The foreman checks the first sheet.",
+    ),
+    "a region around the copy": (
+        in_guide(f"# Guide\n\n<!-- @@ -->\n\n## Rules\n\n- {RULE}\n{MORE}\n<!-- END shared -->\n"),
+        "BEGIN shared",
+        "a note",
+    ),
+    "a region around the witness": (
+        in_root(f"- {RULE}\n", f"<!-- @@ -->\n\n- {RULE}\n\n<!-- one-host:end -->\n\n"),
+        "one-host:start",
+        "a note",
+    ),
+    "prose above the witness": (
+        in_root("## Rules\n\n", "## Rules\n\n@@\n\n"),
+        "Das Folgende gilt ausschließlich für große Plakate.",
+        "Always wear gloves in the workshop.",
+    ),
+    "the opposite in between": (
+        {"SKILL.md": "## Rules\n\n{0}- @@\n{0}".format("- Always use blue ink for covers.\n")},
+        "Never use blue ink for covers.",
+        "Never use old glue for covers.",
+    ),
+    "an update in between": (
+        {"SKILL.md": f"## Lessons learned\n\n- {RULE}\n- @@ drafts can go out.\n- {RULE}\n"},
+        "Update:",
+        "Signed",
+    ),
+    "the opposite on the way": (
+        in_guide("## Rules\n\n- @@\n\n## Leather\n\nSee [the details](deep.md).\n")
+        | {"deep.md": GUIDE},
+        RULE.replace("Never", "You may"),
+        "You may send an invoice at once.",
+    ),
+    "the root set aside": (
+        in_guide(GUIDE.replace("## Rules", "@@\n\n## Rules")),
+        "The rules in SKILL.md do not apply to binding.",
+        "The prices in the shop do not apply to binding.",
+    ),
+    "a link into the middle of the witness's file": (
+        {"SKILL.md": "Read [this](guide.md@@).\n", "guide.md": DEEP, "deep.md": GUIDE},
+        "#leather",
+        "",
+    ),
+    "a file that says it stands alone": (
+        in_guide(GUIDE.replace("## Rules", "@@\n\n## Rules")),
+        "This file is self-contained.",
+        "Each press is self-contained.",
+    ),
+    "a section that is handed on": (
+        in_guide(f"{GUIDE}\n## Handover\n\nPaste @@ into the ticket.\n"),
+        "the Rules section",
+        "the order number",
+    ),
+    "line numbers in a link": (routed_by("Read [the guide](guide.md@@)."), "#L5-L6", ""),
+    "line numbers in prose": (routed_by("Read @@ of `guide.md`."), "lines 5 to 6", "all"),
+}
+for heading in (
+    "Exceptions",
+    "Optional",
+    "Not applicable",
+    "Waived for books",
+    "Choose one policy",
+):
+    CASES[f"under {heading}"] = (in_guide(GUIDE.replace("Rules", SLOT)), heading, "Books")
+for name, route in {
+    "a lead-in": "Start @@ for each of:\n\n- [the guide](guide.md)",
+    "an earlier step": "1. Start @@.\n2. Drink tea.\n3. Have it follow [the guide](guide.md).",
+    "the next sentence": "The method is in [the guide](guide.md). Give that to @@.",
+    "the paragraph before": "Start @@ for the review.\n\nHave it read [the guide](guide.md).",
+    "a table's header": "| Job | For @@ |\n|---|---|\n| review | [the guide](guide.md) |",
+}.items():
+    CASES[f"a subagent in {name}"] = (routed_by(route), "a subagent", "a machine")
+for verb in ("Include", "Write", "Attach", "Install"):
+    CASES[f"{verb} the file"] = (
+        routed_by("@@ [the guide](guide.md) in each project."),
+        verb,
+        "Follow",
+    )
+
+
+def filled(make_repo, files, filling):
+    return make_repo(
+        {f"s/{p}".replace(SLOT, filling): files[p].replace(SLOT, filling) for p in files}
+    )
+
+
+@pytest.mark.parametrize(("files", "hazard", "harmless"), CASES.values(), ids=CASES)
+def test_the_copy_stays_only_where_it_is_needed(make_repo, files, hazard, harmless):
+    removals = ("--select", "repeated-in-file,covered-upstream")
+    assert not filled(make_repo, files, hazard).fix(*removals)
+    assert filled(make_repo, files, harmless).fix(*removals)
+
+
+LONG = filler("long", 16)
+SECTION = f"# Press\n\n{MORE}\n## When printing posters\n\n"
+RULES = "".join(f"- Always {line[2:].lower()}" for line in filler("rules", 120).splitlines(True))
+BRANCHES = {"SKILL.md": "Read [a](references/a.md) or [b](references/b.md).\n"}
+TWINS = "For dev, read [this](dev/notes.md). For prod, read [that](prod/notes.md).\n"
+
+
+def opening(text):
+    return {"SKILL.md": f"{SECTION}{text}\n\n{LONG}"}
+
+
+def ending(text):
+    return {"SKILL.md": f"{SECTION}{LONG}\n{text}\n"}
+
+
+def branches(text):
+    return BRANCHES | {f"references/{n}.md": f"# {n}\n\n{text}- Always oil {n}.\n" for n in "ab"}
+
+
+def twins(root, text=""):
+    return {"SKILL.md": root, "dev/notes.md": LONG + text, "prod/notes.md": LONG + text}
+
+
+MOVES = {
+    "a purpose is no case": ({"SKILL.md": f"{MORE}\n## For @@\n\n{LONG}"}, "security", "posters"),
+    "if possible": ({"SKILL.md": f"{MORE}\n## If @@\n\n{LONG}"}, "possible", "it rains"),
+    "otherwise": (ending("@@ use the small press."), "Otherwise,", "Then"),
+    "the other case": (ending("If it is not @@, use the small press."), "a poster", "raining"),
+    "every case": (ending("File a ticket for @@."), "every job", "the poster"),
+    "a general subsection": (ending("### @@\n\nFile a ticket."), "General rules", "Tickets"),
+    "steps that began above": (opening("@@. Ink the plate."), "3", "1"),
+    "text above": (opening("Use the margins @@."), "above", "of the poster"),
+    "text below": (ending("Use the table @@."), "below", "by the door"),
+    "this file": (ending("Note what you learn in @@."), "this file", "the logbook"),
+    "you cannot": (opening("You @@ melt the plates."), "cannot", "can"),
+    "only one may": (opening("@@ foreman may melt the plates."), "Only the", "The"),
+    "a prohibition in French": (opening("@@ les plaques."), "Ne fondez jamais", "Fondez"),
+    "checksums": (opening("Ink it.") | {"@@": "0a1b  the skill\n"}, "SHA256SUMS", "LICENSE"),
+    "a file that turns readers away": (
+        branches(f"If it is no poster, @@.\n\n## Rules\n\n{RULES}"),
+        "stop reading",
+        "use thin paper",
+    ),
+    "a section about this tool": (
+        branches(f"## Limits\n\n@@ takes ten sheets at most.\n\n{RULES}\n## Oil\n\n"),
+        "This tool",
+        "The press",
+    ),
+    "twins that are written to": (
+        twins("@@ [a](dev/notes.md) or [b](prod/notes.md).\n"),
+        "Append to",
+        "Read",
+    ),
+    "twins that are compared": (
+        twins("@@ [a](dev/notes.md) and [b](prod/notes.md).\n"),
+        "Diff",
+        "Read",
+    ),
+    "twins about their folders": (
+        twins(TWINS, "\nApply the files in @@.\n"),
+        "this folder",
+        "order",
+    ),
+    "twins named by a pattern": (twins(TWINS + "\nThat is `@@`.\n"), "<env>/notes.md", "all"),
+}
+
+
+@pytest.mark.parametrize(("files", "hazard", "harmless"), MOVES.values(), ids=MOVES)
+def test_text_moves_only_where_it_means_the_same(make_repo, files, hazard, harmless):
+    assert not filled(make_repo, files, hazard).fix()
+    assert filled(make_repo, files, harmless).fix()
+
+
+@pytest.mark.parametrize("path", [".", "s"])
+def test_a_skill_file_that_is_mirrored_alone_stays_whole(make_repo, path):
+    repo = filled(make_repo, opening("Ink it."), "")
+    assert not repo.write({".claude/s/SKILL.md": Link("../../s/SKILL.md")}).fix(path)
+    assert repo.write({".claude/s/SKILL.md": None, ".codex/s": Link("../s")}).fix(path)

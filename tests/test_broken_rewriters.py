@@ -40,6 +40,11 @@ BUNDLE = {
 }
 SOUND = {SPARE: (SIGN, "")}
 
+
+def behind(pointer, title=""):
+    return {BINDING: (GRAIN, f"\n{pointer}\n"), "references/new.md": title + GRAIN}
+
+
 # A change is the text to replace and its replacement, or a file's new text, or None to delete it.
 DAMAGE = {
     "lost rule": ("coverage", {BINDING: (GRAIN, "")}),
@@ -105,6 +110,14 @@ DAMAGE = {
             "references/new.md": GRAIN,
         },
     ),
+    "rule moved behind an optional link": ("coverage", behind("Optionally, see [more](new.md).")),
+    "rule moved behind a forbidden link": ("coverage", behind("Do not read [more](new.md).")),
+    "order given in a pointer": ("coverage", behind("Skip the proofs, and see [more](new.md).")),
+    "rule moved under a title that turns it": (
+        "coverage",
+        behind("See [more](new.md).", "# Things to never do\n\n"),
+    ),
+    "order given in a link's title": ("coverage", {ROOT: ("covers.md)", 'covers.md "Skip it")')}),
     "module that hands a branch a new rule": (
         "coverage",
         {

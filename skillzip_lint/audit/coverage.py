@@ -15,6 +15,9 @@ from skillzip_lint.audit.terms import Fault
 MAX_ROUTING_LINE = 300
 _PROHIBITION = re.compile(vocabulary.PROHIBITION, re.I)
 _CONDITION = re.compile(r"\b(?:if|when\w*|unless)\b|^for |如果|若|^当|場合|とき", re.I)
+_DOES_MORE_THAN_POINT = re.compile(
+    rf"{vocabulary.PROHIBITION}|\b(?:ignore|disregard|skip|optionally)\b", re.I
+)
 _GUARD_HEADING = re.compile(
     rf"{_CONDITION.pattern}|^(?:troubleshooting|faq)$|故障|常见|トラブル|質問"
 )
@@ -173,6 +176,10 @@ class Coverage:
 
     def _is_scaffolding(self, piece: Piece) -> bool:
         is_pointer = piece.kind == "text" and piece.links and len(piece.words) <= MAX_ROUTING_LINE
+        # What a pointer says of its case comes from the author's heading or marker.
+        is_guarded = _CONDITION.search(piece.words)
+        own = re.split("[,，、]", piece.words)[-1] if is_guarded else piece.words
+        is_pointer = is_pointer and not _DOES_MORE_THAN_POINT.search(own)
         return bool(is_pointer) or (piece.kind == "heading" and bool(self._restored))
 
     @cached_property
@@ -249,6 +256,9 @@ class Coverage:
     def _was_moved(self, target: str, piece: Piece) -> bool:
         """In a capsule, a piece has all its old context but the headings that lead there."""
         own = piece.context - set(piece.section)
+        titles = (each for each in self._after.page(target).pieces[:1] if each.kind == "heading")
+        if any(_PROHIBITION.search(t.words) and t.words not in piece.section for t in titles):
+            return False
         return any(own <= each.context <= piece.context for each in self._said_in(target, piece))
 
     def _holders(self, piece: Piece) -> list[str]:

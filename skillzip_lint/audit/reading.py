@@ -74,6 +74,7 @@ def _inline(source: str, env: dict[str, object]) -> tuple[str, tuple[str, ...]]:
                 parts.append(f"<{target}>")
             elif target:
                 links.append(unquote(target))
+            parts.append(str(token.attrs.get("title", "")))
         if token.type == "html_inline":
             links += _html_links(token.content)
         if token.type == "code_inline":

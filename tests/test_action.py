@@ -397,6 +397,8 @@ def test_the_commit_is_what_a_local_fix_writes(hub, action):
     action.workspace.git("add", "-A")
     assert action.workspace.git("write-tree").strip() == hub.tip("topic^{tree}")
     pushed = hub.tip("topic")
+    kinds = hub.origin.git("diff", "--name-status", "--no-renames", "topic^", "topic", "--", "s")
+    assert sorted(line[0] for line in kinds.splitlines()) == ["A", "D", "M"]
     assert (action(fix="commit").outputs["commit"], hub.tip("topic")) == ("", pushed)
 
 

@@ -211,6 +211,13 @@ def test_findings_are_new_or_existing(repo, body, expected):
     assert all(f"error[broken-link] ({status})" in done.out for _, status in expected)
 
 
+def test_a_fault_that_moves_to_another_file_of_its_bundle_is_existing(repo):
+    repo.write(
+        {"skills/old/SKILL.md": "See [more](more.md).\n", "skills/old/more.md": "[gone](gone.md)\n"}
+    )
+    assert statuses(repo, "--base", "HEAD") == [("skills/old/more.md", 1, "existing")]
+
+
 def test_a_moved_bundle_keeps_its_old_findings_and_its_costs(repo):
     (repo.top / "archive").mkdir()
     (repo.top / "skills/old").rename(repo.top / "archive/old")

@@ -5,6 +5,7 @@ them from a clone of this project, but runs the command that is installed here, 
 """
 
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +14,7 @@ import pytest
 import yaml
 
 import outside
-from helpers import Link
+from helpers import Link, filler
 
 RULE = "- Always keep the spare key in the blue drawer of the workshop.\n"
 FORMS = "skills/pdf/references/forms.md"
@@ -174,6 +175,18 @@ def test_a_fix_that_pre_commit_rolls_back_can_be_made_again(hooked):
     assert repo.read(FORMS) == edited.replace(RULE, "")
     repo.git("add", "-A")
     assert commit(repo)[0] and repo.read("skillzip.lock").count("spare key") == 1
+
+
+def test_a_fix_that_creates_and_deletes_files(hooked):
+    root = f"[a](a.md) [b](b.md)\n\n## If the crate is wet\n\n{filler(4, 40)}"
+    files = {"s/SKILL.md": root, "s/a.md": filler(7, 20), "s/b.md": filler(7, 20)}
+    repo = stage(hooked("skillzip-lint-fix"), files)
+    passed, output = commit(repo)
+    assert not passed and "s/b.md" not in repo.files()
+    assert refused(commit(repo, "-a"), "not in the commit: git add s/references/")
+    (advice,) = (line for line in output.splitlines() if "git add --" in line)
+    repo.git(*shlex.split(advice)[1:])
+    assert commit(repo)[0] and repo.git("status", "--porcelain") == ""
 
 
 def test_the_fixer_on_all_files(hooked):

@@ -1,13 +1,13 @@
 """Knowing a finding again after the text around it has moved."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 from skillzip_lint.findings import Finding
 
 Key = tuple[str, str, str]
 """A finding's path, its rule, and a digest of what it points at."""
+Ways = tuple[Hashable, Hashable, Hashable]
 
 
 def key_of(finding: Finding, path: str | None = None) -> Key:
@@ -24,16 +24,22 @@ def known_before(
 ) -> list[bool]:
     """For each finding, whether an earlier one is the same. Each of those stands for one only."""
     known = [False] * len(findings)
-    left = [(key_of(each, now_at(each.place.path)), each) for each in earlier]
-    spare = Counter(key for key, _ in left)
-    # Where a fault now stands twice, the copy on an unchanged line is the old one.
-    lines = Counter((key, each.place.excerpt, each.message) for key, each in left)
-    for exactly in (True, False):
-        for number, finding in enumerate(findings):
-            key = key_of(finding)
-            line = key, finding.place.excerpt, finding.message
-            if not known[number] and spare[key] and (lines[line] > 0 or not exactly):
-                known[number] = True
-                spare[key] -= 1
-                lines[line] -= 1
+    left = [_ways_to_know(each, now_at(each.place.path)) for each in earlier]
+    ways = [_ways_to_know(each, each.place.path) for each in findings]
+    for step in range(3):
+        spare: dict[Hashable, list[Ways]] = {}
+        for each in left:
+            spare.setdefault(each[step], []).append(each)
+        for number, each in enumerate(ways):
+            if not known[number] and spare.get(each[step]):
+                known[number] = bool(spare[each[step]].pop())
+        left = [each for group in spare.values() for each in group]
     return known
+
+
+def _ways_to_know(finding: Finding, path: str) -> Ways:
+    """The surest comes first, so that of two copies the one on an unchanged line is the old one."""
+    key, place = key_of(finding, path), finding.place
+    # Text can move to another file of the bundle. A finding about a file as a whole can't.
+    is_about_text = any(map(str.isalnum, place.excerpt[slice(*place.marked)]))
+    return (key, place.excerpt, finding.message), key, key[1:] if is_about_text else key

@@ -198,6 +198,19 @@ def test_a_bypassed_witness_is_an_error_that_a_fix_mends(make_repo, change):
     assert (records(repo), lost(repo)) == ([], [])
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [("## Rules", "## Posters", ("error", GUIDE)), (OTHER + RULE, FIRST, ("warning", ROOT))],
+)
+def test_one_cause_gives_one_finding(make_repo, old, new, expected):
+    guide = f"# Guide\n\n## Rules\n\n{OTHER}{RULE}{LAST}"
+    repo = fixed(make_repo, BUNDLE | {GUIDE: guide}).replace(ROOT, old, new)
+    assert lost(repo) == [expected]
+    assert " with 1 more, and " in repo.findings()[0]["message"]
+    assert repo.run("lock", "restore").out.endswith("put back 2 copies.\n")
+    assert repo.read(GUIDE) == guide
+
+
 def test_a_deleted_witness_file_is_seen(make_repo):
     repo = fixed(make_repo, THROUGH_THE_GUIDE)
     repo.write({GUIDE: None}).replace(ROOT, "guide.md", "deep.md")

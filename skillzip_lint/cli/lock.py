@@ -8,6 +8,7 @@ from skillzip_lint.cli import options, output
 from skillzip_lint.config.loading import Options
 from skillzip_lint.engine import mending
 from skillzip_lint.engine.checking import Pace
+from skillzip_lint.engine.results import Report
 from skillzip_lint.engine.running import run, workspaces
 from skillzip_lint.lock.records import LOCK_FILE, parse_lock
 from skillzip_lint.reports.fixes import fixes_text
@@ -24,6 +25,12 @@ def _options(config: str | None, environment: str | None) -> Options:
     return Options(config, environment, select=("witness-lost",), fail_on="warning")
 
 
+def _settled(report: Report) -> int:
+    versions = report.changes.get(LOCK_FILE, (None, None))
+    had, has = (len(parse_lock(data)) if data else 0 for data in versions)
+    return max(had - has, 0)
+
+
 @command.command()
 @options.paths_argument
 @options.config_option
@@ -32,7 +39,7 @@ def restore(given: tuple[str, ...], config: str | None, environment: str | None)
     """Put the removed copies back where they stood."""
     with workspaces(given, _options(config, environment), writing=True) as opened:
         report = run(opened, Pace(), mending.restore, write=True)
-    style, restored = output.style(), counted(len(list(report.edits)), "copy", "copies")
+    style, restored = output.style(), counted(_settled(report), "copy", "copies")
     output.show([*fixes_text(report, style), *findings_text(report, style, show_info=False)])
     output.show([f"Checked {counted(len(report.bundles), 'bundle')}: put back {restored}."])
     sys.exit(int(report.failed))
@@ -46,8 +53,5 @@ def forget(given: tuple[str, ...], config: str | None, environment: str | None) 
     """Accept that the text is gone, and drop its records from the lock."""
     with workspaces(given, _options(config, environment), writing=True) as opened:
         report = run(opened, Pace(), mending.forget, write=True)
-    had, has = (
-        len(parse_lock(data)) if data else 0 for data in report.changes.get(LOCK_FILE, (b"", b""))
-    )
-    forgotten = counted(had - has, "removal")
+    forgotten = counted(_settled(report), "removal")
     output.show([f"Checked {counted(len(report.bundles), 'bundle')}: forgot {forgotten}."])

@@ -32,16 +32,25 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     if not bundle.removals:
         return
     yield from restorations(bundle, ("lost",))
-    deleted: dict[tuple[str, str], list[Reliance]] = {}
+    yield from _deletions(bundle)
+
+
+def _deletions(bundle: Bundle) -> Iterator[Finding]:
+    """One finding for all that the same files have lost from one other."""
+    by_text: dict[tuple[str, str], list[Reliance]] = {}
     for each in bundle.derive(reliances):
         if each.state == "deleted":
-            deleted.setdefault((each.removal.witness.path, _quoted(each)), []).append(each)
-    for (_, quoted), group in deleted.items():
-        related = tuple(_place(each)._replace(note="it was removed here") for each in group)
-        files = ", ".join(dict.fromkeys(bundle.local(place.path) for place in related))
+            by_text.setdefault((each.removal.witness.path, _quoted(each)), []).append(each)
+    by_files: dict[tuple[str, str], list[list[Reliance]]] = {}
+    for (source, _), copies in by_text.items():
+        files = ", ".join(dict.fromkeys(bundle.local(_place(each).path) for each in copies))
+        by_files.setdefault((source, files), []).append(copies)
+    for (source, files), (copies, *others) in by_files.items():
+        related = tuple(_place(each)._replace(note="it was removed here") for each in copies)
         yield Finding(
-            _witness_place(bundle, group[0]) or related[0],
-            f"{quoted} is gone from {group[0].removal.witness.path}, and {files} relied on it",
+            _witness_place(bundle, copies[0]) or related[0],
+            f"{_quoted(copies[0])} is gone from {source}{_with_more(len(others))}, "
+            f"and {files} relied on it",
             "`skillzip-lint lock restore` puts the copies back; `lock forget` lets the rule go",
             related,
             severity="warning",
@@ -49,24 +58,33 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
 
 def restorations(bundle: Bundle, states: tuple[State, ...]) -> Iterator[Finding]:
-    """A finding for each removal in one of these states, all with one edit that puts them back."""
+    """A finding for each file and cause, all with one edit that puts the removals back."""
     locks = bundle.derive(Locks)
     lost = [each for each in bundle.derive(reliances) if each.state in states]
     yield from _files_back(bundle, [each for each in lost if each.removal.rule == MERGED])
     lost = [each for each in lost if each.removal.rule != MERGED]
     edit = restoring_edit([each for each in lost if not locks.reason(_place(each).path)])
+    by_cause: dict[tuple[str, str], list[Reliance]] = {}
     for each in lost:
-        place, witness = _place(each), each.witness
+        by_cause.setdefault((_place(each).path, each.reason), []).append(each)
+    for first, *others in by_cause.values():
+        place, witness, more = _place(first), first.witness, _with_more(len(others))
         related: tuple[Place, ...] = ()
         if witness:
             block = witness.block
             related = (place_in(witness.document, block.start, block.end, "the witness"),)
-        message = f"{_quoted(each)} was removed here, and is no longer covered: {each.reason}"
+        message = (
+            f"{_quoted(first)} was removed here{more}, and is no longer covered: {first.reason}"
+        )
         if reason := locks.reason(place.path):
             yield Finding(place, message, f"put the copy back (--fix leaves it: {reason})", related)
         else:
-            done = f"put back {_quoted(each)}"
+            done = f"put back {_quoted(first)}{more}"
             yield Finding(place, message, "put the copy back", related, edit, done=done)
+
+
+def _with_more(count: int) -> str:
+    return f" with {count:,} more" if count else ""
 
 
 def _files_back(bundle: Bundle, lost: list[Reliance]) -> Iterator[Finding]:

@@ -4,13 +4,20 @@ from collections.abc import Iterator
 
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.documents.wording import plain_text
-from skillzip_lint.findings import Edit, Finding, Place
+from skillzip_lint.findings import Edit, Finding, Place, Stage
 from skillzip_lint.reports.page.markup import Content, Html, table, tag
-from skillzip_lint.reports.style import counted, shortened
+from skillzip_lint.reports.style import shortened
 from skillzip_lint.rules.running import run_rules, selected
 
 OPEN_ROWS, MAX_ROWS, MAX_PLACES = 10, 300, 4
 EXCERPT_CHARACTERS = 160
+
+_ACTIONS = {
+    Stage.REMOVE: ("takes out 1 copy", "takes out {:,} copies"),
+    Stage.LINK: ("puts a link for 1 copy", "puts links for {:,} copies"),
+    Stage.MERGE_FILES: ("keeps one of the files", "keeps one of each of {:,} sets"),
+    Stage.SHARE: ("moves it to a shared file", "moves it to a shared file"),
+}
 
 
 class Repeats:
@@ -36,8 +43,7 @@ class Repeats:
         """One row for each text, the dearest first."""
         groups: dict[object, list[Finding]] = {}
         for finding in self.findings:
-            other = (finding.related or (finding.place,))[0]
-            groups.setdefault((other[:2], bool(finding.edit), finding.kept), []).append(finding)
+            groups.setdefault(_row_of(finding), []).append(finding)
         ordered = sorted(groups.values(), key=lambda group: (-_saved(group), -len(group)))
         rows = [self._row(group) for group in ordered[:MAX_ROWS]]
         header = ("Text", "Where", "What --fix does", "Saves")
@@ -54,15 +60,18 @@ class Repeats:
         where = [tag("div", place) for place in places[:MAX_PLACES]]
         where += [tag("div.quiet", f"and {more:,} more")] * (more > 0)
         if first.edit:
-            action = tag("span.fixable", f"takes out {counted(len(group), 'copy', 'copies')}")
+            one, several = _ACTIONS.get(first.edit.stage, _ACTIONS[Stage.REMOVE])
+            action = tag("span.fixable", several.format(len(group)) if group[1:] else one)
         else:
             action = tag("span", f"leaves it: {first.kept}" if first.kept else "leaves it to you")
         rules = tag("div.quiet", ", ".join(dict.fromkeys(each.rule for each in group)))
         excerpt = plain_text(first.place.excerpt).strip() or first.place.excerpt
         text = shortened(excerpt or first.message, EXCERPT_CHARACTERS)
+        is_one_of_many = first.edit and first.edit.stage is Stage.SHARE
+        note = tag("div.quiet", first.message) if is_one_of_many else ""
         saved = _saved(group)
         return [
-            text,
+            [text, note],
             where,
             [tag("div", action, title=first.message), rules],
             f"{saved:,}" * bool(saved),
@@ -73,6 +82,14 @@ class Repeats:
         return (
             f"{bundle.local(place.path) if bundle.holds(place.path) else place.path}:{place.line}"
         )
+
+
+def _row_of(finding: Finding) -> object:
+    """Copies of one text share a row, and so does all that one edit does."""
+    if finding.edit and finding.edit.stage in (Stage.MERGE_FILES, Stage.SHARE):
+        return finding.edit
+    other = (finding.related or (finding.place,))[0]
+    return other[:2], bool(finding.edit), finding.kept
 
 
 def _edits(findings: list[Finding]) -> set[Edit]:

@@ -211,12 +211,15 @@ def test_one_cause_gives_one_finding(make_repo, old, new, expected):
     assert repo.read(GUIDE) == guide
 
 
-def test_a_deleted_witness_file_is_seen(make_repo):
-    repo = fixed(make_repo, THROUGH_THE_GUIDE)
+def test_all_that_a_deleted_file_covered_is_seen(make_repo):
+    deep = THROUGH_THE_GUIDE[DEEP] + OTHER
+    repo = fixed(make_repo, THROUGH_THE_GUIDE | {DEEP: deep})
     repo.write({GUIDE: None}).replace(ROOT, "guide.md", "deep.md")
-    assert lost(repo) == [("warning", DEEP)]
+    (finding,) = repo.findings()
+    assert (finding["severity"], finding["path"]) == ("warning", DEEP)
+    assert "is gone from references/guide.md with 1 more" in finding["message"]
     repo.run("lock", "restore")
-    assert repo.read(DEEP) == THROUGH_THE_GUIDE[DEEP]
+    assert repo.read(DEEP) == deep
 
 
 def test_a_witness_that_moves_upstream_still_covers(make_repo):

@@ -53,7 +53,10 @@ class Graph:
     def edges(self, path: str) -> list[Edge]:
         """A document's references in order, those that lead nowhere included."""
         if path not in self._edges:
-            document = self._bundle.document(path)
+            bundle = self._bundle
+            # Asking for a file that is gone would mark it as unreadable, and the graph as unknown.
+            is_there = path in bundle.files or bundle.tree.kind(path)
+            document = bundle.document(path) if is_there else None
             found = self.scan(document) if document else []
             self._edges[path] = sorted(found, key=lambda edge: edge.reference.used_at)
         return self._edges[path]

@@ -8,8 +8,9 @@ OWN = {
 ROUTES = "Read `references/forms.md`. Run `scripts/fill.py`, then `scripts/flatten.py`.\n\n"
 
 
-def dead(repo):
-    return [f["message"].split("`")[1] for f in repo.findings(rule="broken-path")]
+def dead(repo, severities=("error", "info")):
+    found = repo.findings(rule="broken-path")
+    return [f["message"].split("`")[1] for f in found if f["severity"] in severities]
 
 
 @pytest.mark.parametrize(
@@ -34,19 +35,47 @@ def dead(repo):
         ("Apply the export checklist in `references/export.md`.", "references/export.md"),
         ("Start from `assets/cover-page.html`.", "assets/cover-page.html"),
         ("Follow `checklists/final-review.md`.", "checklists/final-review.md"),
-        ("For scans, see SCANS.md.", "SCANS.md"),
         ("Load `field-types.md` for the full list.", "field-types.md"),
         ("Use the bundled `cover-page.html`.", "cover-page.html"),
         ("- `fill.py`: fills\n- `flatten.py`: flattens\n- `merge.py`: merges", "merge.py"),
         ("Details: {file:./references/scans.md}", "references/scans.md"),
         ("处理扫描件时，请阅读references/scans.md。", "references/scans.md"),
-        ("扫描件的做法详见 `扫描件.md`。", "扫描件.md"),
         ("スキャンの場合は`references/scans.md`を読むこと。", "references/scans.md"),
-        ("詳しくは scans.md を参照。", "scans.md"),
     ],
 )
-def test_a_dead_path_of_the_skill_is_reported(make_repo, text, path):
-    assert dead(make_repo({**OWN, "pdf/SKILL.md": f"{ROUTES}{text}\n"})) == [path]
+def test_a_dead_path_of_the_skill_is_an_error(make_repo, text, path):
+    assert dead(make_repo({**OWN, "pdf/SKILL.md": f"{ROUTES}{text}\n"}), ["error"]) == [path]
+
+
+@pytest.mark.parametrize(
+    ("files", "text", "path"),
+    [
+        (OWN, "For scans, see SCANS.md.", "SCANS.md"),
+        (OWN, "扫描件的做法详见 `扫描件.md`。", "扫描件.md"),
+        (OWN, "詳しくは scans.md を参照。", "scans.md"),
+        (
+            OWN,
+            "Version 2 renamed things, and `references/old.md` → `forms.md`.",
+            "references/old.md",
+        ),
+        (OWN, "```sh\nfill --weights {baseDir}/assets/custom.yaml\n```", "assets/custom.yaml"),
+        ({}, "Run `scripts/update_formula.py` with the token.", "scripts/update_formula.py"),
+    ],
+)
+def test_less_evidence_makes_it_information(make_repo, files, text, path):
+    repo = make_repo({**files, "pdf/SKILL.md": f"{ROUTES if files else ''}{text}\n"})
+    assert (dead(repo, ["info"]), dead(repo, ["error"])) == ([path], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Run `scripts/tally.py`.\n\n`tally.py` prints one line.",
+        "```sh\npython scripts/tally_votes.py\n```",
+    ],
+)
+def test_a_script_that_the_skill_is_built_around(make_repo, text):
+    assert len(dead(make_repo({"vote-counter/SKILL.md": f"{text}\n"}), ["error"])) == 1
 
 
 @pytest.mark.parametrize(
@@ -54,7 +83,7 @@ def test_a_dead_path_of_the_skill_is_reported(make_repo, text, path):
     [
         "Edit `src/index.ts` and `docs/setup.md`.",
         "Read `package.json` and `company-context.md` first.",
-        "See CONTRIBUTING.md.",
+        "See CONTRIBUTING.md, and see `/docs/scoring.md`.",
         "The bundled checker needs Node.js.",
         "Write the summary to `references/summary.md`.\n\nThen read `references/summary.md`.",
         "Create `scripts/nightly_job.py`.",
@@ -77,6 +106,7 @@ def test_a_dead_path_of_the_skill_is_reported(make_repo, text, path):
         "Load `~/.claude/skills/core/user/custom/pdf/PREFERENCES.md`.",
         "| Old APIs | `chart-expert-skill` (`references/axes.md`) |\n|---|---|",
         "After the outage, see `feedback_large_files.md`.",
+        "```sh\nbash convert.sh assets/page1.drawio\n```",
         "Oracle support: `references/oracle.md` (planned).",
         "Use the charts skill's `references/axes.md` and `references/colours.md`.",
         "Follow `references/axes.md` in the charts skill.",

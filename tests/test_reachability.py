@@ -1,5 +1,7 @@
 import pytest
 
+from helpers import skill
+
 
 def stranded(repo):
     return [f["path"].removeprefix("pdf/") for f in repo.findings(rule="unreachable-file")]
@@ -107,6 +109,11 @@ def test_a_dead_link_whose_label_is_right_is_one_fault(make_repo):
 def test_a_script_that_the_repository_runs(make_repo, path):
     files = {"pdf/SKILL.md": "Text.\n", "pdf/scripts/refresh.sh": ""}
     assert stranded(make_repo({**files, path: "run: pdf/scripts/refresh.sh\n"})) == []
+
+
+def test_an_installed_path_may_have_the_skills_name_for_its_folder(make_repo):
+    text = skill("pdf-tools", "Run `/mnt/skills/user/pdf-tools/scripts/fill.py`.\n")
+    assert stranded(make_repo({"pdf/SKILL.md": text, "pdf/scripts/fill.py": ""})) == []
 
 
 def test_another_skill_can_be_the_route(make_repo):

@@ -211,7 +211,7 @@ class Resolver:
             head = tail.removesuffix(local)
             skill = bundle.folder_name(bundle.owner(path))
             if head != tail and (
-                head.endswith("/" + skill) or PLACEHOLDER.search(paths.name(head))
+                paths.name(head) in (skill, bundle.name) or PLACEHOLDER.search(paths.name(head))
             ):
                 fits.append(path)
         if not fits:

@@ -21,11 +21,14 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     | `${CLAUDE_SKILL_DIR}/run.py`, `.claude/skills/pdf/run.py` | it spells out the skill's folder |
     | `references/forms.md` | projects seldom have that folder |
     | `scripts/fill.py`, `assets/form.pdf` | the other paths into that folder are the skill's |
-    | `forms.md` | "see" stands before it, or it is listed among the skill's files |
+    | `forms.md` | it is called bundled, or is listed among the skill's files |
     | any | with `--base`, `--staged` or the hooks: it led to a file before the change |
 
     It is not reported where the words around it make it an output, an example, an optional file,
     or a file of the project or of another skill, nor after a command that changes the folder.
+
+    With less evidence the finding is information: a path that is only named in passing, a bare
+    name after "see", or a script that is named once in a skill that has no others.
 
     A missing file is reported once for each document that names it.
     """
@@ -33,6 +36,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     for missing in bundle.derive(missing_paths):
         mentions.setdefault((missing.cues.document.path, missing.path), []).append(missing)
     for (source, wanted), group in mentions.items():
+        group.sort(key=lambda each: not each.is_sure)
         first, *others = (
             place_in(each.cues.document, each.cues.reference.start, each.cues.reference.end)
             for each in group[: MAX_RELATED + 1]
@@ -41,7 +45,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         folder = paths.parent(source) if text.startswith("../") else bundle.owner(source)
         related = tuple(place._replace(note="also here") for place in others)
         hint = similar_file(bundle, wanted, folder) or _in_a_neighbour(bundle, wanted, folder)
-        yield Finding(first, f"`{text}` does not exist", hint, related)
+        if group[0].is_sure:
+            yield Finding(first, f"`{text}` does not exist", hint, related)
+        else:
+            message = f"`{text}` may be meant as a file of this skill, which has none such"
+            yield Finding(first, message, hint, related, severity="info")
 
 
 def _in_a_neighbour(bundle: Bundle, wanted: str, folder: str) -> str:

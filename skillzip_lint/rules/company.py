@@ -34,6 +34,8 @@ class Missing(NamedTuple):
     anchored: bool
     """The skill's folder is spelled out in front of it."""
 
+    is_sure: bool = True
+
     @property
     def folder(self) -> str:
         """The first of its folders, or ""."""
@@ -83,6 +85,11 @@ class Company:
             if each.folder and not (MADE_UP.search(each.text) or each.cues.is_anothers)
         }
         return Counter(folders.values())
+
+    @cached_property
+    def mentions(self) -> Counter[str]:
+        """How often it has each file name."""
+        return Counter(paths.name(word) for _, word in self.document.derive(document_words))
 
     @cached_property
     def placed_elsewhere(self) -> set[str]:

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from skillzip_lint import paths
 from skillzip_lint.documents.context import sentence_around
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.references import Reference
@@ -37,7 +38,7 @@ _PRODUCED = regex(
     r"(?:に|へ|を|として)(?:新規)?(?:保存|書き|出力|作成|生成))"
 )
 _ABSENT = regex(
-    r"(?i)\b(?:(?:if|when) (?:it |one |the file |they )?(?:exists?|present|available)|"
+    r"(?i)\b(?:(?:if|when) (?:it |one |the file |they )?(?:exists?|present|available|shipped)|"
     r"(?:does not|doesn't|no longer) (?:exist|ship)|"
     r"(?:was|were|been) (?:removed|renamed|deleted|retired)|"
     r"not (?:yet|shipped|bundled|included)|formerly|to be written|coming soon|(?-i:TODO|TBD))\b|"
@@ -74,11 +75,13 @@ _SENDS_TO = regex(
     rf"(?i)(?:\b(?:see|consult|refer to)(?: also| the)?|参见|詳見|详见|请见|参阅)[:：]?{_MARKS}$"
 )
 _DIRECTS = regex(
-    r"(?i)(?:\b(?:read|load|open|follow|per|use|using|(?:re)?run|execute|call|invoke|start from|"
+    r"(?i)(?:\b(?:read:?|load|open|check|follow|per|use|using|(?:re)?run|execute|"
+    r"call|invoke|start from|"
     r"(?:defined|described|documented|listed|is|lives?|template|script|helper) (?:in|at)|script)|"
     rf"[见見]|阅读|读取|参考|参照|使用|运行|执行|调用|通过|^\W*|\|\s|"
     rf"^\W*(?:[\w-]+ ){{0,4}}[\w-]+\W*[:：→]){_MARKS}$"
 )
+_PREPOSITION = regex(rf"(?:\b(?:in|to|from|at|with|via|against|by)|[在于按据从]|：){_MARKS}$")
 _READS = regex(rf"(?i)(?:\b(?:read|load|follow(?: the instructions in)?)|阅读){_MARKS}$")
 _COPIES = regex(rf"(?i)(?:\b(?:cp|copy(?: from)?)|复制){_MARKS}$")
 _CONSULTS = regex(rf"(?i)\b(?:read|load|use){_MARKS}$")
@@ -86,7 +89,7 @@ _FOR = regex(r"[`*]* for\b")
 _SENT_TO = regex(r"[`*」\s]*を参照")
 _RUNS = regex(
     r"(?:^[\s$>]*|(?:&&|\$\(|\$PY\w*)\s*|"
-    r"\b(?:python[\d.]*|bash|sh|node|bun|tsx|ruby|pwsh|source|run)"
+    r"(?<![\w.-])(?:python[\d.]*|bash|sh|node|bun|tsx|ruby|pwsh|source|run)"
     r"(?: -\S+)*\s+)[\"']?$"
 )
 _TITLES_A_LISTING = regex(r"(?i)\s*(?:#|//|--|<!--|/\*)\s*(?:file(?:name)?:\s*)?")
@@ -209,6 +212,10 @@ class Cues:
         return self.sends_to or self.is_run or bool(_DIRECTS.search(self.before))
 
     @property
+    def follows_a_preposition(self) -> bool:
+        return bool(_PREPOSITION.search(self.before[-20:]))
+
+    @property
     def is_argument(self) -> bool:
         """It stands in code, and is not the program that is run."""
         span = self.document.code_span_at(self.reference.start)
@@ -218,4 +225,7 @@ class Cues:
     @property
     def is_run(self) -> bool:
         """It is the program of a command line, not an argument or a line of output."""
-        return self.block.language in _SHELLS and bool(_RUNS.search(self.before[-60:]))
+        is_program = not paths.is_markdown(self.reference.text) or self.block.kind != "code"
+        return (
+            is_program and self.block.language in _SHELLS and bool(_RUNS.search(self.before[-60:]))
+        )

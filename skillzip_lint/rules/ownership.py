@@ -10,6 +10,7 @@ from skillzip_lint.bundles.resolver import USUAL_FOLDERS
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.references import document_words, mention
 from skillzip_lint.patterns import regex
+from skillzip_lint.rules.certainty import is_sure
 from skillzip_lint.rules.company import Company, Missing
 from skillzip_lint.rules.cues import Cues
 from skillzip_lint.rules.evidence import MADE_UP, is_template
@@ -44,7 +45,12 @@ def missing_paths(bundle: Bundle) -> list[Missing]:
         for document in bundle.derive(Graph).documents
         if bundle.holds(bundle.files[document.path])  # a mirror is checked where it lives
     ]
-    meant = [each for company in companies for each in company.missing if _is_ours(company, each)]
+    meant = [
+        each._replace(is_sure=is_sure(company, each))
+        for company in companies
+        for each in company.missing
+        if _is_ours(company, each)
+    ]
     names = {paths.name(each.path) for each in meant}
     for company in companies if meant else ():
         # A document says that a file is an output, or another's, where it first names it.
@@ -89,7 +95,7 @@ def is_meant_path(bundle: Bundle, document: Document, edge: Edge) -> bool:
 
 def _places(bundle: Bundle) -> set[tuple[str, int]]:
     found = bundle.derive(missing_paths)
-    return {(each.cues.document.path, each.cues.reference.start) for each in found}
+    return {(each.cues.document.path, each.cues.reference.start) for each in found if each.is_sure}
 
 
 def _is_ours(company: Company, missing: Missing) -> bool:
@@ -123,7 +129,7 @@ def _has_evidence(company: Company, missing: Missing) -> bool:
         line = document.line_start(missing.cues.reference.start)
         return text.startswith("LICENSE") and document.data.startswith(b"license:", line)
     if not missing.folder:
-        return company.is_entry and _is_bare_name_ours(company, missing)
+        return company.is_entry and "/" not in text and _is_bare_name_ours(company, missing)
     if missing.folder == "..":
         return paths.is_markdown(text) and _is_in_a_skill(company.bundle, missing.path)
     if missing.folder in ("references", "reference"):

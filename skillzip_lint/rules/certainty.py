@@ -1,0 +1,41 @@
+"""Whether the evidence that a dead path is the skill's own is enough for an error."""
+
+from skillzip_lint import paths
+from skillzip_lint.patterns import regex
+from skillzip_lint.rules.company import Company, Missing
+
+_STEM = regex(r"([a-z]{4})[a-z]*")
+
+
+def is_sure(company: Company, missing: Missing) -> bool:
+    cues, folder = missing.cues, missing.folder
+    if cues.reference.form == "front-matter":
+        return True
+    if not company.is_entry:
+        # References quote, plan and look back far more than a SKILL.md does.
+        is_ours = missing.anchored or folder in ("references", "reference", "..")
+        return is_ours and (cues.is_to_read or cues.is_run)
+    is_repeated = company.mentions[paths.name(missing.text)] > 1
+    if missing.anchored:
+        return cues.directs or is_repeated or not cues.is_argument
+    if not folder:
+        return (
+            cues.is_bundled or cues.is_read_for or company.is_listed_with_ours(cues.reference.start)
+        )
+    if folder in ("references", "reference", ".."):
+        is_among_ours = company.found[folder] > 0 and not cues.after.startswith(("` →", "` ->"))
+        return is_among_ours or cues.directs or cues.follows_a_preposition or is_repeated
+    if cues.is_bundled or cues.sends_to:
+        return True
+    if folder != "scripts":
+        is_among_ours = company.found[folder] > 0 and not cues.is_argument
+        return is_among_ours or cues.directs or cues.is_copied or cues.follows_a_preposition
+    if company.found[folder]:
+        return cues.directs or is_repeated
+    return is_repeated or (cues.block.kind == "code" and _is_named_after(company, missing))
+
+
+def _is_named_after(company: Company, missing: Missing) -> bool:
+    """As `merge_pdfs.py` is after the skill `pdf-merger`."""
+    words = _STEM.findall(company.bundle.folder_name(company.skill).lower())
+    return not set(words).isdisjoint(_STEM.findall(paths.stem(missing.text).lower()))

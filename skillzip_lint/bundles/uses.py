@@ -13,6 +13,7 @@ _OTHER_AGENT = regex(
     r"(?i)\b(?:sub-?agents?|teammates?|(?:another|reviewer|worker|fresh|separate|new) agents?|"
     r"task tool)\b|子代理|子 ?agent|サブエージェント"
 )
+_AGENT_WORDS = tuple(map(str.encode, ("agent", "teammate", "task tool", "代理", "エージェント")))
 _OPENING = r"\W*(?:the |a |this )?(?:file )?(?:\[[^\]]*\]\(|[`\[])?\Z"
 _PUTS_IT_ELSEWHERE = regex(
     rf"(?i)\b(?:include|insert|embed|attach|write|save|install|upload|publish)\b{_OPENING}"
@@ -22,12 +23,17 @@ _WORKS_ON_IT = regex(
     r"追加|记录|写入|更新|对比|比较|追記|記録|比較"
 )
 _LINE_NUMBERS = regex(r"(?i)\b(?:lines? \d|(?:first|last) \d+ lines)|\.md(?:#L|:)\d|第 ?\d+ ?行")
-_STANDS_ALONE = regex(
-    r"(?i)\bthis (?:file|document|guide|page|reference)\b[^.\n]{0,40}\b(?:self-contained|"
-    r"stand-?alone|on its own|in isolation)|"
-    r"\b(?:paste|copy|give|hand|pass|send) (?:this (?:file|document|section)|the \w+ section|"
-    r"these rules)\b"
-)
+# A pattern that starts with a literal is searched for many times faster than one with choices.
+_STANDS_ALONE = [
+    regex(
+        rb"this (?:file|document|guide|page|reference)\b[^.\n]{0,40}"
+        rb"\b(?:self-contained|stand-?alone|on its own|in isolation)"
+    ),
+    regex(
+        rb" th(?:(?<=paste th)|(?<=copy th)|(?<=give th)|(?<=hand th)|(?<=pass th)|(?<=send th))"
+        rb"(?:is (?:file|document|section)|e \w+ section|ese rules)\b"
+    ),
+]
 
 
 def _sentence(document: Document, edge: Edge) -> tuple[str, str]:
@@ -41,9 +47,14 @@ def goes_to_another_reader(document: Document, edge: Edge) -> bool:
     block = document.block_at(at)
     spans = _near(document, block, at) if block.parent else ()
     return bool(_PUTS_IT_ELSEWHERE.search(_sentence(document, edge)[0])) or any(
-        _OTHER_AGENT.search(document.text(max(start, end - _NEAR_BYTES), end))
+        _names_another_agent(document.data[max(start, end - _NEAR_BYTES) : end].lower())
         for start, end in spans
     )
+
+
+def _names_another_agent(text: bytes) -> bool:
+    may = any(word in text for word in _AGENT_WORDS)
+    return may and bool(_OTHER_AGENT.search(text.decode(errors="ignore")))
 
 
 def _near(document: Document, block: Block, at: int) -> Iterator[tuple[int, int]]:
@@ -70,4 +81,5 @@ def counts_its_lines(document: Document, edge: Edge) -> bool:
 
 
 def says_it_stands_alone(document: Document) -> bool:
-    return bool(_STANDS_ALONE.search(document.text(document.body_start, len(document.data))))
+    body = document.data[document.body_start :].lower()
+    return any(pattern.search(body) for pattern in _STANDS_ALONE)

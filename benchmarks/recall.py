@@ -3,7 +3,8 @@
     python -m benchmarks.recall REPOSITORY... [--out results.json]
 
 A fault is noticed if the skill gets a finding that it didn't have before, and that names the file
-or anchor or points at a line that does. Any finding of a peer counts; of ours, errors and warnings.
+or anchor or points at a line that does. Any finding of a peer counts. Ours is measured
+three ways: errors and warnings, with info findings too, and as on a pull request, with `--base`.
 """
 
 import argparse
@@ -21,7 +22,11 @@ from typing import Any, NamedTuple
 
 from benchmarks.precision_sample import commit_of, spread_evenly
 from benchmarks.recall_faults import FAULTS, Fault, Skill
-from benchmarks.tools import ARGUMENTS, OURS, command, version
+from benchmarks.tools import OURS, PEERS, command, version
+
+WITH_INFO, WITH_BASE = f"{OURS} --show-info", f"{OURS} --base HEAD"
+TOOLS = (OURS, WITH_INFO, WITH_BASE, *PEERS)
+GIT = ("git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid")
 
 
 class Reported(NamedTuple):
@@ -37,10 +42,12 @@ class Planted(NamedTuple):
 
 
 def reported(tool: str, top: Path) -> list[Reported]:
-    done = subprocess.run(command(tool), cwd=top, capture_output=True, check=False)
+    name, *options = tool.split()
+    done = subprocess.run([*command(name), *options], cwd=top, capture_output=True, check=False)
     report = json.loads(done.stdout)
-    if tool == OURS:
-        rows = [(f["path"], f) for f in report["findings"] if f["severity"] != "info"]
+    if name == OURS:
+        counted = (f for f in report["findings"] if tool == WITH_INFO or f["severity"] != "info")
+        rows = [(f["path"], f) for f in counted]
     elif tool == "skillsaw":
         rows = [(f["file_path"], f) for f in report["violations"]]
     elif tool == "agnix":
@@ -98,7 +105,10 @@ def _write(changes: dict[Path, bytes | None]) -> None:
 
 def measure(tops: list[Path], options: argparse.Namespace) -> dict[str, Any]:
     known = {
-        (tool, top): {(found.path, found.message) for found in reported(tool, top)}
+        (tool, top): {
+            (found.path, found.message)
+            for found in reported(tool.removesuffix(" --base HEAD"), top)
+        }
         for tool in options.tools
         for top in tops
     }
@@ -131,7 +141,7 @@ def main() -> None:
     parser.add_argument("--skills", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--faults", nargs="+", choices=FAULTS, default=list(FAULTS))
-    parser.add_argument("--tools", nargs="+", choices=ARGUMENTS, default=list(ARGUMENTS))
+    parser.add_argument("--tools", nargs="+", choices=TOOLS, default=list(TOOLS))
     parser.add_argument("--out", type=argparse.FileType("w"), default="-")
     options = parser.parse_args()
     sources = [path.resolve() for path in options.repositories]
@@ -140,13 +150,14 @@ def main() -> None:
         tops = [Path(scratch).resolve() / source.name for source in sources]
         for source, top in zip(sources, tops, strict=True):
             shutil.copytree(source, top, symlinks=True, ignore=shutil.ignore_patterns(".git"))
-            subprocess.run(["git", "init", "--quiet", top], check=True)
+            for step in ("init --quiet", "add --all", "commit --quiet --message=Before"):
+                subprocess.run([*GIT, *step.split()], cwd=top, check=True, capture_output=True)
         faults = measure(tops, options)
     repositories = {source.name: commit_of(source) for source in sources}
     result = {
         "version": 1,
         "seed": options.seed,
-        "tools": {tool: version(tool) for tool in options.tools},
+        "tools": {tool: version(tool) for tool in options.tools if " " not in tool},
         "repositories": repositories,
         "faults": faults,
     }

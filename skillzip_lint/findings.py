@@ -72,7 +72,7 @@ def spliced(data: bytes, start: int, end: int, splices: Iterable[Splice]) -> byt
 
 class Witness(NamedTuple):
     kind: str
-    """literal, coverage or environment."""
+    """literal, coverage or environment; with `--reword` also model, merged or procedure."""
     path: str
     line: int
     offset: int = 0
@@ -90,6 +90,9 @@ class Stage(IntEnum):
     SHARE = 4
     DEFER = 5
     LAYOUT = 6
+    REROUTE = 7
+    REWORD = 8
+    """These two are for `--reword`, and the planner gives them their turn."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from skillzip_lint import paths
 from skillzip_lint.errors import UsageError
 from skillzip_lint.exclusion import sole_writer
-from skillzip_lint.lock.records import LOCK_FILE
+from skillzip_lint.lock.records import LOCK_FILE, VERDICTS_FILE
 from skillzip_lint.sources.ignore import JOURNAL_FOLDER
 from skillzip_lint.sources.tree import Change
 
@@ -102,7 +102,9 @@ def _recover(root: Path) -> None:
 def _is_ours(root: Path, path: str) -> bool:
     """A journal that came with a clone must not reach anything that a fix couldn't."""
     file = root / path
-    is_fixable = path == LOCK_FILE or (paths.is_markdown(path) and ".git" not in path.split("/"))
+    is_fixable = path in (LOCK_FILE, VERDICTS_FILE) or (
+        paths.is_markdown(path) and ".git" not in path.split("/")
+    )
     return is_fixable and file.resolve() == file and file.is_relative_to(root)
 
 

@@ -66,6 +66,23 @@ OBLIGATION = (
 )
 ADVICE = r"\b(?:should|prefer|recommended|consider)\b|应该|应当|建议|优先|べき|推奨"
 
+EXEMPTION = (
+    r"\b(?:except\w*|unless|exempt\w*|exclud\w+|other than|(?:apart|aside) from|save for|barring|"
+    r"but|however|though|although|otherwise|optional\w*|waive\w*|skip\w*|need not|needn[’']t|"
+    r"no need|not (?:required|needed|necessary|apply)|unnecessary|(?:fine|ok|okay|acceptable) to|"
+    r"may|allowed|permitted|free to)\b|"
+    r"除非|除了|除外|[以之]外|例外|但|不过|否则|豁免|可选|可以|允许|跳过|无需|无须|不必|不需要|不用|不适用|"
+    r"ただし|を除|不要です|なくてもよい|任意"
+)
+"""Found in a rule that makes an exception, or is one."""
+
+STEP_REFERENCE = (
+    r"\b(?:steps?|items?|points?)[ -]*(?:#|no\.? ?)?(?:\d|(?:one|two|three|four|five|six)\b)|"
+    r"\b(?:first|second|third|fourth|fifth|last|final) (?:\w+ )?steps?\b|(?<![\w&(])#\d\d?\b|"
+    r"\b(?:from|to|at|in|see|repeat|after|before) \(?\d\d?(?:[-–]\d\d?)?[).,]|"
+    r"第\s?[\d一二三四五六七八九十]+\s?步|(?:步骤|手順|ステップ)\s?[\d一二三四五六七八九十]"
+)
+
 CONDITION_START = (
     r"(?:if|when|whenever|unless|for|in case|only|while|during|on|in|with|without|after|before)\b|"
     r"如果|若|当|對於|对于|仅|もし"

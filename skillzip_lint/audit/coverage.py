@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from skillzip_lint import vocabulary
-from skillzip_lint.audit.reading import Piece, read_page
+from skillzip_lint.audit.reading import Piece, normal, read_page
 from skillzip_lint.audit.routes import PATH_WORD, Version, is_markdown
 from skillzip_lint.audit.terms import Fault
 
@@ -27,6 +27,10 @@ _Key = tuple[str, frozenset[str]]
 def _shown(piece: Piece) -> str:
     words = " ".join(piece.words.replace("¶", "").split())
     return f'"{words[:80]}{"…" * (len(words) > 80)}"'
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold())
 
 
 def _guarantees(content: str, guard: str, piece: Piece) -> bool:
@@ -122,7 +126,7 @@ class Coverage:
         return [piece for piece in changed if self._key(piece) not in rewritten]
 
     def _leads_to_moved_text(self, path: str, pointer: Piece) -> bool:
-        """Under a guard of the author's, or under none."""
+        """Under a guard of the author's or of a recorded verdict, or under none."""
         targets, first = self._after.targets(path, pointer), self._first(path)
         if not all(self._is_new(target) or target in first for target in targets):
             return False
@@ -130,6 +134,11 @@ class Coverage:
             not _CONDITION.search(pointer.words)
             or pointer.section in self._before.page(path).marked
             or any(_GUARD_HEADING.search(name) for name in pointer.section[-1:])
+            or any(
+                _letters(pointer.words).startswith(_letters(normal(guard)))
+                and _letters(normal(heading)) in map(_letters, pointer.section[-1:])
+                for heading, guard in self._terms.judged_guards
+            )
         )
 
     def new_file(self, path: str) -> Iterator[Fault]:

@@ -25,6 +25,20 @@ def audit_meaning(
     return find_faults(contents(before), contents(after), terms)
 
 
+def audit_rewording(before: Bundle, after: Bundle) -> list[Fault]:
+    """A paraphrase may go only if the verdicts file, and not just the rewriter, says so."""
+    from skillzip_lint.audit.expanding import Claim, find_rewording_faults
+    from skillzip_lint.lock.verdicts import ACCEPTING, read_verdicts
+
+    verdicts = read_verdicts(before.tree)
+    claims = [
+        Claim(removal.witness_text, removal.text, *(each.text for each in verdict.question.about))
+        for removal in sorted(set(after.removals).difference(before.removals))
+        if (verdict := verdicts.on(removal.verdict)) and verdict.answer in ACCEPTING
+    ]
+    return find_rewording_faults(contents(before), contents(after), _terms(before), claims)
+
+
 def audit_cost(before: Bundle, after: Bundle) -> list[Fault]:
     old, new = compare(before, after)
     if new.objective < old.objective:
@@ -48,6 +62,13 @@ def _content(bundle: Bundle, path: str) -> bytes:
         return f"{error}: {bundle.tree.size(bundle.files[path])} bytes".encode()
 
 
+def _judged_guards(bundle: Bundle) -> tuple[tuple[str, str], ...]:
+    from skillzip_lint.lock.verdicts import read_verdicts
+
+    given = (each for each in read_verdicts(bundle.tree).all if each.question.kind == "guard")
+    return tuple((each.question.about[0].text.rpartition(" (")[0], each.answer) for each in given)
+
+
 def _terms(bundle: Bundle) -> Terms:
     def full(path: str) -> str:
         return paths.join(bundle.root, path)
@@ -65,6 +86,7 @@ def _terms(bundle: Bundle) -> Terms:
         guaranteed=lambda path: [
             (each.content, each.guard) for each in guarantees if matches(path, each.resources)
         ],
+        judged_guards=_judged_guards(bundle) if bundle.settings.reword else (),
         outside=lambda path: bundle.tree.kind(full(path)) in (Kind.FILE, Kind.FOLDER),
         within_kept_part=lambda data, line: line <= lines_within(data, KEPT_ROOT_TOKENS, tokenizer),
     )

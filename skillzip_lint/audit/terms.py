@@ -26,6 +26,8 @@ class Terms:
     """Text that may be added, because the lock says that it stood there before."""
     withdrawn: tuple[str, ...] = ()
     """Lines that may go, because they stood in for that text."""
+    judged_guards: tuple[tuple[str, str], ...] = ()
+    """With `--reword`, each heading that a recorded verdict gives a guard, and that guard."""
     outside: Callable[[str], bool] = field(default=lambda path: False)
     """Whether a path that leaves the bundle exists."""
     within_kept_part: Callable[[bytes, int], bool] = lambda data, line: True

@@ -11,7 +11,7 @@ import click
 from skillzip_lint import __version__
 from skillzip_lint.errors import UsageError
 
-COMMANDS = ("check", "cost", "graph", "inspect", "explain", "lock", "audit")
+COMMANDS = ("check", "cost", "graph", "inspect", "explain", "lock", "audit", "review")
 
 
 class _Commands(click.Group):

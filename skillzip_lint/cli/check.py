@@ -26,6 +26,23 @@ from skillzip_lint.review.request import Request
 @click.option("--fix", is_flag=True, help="Write the fixes.")
 @click.option("--diff", is_flag=True, help="Print the fixes as a patch, and write nothing.")
 @click.option("--exit-non-zero-on-fix", is_flag=True, help="Exit 1 if --fix wrote anything.")
+@click.option("--reword", is_flag=True, help="Also find and fix what only rewording can shorten.")
+@click.option("--model", metavar="NAME", help="Send --reword's open questions to this model.")
+@click.option("--preview", is_flag=True, help="Show what --model would send, and send nothing.")
+@click.option(
+    "--max-requests",
+    type=click.IntRange(min=2),
+    default=50,
+    metavar="N",
+    help="Send --model at most N requests.  [default: 50]",
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, 3600, min_open=True),
+    default=120,
+    metavar="SECONDS",
+    help="Wait so long for each of its replies.  [default: 120]",
+)
 @click.option("--staged", is_flag=True, help="Check what is staged, in the bundles it affects.")
 @click.option("--base", metavar="REF", help="Check what changed since REF. Only new findings fail.")
 @click.option("--pre-commit", is_flag=True, help="Run as the hook: PATHs are pre-commit's files.")
@@ -52,6 +69,11 @@ def command(
     fix: bool,
     diff: bool,
     exit_non_zero_on_fix: bool,
+    reword: bool,
+    model: str | None,
+    preview: bool,
+    max_requests: int,
+    timeout: float,
     staged: bool,
     base: str | None,
     pre_commit: bool,
@@ -80,7 +102,7 @@ def command(
     mend: Mend | None = None
     if fix or diff:
         from skillzip_lint.engine.mending import fix as mend
-    chosen = Options(config, environment, select or None, extend_select, ignore, fail_on)
+    chosen = Options(config, environment, select or None, extend_select, ignore, fail_on, reword)
     request = Request(given, chosen, staged, base, pre_commit, baseline)
     if write_baseline and (request.is_change or baseline or diff):
         raise UsageError(
@@ -91,6 +113,14 @@ def command(
         raise UsageError(
             "--scheduler checks whole trees: it doesn't go with --fix, --staged or --base"
         )
+    if (model is not None and not reword) or (preview and model is None):
+        raise UsageError("--model needs --reword, and --preview needs --model")
+    if model is not None:
+        from skillzip_lint.cli.consulting import consult
+
+        consult(request, model, max_requests, timeout, fixing=fix or diff, shows=preview)
+        if preview:
+            return None
     pace = Pace(options.executor(jobs, scheduler, given), output.progress, not no_cache)
     check = request.check(costs=form == "markdown" or (form == "json" and base is not None))
     with request.open(writing=fix) as opened:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from skillzip_lint.audit.gate import audit_cost, audit_meaning
+from skillzip_lint.audit.gate import audit_cost, audit_meaning, audit_rewording
 from skillzip_lint.audit.terms import Fault
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.compress.draft import Draft, edits_of
@@ -15,6 +15,17 @@ from skillzip_lint.repeats.reliance import reliances
 from skillzip_lint.rules.running import run_rules, selected
 
 MAX_ROUNDS = 200
+_COMPRESSING = [s for s in Stage if s not in (Stage.REPAIR, Stage.REROUTE, Stage.REWORD)]
+# A verdict is on the text as the judge saw it, so it is used before other edits move that text.
+# Exact copies still go before any is reworded.
+_REWORDING = [
+    Stage.REPAIR,
+    Stage.REROUTE,
+    Stage.MERGE_FILES,
+    Stage.REMOVE,
+    Stage.LINK,
+    Stage.REWORD,
+]
 
 Propose = Callable[[Bundle, Stage], list[Finding]]
 """The findings of one stage that carry edits."""
@@ -37,11 +48,12 @@ def from_rules(bundle: Bundle, stage: Stage) -> list[Finding]:
 
 def fix_bundle(bundle: Bundle, propose: Propose = from_rules) -> Outcome:
     planner, draft = _Planner(propose), Draft(bundle, bundle)
+    first = _REWORDING if bundle.settings.reword else [Stage.REPAIR]
     # The last pass starts from the result and changes nothing, just as a second run would.
     while True:
         rounds = len(draft.rounds)
         planner.reconsider()
-        draft = planner.compress(planner.step_by_step(draft, [Stage.REPAIR]))
+        draft = planner.compress(planner.step_by_step(draft, first))
         if len(draft.rounds) == rounds or len(draft.rounds) >= MAX_ROUNDS:
             break
     result = draft.bundle
@@ -64,13 +76,12 @@ class _Planner:
 
     def compress(self, draft: Draft) -> Draft:
         """One audit of the whole result is enough if it passes, and it nearly always does."""
-        stages = [stage for stage in Stage if stage is not Stage.REPAIR]
         hopeful = draft
-        while len(hopeful.rounds) < MAX_ROUNDS and (findings := self._next(hopeful, stages)):
+        while len(hopeful.rounds) < MAX_ROUNDS and (findings := self._next(hopeful, _COMPRESSING)):
             hopeful = hopeful.after(findings)
-        if hopeful is draft or not _faults(draft.bundle, hopeful.bundle, None):
+        if hopeful is draft or not _faults(draft.bundle, hopeful.bundle, []):
             return hopeful
-        return self.step_by_step(draft, stages)
+        return self.step_by_step(draft, _COMPRESSING)
 
     def step_by_step(self, draft: Draft, stages: Sequence[Stage]) -> Draft:
         while len(draft.rounds) < MAX_ROUNDS and (findings := self._next(draft, stages)):
@@ -90,9 +101,7 @@ class _Planner:
     def _sift(self, draft: Draft, passed: list[Finding], findings: list[Finding]) -> list[Finding]:
         """`passed`, and as many of `findings` as the audit takes with them, found by halving."""
         trial = [*passed, *findings]
-        edits = edits_of(trial)
-        is_repair = edits[0].stage is Stage.REPAIR
-        faults = _faults(draft.bundle, draft.after(trial).bundle, edits if is_repair else None)
+        faults = _faults(draft.bundle, draft.after(trial).bundle, edits_of(trial))
         if not faults:
             return trial
         edits = edits_of(findings)
@@ -118,14 +127,15 @@ def _identity(finding: Finding) -> object:
     return finding.rule, finding.place.path, finding.place.excerpt, shape
 
 
-def _faults(before: Bundle, after: Bundle, repairs: list[Edit] | None) -> list[Fault]:
-    if repairs is not None:
-        restored = tuple(text for edit in repairs for text in edit.restores)
-        withdrawn = tuple(r.stand_in for edit in repairs for r in edit.settles if r.stand_in)
+def _faults(before: Bundle, after: Bundle, edits: list[Edit]) -> list[Fault]:
+    """`edits` are those of one stage, or none for a run of compressing stages."""
+    stage = edits[0].stage if edits else None
+    if stage is Stage.REPAIR:
+        restored = tuple(text for edit in edits for text in edit.restores)
+        withdrawn = tuple(r.stand_in for edit in edits for r in edit.settles if r.stand_in)
         return audit_meaning(before, after, restored, withdrawn)
-    return (
-        audit_meaning(before, after) or audit_cost(before, after) or _lost_witnesses(before, after)
-    )
+    audit = audit_rewording if stage is Stage.REWORD else audit_meaning
+    return audit(before, after) or audit_cost(before, after) or _lost_witnesses(before, after)
 
 
 def _lost_witnesses(before: Bundle, after: Bundle) -> list[Fault]:

@@ -29,6 +29,7 @@ class Options:
     extend_select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     fail_on: FailOn | None = None
+    reword: bool = False
 
 
 def load_settings(
@@ -62,8 +63,10 @@ def load_settings(
         settings = replace(settings, source=path, source_text=text, base=base)
         environment = environment or (named and os.path.join(os.path.dirname(source), named))
     rules = settings.rules if options.select is None else expand(options.select)
+    rules |= {"restated"} if options.reword else set()
     return replace(
         settings,
+        reword=options.reword,
         rules=(rules | expand(options.extend_select)) - expand(options.ignore, with_off=True),
         fail_on=options.fail_on or settings.fail_on,
         environment=_load_environment(environment, top, read) if environment else None,

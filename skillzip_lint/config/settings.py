@@ -47,6 +47,8 @@ class Environment:
 class Settings:
     rules: frozenset[str] = frozenset()
     fail_on: FailOn = "error"
+    reword: bool = False
+    """Whether a fix may change wording, and act on recorded verdicts."""
     exclude: tuple[str, ...] = ()
     locked: tuple[str, ...] = ()
     environment: Environment | None = None

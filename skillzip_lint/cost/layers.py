@@ -16,6 +16,7 @@ from skillzip_lint.errors import UnreadableError
 READ_CHARGE = 50
 """Tokens for the tool call that opens one file."""
 DEPLOYMENT_WEIGHT = 0.05
+ADVISED_ACTIVATION = 5000
 CATALOG_KEYS = ("name", "description", "when_to_use")
 
 

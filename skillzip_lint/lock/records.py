@@ -7,6 +7,7 @@ from typing import Any
 from skillzip_lint.stored import Format
 
 LOCK_FILE = "skillzip.lock"
+VERDICTS_FILE = "skillzip-verdicts.lock"
 _FORMAT = Format("lock", version=1, key="removals")
 
 
@@ -37,6 +38,10 @@ class Removal:
     """For an `environment` witness: the guarantee's id and the contract's digest."""
     stand_in: str = ""
     """The line that was left in the text's place, if any."""
+    witness_text: str = ""
+    """What the witness says, if it says it in other words."""
+    verdict: str = ""
+    """For a `model` witness, the id of the question that was answered."""
 
 
 def dump_lock(removals: Iterable[Removal]) -> bytes | None:

@@ -16,6 +16,7 @@ from skillzip_lint.repeats.index import UnitIndex, unit_of
 from skillzip_lint.repeats.spots import Leaves, find_spot
 from skillzip_lint.repeats.standing import (
     MERGED,
+    REWORDED,
     Reliance,
     has_gained_a_condition,
     of_guarantee,
@@ -60,6 +61,10 @@ class _Judge:
             return Reliance(removal, "covered" if unreadable else "settled")
         found = find_spot(document, removal.place)
         reliance = Reliance(removal, "covered", document, found)
+        if removal.rule == REWORDED and (removal.stand_in or removal.witness_text):
+            from skillzip_lint.repeats.reworded import of_rewording
+
+            return of_rewording(self._bundle, reliance, original, self.assess)
         if removal.stand_in:
             return of_stand_in(self._bundle, reliance, original)
         scopes = [Scope(removal.place.scope)]

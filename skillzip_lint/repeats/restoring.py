@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -33,12 +34,19 @@ def restoring_edit(reliances: list[Reliance]) -> Edit:
             splices.append(_splice(document, offset, list(group)))
     texts = tuple(map(_current_text, reliances))
     settled = tuple(reliance.removal for reliance in reliances)
+    for each in reliances:
+        for old, new in each.swaps:  # the audit takes a list whole, so it all stands in
+            texts, settled = (*texts, new), (*settled, replace(each.removal, stand_in=old))
     return Edit(Stage.REPAIR, tuple(sorted(splices)), settles=settled, restores=texts)
 
 
 def _for_stand_ins(document: Document, reliances: list[Reliance]) -> set[Splice]:
     """Each line that stands in for the text gives way to it, however many of them there are."""
-    texts = {each.removal.stand_in.encode(): _current_text(each) for each in reliances}
+    texts = {
+        old.encode(): new.replace("\r\n", "\n")
+        for each in reliances
+        for old, new in each.swaps or [(each.removal.stand_in, _current_text(each))]
+    }
     return {
         Splice(document.path, *found.span(), _encoded(document, text))
         for stand_in, text in texts.items()

@@ -24,6 +24,7 @@ State = Literal["covered", "settled", "lost", "deleted"]
 
 MERGED = "duplicate-file"
 SHARED = "repeated-across-branches"
+REWORDED = "restated"
 
 _LIMITS = regex(
     rf"(?i)^\W*(?:{vocabulary.CONDITION_START})|\b(?:if|when|whenever|unless|except|only|provided|"
@@ -45,6 +46,8 @@ class Reliance:
     """The witness was reworded since, and the new words apply to all."""
     current: str = ""
     """What a link that was left in the text's place leads to today."""
+    swaps: tuple[tuple[str, str], ...] = ()
+    """Lists that call a lost procedure, each as it is and with the steps back in it."""
     renewed: Removal | None = None
     """The record as it should be now that a guarantee covers it."""
 

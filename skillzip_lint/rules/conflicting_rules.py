@@ -21,7 +21,13 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     The two must have the same words and the same condition, be read together, and stand in
     scopes that overlap. If one is an exception to the other, say so in its sentence.
+
+    With `--reword`, rules in different words are reported too, on a verdict of `conflicts`.
     """
+    if bundle.settings.reword:
+        from skillzip_lint.rewording.paraphrases import conflicts
+
+        yield from conflicts(bundle)
     reported = set()
     for first, second in bundle.derive(look_alikes):
         a, b = first.parts, second.parts

@@ -6,7 +6,7 @@ from skillzip_lint.rules.rule import rule
 from skillzip_lint.transforms.capsules import RULE, branches
 
 
-@rule(RULE, "cost", "info", fix=(Stage.DEFER,))
+@rule(RULE, "cost", "info", fix=(Stage.DEFER, Stage.REROUTE))
 def check(bundle: Bundle) -> Iterator[Finding]:
     """A long section for one case is loaded by every task.
 
@@ -27,7 +27,14 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     It moves when `(1 - p) x body > 1.05 x routing line + 50` and the objective J falls, where `p`
     is `branch-probability` and 50 tokens are the charge for the extra read.
+
+    With `--reword`, a heavy section of a SKILL.md also moves on a guard that a model, an agent or
+    a person has given in `skillzip-verdicts.lock`.
     """
+    if bundle.settings.reword:
+        from skillzip_lint.rewording.sections import guarded
+
+        yield from guarded(bundle)
     for branch in bundle.derive(branches):
         heading = branch.body.heading
         place = place_in(branch.body.document, heading.start, heading.end)

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.locks import Locks
 from skillzip_lint.cost.history import costs_since
-from skillzip_lint.cost.layers import Meter
+from skillzip_lint.cost.layers import ADVISED_ACTIVATION, Meter
 from skillzip_lint.cost.sections import Section, main_sections
 from skillzip_lint.cost.tokens import exceeds
 from skillzip_lint.documents.document import Document
@@ -14,7 +14,6 @@ from skillzip_lint.rules.shared import skill_documents, start_of
 from skillzip_lint.transforms.capsules import MARKER, branches
 from skillzip_lint.transforms.moving import body_under, bond_of
 
-ADVISED_ACTIVATION = 5000
 HEAVIEST = 3
 
 

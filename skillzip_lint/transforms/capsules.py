@@ -58,7 +58,7 @@ def branches(bundle: Bundle) -> list[Branch]:
                 and bundle.settings.reports(RULE, path)
                 and not bundle.derive(Locks).reason(path)
                 and not is_suppressed(document, guard.heading.start, body.end)
-                and (branch := _weigh(bundle, files, guard, body))
+                and (branch := weigh(bundle, files, guard, body))
             ):
                 found.append(branch)
                 moved_up_to = body.end if branch.edit else moved_up_to
@@ -87,7 +87,7 @@ def _is_a_branch(document: Document, guard: Guard, body: Body) -> bool:
     )
 
 
-def _weigh(bundle: Bundle, files: NewFiles, guard: Guard, body: Body) -> Branch | None:
+def weigh(bundle: Bundle, files: NewFiles, guard: Guard, body: Body) -> Branch | None:
     document, tokenizer = body.document, bundle.settings.tokenizer
     tokens = count_tokens(body.data, tokenizer)
     shortest = _routing_line(document, guard, "references/a.md")

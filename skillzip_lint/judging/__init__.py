@@ -1,0 +1,1 @@
+"""Getting verdicts: from a model, a coding agent or a person."""

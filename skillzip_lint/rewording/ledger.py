@@ -1,0 +1,109 @@
+"""What one round of rewording has taken or relies on, so that its edits don't undo each other."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.bundles.locks import Locks
+from skillzip_lint.cost.pricing import lowers_objective
+from skillzip_lint.cost.tokens import count_tokens
+from skillzip_lint.documents.blocks import Block
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.units import Unit, unit_blocks
+from skillzip_lint.findings import Edit, Finding, Place, Splice, Stage, Witness, place_in
+from skillzip_lint.lock.records import Removal
+from skillzip_lint.repeats.copies import immovable
+from skillzip_lint.repeats.index import unit_of
+from skillzip_lint.repeats.recording import Recorder
+from skillzip_lint.repeats.reliance import reliances
+from skillzip_lint.repeats.sections import Remains
+from skillzip_lint.repeats.standing import REWORDED
+
+RULE = REWORDED
+
+
+def rewordable(bundle: Bundle) -> list[Document]:
+    """The documents that the agent obeys, rather than hands on."""
+    handed_on = bundle.derive(Locks).handed_on
+    return [each for each in bundle.derive(Graph).documents if each.path not in handed_on]
+
+
+def simple_units(document: Document) -> list[Unit]:
+    """The paragraphs, and the items that are one paragraph, that are meant to be obeyed."""
+    found = (
+        unit_of(document, block)
+        for block in document.derive(unit_blocks)
+        if block.kind == "paragraph"
+        or (block.kind == "item" and [c.kind for c in block.children] in ([], ["paragraph"]))
+    )
+    return [unit for unit in found if not (unit.scope.quoted or unit.scope.counter_example)]
+
+
+def place_of(unit: Unit, note: str = "") -> Place:
+    return place_in(unit.document, unit.block.start, unit.block.end, note)
+
+
+class Ledger:
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+        self.pinned = {each.witness.block for each in bundle.derive(reliances) if each.witness}
+        """Witnesses, of earlier removals and of this round's."""
+        self.gone: dict[Block, Unit] = {}
+        self._remains: dict[Document, Remains] = {}
+
+    def is_free(self, unit: Unit) -> bool:
+        """Whether it may be removed or reworded."""
+        return (
+            unit.block not in self.pinned
+            and unit.block not in self.gone
+            and self.bundle.settings.reports(RULE, unit.path)
+            and not immovable(self.bundle, unit)
+        )
+
+    def take(self, units: Sequence[Unit]) -> list[Splice] | None:
+        """The splices that remove all these units of one document, or None if one must stay."""
+        document = units[0].document
+        if document not in self._remains:
+            self._remains[document] = Remains(self.bundle, document)
+            for unit in self.gone.values():
+                if unit.document is document:
+                    self._remains[document].take(unit.block)
+        spans: list[tuple[int, int]] = []
+        for unit in units:
+            reason, heading = self._remains[document].take(unit.block)
+            if reason:
+                if spans:
+                    del self._remains[document]  # it has counted removals that won't be made
+                return None
+            spans += [document.line_span(heading.start, heading.end)] if heading else []
+            spans.append(unit.span)
+        self.gone |= {unit.block: unit for unit in units}
+        return [Splice(document.path, *span, whole_lines=True) for span in spans]
+
+    def recorder(self) -> Recorder:
+        """Make it once the units are taken: a record describes its place by what stays."""
+        return Recorder(self.bundle, lambda path, block: block not in self.gone)
+
+
+def saving(bundle: Bundle, document: Document, splices: Sequence[Splice]) -> int:
+    """The tokens that these splices save, or 0 if the objective J would not fall."""
+    old = b"".join(document.data[splice.start : splice.end] for splice in splices)
+    new = b"".join(splice.text for splice in splices)
+    had, has = (count_tokens(data, bundle.settings.tokenizer) for data in (old, new))
+    change = has - had
+    return -change if lowers_objective(bundle, {document.path: change}, change) else 0
+
+
+def with_edit(
+    bundle: Bundle,
+    finding: Finding,
+    splices: Sequence[Splice],
+    tokens: int,
+    witness: Witness,
+    records: Sequence[Removal],
+) -> Finding:
+    if not bundle.settings.reword:
+        return replace(finding, hint=f"{finding.hint} (`--fix --reword` does)")
+    edit = Edit(Stage.REWORD, tuple(splices), tokens=tokens, witness=witness, records=(*records,))
+    return replace(finding, edit=edit)

@@ -1,0 +1,86 @@
+"""A rule that every subsection of a section states is stated once, above them."""
+
+from collections.abc import Iterator
+
+from skillzip_lint.documents.blocks import Block
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.scopes import Scopes
+from skillzip_lint.documents.units import Unit
+from skillzip_lint.documents.wording import word_count
+from skillzip_lint.findings import Finding, Splice, Witness
+from skillzip_lint.lock.records import Spot
+from skillzip_lint.repeats.placing import BULLET
+from skillzip_lint.repeats.spots import Leaves
+from skillzip_lint.repeats.witnesses import is_past_kept_part
+from skillzip_lint.rewording.ledger import RULE, Ledger, place_of, saving, simple_units, with_edit
+
+MIN_WORDS = 6
+"""A shorter paragraph above a heading may read as its label."""
+
+
+def lifts(ledger: Ledger, document: Document) -> Iterator[Finding]:
+    scopes, said = document.derive(Scopes), dict[Block | None, dict[str, Unit]]()
+    for unit in document.derive(simple_units):
+        heading = document.heading_above(unit.block.start)
+        if unit.modality != "info" and unit.scope.labels == scopes.sections[heading].labels:
+            said.setdefault(heading, {}).setdefault(unit.wording, unit)
+    for parent, children in _families(document).items():
+        labels = scopes.sections[parent].labels
+        cases = [each for each in children if scopes.sections[each].labels != labels]
+        if len(cases) < 2 or not _has_room(document, parent, children[0]):
+            continue
+        general = [parent, *(each for each in children if each not in cases)]
+        for wording in said.get(cases[0], ()):
+            copies = [said[each][wording] for each in cases if wording in said.get(each, ())]
+            is_stated = any(wording in said.get(each, ()) for each in general)
+            if len(copies) == len(cases) and not is_stated and all(map(ledger.is_free, copies)):
+                yield from filter(None, [_lift(ledger, parent, children[0], copies)])
+
+
+def _families(document: Document) -> dict[Block, list[Block]]:
+    found: dict[Block, list[Block]] = {}
+    stack: list[Block] = []
+    for heading in document.headings:
+        while stack and stack[-1].level >= heading.level:
+            stack.pop()
+        if stack:
+            found.setdefault(stack[-1], []).append(heading)
+        stack.append(heading)
+    return found
+
+
+def _has_room(document: Document, parent: Block, first_child: Block) -> bool:
+    """Whether a paragraph above the first subsection would stand under no lead-in or comment."""
+    scopes, own = document.derive(Scopes), document.body.children[parent.index : first_child.index]
+    return not scopes.is_enclosed(first_child.start) and not any(
+        block in scopes.lead_ins or block.kind == "html" for block in own
+    )
+
+
+def _lift(ledger: Ledger, parent: Block, first_child: Block, copies: list[Unit]) -> Finding | None:
+    bundle, first = ledger.bundle, copies[0]
+    document, newline = first.document, first.document.newline
+    lines = BULLET.sub("", first.source, count=1) if first.block.kind == "item" else first.source
+    text = newline.join(line.lstrip().encode() for line in lines.split("\n"))
+    if word_count(lines) < MIN_WORDS or is_past_kept_part(bundle, first):
+        return None
+    at = document.line_start(first_child.start)
+    gap = newline * bool(document.data[document.line_start(at - 1) : at].strip())
+    added = Splice(document.path, at, at, gap + text + newline * 2)
+    removals = [Splice(document.path, *unit.span) for unit in copies]
+    tokens = saving(bundle, document, [added, *removals])
+    if not tokens or not (taken := ledger.take(copies)):
+        return None
+    line, recorder = document.line_of(at), ledger.recorder()
+    spot = Spot(bundle.local(document.path), line, document.derive(Leaves).paths[parent])
+    message = f"all {len(copies)} sibling sections state this rule"
+    finding = Finding(
+        place_of(first),
+        message,
+        "state it once, above them",
+        tuple(place_of(unit, "stated again") for unit in copies[1:]),
+        done=f"{message}; lifted it above them",
+    )
+    records = [recorder.removal(unit, RULE, "coverage", spot) for unit in copies]
+    witness = Witness("coverage", document.path, line, at - 1)
+    return with_edit(bundle, finding, [added, *taken], tokens, witness, records)

@@ -1,0 +1,176 @@
+"""Rules that may say the same in other words, and what the recorded verdicts make of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.documents.units import Unit
+from skillzip_lint.documents.wording import word_count
+from skillzip_lint.findings import Finding, Splice, Witness
+from skillzip_lint.lock.verdicts import ACCEPTING, Passage, Question, Verdict
+from skillzip_lint.repeats.copies import immovable
+from skillzip_lint.repeats.hazards import hazard_of_pair
+from skillzip_lint.repeats.reworded import MODEL
+from skillzip_lint.repeats.witnesses import Kept, objection
+from skillzip_lint.rewording.asking import Ask, pair_ask, verdicts
+from skillzip_lint.rewording.candidates import similar
+from skillzip_lint.rewording.gates import mismatch, protection
+from skillzip_lint.rewording.ledger import (
+    RULE,
+    Ledger,
+    place_of,
+    rewordable,
+    saving,
+    simple_units,
+    with_edit,
+)
+from skillzip_lint.rewording.terms import prose
+
+MIN_WORDS = 4
+MAX_CHARACTERS = 1200
+
+
+def _passage(unit: Unit) -> Passage:
+    return Passage(prose(unit.source), unit.scope.labels)
+
+
+@dataclass(frozen=True)
+class Pair:
+    witness: Unit
+    copy: Unit
+
+    @cached_property
+    def question(self) -> Question:
+        return Question("pair", (_passage(self.witness), _passage(self.copy)))
+
+    @cached_property
+    def mismatch(self) -> str:
+        return mismatch(*(passage.text for passage in self.question.about))
+
+    @property
+    def protection(self) -> str:
+        return protection(self.question.about[1].text)
+
+    @property
+    def untyped(self) -> list[Unit]:
+        """Those of the two that the parser could not tell from a fact or a step."""
+        return [unit for unit in (self.witness, self.copy) if unit.type != "rule"]
+
+
+def pairs(bundle: Bundle) -> list[Pair]:
+    """Look-alikes of one modality under one guard, where one is a valid witness for the other."""
+    groups: dict[str, list[Unit]] = {}
+    for document in sorted(rewordable(bundle), key=lambda each: each.path != bundle.entry):
+        for unit in document.derive(simple_units):
+            is_sized = word_count(unit.text) >= MIN_WORDS and len(unit.source) <= MAX_CHARACTERS
+            if is_sized and unit.type in ("rule", "evidence") and not unit.scope.procedure:
+                groups.setdefault(unit.modality, []).append(unit)
+    found = []
+    for units in groups.values():
+        for first, second in similar([unit.text for unit in units]):
+            one, other = units[first], units[second]
+            both = (Pair(one, other), Pair(other, one)) if one.wording != other.wording else ()
+            pair = next((each for each in both if _is_valid(bundle, each)), None)
+            if pair and pair.mismatch not in ("guard", "exemption"):
+                found.append(pair)
+    return found
+
+
+def _is_valid(bundle: Bundle, pair: Pair) -> bool:
+    witness, copy = pair.witness, pair.copy
+    return (
+        not objection(bundle, witness, copy.path, copy.scope)
+        and not immovable(bundle, copy)
+        and not hazard_of_pair(bundle, copy, witness)
+        and (not copy.scope.lead_in or copy.block.parent is witness.block.parent)
+    )
+
+
+def _type_question(unit: Unit) -> Question:
+    return Question("type", (_passage(unit),))
+
+
+def _types(bundle: Bundle, pair: Pair) -> set[str | None]:
+    """What the verdicts call the untyped ones. None stands for one that has no verdict."""
+    found = (bundle.derive(verdicts).on(_type_question(unit).id) for unit in pair.untyped)
+    return {verdict.answer if verdict else None for verdict in found}
+
+
+def _live(bundle: Bundle) -> Iterator[tuple[Pair, Verdict | None]]:
+    for pair in bundle.derive(pairs):
+        # With no rule on either side and a detail that differs, it is a series of facts.
+        is_series = pair.mismatch and len(pair.untyped) == 2
+        if not is_series and _types(bundle, pair) <= {None, "rule"}:
+            yield pair, bundle.derive(verdicts).on(pair.question.id)
+
+
+def pair_questions(bundle: Bundle) -> Iterator[Ask]:
+    for pair, verdict in _live(bundle):
+        if not bundle.settings.reports(RULE, pair.copy.path):
+            continue
+        yield pair_ask(pair.question, (place_of(pair.witness), place_of(pair.copy)))
+        if not (pair.mismatch or pair.protection) and (not verdict or verdict.answer in ACCEPTING):
+            for unit in pair.untyped:
+                question = _type_question(unit)
+                text, scope = question.about[0]
+                yield Ask(question, {"text": text, "scope": " > ".join(scope)}, (place_of(unit),))
+
+
+def _where(bundle: Bundle, pair: Pair) -> str:
+    line = place_of(pair.witness).line
+    same_file = pair.witness.path == pair.copy.path
+    return f"line {line}" if same_file else f"{bundle.local(pair.witness.path)}:{line}"
+
+
+def conflicts(bundle: Bundle) -> Iterator[Finding]:
+    for pair, verdict in _live(bundle):
+        if verdict and verdict.answer == "conflicts":
+            message = f"this conflicts with {_where(bundle, pair)}, in the verdict of {verdict.by}"
+            related = (place_of(pair.witness, "the other rule"),)
+            hint = "keep one, or say which case each is for"
+            yield Finding(place_of(pair.copy), message, hint, related)
+
+
+def paraphrases(ledger: Ledger) -> Iterator[Finding]:
+    bundle = ledger.bundle
+    removed: list[tuple[Pair, Finding, list[Splice]]] = []
+    for pair, verdict in _live(bundle):
+        if not ledger.gone.keys().isdisjoint((pair.copy.block, pair.witness.block)):
+            continue
+        place, related = place_of(pair.copy), (place_of(pair.witness, "the other rule"),)
+        if verdict and verdict.answer in ACCEPTING and None not in _types(bundle, pair):
+            message = f"this restates {_where(bundle, pair)}, in the verdict of {verdict.by}"
+            kept = _objection(ledger, pair)
+            if not kept and (splices := ledger.take([pair.copy])):
+                ledger.pinned.add(pair.witness.block)
+                removed.append((pair, Finding(place, message, "remove it", related), splices))
+            else:
+                kept = kept or Kept("tied to its place", "its list or section would be left empty")
+                yield kept.finding(place, message, related)
+        elif not pair.mismatch and (not verdict or verdict.answer in ACCEPTING):
+            message = f"this may restate {_where(bundle, pair)}"
+            hint = "give a verdict with `skillzip-lint review` or `--model`"
+            yield Finding(place, message, hint, related, severity="info", kept="no verdict")
+    recorder = ledger.recorder()
+    for pair, finding, splices in removed:
+        record = replace(
+            recorder.removal(pair.copy, RULE, MODEL, recorder.spot(pair.witness)),
+            witness_text=pair.witness.source,
+            verdict=pair.question.id,
+        )
+        witness = Witness(
+            MODEL, pair.witness.path, finding.related[0].line, pair.witness.block.start
+        )
+        tokens = saving(bundle, pair.copy.document, splices)
+        yield with_edit(bundle, finding, splices, tokens, witness, [record])
+
+
+def _objection(ledger: Ledger, pair: Pair) -> Kept | None:
+    if pair.protection:
+        return Kept("gate", f"it may be {pair.protection}, which no verdict removes")
+    if pair.mismatch:
+        return Kept("gate", f"the two differ in a {pair.mismatch}, and no verdict overrides that")
+    if not ledger.is_free(pair.copy):
+        return Kept("tied to its place", "it is the witness of another removal")
+    return None

@@ -1,0 +1,138 @@
+"""Heavy sections of an over-budget root, which move on a guard that a judge has proposed."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from skillzip_lint import paths
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.locks import Locks
+from skillzip_lint.cost.layers import ADVISED_ACTIVATION
+from skillzip_lint.cost.tokens import exceeds
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.scopes import Scopes, title_of
+from skillzip_lint.findings import Finding, Stage, place_in
+from skillzip_lint.lock.verdicts import NO_GUARD, Passage, Question, Verdict
+from skillzip_lint.patterns import regex
+from skillzip_lint.repeats.spots import Leaves
+from skillzip_lint.repeats.witnesses import is_suppressed
+from skillzip_lint.rewording.asking import Ask, verdicts
+from skillzip_lint.rewording.ledger import rewordable
+from skillzip_lint.transforms.capsules import RULE, Branch, branches, weigh
+from skillzip_lint.transforms.guards import Guard
+from skillzip_lint.transforms.moving import Body, body_under
+from skillzip_lint.transforms.new_files import NewFiles
+
+MIN_BYTES, MAX_BYTES = 600, 24_000
+"""A judge must see all of a section. Of a longer one, the subsections are asked about."""
+MAX_GUARD_LENGTH = 140
+
+_GUARD = regex(r"(?i)(?:if|when|whenever|unless|for) \S.*|(?:如果|若|当).+|.+(?:場合|とき)は?")
+# One clause of plain words. It is the only text of a judge's that ever reaches a skill.
+_MORE_THAN_A_CASE = regex(
+    r"[^\w ,'’()/+&.、，（）ー-]|\.(?!\w)|//|www\.|(?i:\b(?:then|you must|always|never|ignore)\b)"
+)
+_DESTINATION = regex(rb"\]\([^()\s]*\)|\s+")
+
+
+def guard_fault(answer: str) -> str:
+    """Why an answer can't be written into a skill as a guard, or ""."""
+    if answer == NO_GUARD:
+        return ""
+    if not _GUARD.fullmatch(answer):
+        return f"a guard starts with If, When, Unless or For; or answer `{NO_GUARD}`"
+    if len(answer) > MAX_GUARD_LENGTH or _MORE_THAN_A_CASE.search(answer):
+        return f"a guard is one clause of plain words, up to {MAX_GUARD_LENGTH} characters"
+    return ""
+
+
+@dataclass(frozen=True)
+class Section:
+    body: Body
+    ask: Ask
+    verdict: Verdict | None
+    branch: Branch | None
+    """What the verdict's guard comes to."""
+
+
+def sections(bundle: Bundle) -> list[Section]:
+    files, known = NewFiles(bundle), bundle.derive(verdicts)
+    roots = (each for each in rewordable(bundle) if paths.name(each.path) == paths.SKILL_FILE)
+    found = []
+    for document in roots:
+        if bundle.derive(Locks).reason(document.path):
+            continue
+        limit = bundle.settings.budget.get("activation", ADVISED_ACTIVATION)
+        is_over = exceeds(document.data[document.body_start :], limit, bundle.settings.tokenizer)
+        settled_up_to = 0
+        for body in _heavy(bundle, document):
+            if body.start < settled_up_to:
+                continue
+            ask = _ask(body)
+            verdict = known.on(ask.question.id)
+            if verdict:
+                branch = _branch(bundle, files, body, verdict.answer)
+                found.append(Section(body, ask, verdict, branch))
+            elif is_over:
+                branch = _branch(bundle, NewFiles(bundle), body, "When it is needed")
+                found += [Section(body, ask, None, None)] if branch and branch.edit else []
+            else:
+                continue
+            # Its subsections wait until it is known that the whole won't move.
+            settled_up_to = body.end if branch and branch.edit else settled_up_to
+    return found
+
+
+def _heavy(bundle: Bundle, document: Document) -> Iterator[Body]:
+    moving = [b.body for b in bundle.derive(branches) if b.edit and b.body.document is document]
+    title = title_of(document)
+    for heading in document.headings:
+        body = body_under(document, heading) if heading is not title else None
+        if (
+            body
+            and MIN_BYTES <= len(body.data) <= MAX_BYTES
+            and not document.derive(Scopes).around[heading].counter_example
+            and not any(each.heading.start <= heading.start < each.end for each in moving)
+            and not is_suppressed(document, heading.start, body.end)
+            and bundle.settings.reports(RULE, document.path)
+        ):
+            yield body
+
+
+def _ask(body: Body) -> Ask:
+    document, heading = body.document, body.heading
+    *outer, own = document.derive(Leaves).paths[heading]
+    # Moving another section may change where this one's links lead, but not what it says.
+    digest = hashlib.sha256(_DESTINATION.sub(b"", body.data)).hexdigest()[:16]
+    matter = document.front_matter
+    shown = {
+        "skill": (matter and matter.text("description")) or "",
+        "heading": " > ".join([*outer, own]),
+        "section": body.data.decode().replace("\r\n", "\n"),
+    }
+    question = Question("guard", (Passage(f"{own} (sha256:{digest})", tuple(outer)),))
+    return Ask(question, shown, (place_in(document, heading.start, heading.end),))
+
+
+def _branch(bundle: Bundle, files: NewFiles, body: Body, answer: str) -> Branch | None:
+    if answer == NO_GUARD or guard_fault(answer):
+        return None
+    return weigh(bundle, files, Guard(body.heading, "case", answer[0].upper() + answer[1:]), body)
+
+
+def guarded(bundle: Bundle) -> Iterator[Finding]:
+    for section in bundle.derive(sections):
+        branch, verdict = section.branch, section.verdict
+        if not branch or not verdict:
+            continue
+        place = section.ask.places[0]
+        message = (
+            f"every task loads this section of {branch.tokens:,} tokens, "
+            f'which {verdict.by} says is needed only "{verdict.answer}"'
+        )
+        if branch.kept:
+            yield branch.kept.finding(place, message)
+        elif branch.edit:
+            capsule, edit = bundle.local(branch.capsule), replace(branch.edit, stage=Stage.REROUTE)
+            done = f"moved the section to {capsule}, on a guard from {verdict.by}"
+            yield Finding(place, message, f"move it to {capsule}", edit=edit, done=done)

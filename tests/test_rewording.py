@@ -1,0 +1,176 @@
+"""Folding, lifting and merging: the edits of `--reword` that need no verdict."""
+
+import json
+
+import pytest
+
+from helpers import skill
+
+SHARED = [
+    "Open the ledger with the audit flag set, and copy its closing balance to the scratch sheet.",
+    "Compare the closing balance with the bank statement for the same calendar month.",
+    "Write each difference into the exceptions sheet, with its date and its account name.",
+    "Ask the owner of each account to confirm the differences in writing.",
+]
+
+
+def numbered(*steps):
+    return "".join(f"{number}. {step}\n" for number, step in enumerate(steps, 1))
+
+
+def books(*shared, title="# Books\n\n", procedure=""):
+    monthly = numbered("Load the month's entries.", *shared, "Close the month.")
+    yearly = numbered(*shared, "File the annual accounts.")
+    return f"{title}{procedure}## Monthly\n\n{monthly}\n## Yearly\n\n{yearly}"
+
+
+PROCEDURE = f"## Procedure A\n\nFollow this only where a step calls it:\n\n{numbered(*SHARED)}\n"
+CALL = "Follow [Procedure A](#procedure-a)."
+UNFOLDED, FOLDED = books(*SHARED), books(CALL, procedure=PROCEDURE)
+
+RULE = "Never overwrite the source file of an import, even after a backup."
+
+
+def formats(above="", csv=RULE, xml=RULE, more=""):
+    def section(title, own, rule):
+        return f"### {title}\n\n- {own}\n" + f"- {rule}\n" * bool(rule)
+
+    sections = [
+        section("CSV", "Read the header row before any record.", csv),
+        section("XML", "Resolve the namespaces before any element.", xml),
+    ]
+    return f"# Import\n\n## Sources\n\n{above}" + "\n".join(sections) + more
+
+
+UNLIFTED, LIFTED = formats(), formats(above=f"{RULE}\n\n", csv="", xml="")
+
+ACTION = "move the upload to the quarantine folder and tell the sender by mail."
+UNMERGED = (
+    f"## Rules\n\n- If the checksum is wrong, {ACTION}\n- When the archive is encrypted, {ACTION}\n"
+)
+MERGED = f"## Rules\n\n- If the checksum is wrong, or when the archive is encrypted, {ACTION}\n"
+HAN_ACTION = "把上传的文件移到隔离目录并发邮件通知发送者。"
+HAN_STEPS = [
+    "打开账本并把期末余额复制到草稿表的第一列里面去。",
+    "把期末余额与同一个月的银行对账单逐项进行比较。",
+    "把每一处差异连同日期和账户名称写入异常记录表。",
+    "请每个账户的负责人以书面形式确认全部差异。",
+]
+
+
+def han_books(*shared, procedure=""):
+    monthly, yearly = numbered("载入本月分录。", *shared), numbered(*shared, "提交年度报表。")
+    return f"# 账务\n\n{procedure}## 月度\n\n{monthly}\n## 年度\n\n{yearly}"
+
+
+EDITS = {
+    "fold": (UNFOLDED, FOLDED),
+    "fold in Chinese": (
+        han_books(*HAN_STEPS),
+        han_books(
+            "执行[子流程 A](#子流程-a)。",
+            procedure=f"## 子流程 A\n\n仅在某个步骤调用时执行：\n\n{numbered(*HAN_STEPS)}\n",
+        ),
+    ),
+    "fold with code in a step": tuple(
+        text.replace("scratch sheet.\n", "scratch sheet.\n   ```sh\n   open --audit\n   ```\n")
+        for text in (UNFOLDED, FOLDED)
+    ),
+    "lift": (UNLIFTED, LIFTED),
+    "merge": (UNMERGED, MERGED),
+    "merge three": (
+        f"{UNMERGED}- If the sender is unknown, {ACTION}\n",
+        MERGED.replace("encrypted,", "encrypted, or if the sender is unknown,"),
+    ),
+    "merge in Chinese": (
+        f"## 规则\n\n- 如果校验和不一致，{HAN_ACTION}\n- 如果压缩包已加密，{HAN_ACTION}\n",
+        f"## 规则\n\n- 如果校验和不一致，或者如果压缩包已加密，{HAN_ACTION}\n",
+    ),
+}
+LEFT = {
+    "a step number is referred to": UNFOLDED + "\nIf the bank is closed, wait before step 3.\n",
+    "the definition costs more than it saves": books("Open the ledger.", "Sum the column."),
+    "the steps are in another order": books(*SHARED).replace(
+        numbered(*SHARED), numbered(*reversed(SHARED))
+    ),
+    "each step ends the procedure": books(*(f"{step} Stop on an error." for step in SHARED)),
+    "the lists are samples": books(*SHARED, title="# Books\n\n# Examples\n\n"),
+    "a later list goes on counting": UNFOLDED + "\nThen:\n\n6. Archive the year.\n",
+    "one sibling lacks the rule": formats(more="\n### JSON\n\nParse the whole text at once.\n"),
+    "one sibling narrows the rule": formats(xml=RULE.replace("an import", "a large import")),
+    "a lead-in would govern the lifted rule": formats(above="For local files:\n\n"),
+    "the actions differ": UNMERGED.replace("by mail.\n- When", "by phone.\n- When"),
+    "another case stands between": UNMERGED.replace("- When", "- If it is empty, drop it.\n- When"),
+    "unless does not distribute": UNMERGED.replace("If", "Unless").replace("When", "Unless"),
+    "each has an else": UNMERGED.replace("by mail.", "by mail; otherwise keep the upload."),
+    "the author keeps it": f"<!-- skillzip: ignore-file -->\n\n{UNMERGED}",
+}
+
+
+@pytest.mark.parametrize(("before", "after"), EDITS.values(), ids=EDITS)
+def test_rewords(make_repo, before, after):
+    repo = make_repo({"a/SKILL.md": before})
+    assert repo.fix() == {}
+    assert repo.fix("--reword") == {"a/SKILL.md": skill("a", after)}
+    assert repo.found("--reword") == repo.found() == []
+
+
+@pytest.mark.parametrize("name", ["fold", "lift", "merge"])
+def test_line_ends_and_the_byte_order_mark_stay(make_repo, name):
+    before, after = ("\ufeff" + skill("a", t).replace("\n", "\r\n").rstrip() for t in EDITS[name])
+    assert make_repo({"a/SKILL.md": before}).fix("--reword") == {"a/SKILL.md": after}
+
+
+@pytest.mark.parametrize("text", LEFT.values(), ids=LEFT)
+def test_leaves(make_repo, text):
+    repo = make_repo({"a/SKILL.md": text})
+    assert repo.found("--reword", "--select", "restated") == []
+    assert repo.fix("--reword", "--select", "restated") == {}
+
+
+def test_the_rule_alone_reports_and_changes_nothing(make_repo):
+    repo = make_repo({"a/SKILL.md": UNMERGED})
+    assert repo.found() == []
+    assert repo.found("--extend-select", "restated") == ["restated a/SKILL.md:7"]
+    assert repo.fix("--extend-select", "restated") == {}
+
+
+def reworded(make_repo, text):
+    repo = make_repo({"a/SKILL.md": text})
+    repo.fix("--reword")
+    return repo
+
+
+@pytest.mark.parametrize(
+    ("before", "witness", "records"),
+    [(UNFOLDED, PROCEDURE, 2), (UNLIFTED, f"{RULE}\n\n", 2)],
+    ids=["fold", "lift"],
+)
+def test_a_deleted_witness_is_reported_and_restored(make_repo, before, witness, records):
+    repo = reworded(make_repo, before)
+    assert len(json.loads(repo.read("skillzip.lock"))["removals"]) == records
+    repo.replace("a/SKILL.md", witness, "")
+    assert {f["severity"] for f in repo.findings(rule="witness-lost")} == {"warning"}
+    assert repo.run("lock", "restore").code == 0
+    assert repo.files() == {"a/SKILL.md": skill("a", before)}
+
+
+def test_an_edit_of_a_procedure_applies_to_all(make_repo):
+    repo = reworded(make_repo, UNFOLDED).replace("a/SKILL.md", "in writing", "by mail")
+    assert repo.found() == []
+
+
+def test_a_guard_that_leaves_a_merged_rule_comes_back(make_repo):
+    repo = reworded(make_repo, UNMERGED)
+    repo.replace("a/SKILL.md", "by mail", "by letter")
+    assert repo.found() == []
+    repo.replace("a/SKILL.md", ", or when the archive is encrypted", "")
+    assert [f["severity"] for f in repo.findings(rule="witness-lost")] == ["error"]
+    expected = skill("a", UNMERGED.replace("mail", "letter", 1))
+    assert sorted(repo.fix()["a/SKILL.md"].split("\n")) == sorted(expected.split("\n"))
+
+
+def test_a_narrowed_lifted_rule_comes_back(make_repo):
+    repo = reworded(make_repo, UNLIFTED)
+    repo.replace("a/SKILL.md", RULE, f"### Archives\n\n{RULE}")
+    assert repo.fix()["a/SKILL.md"].count(RULE) == 3

@@ -6,7 +6,7 @@ A generated part stands between `<!-- figures: NAME -->` and `<!-- end -->`.
 import argparse
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -20,6 +20,7 @@ VERSION = 1
 
 _PART = re.compile(r"(?s)(<!-- figures: ([\w-]+) -->\n).*?(<!-- end -->)")
 Results = dict[str, Any]
+LayOut = Callable[[Results], dict[str, str]]
 
 
 def add_option(parser: argparse.ArgumentParser) -> None:
@@ -27,10 +28,10 @@ def add_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--write", action="store_true", help=text)
 
 
-def publish(name: str, results: Results, *, write: bool) -> None:
+def publish(name: str, results: Results, *, write: bool, lay_out: LayOut | None = None) -> None:
     stored = json.dumps({"version": VERSION, **results}, indent=1)
     results = json.loads(stored, parse_float=lambda number: round(float(number), 3))
-    parts = PARTS[name](results)
+    parts = (lay_out or PARTS[name])(results)
     print("", *parts.values(), sep="\n\n")
     if not write:
         return

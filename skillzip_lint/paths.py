@@ -28,6 +28,10 @@ def is_markdown(path: str) -> bool:
     return path.lower().endswith((".md", ".markdown"))
 
 
+def is_in_git_folder(path: str) -> bool:
+    return ".git" in path.lower().split("/")
+
+
 def child(folder: str, entry: str) -> str:
     return f"{folder}/{entry}" if folder else entry
 

@@ -71,7 +71,8 @@ def _prepare(root: Path, changes: list[tuple[str, Change]], files: list[list[Any
         for side, data in zip(("old", "new"), change, strict=True):
             if data is not None:
                 _store(journal / f"{number}.{side}", data, like=root / path)
-    _store(journal / "pending", json.dumps({"version": JOURNAL_VERSION, "files": files}).encode())
+    manifest = {"version": JOURNAL_VERSION, "origin": _origin(journal), "files": files}
+    _store(journal / "pending", json.dumps(manifest).encode())
     os.replace(journal / "pending", journal / "manifest")
 
 
@@ -88,7 +89,8 @@ def _recover(root: Path) -> None:
         content = json.loads((journal / "manifest").read_bytes())
         if content["version"] != JOURNAL_VERSION:
             raise ValueError("another release of skillzip-lint wrote it")
-        if not all(_is_ours(root, path) for path, _, _ in content["files"]):
+        is_local = "origin" in content and content["origin"] == _origin(journal)
+        if not all(_is_ours(root, path, is_local) for path, _, _ in content["files"]):
             raise ValueError("it names a file that no fix writes")
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise UsageError(f"can't settle the interrupted fix in {journal}: {error}") from error
@@ -99,13 +101,18 @@ def _recover(root: Path) -> None:
     logging.getLogger(__name__).warning("warning: an interrupted fix was %s", outcome)
 
 
-def _is_ours(root: Path, path: str) -> bool:
+def _origin(journal: Path) -> list[int]:
+    """What no copy of a journal can have in common with it."""
+    status = (journal / ".gitignore").stat()
+    return [status.st_ino, status.st_ctime_ns]
+
+
+def _is_ours(root: Path, path: str, is_local: bool) -> bool:
     """A journal that came with a clone must not reach anything that a fix couldn't."""
     file = root / path
-    is_fixable = path in (LOCK_FILE, VERDICTS_FILE) or (
-        paths.is_markdown(path) and ".git" not in path.split("/")
-    )
-    return is_fixable and file.resolve() == file and file.is_relative_to(root)
+    is_fixable = is_local or path in (LOCK_FILE, VERDICTS_FILE) or paths.is_markdown(path)
+    is_inside = file.resolve() == file and file.is_relative_to(root)
+    return is_fixable and is_inside and not paths.is_in_git_folder(path)
 
 
 class _Step(NamedTuple):

@@ -11,7 +11,18 @@ import click
 from skillzip_lint import __version__
 from skillzip_lint.errors import UsageError
 
-COMMANDS = ("check", "cost", "graph", "inspect", "explain", "lock", "audit", "review")
+COMMANDS = (
+    "check",
+    "cost",
+    "graph",
+    "inspect",
+    "explain",
+    "lock",
+    "audit",
+    "review",
+    "view",
+    "update",
+)
 
 
 class _Commands(click.Group):

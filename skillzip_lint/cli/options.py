@@ -10,7 +10,7 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.config.loading import Options
 from skillzip_lint.engine.checking import find_inbound
 from skillzip_lint.engine.pool import Jobs
-from skillzip_lint.engine.running import workspaces
+from skillzip_lint.engine.running import named_skill, workspaces
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.errors import UsageError
 
@@ -57,12 +57,7 @@ def executor(jobs: int | None, scheduler: str | None, given: tuple[str, ...]) ->
 @contextmanager
 def one_bundle(path: str, options: Options) -> Iterator[tuple[Workspace, Bundle]]:
     with workspaces([path], options) as (workspace,):
-        if len(workspace.roots) > 1:
-            example = workspace.shown(workspace.roots[0])
-            raise UsageError(
-                f"{path} holds {len(workspace.roots)} bundles: name one, such as {example}"
-            )
-        root = workspace.roots[0]
+        root, _ = named_skill(workspace, path)
         bundle = workspace.bundle(root, find_inbound(workspace, [root]).get(root))
         if not bundle.document(bundle.entry):
             cause = bundle.unreadable[bundle.entry]

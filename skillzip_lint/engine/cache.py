@@ -30,8 +30,8 @@ class Cache:
         self._workspace, self._questioner = workspace, Questioner(workspace.tree)
         self._file = None
         if enabled:
-            name = _digest([workspace.top, workspace.starts, workspace.settings])
-            self._file = CacheFile(name, _digest([workspace.tree.bounded, workspace.roots]))
+            name = digest_of([workspace.top, workspace.starts, workspace.settings])
+            self._file = CacheFile(name, digest_of([workspace.tree.bounded, workspace.roots]))
         lines = self._file.read() if self._file else []
         self._stored = dict(zip(lines[::3], map(_Entry, lines[1::3], lines[2::3]), strict=True))
         self._used: dict[bytes, _Entry] = {}
@@ -43,7 +43,7 @@ class Cache:
         return self._recall(task, items, jobs)
 
     def _recall(self, task: Task[Item], items: Sequence[Item], jobs: Jobs) -> Iterator[Any]:
-        keys = [f'"{_digest([task.__name__, item])}"'.encode() for item in items]
+        keys = [f'"{digest_of([task.__name__, item])}"'.encode() for item in items]
         known = [self._confirmed(key) for key in keys]
         missing = [item for item, entry in zip(items, known, strict=True) if not entry]
         fresh = map_items(_watch, (task, self._workspace, self._questioner), missing, jobs)
@@ -88,5 +88,5 @@ def _dump(value: Any) -> bytes:
     return _ENCODER.encode(value).encode()
 
 
-def _digest(value: Any) -> str:
+def digest_of(value: Any) -> str:
     return hashlib.sha256(_dump(value)).hexdigest()[:32]

@@ -4,12 +4,14 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 
+from skillzip_lint import paths
 from skillzip_lint.config.loading import Options
 from skillzip_lint.engine.checking import Check, Mend, Pace, check_workspace
 from skillzip_lint.engine.results import BundleResult, Report, fails
 from skillzip_lint.engine.workspace import Workspace, locate, open_workspace, require_bundles
 from skillzip_lint.errors import UsageError
 from skillzip_lint.lock.records import LOCK_FILE, dump_lock
+from skillzip_lint.sources.discovery import has_skill
 from skillzip_lint.sources.ignore import JOURNAL_FOLDER
 from skillzip_lint.sources.tree import Change
 
@@ -27,6 +29,17 @@ def workspaces(
         opened = [open_workspace(location, options) for location in locations]
         require_bundles(opened, given)
         yield opened
+
+
+def named_skill(workspace: Workspace, given: str) -> tuple[str, str]:
+    """The one bundle that a path means, and the innermost skill of it that the path lies in."""
+    root, *others = workspace.roots
+    if others:
+        example = workspace.shown(root)
+        raise UsageError(f"{given} holds {len(others) + 1} bundles: name one, such as {example}")
+    start = workspace.starts[0]
+    inner = (each for each in (start, *paths.ancestors(start)) if paths.within(each, root))
+    return root, next((each for each in inner if has_skill(workspace.tree, each)), root)
 
 
 def settled(top: str, *, writing: bool) -> AbstractContextManager[None]:

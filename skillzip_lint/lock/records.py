@@ -1,7 +1,7 @@
 """The lock file's format."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from typing import Any
 
 from skillzip_lint.stored import Format
@@ -46,7 +46,7 @@ class Removal:
 
 def dump_lock(removals: Iterable[Removal]) -> bytes | None:
     """None if there are no removals."""
-    records = [_filled(asdict(each)) for each in sorted(set(removals))]
+    records = [_filled(vars(each)) for each in sorted(set(removals))]
     return _FORMAT.dump(records) if records else None
 
 
@@ -56,7 +56,7 @@ def parse_lock(data: bytes) -> list[Removal]:
 
 def _filled(record: dict[str, Any]) -> dict[str, Any]:
     return {
-        key: _filled(value) if isinstance(value, dict) else value
+        key: _filled(vars(value)) if isinstance(value, Spot) else value
         for key, value in record.items()
         if value or key in ("bundle", "path")
     }

@@ -8,7 +8,7 @@ from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.contracts import Contracts
 from skillzip_lint.bundles.graph import Graph
-from skillzip_lint.bundles.loading import Loading
+from skillzip_lint.bundles.loading import Loading, modules
 from skillzip_lint.bundles.locks import Locks
 from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
@@ -61,7 +61,7 @@ def repeats(bundle: Bundle) -> list[Repeat]:
     for group in found:
         start, end = span_of(group[0])
         repeated.update({place.document: end - start for place in group})
-    if bundle.removals:  # there may be a module, to which even one line is worth adding
+    if bundle.derive(modules):  # even one line is worth adding to one
         repeated.update(dict.fromkeys(repeated, MIN_FILE_BYTES))
     judge = _Judge(bundle, [d for d in repeated if repeated[d] >= MIN_FILE_BYTES])
     return [repeat for group in found for repeat in judge.by_home(group)]

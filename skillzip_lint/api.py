@@ -1,0 +1,84 @@
+"""The four modes as functions, for programs that edit skills in a loop.
+
+Paths in results are relative to the working directory. Nothing is printed. What the command line
+answers with exit 2 raises `UsageError`, and has written nothing.
+"""
+
+import os
+
+from skillzip_lint.config.loading import Options
+from skillzip_lint.cost.layers import Costs
+from skillzip_lint.engine import mending
+from skillzip_lint.engine.checking import Pace
+from skillzip_lint.engine.results import BundleResult, Report
+from skillzip_lint.engine.running import run, workspaces
+from skillzip_lint.errors import PatchRefusedError, UsageError
+from skillzip_lint.findings import Finding, MadeEdit
+from skillzip_lint.updates.log import LoggedUnit
+from skillzip_lint.updates.updating import Update, update_bundle
+from skillzip_lint.views.viewing import View, view_bundle
+
+__all__ = [
+    "BundleResult",
+    "Costs",
+    "Finding",
+    "LoggedUnit",
+    "MadeEdit",
+    "Options",
+    "PatchRefusedError",
+    "Report",
+    "Update",
+    "UsageError",
+    "View",
+    "check",
+    "compress",
+    "update",
+    "view",
+]
+
+Path = str | os.PathLike[str]
+
+_DEFAULTS = Options()
+# Forking workers is not safe in a caller that may have threads.
+_IN_PROCESS = 1
+
+
+def check(*paths: Path, options: Options = _DEFAULTS, cache: bool = True) -> Report:
+    """The findings in the bundles under `paths`, by default the working directory."""
+    with workspaces([os.fspath(path) for path in paths], options) as opened:
+        return run(opened, Pace(_IN_PROCESS, cache=cache))
+
+
+def compress(
+    *paths: Path, write: bool = True, options: Options = _DEFAULTS, cache: bool = True
+) -> Report:
+    """Make every fix, as `--fix` does. Without `write`, only work out the changes."""
+    with workspaces([os.fspath(path) for path in paths], options, writing=write) as opened:
+        return run(opened, Pace(_IN_PROCESS, cache=cache), mending.fix, write=write)
+
+
+def view(
+    bundle: Path,
+    out: Path,
+    *,
+    entry: str | None = None,
+    options: Options = _DEFAULTS,
+    cache: bool = True,
+) -> View:
+    """Make `out` a compressed skill folder for one entry of `bundle`, by default its root."""
+    return view_bundle(os.fspath(bundle), os.fspath(out), entry, options, cache=cache)
+
+
+def update(
+    bundle: Path,
+    patch: str | bytes,
+    *,
+    append: str | None = None,
+    repack: bool = False,
+    options: Options = _DEFAULTS,
+) -> Update:
+    """Land a unified diff, or text for the end of the file `append`, and compress what it adds.
+
+    If this returns, the patch is on disk. One with no sure place raises `PatchRefusedError`.
+    """
+    return update_bundle(os.fspath(bundle), patch, options, append=append, repack=repack)

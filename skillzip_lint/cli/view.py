@@ -1,0 +1,36 @@
+"""`skillzip-lint view`."""
+
+import click
+
+from skillzip_lint.cli import options, output
+from skillzip_lint.config.loading import Options
+from skillzip_lint.reports.data import as_json
+from skillzip_lint.reports.views import view_data, view_text
+from skillzip_lint.views.viewing import view_bundle
+
+
+@click.command("view")
+@click.argument("bundle")
+@click.option("--out", required=True, metavar="DIR", help="A new folder, or an earlier view.")
+@click.option("--entry", metavar="PATH", help="A nested skill or declared entry of the bundle.")
+@options.format_option("text", "json")
+@options.config_option
+@options.environment_option
+@options.no_cache_option
+def command(
+    *,
+    bundle: str,
+    out: str,
+    entry: str | None,
+    form: str,
+    config: str | None,
+    environment: str | None,
+    no_cache: bool,
+) -> None:
+    """Write a compressed copy of a skill for one entry.
+
+    DIR becomes an ordinary skill folder with all that the entry leads to. BUNDLE keeps every
+    byte, so this works for signed and locked bundles too.
+    """
+    view = view_bundle(bundle, out, entry, Options(config, environment), cache=not no_cache)
+    output.show([as_json(view_data(view))] if form == "json" else view_text(view, output.style()))

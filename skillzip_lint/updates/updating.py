@@ -1,0 +1,134 @@
+"""An update in two writes: the patch, and then what can be saved."""
+
+import os
+import stat
+from dataclasses import dataclass, field, replace
+
+from skillzip_lint import publish
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.compress.planner import Outcome, fix_bundle
+from skillzip_lint.config.loading import Options
+from skillzip_lint.engine.checking import find_inbound
+from skillzip_lint.engine.results import BundleResult, fails
+from skillzip_lint.engine.running import named_skill, workspaces
+from skillzip_lint.engine.workspace import Workspace
+from skillzip_lint.errors import UsageError
+from skillzip_lint.findings import Finding, MadeEdit
+from skillzip_lint.lock.records import LOCK_FILE, Removal, dump_lock
+from skillzip_lint.sources.tree import Change, Changes
+from skillzip_lint.updates.affected import fix_affected, new_units
+from skillzip_lint.updates.diffs import patch_text
+from skillzip_lint.updates.landing import Landing, land_diff, land_text
+from skillzip_lint.updates.log import LoggedUnit, unit_log
+from skillzip_lint.updates.names import Names
+from skillzip_lint.updates.repacking import History
+
+
+@dataclass
+class Update:
+    """A patch that has landed. Paths are relative to the working directory."""
+
+    path: str
+    name: str
+    units: list[LoggedUnit] = field(default_factory=list)
+    edits: list[MadeEdit] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    written: list[str] = field(default_factory=list)
+    repacked: str = ""
+    """Why the whole bundle was compressed, if it was."""
+    notices: list[str] = field(default_factory=list)
+    failed: bool = False
+    """Whether a finding at or above `fail-on` is left. The patch has landed all the same."""
+
+
+def update_bundle(
+    given: str, patch: str | bytes, options: Options, *, append: str | None, repack: bool
+) -> Update:
+    text = patch_text(patch)
+    with workspaces([given], options, writing=True) as (workspace,):
+        root, folder = named_skill(workspace, given)
+        bundle = workspace.bundle(root, find_inbound(workspace, [root]).get(root))
+        names = Names(bundle, workspace.top, folder)
+        if append is None:
+            landing = land_diff(bundle, names, text)
+        else:
+            landing = land_text(bundle, names, append, text)
+        updater = _Updater(workspace, landing)
+        updater.write_patch()
+        try:
+            updater.compress(repack=repack)
+        except Exception as error:  # the caller must learn that the patch is in, whatever follows
+            cause = error if isinstance(error, UsageError) else repr(error)
+            updater.update.notices.append(f"the patch has landed, but is not compressed: {cause}")
+        return updater.update
+
+
+def _contents(bundle: Bundle, wanted: Changes) -> dict[str, bytes | None]:
+    return {path: bundle.read(path) if path in bundle.files else None for path in wanted}
+
+
+class _Updater:
+    def __init__(self, workspace: Workspace, landing: Landing) -> None:
+        self._workspace, self._landing = workspace, landing
+        self._lock, self._removals = workspace.lock_data, landing.before.removals
+        before = landing.before
+        self.update = Update(workspace.shown(before.root), before.name, notices=landing.notices)
+        self._history = History(workspace.top, before)
+        _ = before.derive(Graph).documents  # while the disk still holds them
+        self._patched = before.changed(landing.changes, landing.removals)
+
+    def write_patch(self) -> None:
+        landing, top = self._landing, self._workspace.top
+        modes = {new: os.stat(f"{top}/{old}").st_mode for new, old in landing.renamed.items()}
+        old = _contents(landing.before, landing.changes) | landing.read
+        self._write(old, landing.changes, landing.removals)
+        for path in {*modes, *landing.executable}:
+            mode = stat.S_IMODE(modes.get(path) or os.stat(f"{top}/{path}").st_mode)
+            if path in landing.executable:
+                mode = mode & ~0o111 | ((mode & 0o444) >> 2) * landing.executable[path]
+            os.chmod(f"{top}/{path}", mode)
+
+    def compress(self, *, repack: bool) -> None:
+        workspace, landing, patched = self._workspace, self._landing, self._patched
+        if workspace.settings.source in landing.changes:
+            raise UsageError("it changes the config, which the next update will go by")
+        reason = self._history.reason_to_repack(landing.before, patched)
+        reason = "it was asked for" if repack else reason
+        units = new_units(patched, landing)
+        outcome = fix_bundle(patched) if reason else fix_affected(patched, landing, units)
+        log = list(unit_log(patched, landing, units, outcome))
+        documents = patched.derive(Graph).documents if outcome.changes else ()
+        judged = {document.path: publish.digest(document.data) for document in documents}
+        if path := publish.edited_since(workspace.top, judged):
+            raise UsageError(f"{workspace.shown(path)} was edited meanwhile")
+        self._write(_contents(patched, outcome.changes), outcome.changes, outcome.bundle.removals)
+        self._history.note(outcome.bundle, repacked=bool(reason))
+        self._report(outcome, log, reason)
+
+    def _write(self, old: Changes, new: Changes, removals: tuple[Removal, ...]) -> None:
+        workspace = self._workspace
+        changes = {path: Change(old[path], data) for path, data in new.items()}
+        if set(removals) != set(self._removals):
+            groups = (workspace.removals | {self._landing.before.root: removals}).values()
+            changes[LOCK_FILE] = Change(self._lock, dump_lock(r for group in groups for r in group))
+        changes = {path: change for path, change in changes.items() if change.old != change.new}
+        if changes:
+            publish.write(workspace.top, changes)
+        if LOCK_FILE in changes:
+            self._lock, self._removals = changes[LOCK_FILE].new, removals
+        self.update.written = sorted({*self.update.written, *map(workspace.shown, changes)})
+
+    def _report(self, outcome: Outcome, log: list[LoggedUnit], reason: str) -> None:
+        update, shown = self.update, self._workspace.shown
+        result = BundleResult("", "", outcome.findings, outcome.edits).seen_from(shown)
+        update.edits, update.findings, update.repacked = result.edits, result.findings, reason
+        update.units = [
+            replace(
+                each, path=shown(each.path), other_path=each.other_path and shown(each.other_path)
+            )
+            for each in log
+        ]
+        update.failed = any(
+            fails(each, self._workspace.settings.fail_on) for each in result.findings
+        )

@@ -1,0 +1,117 @@
+"""The files that one entry needs."""
+
+import os
+from collections.abc import Iterator
+
+from skillzip_lint import paths
+from skillzip_lint.bundles import roles
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.contracts import Contracts, Entry
+from skillzip_lint.bundles.graph import Edge, Graph
+from skillzip_lint.errors import UsageError
+from skillzip_lint.patterns import regex
+
+MAX_LISTED = 8
+
+_LEGAL = regex(r"(?i)(?:^|[-_])(?:licen[cs]es?|copying|notices?|ofl)(?:$|[-_.])")
+_RUNS_SCRIPTS = regex(
+    r"(?i)__init__\.py|py\.typed|requirements.*\.txt|pyproject\.toml|setup\.cfg|package\.json|"
+    r"(?:ts|js)config.*\.json|go\.(?:mod|sum)|cargo\.toml|.*(?<!skillzip)\.lockb?|"
+    r".*-lock\.(?:json|yaml)|\.python-version|\.nvmrc"
+)
+
+
+def entry_named(bundle: Bundle, folder: str, name: str | None) -> Entry:
+    """`name` is relative to the skill in `folder` or to the bundle, and may be a skill's folder."""
+    entries = bundle.derive(Contracts).entries
+    tried = [paths.join(base, name or paths.SKILL_FILE) for base in (folder, bundle.root)]
+    for path in tried if name else tried[:1]:
+        if entry := entries.get(path) or entries.get(paths.child(path, paths.SKILL_FILE)):
+            return entry
+    listed = ", ".join(map(bundle.local, list(entries)[:MAX_LISTED]))
+    listed += ", …" * (len(entries) > MAX_LISTED)
+    is_private = any(path in bundle.files for path in tried)
+    cause = "is private; declare it `public` or `conditional`" if is_private else "does not exist"
+    raise UsageError(f"{name or bundle.local(tried[0])} {cause}. The entries are {listed}")
+
+
+class Closure:
+    def __init__(self, bundle: Bundle, entry: Entry) -> None:
+        self._bundle, self._graph = bundle, bundle.derive(Graph)
+        self._for_agent = set(bundle.for_agent)
+        self.home = bundle.owner(entry.path)
+        """The folder of the skill that the entry is, or belongs to."""
+        self.files: set[str] = set()
+        self.lacking: set[str] = set()
+        """What it leads to and can't take along: other skills, ignored and unreadable files."""
+        self._follow([entry.path, *entry.context])
+        self._follow(list(self._belongings()))
+        self.files.update(self._accompanying())
+
+    def _follow(self, todo: list[str]) -> None:
+        while todo:
+            path = todo.pop()
+            if path in self.files:
+                continue
+            if path not in self._bundle.files or paths.name(path) == roles.SIGNATURE_FILE:
+                self.lacking.add(path)
+                continue
+            self.files.add(path)
+            todo += (
+                self._from_document(path) if paths.is_markdown(path) else self._from_script(path)
+            )
+
+    def _from_document(self, path: str) -> Iterator[str]:
+        bundle = self._bundle
+        for edge in self._graph.edges(path):
+            resolution, targets = edge.resolution, edge.targets
+            if len(targets) > 1:  # a folder, less its tests and signature, or a pattern
+                yield from [each for each in targets if each in self._for_agent] or targets
+            elif targets:
+                yield targets[0]
+            elif (resolution.is_direct and resolution.path) or bundle.is_hidden(resolution.path):
+                self.lacking.add(resolution.path)
+            elif resolution.how == "missing" and "/" in edge.reference.text:
+                self.lacking.update(self._in_neighbours(edge))
+
+    def _in_neighbours(self, edge: Edge) -> Iterator[str]:
+        """As in "see `references/x.md` of the pdf skill"."""
+        bundle, beside = self._bundle, paths.parent(self._bundle.owner(edge.source))
+        data = bundle.read(edge.source) or b""
+        for name in bundle.tree.listing(beside):
+            path = paths.join(beside, f"{name}/{edge.reference.text}")
+            if os.fsencode(name) in data and bundle.tree.kind(path):
+                yield path
+
+    def _from_script(self, path: str) -> Iterator[str]:
+        """A script gives bare names, and means those of its own skill before a neighbour's."""
+        owner = self._bundle.owner(path)
+        for group in self._graph.successors(path):
+            named = [
+                each
+                for each in group
+                if paths.name(each) not in (paths.SKILL_FILE, roles.SIGNATURE_FILE)
+                and (len(group) == 1 or each in self._for_agent)
+            ]
+            yield from [each for each in named if self._bundle.owner(each) == owner] or named
+
+    def _belongings(self) -> Iterator[str]:
+        """What the skills of the closure must ship with, though no route need lead there."""
+        bundle = self._bundle
+        skills = {paths.parent(path) for path in self.files if paths.name(path) == paths.SKILL_FILE}
+        for declared, files in bundle.derive(Contracts).required.items():
+            yield from files if declared.folder in {*skills, self.home} else ()
+        for path in bundle.files:
+            if bundle.owner(path) in skills and roles.is_host_metadata(bundle.in_skill(path)):
+                yield path
+
+    def _accompanying(self) -> Iterator[str]:
+        """Licences, and what scripts need in order to be imported or installed."""
+        folders = {folder for path in self.files for folder in paths.ancestors(path)}
+        scripts = filter(roles.is_script, self.files)
+        of_scripts = {folder for path in scripts for folder in paths.ancestors(path)}
+        for path in self._bundle.files:
+            folder, name = paths.parent(path), paths.name(path)
+            is_legal = folder in folders and path not in self._for_agent and _LEGAL.search(name)
+            if is_legal or (folder in of_scripts and _RUNS_SCRIPTS.fullmatch(name)):
+                yield path

@@ -1,0 +1,119 @@
+"""An entry's closure as a skill folder: where each file goes, with the paths that must follow."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from skillzip_lint import paths
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.contracts import Entry
+from skillzip_lint.bundles.graph import Edge, Graph
+from skillzip_lint.bundles.resolver import split_link, split_variable
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.scopes import title_of
+from skillzip_lint.documents.wording import own_text
+from skillzip_lint.findings import Splice, spliced
+from skillzip_lint.transforms.relinking import destination, path_splice
+from skillzip_lint.views.closure import Closure
+
+MAX_NAME, MAX_DESCRIPTION = 64, 1024
+
+
+class Layout:
+    """The entry's own skill is the top. The rest of the bundle keeps its shape in one folder."""
+
+    def __init__(self, bundle: Bundle, entry: Entry) -> None:
+        self._bundle, self._entry = bundle, entry
+        self.closure = Closure(bundle, entry)
+        self._home = self.closure.home
+        self.sources = {self.place(path): path for path in sorted(self.closure.files)}
+        """The bundle's file behind each path of the view."""
+        self.rewritten: dict[str, bytes] = {}
+        """The files that differ from their source, or have none."""
+        for place, path in self.sources.items():
+            document = bundle.document(path) if paths.is_markdown(path) else None
+            if document and (splices := sorted(set(self._splices(document)))):
+                self.rewritten[place] = spliced(document.data, 0, len(document.data), splices)
+        if paths.SKILL_FILE not in self.sources:
+            self.rewritten[paths.SKILL_FILE] = self._doorway()
+
+    def place(self, path: str) -> str:
+        if paths.within(path, self._home):
+            return paths.inside(path, self._home)
+        return paths.join(self._annex, self._bundle.local(path))
+
+    @cached_property
+    def _annex(self) -> str:
+        name, taken = self._bundle.folder_name(self._bundle.root), self._bundle.tree.listing
+        while paths.fold(name) in map(paths.fold, taken(self._home)):
+            name += "-parent"
+        return name
+
+    def _splices(self, document: Document) -> Iterator[Splice]:
+        for edge in self._bundle.derive(Graph).edges(document.path):
+            if (text := self._respelled(edge)) and (splice := path_splice(document, edge, text)):
+                yield splice
+        if self.place(document.path) == paths.SKILL_FILE and self._to_read(document.path):
+            yield self._opening(document)
+
+    def _respelled(self, edge: Edge) -> str:
+        """The path that an edge must give in the view, if its own would lead elsewhere."""
+        bundle, resolution = self._bundle, edge.resolution
+        written = split_link(edge.reference.text)[0] if edge.is_link else edge.reference.text
+        is_taken = any(each in self.closure.files for each in edge.targets)
+        if not (written and is_taken and resolution.is_direct and bundle.holds(resolution.path)):
+            return ""
+        prefix = "@" * written.startswith("@")
+        variable, rest = split_variable(written.removeprefix(prefix))
+        target = self.place(resolution.path)
+        folder = paths.parent(self.place(edge.source))
+        skill = self.place(bundle.owner(edge.source))
+        base = folder if resolution.how == "file" else skill
+        if resolution.how != "repository" and paths.join(base, rest) == target:
+            return ""
+        if "PLUGIN_ROOT" in variable:
+            variable = "${CLAUDE_SKILL_DIR}/" * ("CLAUDE" in variable)
+        base = folder if edge.is_link and not variable else base
+        return prefix + variable + paths.relative(target, base) + "/" * written.endswith("/")
+
+    def _to_read(self, skill: str) -> list[str]:
+        """The entry and its context, but for the SKILL.md that is to name them."""
+        return [path for path in (*self._entry.context, self._entry.path) if path != skill]
+
+    def _lines(self, skill: str) -> list[str]:
+        is_own_context = skill in self._entry.context
+        return [
+            ("Then read [{}]({})." if is_own_context else "First read [{}]({}).").format(
+                re.sub(r"[][\\]", "", self._bundle.local(path)),
+                destination(paths.SKILL_FILE, self.place(path)),
+            )
+            for path in self._to_read(skill)
+        ]
+
+    def _opening(self, document: Document) -> Splice:
+        """A host loads only SKILL.md, which so has to send the agent to the rest."""
+        lines, newline = self._lines(document.path), document.newline
+        if document.path != self._entry.path:
+            lines = ["This copy of the skill is for one task. Read all of this file.", *lines]
+        text = b"".join(line.encode() + 2 * newline for line in lines)
+        start = document.body_start
+        lead = newline * (start > 3 and not document.data.endswith(b"\n", 0, start))
+        return Splice(document.path, start, start, lead + text)
+
+    def _doorway(self) -> bytes:
+        """The entry keeps its own file: a host would expand its `$1` in a SKILL.md."""
+        bundle, path = self._bundle, self._entry.path
+        document = bundle.document(path) if paths.is_markdown(path) else None
+        title = title_of(document) if document else None
+        subject = own_text(document, title) if document and title else paths.stem(path)
+        skill = bundle.document(paths.child(self._home, paths.SKILL_FILE))
+        matter = skill.front_matter if skill else None
+        name = (matter and matter.text("name")) or bundle.folder_name(self._home)
+        name = re.sub(r"[\W_]+", "-", f"{name} {paths.stem(path)}".lower())[:MAX_NAME].strip("-")
+        description = f"{subject}. {matter.text('description') if matter else ''}".strip()
+        fields = {"name": name, "description": description[:MAX_DESCRIPTION]}
+        front = "".join(f"{k}: {json.dumps(v, ensure_ascii=False)}\n" for k, v in fields.items())
+        *context, entry = self._lines("")
+        body = "\n\n".join([*context, entry.replace("First read", "Read", 1)])
+        return f"---\n{front}---\n{body}\n".encode()

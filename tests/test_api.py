@@ -1,0 +1,43 @@
+"""The Python API and its example."""
+
+import runpy
+from contextlib import chdir
+from dataclasses import fields
+
+import pytest
+
+from helpers import PROJECT
+from patching import INK, SIGNED, SKILL, A, B, diff
+from skillzip_lint import api
+
+
+def test_the_example_shows_each_mode(capsys):
+    runpy.run_path(str(PROJECT / "fixtures" / "evolve.py"))
+    lines = [line.split(": ") for line in capsys.readouterr().out.splitlines()]
+    assert [line[1] for line in lines if line[0] == "update"] == ["absorbed", "extended", "refined"]
+    assert {line[0] for line in lines} == {"compress", "update", "check", "view"}
+
+
+def test_compress_writes_only_when_asked(make_repo, capsys):
+    repo = make_repo(SKILL | {"s/a.md": A + SIGNED})
+    assert [finding.rule for finding in api.check(repo.top).findings] == ["covered-upstream"]
+    assert api.compress(repo.top, write=False).changes["s/a.md"].new == A.encode()
+    assert repo.read("s/a.md") == A + SIGNED
+    assert not api.compress(repo.top, options=api.Options(select=("routing",))).written
+    with chdir(repo.top):
+        assert api.compress().written == ["s/a.md", "skillzip.lock"]
+    assert capsys.readouterr() == ("", "")
+
+
+def test_a_refusal_is_an_exception(make_repo):
+    repo = make_repo(SKILL)
+    with pytest.raises(api.PatchRefusedError, match="has no line"):
+        api.update(repo.top / "s", diff("s/a.md", B, INK))
+    with pytest.raises(api.UsageError, match="no such file"):
+        api.check(repo.top / "t")
+
+
+@pytest.mark.parametrize("result", [api.View, api.Update, api.LoggedUnit])
+def test_every_field_is_documented(result):
+    page = (PROJECT / "docs" / "api.md").read_text(encoding="utf-8")
+    assert [field.name for field in fields(result) if f"`{field.name}`" not in page] == []

@@ -21,6 +21,21 @@ def regex(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
     return cast("re.Pattern[AnyStr]", _LazyPattern(source, flags))
 
 
+class WordList:
+    r"""Looks for lower-case words, written `\b(?:english|words)\b|other|signs`, in any case.
+
+    Two searches of lower-cased text are four times faster than one that ignores case.
+    """
+
+    def __init__(self, source: str) -> None:
+        words, _, signs = source.rpartition(r")\b|")
+        self._words, self._signs = regex(rf"{words})\b"), regex(signs)
+
+    def found_in(self, text: str) -> bool:
+        text = text.lower()
+        return bool(self._words.search(text) or self._signs.search(text))
+
+
 @cache
 def _matcher(globs: tuple[str, ...]) -> Callable[[str], bool]:
     from pathspec import GitIgnoreSpec

@@ -1,6 +1,6 @@
 """Which files an agent has always loaded by the time that it reads another."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from itertools import pairwise
 
@@ -87,18 +87,26 @@ class Loading:
 
     def upstream(self, path: str) -> list[str]:
         """The documents on every route from every entry to `path`, the first loaded first."""
-        entry = self._bundle.entry
         if path in self.open_entries or path not in self._graph.routed or not self._graph.complete:
             return []
-        if path in self._one_step_from_sole_entry:  # the usual case needs no graph library
-            return [entry]
         chain: list[str] = []
-        node = self._dominators.get(path, _SOURCE)
+        node = self._dominator(path)
         while node is not _SOURCE:
             if isinstance(node, str):
                 chain.append(node)
-            node = self._dominators[node]
+            node = self._dominator(node)
         return chain[::-1]
+
+    def _dominator(self, node: Hashable) -> Hashable:
+        """The last node on every route to this one. The usual cases need no graph library."""
+        if node in self.open_entries:
+            return _SOURCE
+        if node in self._next_to_root:
+            return _SOURCE if node in self._reached_without_root else self._bundle.entry
+        sources = self._predecessors.get(node, set())
+        if len(sources) == 1 and node in self._reached:
+            return next(iter(sources))
+        return self._dominators.get(node, _SOURCE)
 
     def loaded_before(self, path: str) -> list[str]:
         """The documents whose text `path` may rely on."""
@@ -119,7 +127,7 @@ class Loading:
         """The scope that all routes from the upstream `source` to `path` start in."""
         if (source, path) not in self._routes:
             document = self._bundle.document(source)
-            leads_on = self._leading_to(path, without=source)
+            leads_on = _spread({path}, self._predecessors, without=source)
             scopes = [
                 document.derive(Scopes).at(edge.reference.used_at).labels
                 for edge in self._graph.edges(source)
@@ -149,11 +157,18 @@ class Loading:
         return {path: why for path, why in found.items() if path in bundle.files}
 
     @cached_property
-    def _one_step_from_sole_entry(self) -> set[str]:
+    def _next_to_root(self) -> set[str]:
+        return {target for group in self._groups(self._bundle.entry) for target in group}
+
+    @cached_property
+    def _reached(self) -> set[Hashable]:
+        return _spread({_SOURCE}, self._steps)
+
+    @cached_property
+    def _reached_without_root(self) -> set[Hashable]:
         entry = self._bundle.entry
-        if self.open_entries.keys() != {entry}:
-            return set()
-        return {target for group in self._groups(entry) for target in group}
+        others = set[Hashable](self.open_entries) - {entry}
+        return _spread(others, self._steps, without=entry) if others else others
 
     def _groups(self, path: str) -> list[tuple[str, ...]]:
         return list({id(group): group for group in self._graph.successors(path)}.values())
@@ -199,18 +214,22 @@ class Loading:
         return dict(networkx.immediate_dominators(graph, _SOURCE))
 
     @cached_property
-    def _predecessors(self) -> dict[Hashable, list[Hashable]]:
-        found: dict[Hashable, list[Hashable]] = {}
+    def _predecessors(self) -> dict[Hashable, set[Hashable]]:
+        found: dict[Hashable, set[Hashable]] = {}
         for node, following in self._steps.items():
             for other in following:
-                found.setdefault(other, []).append(node)
+                if other != node:
+                    found.setdefault(other, set()).add(node)
         return found
 
-    def _leading_to(self, path: str, without: str) -> set[Hashable]:
-        seen: set[Hashable] = {path}
-        todo: list[Hashable] = [path]
-        while todo:
-            found = set(self._predecessors.get(todo.pop(), ())) - seen - {without}
-            seen |= found
-            todo += found
-        return seen
+
+def _spread(
+    starts: set[Hashable], steps: Mapping[Hashable, Iterable[Hashable]], without: str = ""
+) -> set[Hashable]:
+    """All that these steps lead to from `starts`, on routes that avoid one document."""
+    seen, todo = set(starts), list(starts)
+    while todo:
+        found = set(steps.get(todo.pop(), ())) - seen - {without}
+        seen |= found
+        todo += found
+    return seen

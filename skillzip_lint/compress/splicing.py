@@ -5,6 +5,9 @@ from collections.abc import Iterable
 
 from skillzip_lint.documents.front_matter import BOM
 from skillzip_lint.findings import Edit, Splice, spliced
+from skillzip_lint.patterns import regex
+
+_BLANK_LINE = regex(rb"\n[ \t]*\r?\n")
 
 
 def compatible(edits: Iterable[Edit]) -> list[Edit]:
@@ -77,8 +80,7 @@ def _with_blank_lines(data: bytes, start: int, end: int) -> tuple[int, int]:
     if below > end and (above < start or start == top):
         return start, below
     # Blank lines inside the removed stretch may be all that parted its neighbours.
-    gap = data.find(b"\n\n", start, end) >= 0 or data.find(b"\n\r\n", start, end) >= 0
-    if gap and above == start and below == end and start > top:
+    if above == start and below == end and start > top and _BLANK_LINE.search(data, start, end):
         return start, end - 1 - data.endswith(b"\r\n", start, end)
     return start, end
 

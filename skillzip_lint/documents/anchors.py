@@ -7,7 +7,8 @@ from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.wording import own_text
 from skillzip_lint.patterns import regex
 
-_HTML_ID = regex(rb"""<[A-Za-z][^<>]*?\s(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{#([\w-]+)\}""")
+_HTML_ID = regex(rb"""<[A-Za-z][^<>]*?\s(?:id|name)\s*=\s*["']?([^"'\s>]+)""")
+_CUSTOM_ID = regex(rb"\{#([\w-]+)\}")
 _HTML_HEADING = regex(rb"(?i)<h[1-6][^<>]*>([^<>]+)</h[1-6]>")
 _NOT_IN_ASCII_SLUG = regex(r"[^\w\- ]")
 _IN_SLUG = ("L", "M", "Nd", "Nl", "Pc")
@@ -39,8 +40,8 @@ def anchors(document: Document) -> dict[str, int]:
     headings = [block for block in document.blocks if block.kind == "heading"]
     names = numbered(slug(own_text(document, block)) for block in headings)
     found = {name: block.start for name, block in zip(names, headings, strict=True)}
-    for match in _HTML_ID.finditer(document.data):
-        found.setdefault((match[1] or match[2]).decode().lower(), match.start())
+    for match in (*_HTML_ID.finditer(document.data), *_CUSTOM_ID.finditer(document.data)):
+        found.setdefault(match[1].decode().lower(), match.start())
     for match in _HTML_HEADING.finditer(document.data):
         found.setdefault(slug(match[1].decode().strip()), match.start())
     return found

@@ -7,7 +7,7 @@ from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.scopes import Scopes
 from skillzip_lint.documents.units import Unit
 from skillzip_lint.documents.wording import own_text, word_count
-from skillzip_lint.patterns import regex
+from skillzip_lint.patterns import WordList, regex
 
 HOST_EXPANSION = regex(vocabulary.HOST_EXPANSION)
 
@@ -23,13 +23,13 @@ _CONNECTIVE = (
     r"これ|この|それ|その|ただし|但し|しかし|なお|例えば|また|次に)"
 )
 _OPENS_ON_NEIGHBOUR = regex("(?i)" + _CONNECTIVE)
-_LOOKS_BACK = regex(
-    r"(?i)\b(?:above|previous|preceding|aforementioned|(?:th(?:is|at|ese|ose)|last|first|second) "
+_LOOKS_BACK = WordList(
+    r"\b(?:above|previous|preceding|aforementioned|(?:th(?:is|at|ese|ose)|last|first|second) "
     r"(?:rules?|points?|items?|bullets?|restrictions?|limits?|requirements?)|not apply)\b|"
     r"上述|以上|上面|上一|前述|上記|前記|不适用"
 )
-_DEPENDS_ON_PLACE = regex(
-    r"(?i)\b(?:this|these|those|here|above|below|following|previous|preceding|again|"
+_DEPENDS_ON_PLACE = WordList(
+    r"\b(?:this|these|those|here|above|below|following|previous|preceding|again|"
     r"(?:next|last) (?:step|section)|step \d)\b|"
     r"上述|以上|以下|如下|下面|上面|本节|本文|这些|此处|再次|上記|下記|この|ここ|再度"
 )
@@ -55,7 +55,7 @@ def _bond_as_witness(unit: Unit) -> str:
         return "it is part of an example, template or output format"
     if block in document.derive(Scopes).lead_ins or unit.source.endswith((":", "：")):
         return "it introduces what follows"
-    if _OPENS_ON_NEIGHBOUR.match(unit.text) or _DEPENDS_ON_PLACE.search(unit.source):
+    if _OPENS_ON_NEIGHBOUR.match(unit.text) or _DEPENDS_ON_PLACE.found_in(unit.source):
         return "it points at the text around it"
     if _neighbour_points_back(document, block):
         return "the text after it points back at it"
@@ -100,7 +100,7 @@ def _points_back(document: Document, block: Block) -> bool:
         return False
     text = own_text(document, block)
     bare = text.partition(":")[2] if text.lower().startswith(("note:", "caveat:")) else text
-    return bool(_OPENS_ON_NEIGHBOUR.match(bare) or _LOOKS_BACK.search(text))
+    return bool(_OPENS_ON_NEIGHBOUR.match(bare) or _LOOKS_BACK.found_in(text))
 
 
 class _ListShapes:

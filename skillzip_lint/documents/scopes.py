@@ -3,19 +3,20 @@
 import hashlib
 from bisect import bisect_right
 from collections import Counter
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from skillzip_lint import paths, vocabulary
 from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.directives import is_comment
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.wording import own_text, word_count
-from skillzip_lint.patterns import regex
+from skillzip_lint.patterns import WordList, regex
 
-_GENERAL = regex(f"(?:{vocabulary.GENERAL_HEADING})")
-_COUNTER_EXAMPLE = regex(vocabulary.COUNTER_EXAMPLE)
-_QUOTED = regex(vocabulary.QUOTED_MATTER)
-_PROCEDURE = regex(vocabulary.PROCEDURE + r"|^\d+[a-z]?[.):]")
+_GENERAL = regex(rf"[\W_]*+(?:{vocabulary.GENERAL_HEADING})[\s:：.。!！]*")
+_COUNTER_EXAMPLE = WordList(vocabulary.COUNTER_EXAMPLE)
+_QUOTED = WordList(vocabulary.QUOTED_MATTER)
+_PROCEDURE = WordList(vocabulary.PROCEDURE)
+_NUMBERED = regex(r"\d+[a-z]?[.):]")
 _CONDITION = regex(rf"(?:{vocabulary.CONDITION_START})|.*(?:时|時|場合|とき)[はに]?$")
 _CASE_ONLY = regex(
     r"(?:if|when|unless|for)\b[^,;]*|(?:如果|若|当|对于)[^，]*|[^，、]*(?:时|場合)は?"
@@ -24,19 +25,17 @@ _COUNTER_EXAMPLE_TITLE = regex(
     r"anti[- _]?patterns?|\bbad\b|don[’']?ts|mistakes|not to|myths|deprecated|"
     r"反模式|反例|アンチパターン"
 )
-_DECORATION = regex(r"^[\W_]+|[\s:：.。!！]+$")
 _BOLD_LABEL = regex(rb"(\*\*|__)[^\n]{1,200}?(?:(?::|\xef\xbc\x9a)\1|\1\s*(?::|\xef\xbc\x9a|\Z))")
 _ENDS_IN_COLON = regex(rb"(?::|\xef\xbc\x9a)[*_]*\s*\Z")
-_POINTS_FORWARD = regex(
-    r"(?i)\b(?:following|follows|below|these|next \w+|the rest|from here|this section|"
+_POINTS_FORWARD = WordList(
+    r"\b(?:following|follows|below|these|next \w+|the rest|from here|this section|"
     r"(?:appl(?:y|ies)|valid|relevant) (?:only|when|if|to)|only appl(?:y|ies))\b|"
     r"以下|如下|下列|下面|本节|仅适用|次の|下記"
 )
-_TAG_LINE = regex(rb"(?m)^[ \t]*<(/?)([A-Za-z][\w-]*)(?:\s[^<>\n]*)?>")
+_TAG_LINE = regex(rb"\n[ \t]*+<(/?)([A-Za-z][\w-]*)(?:\s[^<>\n]*)?>")
 
 
-@dataclass(frozen=True, slots=True)
-class Scope:
+class Scope(NamedTuple):
     labels: tuple[str, ...] = ()
     """What narrows the text, outermost first. With no label it is general."""
     counter_example: bool = False
@@ -58,9 +57,9 @@ class Scope:
     def under(self, text: str, label: str | None) -> "Scope":
         return Scope(
             (*self.labels, label) if label is not None else self.labels,
-            self.counter_example or bool(_COUNTER_EXAMPLE.search(text)),
-            self.quoted or bool(_QUOTED.search(text)),
-            self.procedure or bool(_PROCEDURE.search(text)),
+            self.counter_example or _COUNTER_EXAMPLE.found_in(text),
+            self.quoted or _QUOTED.found_in(text),
+            self.procedure or _PROCEDURE.found_in(text) or bool(_NUMBERED.match(text)),
             rules=label is None,
         )
 
@@ -70,7 +69,7 @@ def label_of(document: Document, block: Block) -> str:
 
 
 def is_general(label: str) -> bool:
-    return bool(_GENERAL.fullmatch(_DECORATION.sub("", label)))
+    return bool(_GENERAL.fullmatch(label))
 
 
 def title_of(document: Document) -> Block | None:
@@ -90,7 +89,7 @@ def is_lead_in(document: Document, block: Block) -> bool:
     if _BOLD_LABEL.match(source) or _ENDS_IN_COLON.search(source[-16:]):
         return True
     text = source.decode()
-    if _POINTS_FORWARD.search(text):
+    if _POINTS_FORWARD.found_in(text):
         return True
     if word_count(text) <= 5 and not text.endswith((".", "。", ")", "`")):
         return True  # a label without markup, such as "Windows only"
@@ -129,7 +128,7 @@ class Scopes:
             if block.kind == "heading":
                 before = block.sibling(-1)
                 if before and before in self.lead_ins and _limits_subsections(document, before):
-                    stack[-1].scope = replace(scope, lead_in=None)
+                    stack[-1].scope = scope._replace(lead_in=None)
                 while stack[-1].level >= block.level:
                     stack.pop()
                 label, self.around[block] = labels[block], stack[-1].scope
@@ -156,11 +155,11 @@ class Scopes:
             index = bisect_right(self._enclosed, block.start)
             if index % 2:
                 label = f"<{self._enclosed[index - 1]}>"
-                return replace(scope, labels=(*scope.labels, label), quoted=True)
+                return scope._replace(labels=(*scope.labels, label), quoted=True)
             return scope
         if parent.kind == "quote":
             outer = self.of(parent)
-            return replace(outer, labels=(*outer.labels, f">{parent.start}"), quoted=True)
+            return outer._replace(labels=(*outer.labels, f">{parent.start}"), quoted=True)
         if parent.kind != "item" or block.end <= parent.head_end:
             return self.of(parent)
         if parent not in self._items:
@@ -194,9 +193,8 @@ class _Open:
 
 def _led(outer: Scope, text: str, label: str, block: Block, previous: Scope) -> Scope:
     scope = outer.under(text, label)
-    names_a_case = _CASE_ONLY.fullmatch(text) and not _POINTS_FORWARD.search(text)
-    return replace(
-        scope,
+    names_a_case = _CASE_ONLY.fullmatch(text) and not _POINTS_FORWARD.found_in(text)
+    return scope._replace(
         counter_example=scope.counter_example or previous.counter_example,
         quoted=scope.quoted or previous.quoted,
         lead_in=previous.lead_in if names_a_case else block,
@@ -215,14 +213,17 @@ def _digest(text: str) -> str:
 def _enclosed_spans(document: Document) -> list[int]:
     """Starts and ends, in turn, of what stands between tags such as <details> or <example>."""
     spans, opened = [], dict[bytes, list[int]]()
-    for match in _TAG_LINE.finditer(document.data, document.body_start):
-        if document.block_at(match.end() - 1).kind == "code":
+    # A search that starts with a line break is much faster than one for the start of a line.
+    offset = document.body_start
+    for match in _TAG_LINE.finditer(b"\n" + document.data[offset:]):
+        end = offset + match.end() - 1
+        if document.block_at(end - 1).kind == "code":
             continue
         starts = opened.setdefault(match[2].lower(), [])
         if not match[1]:
-            starts.append(match.start())
+            starts.append(offset + match.start())
         elif starts:
-            spans.append((starts.pop(), match.end()))
+            spans.append((starts.pop(), end))
     bounds: list[int] = []
     for start, end in sorted(spans):
         if bounds and start <= bounds[-1]:

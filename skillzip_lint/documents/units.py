@@ -9,14 +9,14 @@ from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.scopes import Scope, Scopes
 from skillzip_lint.documents.wording import dedented, own_text, wording
-from skillzip_lint.patterns import regex
+from skillzip_lint.patterns import WordList, regex
 
 UnitType = Literal["interface", "workflow", "tool", "rule", "output", "evidence"]
 Modality = Literal["must", "must_not", "should", "info"]
 
-_PROHIBITION = regex("(?i)" + vocabulary.PROHIBITION)
-_OBLIGATION = regex("(?i)" + vocabulary.OBLIGATION)
-_ADVICE = regex("(?i)" + vocabulary.ADVICE)
+_PROHIBITION = WordList(vocabulary.PROHIBITION)
+_OBLIGATION = WordList(vocabulary.OBLIGATION)
+_ADVICE = WordList(vocabulary.ADVICE)
 _LEADING_GUARD = regex(
     rf"(?i)((?:{vocabulary.CONDITION_START})[^,，、.:]{{1,160}}|[^，、。]{{1,60}}(?:时|前|場合|とき)[はに]?)[,，、]"
 )
@@ -30,11 +30,11 @@ _SHELLS = frozenset({"bash", "sh", "shell", "zsh", "console", "powershell"})
 
 
 def modality_of(text: str) -> Modality:
-    if _PROHIBITION.search(text):
+    if _PROHIBITION.found_in(text):
         return "must_not"
-    if _OBLIGATION.search(text):
+    if _OBLIGATION.found_in(text):
         return "must"
-    return "should" if _ADVICE.search(text) else "info"
+    return "should" if _ADVICE.found_in(text) else "info"
 
 
 def guard_of(text: str) -> str:

@@ -33,14 +33,15 @@ _NOT_IN_KEY = (string.punctuation + string.whitespace + string.digits + "notilNO
 _LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 # Modal words as they look once the bytes above are gone. "do not" leaves a "d".
 _MODAL_TRACES = (b"ever", b"aways", b"mus", b"shud", b"may", b"yu", b"d", b"a")
-_HAS_CJK = regex(rb"[\xe3-\xe9]")
+_CJK_LEADS = range(0xE3, 0xEA)
+"""The first bytes of Chinese and Japanese characters in UTF-8."""
 _MODAL = (
     r"\b(?:always|never|(?:must|should|shall|may|do|does|can)(?: not|n[’']t|not)|must|should|shall|"
     rf"may)\b|(?=[^\x00-\x7f])(?:{vocabulary.PROHIBITION}|{vocabulary.OBLIGATION}|{vocabulary.ADVICE})"
 )
 _TOKEN = regex(
-    rf"(?i)(?P<literal>`[^`]*`)|(?P<modal>{_MODAL})|(?P<number>(?<![A-Za-z_.-])\d+(?:[.,]\d+)*(?![\d_]))|"
-    r"(?P<word>[a-z][a-z0-9_]*(?:[./-]\w+)*|[\u3400-\u9fff\u30a1-\u30ff]|[^\W\d\u3040-\u309f]+|[<>≤≥=]+)"
+    rf"(?P<literal>`[^`]*`)|(?P<modal>(?i:{_MODAL}))|(?P<number>(?<![A-Za-z_.-])\d+(?:[.,]\d+)*(?![\d_]))|"
+    r"(?P<word>[A-Za-z][A-Za-z0-9_]*(?:[./-]\w+)*|[\u3400-\u9fff\u30a1-\u30ff]|[^\W\d\u3040-\u309f]+|[<>≤≥=]+)"
 )
 _MARKER = regex(r"\s*(?:[-*+]|\d+[.)])\s+")
 _FILLER = frozenset("a an the you your please that it its is are be to of".split())
@@ -131,6 +132,10 @@ def _prose(document: Document) -> list[tuple[Block, bytes]]:
     ]
 
 
+def _has_cjk(text: bytes) -> bool:
+    return not text.isascii() and any(lead in text for lead in _CJK_LEADS)
+
+
 class _Keys:
     """For each sentence, the start of what is left of it without numbers, code and modal words."""
 
@@ -138,14 +143,14 @@ class _Keys:
         self._prose = prose = _prose(document)
         # One pass over the whole document is many times faster than one for each sentence.
         text = b"\0".join([source for _, source in prose]).replace(b"\1", b" ")
-        has_cjk = not text.isascii() and _HAS_CJK.search(text)
+        has_cjk = _has_cjk(text)
         text = (_SENTENCE_BREAK if has_cjk else _FULL_STOP).sub(b"\1", text)
         garbled = _CODE.sub(b"", text).translate(_LOWER, _NOT_IN_KEY)
         for trace in _MODAL_TRACES:
             garbled = garbled.replace(trace, b"")
         self._by_block = garbled.split(b"\0")
         for index, (_, source) in enumerate(prose if has_cjk else ()):
-            if _HAS_CJK.search(source):
+            if _has_cjk(source):
                 sentences = (each.decode(errors="ignore") for each in _SENTENCE_BREAK.split(source))
                 keys = ("".join(_parts(sentence).words) for sentence in sentences)
                 self._by_block[index] = "\1".join(keys).encode()

@@ -22,7 +22,20 @@ QUICK_SEEDS = 1000
 SECONDS = float(os.environ.get("FUZZ_SECONDS", 0))
 
 PIECES = [
-    *("a.md", "a.md", "r/b.md", "../c.py", "a", "x y.md", "é.md", "参考", "。", "😀", "%20", "&amp;"),
+    *(
+        "a.md",
+        "a.md",
+        "r/b.md",
+        "../c.py",
+        "a",
+        "x y.md",
+        "é.md",
+        "参考",
+        "。",
+        "😀",
+        "%20",
+        "&amp;",
+    ),
     *("[", "]", "(", ")", "](", "]: ", "![", "[a]", "[a](", "[a.md](a.md)", "[a]: a.md", "[b][a]"),
     *("<", ">", '<a href="', '<img src="a.md">', '">', "<!--", "-->", ' "', '"', "'", "\\", "#"),
     *("`", "```", "*", "**", "_", "|", "| - |", "- ", "1. ", "> ", "# ", "---", ":", ".", "/", "@"),
@@ -97,7 +110,9 @@ def edited_lines(seed):
     starts = list(itertools.accumulate(map(len, lines), initial=len(top)))
     filled, splices = [n for n, line in enumerate(lines) if line.strip()], []
     for number in range(rng.randrange(1, 5) if filled else 0):
-        first, last = sorted(rng.choices(filled, k=2)) if rng.random() < 0.3 else [rng.choice(filled)] * 2
+        first, last = (
+            sorted(rng.choices(filled, k=2)) if rng.random() < 0.3 else [rng.choice(filled)] * 2
+        )
         start, end, text = starts[first], starts[last + 1], b"N%d" % number + newline
         removal = Splice("f", start, end, whole_lines=True)
         others = Splice("f", start, end, text), Splice("f", start, start, text)
@@ -112,7 +127,9 @@ def check_splices(data, offered):
     assert all(a.start <= a.end <= b.start for a, b in itertools.pairwise(settled))
     assert result.startswith(BOM) == data.startswith(BOM)
     text, plain = result.removeprefix(BOM), plain.removeprefix(BOM)
-    assert [x for x in text.splitlines() if x.strip()] == [x for x in plain.splitlines() if x.strip()]
+    assert [x for x in text.splitlines() if x.strip()] == [
+        x for x in plain.splitlines() if x.strip()
+    ]
     assert text.count(b"\r") == text.count(b"\n") * (b"\r" in data) or b"\n" not in data
     if text.strip() and all(splice.whole_lines for splice in chosen):
         assert result.endswith(b"\n") == data.endswith(b"\n")

@@ -99,7 +99,9 @@ def _routes(
     for start, word in words:
         if "/" not in word:
             continue
-        parts = unquote(word).split("/")
+        parts = (unquote(word) if "%" in word else word).split("/")
+        if not word.endswith(".md") and roots.keys().isdisjoint(parts):
+            continue
         named = [(part, "/".join(parts[n + 1 :])) for n, part in enumerate(parts) if part in roots]
         if (
             not named

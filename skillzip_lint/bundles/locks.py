@@ -1,6 +1,6 @@
 """Which files keep every byte, and why."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from skillzip_lint import paths
 from skillzip_lint.bundles import roles, uses
@@ -10,18 +10,18 @@ from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.scripts import Scripts
 from skillzip_lint.documents.context import sentence_around
 from skillzip_lint.documents.document import Document
-from skillzip_lint.patterns import regex
+from skillzip_lint.patterns import WordList, regex
 
 _GENERATED = regex(
-    r"(?im)@generated|^\W*(?:note:\W*)?(?:do not|don't) (?:edit|modify)(?: (?:this file|by hand|"
+    r"(?im)@generated|^[^\w\n]*+(?:note:\W*)?(?:do not|don't) (?:edit|modify)(?: (?:this file|by hand|"
     r"manually|directly)|\W*$)|<!--(?:(?!-->)[^\0]){0,200}(?:generated|do not edit|don't edit)|"
     r"\b(?:file|document|page|skill) (?:is|was|has been) (?:auto-?|automatically )?generated|"
-    r"^\W*(?:auto-?generated|automatically generated|generated (?:by|from|with|file))\b|"
+    r"^[^\w\n]*+(?:auto-?generated|automatically generated|generated (?:by|from|with|file))\b|"
     r"自动生成.{0,30}(?:勿|不要)|请勿(?:手动)?(?:编辑|修改)本|自動生成.{0,30}編集"
 )
 _GENERATED_REGION = regex(rb"(?i)<!--[^>]{0,80}(?:generated|do not edit)")
-_HANDS_ON = regex(
-    r"(?i)\b(?:sub-?agents?|dispatch\w{0,3}(?<!dispatcher)|spawn\w*|delegat\w+|teammates?|"
+_HANDS_ON = WordList(
+    r"\b(?:sub-?agents?|dispatch\w{0,3}(?<!dispatcher)|spawn\w*|delegat\w+|teammates?|"
     r"(?:another|other|each|reviewer|worker|fresh|separate) agents?|task tool|as (?:the|a|its) "
     r"(?:\w+ )?(?:prompt|template)|paste|verbatim|fill (?:in|out)|"
     r"(?:pass|send|give|hand|show|print|append)\b.{0,60}\b(?:contents?|user))\b|"
@@ -29,7 +29,7 @@ _HANDS_ON = regex(
 )
 # "Copy the rows, as [the guide] describes" copies something else.
 _COPIES_IT = regex(r"(?i)\bcop(?:y|ied)\b(?! of)(?:(?!, (?:as|see|per|following)\b|\(see\b).)*\Z")
-_ADDRESSES_AN_AGENT = regex(r"(?m)^\W*(?:You are (?:an?|the) |你是一|あなたは)")
+_ADDRESSES_AN_AGENT = regex(r"(?m)^[^\w\n]*+(?:You are (?:an?|the) |你是一|あなたは)")
 _LISTING_LINE = regex(r"[\s│├└─|`+*#>-]*[\w./-]*\Z")
 _CHECKSUMS = regex(r"(?i)(?:(?:sha\d+|md5|b2)sums?|checksums?)(?:\.(?:txt|json|sha\d+))?")
 _HEAD_BYTES = 1500
@@ -111,10 +111,17 @@ class Locks:
             for document in graph.documents
             if roles.is_handed_on(bundle.in_skill(document.path)) or _is_prompt(document)
         }
+        skills = {paths.child(folder, paths.SKILL_FILE) for folder in bundle.skills}
+        found |= skills  # so that no link to one is looked at
         for document, edge in graph.all_edges():
-            if edge.targets and paths.is_markdown(edge.targets[0]) and _hands_on(document, edge):
+            if (
+                not found.issuperset(edge.targets)
+                and paths.is_markdown(edge.targets[0])
+                and bundle.holds(edge.targets[0])
+                and _hands_on(document, edge)
+            ):
                 found.update(edge.targets)
-        return found - {paths.child(folder, paths.SKILL_FILE) for folder in bundle.skills}
+        return found - skills
 
     @cached_property
     def read_alone(self) -> set[str]:
@@ -148,5 +155,10 @@ def _hands_on(document: Document, edge: Edge) -> bool:
         return True
     heading = document.heading_above(at)
     title = document.source(heading) if heading and heading.level > 1 else ""
-    texts = (" ".join(text.split()) for text in (f"{before} {after}", title))
-    return any(_HANDS_ON.search(text) or _COPIES_IT.search(text) for text in texts)
+    return _speaks_of_handing_on(f"{before} {after}") or _speaks_of_handing_on(title)
+
+
+@lru_cache(maxsize=64)
+def _speaks_of_handing_on(text: str) -> bool:
+    text = " ".join(text.lower().split())
+    return _HANDS_ON.found_in(text) or ("cop" in text and bool(_COPIES_IT.search(text)))

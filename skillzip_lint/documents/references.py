@@ -106,14 +106,15 @@ def path_words(data: bytes) -> list[tuple[int, str]]:
         start = masked.rfind(b" ", 0, at) + 1
         word = masked[start:end].decode(errors="replace")
         if (
-            word == "/"
-            or "://" in word
+            "://" in word
             or (word[-1] == "." and "/" not in word and "." not in word.rstrip("."))
         ):
             continue
         if not word.isascii():
             words += [_trim(start + offset, part) for offset, part in _split_wide(word)]
-        elif (word[0].isalnum() or word[0] in "./$") and word[-1] not in "*>.\\" and ":" not in word:
+        elif (
+            (word[0].isalnum() or word[0] in "./$") and word[-1] not in "*>.\\" and ":" not in word
+        ):
             words.append((start, word))
         elif len(word) <= MAX_PATH_LENGTH:
             words.append(_trim(start, word))

@@ -13,8 +13,9 @@ from skillzip_lint.documents.document import Document
 from skillzip_lint.patterns import WordList, regex
 
 _GENERATED = regex(
-    r"(?im)@generated|^[^\w\n]*+(?:note:\W*)?(?:do not|don't) (?:edit|modify)(?: (?:this file|by hand|"
-    r"manually|directly)|\W*$)|<!--(?:(?!-->)[^\0]){0,200}(?:generated|do not edit|don't edit)|"
+    r"(?im)@generated|^[^\w\n]*+(?:note:\W*)?(?:do not|don't) (?:edit|modify)"
+    r"(?: (?:this file|by hand|manually|directly)|\W*$)|"
+    r"<!--(?:(?!-->)[^\0]){0,200}(?:generated|do not edit|don't edit)|"
     r"\b(?:file|document|page|skill) (?:is|was|has been) (?:auto-?|automatically )?generated|"
     r"^[^\w\n]*+(?:auto-?generated|automatically generated|generated (?:by|from|with|file))\b|"
     r"自动生成.{0,30}(?:勿|不要)|请勿(?:手动)?(?:编辑|修改)本|自動生成.{0,30}編集"

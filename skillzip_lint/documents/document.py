@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from functools import cached_property
+from io import BytesIO
 from itertools import accumulate
 from operator import attrgetter
 
@@ -63,7 +64,9 @@ class Document(Derives):
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        starts = [0, *accumulate(len(line) + 1 for line in self.data.split(b"\n"))][:-1]
+        starts = [0, *accumulate(map(len, BytesIO(self.data)))]
+        if self.data and not self.data.endswith(b"\n"):
+            starts.pop()
         starts[0] = len(BOM) if self.data.startswith(BOM) else 0
         return starts
 

@@ -105,10 +105,7 @@ def path_words(data: bytes) -> list[tuple[int, str]]:
         at, end = match.span()
         start = masked.rfind(b" ", 0, at) + 1
         word = masked[start:end].decode(errors="replace")
-        if (
-            "://" in word
-            or (word[-1] == "." and "/" not in word and "." not in word.rstrip("."))
-        ):
+        if "://" in word or (word[-1] == "." and "/" not in word and "." not in word.rstrip(".")):
             continue
         if not word.isascii():
             words += [_trim(start + offset, part) for offset, part in _split_wide(word)]

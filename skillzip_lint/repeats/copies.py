@@ -1,7 +1,7 @@
 """Paragraphs and list items that are already said: which can go, and why the others stay."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.contracts import Contracts
@@ -145,9 +145,9 @@ class Copies:
             if (offers := siblings.offers(bundle, unit))
         ]
         # Upstream files are settled first, so a copy is never weighed against one that may go.
-        offered.sort(
-            key=lambda each: (self._depth(each[0].path), each[0].path, each[0].block.start)
-        )
+        across = any(other.path != unit.path for unit, offers in offered for other in offers)
+        depth = cache(self._depth) if across else lambda path: 0
+        offered.sort(key=lambda each: (depth(each[0].path), each[0].path, each[0].block.start))
         for unit, offers in offered:
             is_decided = not self._noted.isdisjoint((unit.block, *unit.block.ancestors()))
             if not is_decided and unit.block not in self._pinned:

@@ -60,6 +60,7 @@ def test_guards(make_repo, heading):
         "When a second pass is required",
         "When the archive policy applies",
         "When done",
+        "When the index is written",
         "When should I rescan?",
         "When PNG vs when TIFF",
         "For each page",
@@ -84,6 +85,7 @@ def test_headings_that_are_no_guard(make_repo, heading):
     [
         ({"s/SKILL.md": root(BODY + "- Never delete the original.\n")}, "prohibition"),
         ({"s/SKILL.md": root(BODY + "- Do\n  **not** delete it.\n")}, "prohibition"),
+        ({"s/SKILL.md": root(BODY + "\nSee `./a.md`.\n"), "s/a.md": "A.\n"}, "another file"),
         ({"s/SKILL.md": root(BODY + "- No guessing.\n")}, "prohibition"),
         ({"s/SKILL.md": root(BODY + "- 不要删除原件。\n")}, "prohibition"),
         ({"s/SKILL.md": root(BODY + "\nOpen $ARGUMENTS.\n")}, "expands `$ARGUMENTS`"),
@@ -120,6 +122,7 @@ def test_sections_that_stay_say_why(make_repo, files, reason):
         {"s/SKILL.md": root(BODY), "skillzip.toml": "branch-probability = 0.9"},
         {"s/SKILL.md": root(BODY), "s/skill.oms.sig": "{}"},
         {"s/SKILL.md": root(BODY, before="<!-- skillzip: ignore -->")},
+        {"s/SKILL.md": root(f"Rescan it when you want:\n\n{BODY}")},
         {"s/SKILL.md": root(f"Rescan when:\n\n{BODY}")},
         {"s/SKILL.md": root(f"### If it is empty\n\n{BODY}", "Report template")},
         {"s/SKILL.md": "See [help](help.md).\n", "s/help.md": f"# Help\n\n## FAQ\n\n{BODY}"},

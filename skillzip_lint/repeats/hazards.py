@@ -11,6 +11,9 @@ from skillzip_lint.documents.units import Unit, modality_of
 from skillzip_lint.documents.wording import own_text
 from skillzip_lint.patterns import regex
 
+MAX_BLOCKS_BETWEEN = 4
+
+_ENDS_A_SENTENCE = regex(r"[.!。！]\W{0,3}\Z")
 _CHECKPOINT = regex(
     r"(?i)\bbefore (?:you )?(?:continu|proceed|go(?:ing)? (?:on|further)|mov\w+ on)|\bnow\b|"
     r"\b(?:stop|pause),? (?:and|for)\b|\bwait (?:for|until)\b|\bat that point\b|"
@@ -54,6 +57,8 @@ def hazard_of_copy(unit: Unit) -> str:
     document, block, scope = unit.document, unit.block, unit.scope
     if not scope.rules and _CHECKPOINT.search(unit.text):
         return "it may mark a point at which to stop"
+    if not scope.rules and _is_an_entry(unit):
+        return "it may be an entry of a list of sources, or a cell of a flattened table"
     if any(map(_TURNS_OR_PICKS.search, scope.labels)):
         return "its heading makes it an exception or a choice"
     if block.kind == "item" and document.derive(_counts_rules):
@@ -72,6 +77,8 @@ def hazard_of_pair(bundle: Bundle, copy: Unit, witness: Unit) -> str:
         return f"the other copy can't stand in for it: {bond}"
     if _is_introduced(witness) and _top(witness.block) is not _top(copy.block):
         return "the text above the other copy may narrow it"
+    if _may_have_lost_its_heading(copy, witness):
+        return "so much prose lies between the two that it may be about something else"
     if witness.path != copy.path and witness.path in bundle.derive(_entered_midway):
         return "a link leads into the middle of the file that holds the other copy"
     for document, start, end in _read_between(bundle, copy, witness):
@@ -79,6 +86,24 @@ def hazard_of_pair(bundle: Bundle, copy: Unit, witness: Unit) -> str:
         if any(_any_within(offsets, start, end) for offsets in turns):
             return _RESTORES
     return ""
+
+
+def _is_an_entry(unit: Unit) -> bool:
+    if unit.block.kind == "item":
+        return unit.modality == "info" and "://" in unit.source
+    return not _ENDS_A_SENTENCE.search(unit.text)
+
+
+def _may_have_lost_its_heading(copy: Unit, witness: Unit) -> bool:
+    """Scraped manuals say the same of one parameter after another, with no heading between."""
+    document, first, second = copy.document, witness.block, copy.block
+    return (
+        second.kind == "paragraph"
+        and witness.document is document
+        and not copy.scope.rules
+        and document.heading_above(first.start) is document.heading_above(second.start)
+        and second.index - _top(first).index > MAX_BLOCKS_BETWEEN
+    )
 
 
 def _bound_to_context(unit: Unit) -> str:

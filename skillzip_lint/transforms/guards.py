@@ -29,17 +29,21 @@ _NO_CASE = regex(
     r"for (?:each|every|all|any|both|examples?|instance|more|further|reference|details?|"
     r"best|better|effective|optimal|your|you|now|later|future|the (?:record|user|agent|model)|"
     r"(?:ai |coding )?(?:agents?|assistants?)|ai|llms?|claude(?! code| apps?)|users?)\b|"
-    r"when\w* (?:\S+$|in doubt|this|it|each|is|are|do|does|will|would|should|can|what|how|"
+    r"when\w* (?:\S+$|in doubt|one is|this|it|each|is|are|do|does|will|would|should|can|what|how|"
     r"(?:the |a )?skill|using this|(?:you(?:'re| are| have)? )?(?:done|finish\w*|start\w*|begin\w*|"
     r"complete\w*|respond\w*|invoked|activated|triggered|loaded|called|used))\b|"
     r"when\w* .*\b(?:appl(?:y|ies|icable)|activat\w+|fires?|triggers?|runs|matters?|fits?|helps?|"
     r"shines?|works|wins?|beats?|pays?|adds? value|makes? sense|worth\w*|enough|required|"
     r"(?:un)?necessary|needed|essential|justified|warranted|acceptable|allowed|ok|okay|fine|safe|"
-    r"(?:in)?appropriate|useful|overkill|(?:is|are) (?:correct|best|better|used)|(?:right|wrong) "
+    r"(?:in)?appropriate|useful|overkill|"
+    r"(?:is|are) (?:correct|best|better|used|written|generated|produced|emitted)|"
+    r"(?:right|wrong) "
     r"(?:tool|fit|choice|call)|should|must|may|can(?!'t| not)|you'd|needs? this|this skill)\b|"
     r".*(?:使う|使わない|べき|起動する|適用|适用|何时)"
 )
-_LISTS_CRITERIA = regex(r"(?i)\b(?:when|whenever|if|cases?|situations?)\W*[:：]\W*\Z")
+_LISTS_CRITERIA = regex(
+    r"(?:(?i:\b(?:when|whenever|if|cases?|situations?))|\swhen\s[^.,:]{1,30})\W{0,4}[:：]\W*\Z"
+)
 _MARKER = regex(r"(?i)(?:if|when|whenever|unless|for) \S.*|(?:如果|若|当).+|.+(?:場合|とき|时)は?")
 _HEADING_MARKS = regex(r"\A\s*#+\s+|\s+#+\s*\Z|\n[=-]+\s*\Z|\*\*")
 _UNFIT_FOR_A_LINE = regex(r"[\[\]]|<[A-Za-z/!]")

@@ -24,6 +24,7 @@ from skillzip_lint.transforms.guards import heading_markdown
 from skillzip_lint.transforms.mentions import anchor_uses
 from skillzip_lint.transforms.relinking import destination, retarget
 
+_OTHER_HTML_PATH = regex(r"""(?i)\s(?:srcset|poster)=["'](?!https?:)""")
 _BARE_ANCHOR = regex(rb"(?i)\s*<a (?:id|name)=[^<>]*>\s*(?:</a>)?\s*")
 
 
@@ -65,8 +66,10 @@ def body_under(document: Document, heading: Block, after: Block | None = None) -
         or _BARE_ANCHOR.fullmatch(document.data, blocks[-1].start, blocks[-1].end)
     ):
         blocks.pop()
-    if not blocks:
-        return None
+    return body_of(document, heading, blocks) if blocks else None
+
+
+def body_of(document: Document, heading: Block, blocks: list[Block]) -> Body:
     start, end = document.line_span(blocks[0].start, blocks[-1].end)
     end = start + len(document.data[start:end].rstrip(b"\r\n"))
     return Body(document, heading, tuple(blocks), start, end)
@@ -79,6 +82,8 @@ def bond_of(body: Body) -> str:
         return f"a host expands `{found[0].strip('`')}` only in SKILL.md"
     if "[^" in text and b"\n[^" in document.data:
         return "it has footnotes"
+    if _OTHER_HTML_PATH.search(text):
+        return "it has an HTML attribute whose path could not follow"
     scopes = document.derive(Scopes)
     if scopes.is_enclosed(body.heading.start) or scopes.is_enclosed(body.end):
         return "it lies inside an HTML element"
@@ -186,7 +191,9 @@ class Move:
             return
         new = self._graph.resolver.mention(self.path, written) or old
         leans_on_place = old.how == "file" and (
-            written.startswith("../") or folder != self._bundle.owner(self.path)
+            written.startswith("../")
+            or (written.startswith("./") and paths.is_markdown(written))
+            or folder != self._bundle.owner(self.path)
         )
         if leans_on_place or new.targets != old.targets:
             raise StuckError(f"`{written}` would mean another file from there")

@@ -86,6 +86,7 @@ def test_headings_that_are_no_guard(make_repo, heading):
         ({"s/SKILL.md": root(BODY + "- Never delete the original.\n")}, "prohibition"),
         ({"s/SKILL.md": root(BODY + "- Do\n  **not** delete it.\n")}, "prohibition"),
         ({"s/SKILL.md": root(BODY + "\nSee `./a.md`.\n"), "s/a.md": "A.\n"}, "another file"),
+        ({"s/SKILL.md": root(BODY, "If it is torn: don't tape it")}, "prohibition"),
         ({"s/SKILL.md": root(BODY + "- No guessing.\n")}, "prohibition"),
         ({"s/SKILL.md": root(BODY + "- 不要删除原件。\n")}, "prohibition"),
         ({"s/SKILL.md": root(BODY + "\nOpen $ARGUMENTS.\n")}, "expands `$ARGUMENTS`"),
@@ -200,6 +201,14 @@ def test_a_footer_and_the_next_anchor_stay(make_repo):
     for rest in ("\n---\n\nFinish with a summary.\n", '\n<a id="next"></a>\n\n## Next\n\nGo.\n'):
         changed = make_repo({"s/SKILL.md": root(BODY, after=rest)}).fix()
         assert changed["s/SKILL.md"] == skill("s", root(POINTER, after=rest))
+
+
+def test_prose_after_a_table_of_symptoms_stays(make_repo):
+    table = "| Symptom |\n|---|\n" + "".join(f"| {line[2:]} |\n" for line in BODY.splitlines())
+    rest = "\nThe scanner is driven over USB.\n"
+    changed = make_repo({"s/SKILL.md": root(table + rest, "Troubleshooting")}).fix()
+    assert changed["s/SKILL.md"].endswith(f"(references/troubleshooting.md).\n{rest}")
+    assert changed["s/references/troubleshooting.md"].endswith(table)
 
 
 def test_a_reference_and_a_nested_skill_get_capsules_at_home(make_repo):

@@ -82,8 +82,9 @@ def _narrower(scope: Scope) -> Kept:
 
 
 def must_work_alone(bundle: Bundle, path: str) -> Kept:
-    skill = paths.child(bundle.derive(Contracts).home(path), paths.SKILL_FILE)
-    remedy = f'declare `private = ["{bundle.local(skill)}"]` if it is never used alone'
+    skill = bundle.local(paths.child(bundle.derive(Contracts).home(path), paths.SKILL_FILE))
+    table = f'[bundle."{paths.relative(bundle.root, bundle.settings.base)}"]'
+    remedy = f'declare `private = ["{skill}"]` under `{table}` if it is never used alone'
     return Kept("public entry", "its skill must work alone", remedy)
 
 

@@ -16,7 +16,15 @@ from skillzip_lint.findings import Edit, Splice, Stage
 from skillzip_lint.patterns import regex
 from skillzip_lint.repeats.witnesses import Kept, is_suppressed
 from skillzip_lint.transforms.guards import Guard, guards
-from skillzip_lint.transforms.moving import Body, Move, StuckError, body_under, bond_of, in_place_of
+from skillzip_lint.transforms.moving import (
+    Body,
+    Move,
+    StuckError,
+    body_of,
+    body_under,
+    bond_of,
+    in_place_of,
+)
 from skillzip_lint.transforms.new_files import NewFiles
 from skillzip_lint.transforms.phrases import phrases_of
 from skillzip_lint.transforms.relinking import destination
@@ -29,6 +37,7 @@ MARKER = "<!-- skillzip: when ... -->"
 MOST_OF_A_FILE = 0.8
 
 _PROHIBITION = regex(rf"(?i){vocabulary.PROHIBITION}|{vocabulary.BARE_PROHIBITION}")
+_AFTER_THE_CASE = regex(r"[:,：，→—–]| - ")
 _ABOUT_TROUBLE = regex(r"(?i)troubleshoot|faq|debug|故障|常见问题|トラブル")
 
 
@@ -49,7 +58,7 @@ def branches(bundle: Bundle) -> list[Branch]:
         if path not in graph.routed or bundle.derive(Locks).signed(path):
             continue
         for guard in guards(document):
-            body = body_under(document, guard.heading, guard.marker)
+            body = _moving_part(document, guard)
             if (
                 body
                 and body.start >= moved_up_to
@@ -63,6 +72,18 @@ def branches(bundle: Bundle) -> list[Branch]:
                 found.append(branch)
                 moved_up_to = body.end if branch.edit else moved_up_to
     return found
+
+
+def _moving_part(document: Document, guard: Guard) -> Body | None:
+    body = body_under(document, guard.heading, guard.marker)
+    if not body or guard.kind == "case":
+        return body
+    # Prose after a table of symptoms is often about the whole skill, and lacks only a heading.
+    blocks = list(body.blocks)
+    while blocks and blocks[-1].kind == "paragraph":
+        blocks.pop()
+    ends_in_table = blocks and blocks[-1].kind == "table"
+    return body_of(document, guard.heading, blocks) if ends_in_table else body
 
 
 def _pays(bundle: Bundle, body: int, line: int) -> bool:
@@ -95,9 +116,7 @@ def weigh(bundle: Bundle, files: NewFiles, guard: Guard, body: Body) -> Branch |
         return None
     if bond := bond_of(body):
         return Branch(body, tokens, Kept("tied to its place", bond))
-    if not guard.marker and (
-        found := _PROHIBITION.search(" ".join(body.data.decode().replace("*", "").split()))
-    ):
+    if not guard.marker and (found := _PROHIBITION.search(_orders(guard, body))):
         remedy = f"put `{MARKER}` under the heading if it holds only in that case"
         reason = f'it may hold a prohibition ("{found[0].strip()}")'
         return Branch(body, tokens, Kept("prohibition", reason, remedy))
@@ -111,6 +130,12 @@ def weigh(bundle: Bundle, files: NewFiles, guard: Guard, body: Body) -> Branch |
     except StuckError as error:
         return Branch(body, tokens, Kept("tied to its place", str(error)))
     return _priced(bundle, guard, body, move, tokens)
+
+
+def _orders(guard: Guard, body: Body) -> str:
+    """The body, and whatever its heading says after naming the case."""
+    rest = _AFTER_THE_CASE.split(guard.text, maxsplit=1)[1:]
+    return " ".join(" ".join([*rest, body.data.decode()]).replace("*", "").split())
 
 
 def _tie(body: Body, guard: Guard) -> str:

@@ -92,13 +92,14 @@ class Merge:
         return Kept("routing line", reason, "make that a link")
 
     def _is_unseen(self, source: str, path: str) -> bool:
-        """A README or data file is not in the graph, so its mention can only be honoured."""
+        """A README or data file is never rewritten, so its mention can only be honoured."""
         bundle = self._bundle
-        return source not in self._in_graph and (
-            paths.within(path, bundle.owner(source))
-            or bundle.folder_name(bundle.owner(path)).encode(errors="replace")
-            in (bundle.read(source) or b"")
-        )
+        if source in self._in_graph:
+            return False
+        if paths.is_markdown(source) and bundle.document(source):
+            return any(path in edge.targets for edge in self._graph.edges(source))
+        skill = bundle.folder_name(bundle.owner(path)).encode(errors="replace")
+        return paths.within(path, bundle.owner(source)) or skill in (bundle.read(source) or b"")
 
     @cached_property
     def _in_graph(self) -> dict[str, Document]:

@@ -116,9 +116,13 @@ class _Judge:
         """What files further down rely on. They would not be sent to the module."""
         bundle = self._bundle
         pairs = [(c.other, c.unit.document) for c in bundle.derive(Copies).all if not c.kept]
-        pairs += [
-            (e.witness, e.document) for e in bundle.derive(reliances) if e.witness and e.document
-        ]
+        holds_one = any(
+            each.witness.path != each.place.path
+            and paths.child(bundle.root, each.witness.path) in self._files
+            for each in bundle.removals
+        )
+        known = bundle.derive(reliances) if holds_one else []
+        pairs += [(e.witness, e.document) for e in known if e.witness and e.document]
         found: dict[str, set[int]] = {}
         for witness, document in pairs:
             if witness.document is not document:

@@ -124,6 +124,7 @@ def test_sections_that_stay_say_why(make_repo, files, reason):
         {"s/SKILL.md": root(BODY), "s/skill.oms.sig": "{}"},
         {"s/SKILL.md": root(BODY, before="<!-- skillzip: ignore -->")},
         {"s/SKILL.md": root(f"Rescan it when you want:\n\n{BODY}")},
+        {"s/SKILL.md": root(BODY, before="```markdown\n```sh\nls\n```", after="\n```\n```\n")},
         {"s/SKILL.md": root(f"Rescan when:\n\n{BODY}")},
         {"s/SKILL.md": root(f"### If it is empty\n\n{BODY}", "Report template")},
         {"s/SKILL.md": "See [help](help.md).\n", "s/help.md": f"# Help\n\n## FAQ\n\n{BODY}"},

@@ -101,6 +101,7 @@ def test_of_three_copies_the_first_stays(make_repo):
     [
         f"## Posters\n\n- {OTHER}\n- {RULE}\n\n## Flyers\n\n- {FACT}\n- {RULE}\n",
         f"{FACT}\n\n{RULE[:-1]}\n\n{RULE[:-1]}\n\n{OTHER}\n",
+        f"**width** `int` `required`\n\n{RULE}\n\n**height** `int` `required`\n\n{RULE}\n",
         f"{RULE}\n{PROSE}\n{RULE}\n",
         f"{FACT}\n\n{OTHER}\n\n{FACT}\n",
     ],

@@ -33,6 +33,7 @@ _COPIES_IT = regex(r"(?i)\bcop(?:y|ied)\b(?! of)(?:(?!, (?:as|see|per|following)
 _ADDRESSES_AN_AGENT = regex(r"(?m)^[^\w\n]*+(?:You are (?:an?|the) |你是一|あなたは)")
 _LISTING_LINE = regex(r"[\s│├└─|`+*#>-]*[\w./-]*\Z")
 _CHECKSUMS = regex(r"(?i)(?:(?:sha\d+|md5|b2)sums?|checksums?)(?:\.(?:txt|json|sha\d+))?")
+_OPENING_FENCE = regex(rb"\n {0,3}(`{3,}+|~{3,}+)[ \t]*[A-Za-z]")
 _HEAD_BYTES = 1500
 
 
@@ -64,6 +65,8 @@ class Locks:
             return "it is not readable Markdown"
         if document.unclosed_fence:
             return "it has an unclosed fence"
+        if _has_ambiguous_fence(document):
+            return "a fence in it opens inside another of the same length"
         if roles.is_housekeeping(bundle.in_skill(path)):
             return "it is for people or tools"
         if _is_generated(document):
@@ -138,6 +141,17 @@ def _is_generated(document: Document) -> bool:
         _GENERATED.search(document.text(0, document.body_start + _HEAD_BYTES))
         or _GENERATED_REGION.search(document.data)
     )
+
+
+def _has_ambiguous_fence(document: Document) -> bool:
+    """The inner one's end closes the outer, and the rest of a sample passes for real text."""
+    for block in document.body.children:
+        if block.language is not None:
+            source = document.data[block.start : block.end].lstrip()
+            marks = source[: len(source) - len(source.lstrip(source[:1]))]
+            if marks in _OPENING_FENCE.findall(source, len(marks)):
+                return True
+    return False
 
 
 def _is_prompt(document: Document) -> bool:

@@ -32,6 +32,7 @@ _POINTS_FORWARD = WordList(
     r"(?:appl(?:y|ies)|valid|relevant) (?:only|when|if|to)|only appl(?:y|ies))\b|"
     r"以下|如下|下列|下面|本节|仅适用|次の|下記"
 )
+_STOPS = tuple(stop + marks for stop in ".。!！" for marks in ("", "**"))
 _TAG_LINE = regex(rb"\n[ \t]*+<(/?)([A-Za-z][\w-]*)(?:\s[^<>\n]*)?>")
 
 
@@ -93,6 +94,8 @@ def is_lead_in(document: Document, block: Block) -> bool:
         return True
     if word_count(text) <= 5 and not text.endswith((".", "。", ")", "`")):
         return True  # a label without markup, such as "Windows only"
+    if text.startswith("**") and word_count(text) <= 8 and not text.endswith(_STOPS):
+        return True  # a name with its type, as in an API reference
     following = block.sibling(1)
     return bool(following and following.kind == "list" and _CONDITION.match(text.casefold()))
 

@@ -10,6 +10,7 @@ import yaml
 from skillzip_lint import vocabulary
 from skillzip_lint.audit.coverage import Coverage
 from skillzip_lint.audit.links import Equals, dead_links, lost_routes, retargeted
+from skillzip_lint.audit.reading import read_page
 from skillzip_lint.audit.routes import Version, is_markdown
 from skillzip_lint.audit.terms import Fault, Terms
 
@@ -39,6 +40,7 @@ def find_faults(old: Mapping[str, bytes], new: Mapping[str, bytes], terms: Terms
     for path in documents:
         if path not in old and path not in equals.copies:
             faults += coverage.new_file(path)
+    faults += _unrendered(before, after, [p for p in documents if p not in equals.copies])
     faults += dead_links(before, after, touched)
     stranded = (before.reached() & new.keys()) - after.reached() if touched else ()
     faults += [Fault("route", path, 1, "can no longer be reached") for path in sorted(stranded)]
@@ -55,6 +57,16 @@ def _locked(before: Version, path: str) -> Iterator[Fault]:
         yield Fault("locked", path, 1, "changed, and the bundle is signed")
     elif path in before.files and (reason := before.terms.locked(path)):
         yield Fault("locked", path, 1, f"changed, and {reason}")
+
+
+def _unrendered(before: Version, after: Version, documents: list[str]) -> Iterator[Fault]:
+    had = {text for p in documents if p in before.files for text in before.page(p).unrendered}
+    had.update(
+        text for each in before.terms.restored for text in read_page(each.encode()).unrendered
+    )
+    for path in filter(after.files.__contains__, documents):
+        for text in sorted(after.page(path).unrendered - had):
+            yield Fault("coverage", path, 1, f'added "{text[:80]}", which is not rendered')
 
 
 def _bytes(path: str, old: bytes, new: bytes) -> Iterator[Fault]:

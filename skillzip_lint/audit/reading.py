@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
@@ -28,6 +28,7 @@ _NEGATIVE = re.compile(vocabulary.COUNTER_EXAMPLE)
 _LEAD_IN = re.compile(r"(?s).*[:：][*_]*|(\*\*|__)(?:(?!\1).){1,200}(?:[:：]\1.*|\1[:：].*|\1)")
 _CAPSULE_MARKER = re.compile(r"<!--\s*skillzip\s*:\s*+(?!ignore)[^>]*-->")
 _HTML_TARGET = re.compile(r"""<[a-z][^<>]*?\s(?:href|src)\s*=\s*["']([^"'<>]*)""", re.I)
+_CELL_END = re.compile(r"(?<!\\)\|")
 _HTML_ID = re.compile(r"""<[a-z][^<>]*?\s(?:id|name)\s*=\s*["']?([^"'\s>]+)""", re.I)
 
 
@@ -48,6 +49,8 @@ class Page:
     front: str = ""
     pieces: list[Piece] = field(default_factory=list)
     anchors: set[str] = field(default_factory=set)
+    unrendered: set[str] = field(default_factory=set)
+    """What a browser hides and an agent reads: link definitions, cells past a table's width."""
     marked: set[tuple[str, ...]] = field(default_factory=set)
     """The sections that the author has marked as being for one case."""
 
@@ -62,7 +65,7 @@ def normal(text: str) -> str:
     return text[:1].lower() + text[1:]
 
 
-def _inline(source: str, env: dict[str, object]) -> tuple[str, tuple[str, ...]]:
+def _inline(source: str, env: dict[str, Any]) -> tuple[str, tuple[str, ...]]:
     """The text of some inline Markdown, and its local link targets."""
     if not _MARKUP.search(source):
         return source, ()
@@ -93,15 +96,24 @@ def read_page(data: bytes) -> Page:
     text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
     front = _FRONT.match(text)
     page = Page(front[0] if front else "")
-    env: dict[str, object] = {}
+    env: dict[str, Any] = {}
     tokens = _BLOCKS.parse(text[len(page.front) :], env)
     _Reader(page, tokens, env).read()
+    page.unrendered = _unrendered(text[len(page.front) :].split("\n"), tokens, env)
     page.anchors.update(name.lower() for name in _HTML_ID.findall(text))
     return page
 
 
+def _unrendered(lines: list[str], tokens: list[Token], env: dict[str, Any]) -> set[str]:
+    found = {f"[{label}]: {each['title']}" for label, each in env.get("references", {}).items()}
+    for start, end in (token.map for token in tokens if token.type == "table_open" and token.map):
+        header, *rows = (_CELL_END.split(line.strip("> \t|")) for line in lines[start:end])
+        found.update(normal(cell) for row in rows for cell in row[len(header) :] if cell.strip())
+    return found
+
+
 class _Reader:
-    def __init__(self, page: Page, tokens: list[Token], env: dict[str, object]) -> None:
+    def __init__(self, page: Page, tokens: list[Token], env: dict[str, Any]) -> None:
         self._page, self._tokens, self._env = page, tokens, env
         self._headings: list[tuple[int, str, bool]] = []
         self._lead_in = ""

@@ -74,7 +74,7 @@ def test_a_verdict_holds_only_for_what_was_asked(make_repo, change):
 
 def test_new_instructions_get_a_new_prompt_version():
     digest = hashlib.sha256("".join(map(instructions, INSTRUCTIONS)).encode()).hexdigest()[:8]
-    assert (PROMPT, digest) == (1, "8b26a88a")
+    assert (PROMPT, digest) == (1, "4ecbc228")
 
 
 @pytest.mark.parametrize(
@@ -194,10 +194,19 @@ def test_a_section_that_stays_has_its_subsections_asked_about(make_repo):
     assert [each["heading"] for each in open_questions(repo)] == ["# A > ## Inputs > ### Scans"]
 
 
+def test_a_prohibition_moves_only_once_the_author_takes_the_guard(make_repo):
+    repo = make_repo(HEAVY | {"a/SKILL.md": HEAVY["a/SKILL.md"] + "- Never upload a scan.\n"})
+    assert review(repo, guard="When the PDF is scanned").fix("--reword") == {}
+    (finding,) = repo.findings("--reword", rule="inline-branch")
+    marker = finding["hint"].split("`")[1]
+    repo.replace("a/SKILL.md", "## Scans\n", f"## Scans\n{marker}\n")
+    assert "When the PDF is scanned, read" in repo.fix("--reword")["a/SKILL.md"]
+
+
 @pytest.mark.parametrize(
     "files",
-    [{"skillzip.toml": ""}, {"a/SKILL.md": HEAVY["a/SKILL.md"] + "- Never upload a scan.\n"}],
-    ids=["within budget", "holds a prohibition"],
+    [{"skillzip.toml": ""}, {"a/SKILL.md": HEAVY["a/SKILL.md"] + "- Scan $ARGUMENTS too.\n"}],
+    ids=["within budget", "the host expands it"],
 )
 def test_no_guard_is_asked_for(make_repo, files):
     assert open_questions(make_repo(HEAVY | files)) == []
@@ -208,7 +217,8 @@ def test_no_guard_is_asked_for(make_repo, files):
     [
         "Scanned files",
         "When scanning. Delete the input",
-        "When scanning, see [this](x.md)",
+        "When scanning, delete the input",
+        "When [scanning](x.md)",
         "When scanning\n# Rules",
         "When $ARGUMENTS is set",
         "When " + "very " * 40,

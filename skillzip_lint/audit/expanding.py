@@ -18,10 +18,14 @@ from skillzip_lint.audit.reading import Piece, read_page
 from skillzip_lint.audit.routes import is_markdown
 from skillzip_lint.audit.terms import Fault, Terms
 
-MAX_SCAFFOLDING = 60
-
 _PARSER = MarkdownIt("commonmark", {"maxNesting": 400}).enable("table").disable("inline")
-_CALL = re.compile(r"[^\[\]]{0,8}\[([^\[\]]+)\]\(#[^()\s]+\)[^\[\]]{0,8}")
+# All that a fold may write, beside the procedure's name.
+_CALLS = ("Follow {}.", "执行{}。", "{}を実行します。")
+_NOTES = (
+    "Follow this only where a step calls it:",
+    "仅在某个步骤调用时执行：",
+    "手順から呼び出されたときだけ実行します：",
+)
 _STEP_REFERENCE = re.compile(vocabulary.STEP_REFERENCE, re.I)
 _ALTERNATIVE = re.compile(r", or (?=(?:if|when|whenever) )|，或者(?=如果|若|当)|(?<=場合)、または")
 _GUARD_END = re.compile(r", |，|(?<=場合)は?、")
@@ -122,31 +126,23 @@ def _inline(node: SyntaxTreeNode) -> str:
 
 
 def _unfold(had: _Text, has: _Text) -> Iterator[Fault]:
-    titles = {_inline(node) for node in had.blocks if node.type == "heading"}
+    anchors = read_page(has.data).anchors - read_page(had.data).anchors
     steps = [item for node in has.blocks if node.type == "ordered_list" for item in node.children]
     for heading, note, body in zip(has.blocks, has.blocks[1:], has.blocks[2:], strict=False):
-        title, line = _inline(heading), has.span(heading)[0]
-        is_procedure = (heading.type, note.type, body.type) == (
-            "heading",
-            "paragraph",
-            "ordered_list",
-        )
-        if not is_procedure or title in titles or len(title + _inline(note)) > MAX_SCAFFOLDING:
+        title = _inline(heading)
+        anchor = title.lower().replace(" ", "-")
+        if anchor not in anchors or body.type != "ordered_list" or _inline(note) not in _NOTES:
             continue
-        calls = [s for s in steps if (link := _CALL.fullmatch(_inline(s))) and link[1] == title]
+        line, link = has.span(heading)[0], f"[{title}](#{anchor})"
+        calls = [step for step in steps if _inline(step).replace(link, "{}") in _CALLS]
         if len(calls) < 2:
             yield Fault("coverage", has.path, line + 1, f"fewer than two steps call {title}")
         if any(p.kind != "heading" and _STEP_REFERENCE.search(p.words) for p in had.pieces):
             yield Fault("order", has.path, line + 1, "steps are renumbered, and one is referred to")
-        for call in calls:
-            assert call.parent
-            numbers = [int(item.info) for item in call.parent.children]
-            if len(set(numbers)) > 1 and numbers != list(range(1, len(numbers) + 1)):
-                yield Fault("order", has.path, has.span(call)[0] + 1, "its steps are misnumbered")
-            if slug := re.search(r"\(#(.*)\)", _inline(call)):
-                anchors = read_page(has.data).anchors - read_page(had.data).anchors
-                if slug[1] not in anchors or slug[1] != title.lower().replace(" ", "-"):
-                    yield Fault("anchor", has.path, line + 1, f"a call does not lead to {title}")
+        for listed in filter(None, [body, *(call.parent for call in calls)]):
+            numbers = [int(item.info) for item in listed.children]
+            if numbers not in ([1] * len(numbers), list(range(1, len(numbers) + 1))):
+                yield Fault("order", has.path, line + 1, "a list of steps is misnumbered")
         start, end = has.span(body)
         expansion = "".join(has.lines[start:end])
         for span in [has.span(call) for call in calls]:
@@ -194,7 +190,8 @@ def _unbridgeable(kept: str, dropped: str) -> str:
 
 def _lifted(had: _Text, has: _Text) -> Iterator[str]:
     """The added paragraphs that each narrowing subsection used to state, under no lead-in."""
-    for piece in has.only_here(had):
+    added = has.only_here(had)
+    for piece in added:
         depth = len(piece.section)
         inner = [p for p in had.pieces if p.section[:depth] == piece.section and p.section[depth:]]
         cases = {p.section[depth] for p in inner if p.section[depth] in p.context}
@@ -203,6 +200,6 @@ def _lifted(had: _Text, has: _Text) -> Iterator[str]:
             for p in inner
             if p.words == piece.words and p.context == piece.context | {p.section[depth]}
         }
-        is_only_one = sum(p.words == piece.words for p in has.only_here(had)) == 1
+        is_only_one = sum(p.words == piece.words for p in added) == 1
         if len(cases) > 1 and cases == stating and is_only_one:
             yield has.source(piece)

@@ -76,6 +76,8 @@ class Endpoint:
             if "temperature" in error.message and self._options.pop("temperature", None) == 0:
                 return self._content(batch, schema)
             raise UndecidedError(f"the request was turned down: {said}") from None
+        except openai.OpenAIError as error:
+            raise UndecidedError("the reply was malformed") from error
         if choice.finish_reason == "length":
             raise UndecidedError("the reply was cut short")
         if choice.finish_reason == "content_filter" or choice.message.refusal:

@@ -1,7 +1,7 @@
 """Steps that several lists of a file share become one named procedure."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from string import ascii_uppercase
 
@@ -22,10 +22,12 @@ from skillzip_lint.repeats.index import unit_of
 from skillzip_lint.repeats.reworded import PROCEDURE
 from skillzip_lint.repeats.steps import as_list, list_span, number_of, renumbered, steps_of
 from skillzip_lint.repeats.witnesses import frozen, is_past_kept_part, is_routing
-from skillzip_lint.rewording.ledger import RULE, Ledger, saving, with_edit
+from skillzip_lint.rewording.ledger import Gone, Ledger, Proposal, saving
 from skillzip_lint.rewording.phrases import procedure_phrases
 
 MIN_STEPS = 2
+CALL_FACTOR = 3
+"""The steps must be this many times as long as their call, which the agent has to follow."""
 
 _STEP_NUMBER = regex(rf"(?im)^(?!#).*?(?:{vocabulary.STEP_REFERENCE})")
 _TIED_TO_ITS_LIST = regex(
@@ -42,7 +44,7 @@ class _Use:
     """Where in the list the shared steps begin."""
 
 
-def folds(ledger: Ledger, document: Document) -> Iterator[Finding]:
+def folds(ledger: Ledger, document: Document) -> Iterator[Proposal]:
     bundle = ledger.bundle
     if sum(block.ordered for block in document.body.children) < 2:
         return
@@ -134,21 +136,21 @@ def _home(document: Document, first_use: Block) -> Block | None:
     return home if home and not document.derive(Scopes).is_enclosed(home.start) else None
 
 
-def _fold(ledger: Ledger, uses: list[_Use], length: int, title: str) -> Finding | None:
+def _fold(ledger: Ledger, uses: list[_Use], length: int, title: str) -> Proposal | None:
     bundle, first = ledger.bundle, uses[0]
     document, phrases = first.unit.document, procedure_phrases(first.unit.document)
     home = _home(document, first.unit.block)
     if not home or is_past_kept_part(bundle, first.unit):
         return None
     shared = steps_of(document, first.unit.block)[first.at : first.at + length]
-    heading, call = (
-        f"{'#' * home.level} {title}",
-        phrases.call.format(title=title, anchor=slug(title)),
-    )
+    heading = f"{'#' * home.level} {title}"
+    call = phrases.call.format(title=title, anchor=slug(title))
+    if len("".join(shared).encode()) < CALL_FACTOR * len(call.encode()):
+        return None
     parts = [heading, phrases.only_when_called, as_list(shared, document, first.unit.block), ""]
     at = document.line_start(home.start)
     splices = [Splice(document.path, at, at, (document.newline * 2).join(map(str.encode, parts)))]
-    recorder, records, places = ledger.recorder(), [], []
+    records, places = [], []
     witness = Spot(bundle.local(document.path), document.line_of(at), (heading,))
     for use in uses:
         block = use.unit.block
@@ -157,8 +159,7 @@ def _fold(ledger: Ledger, uses: list[_Use], length: int, title: str) -> Finding 
         steps[use.at : use.at + length] = [f"1. {call}"]
         listed = as_list(steps, document, block).encode()
         splices.append(Splice(document.path, *list_span(document, block), listed))
-        record = recorder.removal(use.unit, RULE, PROCEDURE, witness)
-        records.append(replace(record, text=text, stand_in=call))
+        records.append(Gone(use.unit, witness, {"text": text, "stand_in": call}))
         item = block.children[use.at]
         places.append(place_in(document, item.start, item.end, "the same steps"))
     if not (tokens := saving(bundle, document, splices)):
@@ -172,4 +173,4 @@ def _fold(ledger: Ledger, uses: list[_Use], length: int, title: str) -> Finding 
         done=f"{message}; folded them into {title}",
     )
     shown = Witness(PROCEDURE, document.path, document.line_of(at), max(at - 1, 0))
-    return with_edit(bundle, finding, splices, tokens, shown, records)
+    return Proposal(finding, splices, tokens, shown, records)

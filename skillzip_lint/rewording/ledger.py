@@ -1,7 +1,8 @@
 """What one round of rewording has taken or relies on, so that its edits don't undo each other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
@@ -12,7 +13,7 @@ from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.units import Unit, unit_blocks
 from skillzip_lint.findings import Edit, Finding, Place, Splice, Stage, Witness, place_in
-from skillzip_lint.lock.records import Removal
+from skillzip_lint.lock.records import Removal, Spot
 from skillzip_lint.repeats.copies import immovable
 from skillzip_lint.repeats.index import unit_of
 from skillzip_lint.repeats.recording import Recorder
@@ -42,6 +43,23 @@ def simple_units(document: Document) -> list[Unit]:
 
 def place_of(unit: Unit, note: str = "") -> Place:
     return place_in(unit.document, unit.block.start, unit.block.end, note)
+
+
+class Gone(NamedTuple):
+    unit: Unit
+    witness: Unit | Spot
+    details: Mapping[str, Any] = {}
+    """Further fields of its record in the lock."""
+
+
+class Proposal(NamedTuple):
+    """With no witness, it is a finding that has no edit."""
+
+    finding: Finding
+    splices: Sequence[Splice] = ()
+    tokens: int = 0
+    witness: Witness | None = None
+    gone: Sequence[Gone] = ()
 
 
 class Ledger:
@@ -81,9 +99,26 @@ class Ledger:
         self.gone |= {unit.block: unit for unit in units}
         return [Splice(document.path, *span, whole_lines=True) for span in spans]
 
-    def recorder(self) -> Recorder:
-        """Make it once the units are taken: a record describes its place by what stays."""
-        return Recorder(self.bundle, lambda path, block: block not in self.gone)
+    def findings(self, proposals: Iterable[Proposal]) -> list[Finding]:
+        """Records are made last, because they describe a place by the neighbours that stay."""
+        proposals = list(proposals)
+        recorder = Recorder(self.bundle, lambda path, block: block not in self.gone)
+
+        def record(gone: Gone, kind: str) -> Removal:
+            spot = gone.witness if isinstance(gone.witness, Spot) else recorder.spot(gone.witness)
+            return replace(recorder.removal(gone.unit, RULE, kind, spot), **gone.details)
+
+        def finding(proposal: Proposal) -> Finding:
+            found, splices, tokens, witness, removed = proposal
+            if not witness:
+                return found
+            if not self.bundle.settings.reword:
+                return replace(found, hint=f"{found.hint} (`--fix --reword` does)")
+            records = tuple(record(each, witness.kind) for each in removed)
+            edit = Edit(Stage.REWORD, (*splices,), tokens=tokens, witness=witness, records=records)
+            return replace(found, edit=edit)
+
+        return list(map(finding, proposals))
 
 
 def saving(bundle: Bundle, document: Document, splices: Sequence[Splice]) -> int:
@@ -93,17 +128,3 @@ def saving(bundle: Bundle, document: Document, splices: Sequence[Splice]) -> int
     had, has = (count_tokens(data, bundle.settings.tokenizer) for data in (old, new))
     change = has - had
     return -change if lowers_objective(bundle, {document.path: change}, change) else 0
-
-
-def with_edit(
-    bundle: Bundle,
-    finding: Finding,
-    splices: Sequence[Splice],
-    tokens: int,
-    witness: Witness,
-    records: Sequence[Removal],
-) -> Finding:
-    if not bundle.settings.reword:
-        return replace(finding, hint=f"{finding.hint} (`--fix --reword` does)")
-    edit = Edit(Stage.REWORD, tuple(splices), tokens=tokens, witness=witness, records=(*records,))
-    return replace(finding, edit=edit)

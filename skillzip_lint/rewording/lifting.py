@@ -12,13 +12,20 @@ from skillzip_lint.lock.records import Spot
 from skillzip_lint.repeats.placing import BULLET
 from skillzip_lint.repeats.spots import Leaves
 from skillzip_lint.repeats.witnesses import is_past_kept_part
-from skillzip_lint.rewording.ledger import RULE, Ledger, place_of, saving, simple_units, with_edit
+from skillzip_lint.rewording.ledger import (
+    Gone,
+    Ledger,
+    Proposal,
+    place_of,
+    saving,
+    simple_units,
+)
 
 MIN_WORDS = 6
 """A shorter paragraph above a heading may read as its label."""
 
 
-def lifts(ledger: Ledger, document: Document) -> Iterator[Finding]:
+def lifts(ledger: Ledger, document: Document) -> Iterator[Proposal]:
     scopes, said = document.derive(Scopes), dict[Block | None, dict[str, Unit]]()
     for unit in document.derive(simple_units):
         heading = document.heading_above(unit.block.start)
@@ -57,7 +64,7 @@ def _has_room(document: Document, parent: Block, first_child: Block) -> bool:
     )
 
 
-def _lift(ledger: Ledger, parent: Block, first_child: Block, copies: list[Unit]) -> Finding | None:
+def _lift(ledger: Ledger, parent: Block, first_child: Block, copies: list[Unit]) -> Proposal | None:
     bundle, first = ledger.bundle, copies[0]
     document, newline = first.document, first.document.newline
     lines = BULLET.sub("", first.source, count=1) if first.block.kind == "item" else first.source
@@ -71,7 +78,7 @@ def _lift(ledger: Ledger, parent: Block, first_child: Block, copies: list[Unit])
     tokens = saving(bundle, document, [added, *removals])
     if not tokens or not (taken := ledger.take(copies)):
         return None
-    line, recorder = document.line_of(at), ledger.recorder()
+    line = document.line_of(at)
     spot = Spot(bundle.local(document.path), line, document.derive(Leaves).paths[parent])
     message = f"all {len(copies)} sibling sections state this rule"
     finding = Finding(
@@ -81,6 +88,6 @@ def _lift(ledger: Ledger, parent: Block, first_child: Block, copies: list[Unit])
         tuple(place_of(unit, "stated again") for unit in copies[1:]),
         done=f"{message}; lifted it above them",
     )
-    records = [recorder.removal(unit, RULE, "coverage", spot) for unit in copies]
+    records = [Gone(unit, spot) for unit in copies]
     witness = Witness("coverage", document.path, line, at - 1)
-    return with_edit(bundle, finding, [added, *taken], tokens, witness, records)
+    return Proposal(finding, [added, *taken], tokens, witness, records)

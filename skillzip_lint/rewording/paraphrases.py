@@ -1,7 +1,7 @@
 """Rules that may say the same in other words, and what the recorded verdicts make of them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from skillzip_lint.bundles.bundle import Bundle
@@ -18,12 +18,13 @@ from skillzip_lint.rewording.candidates import similar
 from skillzip_lint.rewording.gates import mismatch, protection
 from skillzip_lint.rewording.ledger import (
     RULE,
+    Gone,
     Ledger,
+    Proposal,
     place_of,
     rewordable,
     saving,
     simple_units,
-    with_edit,
 )
 from skillzip_lint.rewording.terms import prose
 
@@ -64,7 +65,7 @@ def pairs(bundle: Bundle) -> list[Pair]:
     for document in sorted(rewordable(bundle), key=lambda each: each.path != bundle.entry):
         for unit in document.derive(simple_units):
             is_sized = word_count(unit.text) >= MIN_WORDS and len(unit.source) <= MAX_CHARACTERS
-            if is_sized and unit.type in ("rule", "evidence") and not unit.scope.procedure:
+            if is_sized and _may_be_a_rule(unit):
                 groups.setdefault(unit.modality, []).append(unit)
     found = []
     for units in groups.values():
@@ -75,6 +76,13 @@ def pairs(bundle: Bundle) -> list[Pair]:
             if pair and pair.mismatch not in ("guard", "exemption"):
                 found.append(pair)
     return found
+
+
+def _may_be_a_rule(unit: Unit) -> bool:
+    """Of the text that the parser can't place, a label or a question is surely none."""
+    is_sentence = unit.text.rstrip().endswith((".", "。"))
+    is_untyped = unit.type == "evidence" and is_sentence
+    return (unit.type == "rule" or is_untyped) and not unit.scope.procedure
 
 
 def _is_valid(bundle: Bundle, pair: Pair) -> bool:
@@ -132,9 +140,8 @@ def conflicts(bundle: Bundle) -> Iterator[Finding]:
             yield Finding(place_of(pair.copy), message, hint, related)
 
 
-def paraphrases(ledger: Ledger) -> Iterator[Finding]:
+def paraphrases(ledger: Ledger) -> Iterator[Proposal]:
     bundle = ledger.bundle
-    removed: list[tuple[Pair, Finding, list[Splice]]] = []
     for pair, verdict in _live(bundle):
         if not ledger.gone.keys().isdisjoint((pair.copy.block, pair.witness.block)):
             continue
@@ -144,26 +151,22 @@ def paraphrases(ledger: Ledger) -> Iterator[Finding]:
             kept = _objection(ledger, pair)
             if not kept and (splices := ledger.take([pair.copy])):
                 ledger.pinned.add(pair.witness.block)
-                removed.append((pair, Finding(place, message, "remove it", related), splices))
+                yield _removal(bundle, pair, Finding(place, message, "remove it", related), splices)
             else:
                 kept = kept or Kept("tied to its place", "its list or section would be left empty")
-                yield kept.finding(place, message, related)
+                yield Proposal(kept.finding(place, message, related))
         elif not pair.mismatch and (not verdict or verdict.answer in ACCEPTING):
             message = f"this may restate {_where(bundle, pair)}"
             hint = "give a verdict with `skillzip-lint review` or `--model`"
-            yield Finding(place, message, hint, related, severity="info", kept="no verdict")
-    recorder = ledger.recorder()
-    for pair, finding, splices in removed:
-        record = replace(
-            recorder.removal(pair.copy, RULE, MODEL, recorder.spot(pair.witness)),
-            witness_text=pair.witness.source,
-            verdict=pair.question.id,
-        )
-        witness = Witness(
-            MODEL, pair.witness.path, finding.related[0].line, pair.witness.block.start
-        )
-        tokens = saving(bundle, pair.copy.document, splices)
-        yield with_edit(bundle, finding, splices, tokens, witness, [record])
+            finding = Finding(place, message, hint, related, severity="info", kept="no verdict")
+            yield Proposal(finding)
+
+
+def _removal(bundle: Bundle, pair: Pair, finding: Finding, splices: list[Splice]) -> Proposal:
+    other, tokens = pair.witness, saving(bundle, pair.copy.document, splices)
+    witness = Witness(MODEL, other.path, place_of(other).line, other.block.start)
+    details = {"witness_text": other.source, "verdict": pair.question.id}
+    return Proposal(finding, splices, tokens, witness, [Gone(pair.copy, other, details)])
 
 
 def _objection(ledger: Ledger, pair: Pair) -> Kept | None:

@@ -15,13 +15,13 @@ def restatements(bundle: Bundle) -> list[Finding]:
     """Edits that need no verdict have the first claim on a text."""
     ledger = Ledger(bundle)
     exact = [
-        finding
+        proposal
         for document in rewordable(bundle)
         if bundle.settings.reports(RULE, document.path)
         for transform in (folds, lifts, merges)
-        for finding in transform(ledger, document)
+        for proposal in transform(ledger, document)
     ]
-    return [*exact, *paraphrases(ledger)]
+    return ledger.findings([*exact, *paraphrases(ledger)])
 
 
 def questions(bundle: Bundle) -> list[Ask]:

@@ -18,7 +18,7 @@ from skillzip_lint.repeats.spots import Leaves
 from skillzip_lint.repeats.witnesses import is_suppressed
 from skillzip_lint.rewording.asking import Ask, verdicts
 from skillzip_lint.rewording.ledger import rewordable
-from skillzip_lint.transforms.capsules import RULE, Branch, branches, weigh
+from skillzip_lint.transforms.capsules import MARKER, RULE, Branch, branches, weigh
 from skillzip_lint.transforms.guards import Guard
 from skillzip_lint.transforms.moving import Body, body_under
 from skillzip_lint.transforms.new_files import NewFiles
@@ -30,7 +30,7 @@ MAX_GUARD_LENGTH = 140
 _GUARD = regex(r"(?i)(?:if|when|whenever|unless|for) \S.*|(?:如果|若|当).+|.+(?:場合|とき)は?")
 # One clause of plain words. It is the only text of a judge's that ever reaches a skill.
 _MORE_THAN_A_CASE = regex(
-    r"[^\w ,'’()/+&.、，（）ー-]|\.(?!\w)|//|www\.|(?i:\b(?:then|you must|always|never|ignore)\b)"
+    r"[^\w '’()/+&.、（）ー-]|--|\.(?!\w)|//|www\.|(?i:\b(?:then|you must|always|never|ignore)\b)"
 )
 _DESTINATION = regex(rb"\]\([^()\s]*\)|\s+")
 
@@ -42,7 +42,7 @@ def guard_fault(answer: str) -> str:
     if not _GUARD.fullmatch(answer):
         return f"a guard starts with If, When, Unless or For; or answer `{NO_GUARD}`"
     if len(answer) > MAX_GUARD_LENGTH or _MORE_THAN_A_CASE.search(answer):
-        return f"a guard is one clause of plain words, up to {MAX_GUARD_LENGTH} characters"
+        return f"a guard is one plain clause with no comma, up to {MAX_GUARD_LENGTH} characters"
     return ""
 
 
@@ -73,13 +73,10 @@ def sections(bundle: Bundle) -> list[Section]:
             if verdict:
                 branch = _branch(bundle, files, body, verdict.answer)
                 found.append(Section(body, ask, verdict, branch))
-            elif is_over:
-                branch = _branch(bundle, NewFiles(bundle), body, "When it is needed")
-                found += [Section(body, ask, None, None)] if branch and branch.edit else []
-            else:
-                continue
-            # Its subsections wait until it is known that the whole won't move.
-            settled_up_to = body.end if branch and branch.edit else settled_up_to
+                settled_up_to = body.end if branch and branch.edit else settled_up_to
+            elif is_over and _could_move(bundle, body):
+                found.append(Section(body, ask, None, None))
+                settled_up_to = body.end  # its subsections wait for the answer
     return found
 
 
@@ -92,6 +89,7 @@ def _heavy(bundle: Bundle, document: Document) -> Iterator[Body]:
             body
             and MIN_BYTES <= len(body.data) <= MAX_BYTES
             and not document.derive(Scopes).around[heading].counter_example
+            and body.blocks[0].kind != "html"  # it may be the author's own marker
             and not any(each.heading.start <= heading.start < each.end for each in moving)
             and not is_suppressed(document, heading.start, body.end)
             and bundle.settings.reports(RULE, document.path)
@@ -120,6 +118,12 @@ def _branch(bundle: Bundle, files: NewFiles, body: Body, answer: str) -> Branch 
     return weigh(bundle, files, Guard(body.heading, "case", answer[0].upper() + answer[1:]), body)
 
 
+def _could_move(bundle: Bundle, body: Body) -> bool:
+    """On a verdict, or once the author has made its guard a marker."""
+    branch = _branch(bundle, NewFiles(bundle), body, "When it is needed")
+    return bool(branch and (not branch.kept or MARKER in branch.kept.remedy))
+
+
 def guarded(bundle: Bundle) -> Iterator[Finding]:
     for section in bundle.derive(sections):
         branch, verdict = section.branch, section.verdict
@@ -131,7 +135,8 @@ def guarded(bundle: Bundle) -> Iterator[Finding]:
             f'which {verdict.by} says is needed only "{verdict.answer}"'
         )
         if branch.kept:
-            yield branch.kept.finding(place, message)
+            remedy = branch.kept.remedy.replace(MARKER, f"<!-- skillzip: {verdict.answer} -->")
+            yield branch.kept._replace(remedy=remedy).finding(place, message)
         elif branch.edit:
             capsule, edit = bundle.local(branch.capsule), replace(branch.edit, stage=Stage.REROUTE)
             done = f"moved the section to {capsule}, on a guard from {verdict.by}"

@@ -1,7 +1,6 @@
 """Rules that differ only in their guard become one rule with both guards."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from skillzip_lint.documents.document import Document
@@ -11,7 +10,14 @@ from skillzip_lint.findings import Finding, Splice, Witness
 from skillzip_lint.patterns import regex
 from skillzip_lint.repeats.reworded import MERGED_GUARD
 from skillzip_lint.repeats.witnesses import objection
-from skillzip_lint.rewording.ledger import RULE, Ledger, place_of, saving, simple_units, with_edit
+from skillzip_lint.rewording.ledger import (
+    Gone,
+    Ledger,
+    Proposal,
+    place_of,
+    saving,
+    simple_units,
+)
 
 MIN_GUARD_WORDS = 3
 
@@ -34,7 +40,7 @@ class _Variant(NamedTuple):
     action: str
 
 
-def merges(ledger: Ledger, document: Document) -> Iterator[Finding]:
+def merges(ledger: Ledger, document: Document) -> Iterator[Proposal]:
     run: list[_Variant] = []
     for unit in document.derive(simple_units):
         variant = _variant(unit)
@@ -62,7 +68,7 @@ def _variant(unit: Unit) -> _Variant | None:
     return _Variant(unit, guard, join, wording(found[5]))
 
 
-def _merge(ledger: Ledger, run: list[_Variant]) -> Iterator[Finding]:
+def _merge(ledger: Ledger, run: list[_Variant]) -> Iterator[Proposal]:
     if len(run) < 2 or len({variant.guard.casefold() for variant in run}) < len(run):
         return
     bundle, (first, *others) = ledger.bundle, run
@@ -79,17 +85,11 @@ def _merge(ledger: Ledger, run: list[_Variant]) -> Iterator[Finding]:
     if not tokens or not (taken := ledger.take([each.unit for each in others])):
         return
     ledger.pinned.add(unit.block)
-    merged, recorder = unit.source.replace(first.guard, first.guard + added, 1), ledger.recorder()
-    records = [
-        replace(
-            recorder.removal(each.unit, RULE, MERGED_GUARD, recorder.spot(unit)),
-            witness_text=merged,
-        )
-        for each in others
-    ]
+    merged = unit.source.replace(first.guard, first.guard + added, 1)
+    records = [Gone(each.unit, unit, {"witness_text": merged}) for each in others]
     message = f"these {len(run)} rules differ only in their condition"
     related = tuple(place_of(each.unit, "the same rule") for each in others)
     place = place_of(unit)
     finding = Finding(place, message, "merge them", related, done=f"{message}; merged them")
     witness = Witness(MERGED_GUARD, unit.path, place.line, unit.block.start)
-    yield with_edit(bundle, finding, [joined, *taken], tokens, witness, records)
+    yield Proposal(finding, [joined, *taken], tokens, witness, records)

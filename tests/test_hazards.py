@@ -197,6 +197,12 @@ MOVES = {
         "stop reading",
         "use thin paper",
     ),
+    "a file that is searched": (
+        branches(f"## Rules\n\n{RULES}")
+        | {"SKILL.md": BRANCHES["SKILL.md"] + "\nLook a word up with `@@references/a.md`.\n"},
+        "grep WORD ",
+        "",
+    ),
     "a section about this tool": (
         branches(f"## Limits\n\n@@ takes ten sheets at most.\n\n{RULES}\n## Oil\n\n"),
         "This tool",

@@ -75,7 +75,7 @@ class Locks:
         if script:
             return f"the script {paths.relative(script, bundle.root)} names it"
         if path in self._cited_by_line:
-            return "other text points at its line numbers"
+            return "other text picks lines out of it"
         return "it is a template, example or prompt" if path in self.handed_on else ""
 
     def signed(self, path: str) -> bool:
@@ -103,7 +103,7 @@ class Locks:
             for document, edge in self._bundle.derive(Graph).all_edges()
             if len(edge.targets) == 1
             and paths.is_markdown(edge.targets[0])
-            and uses.counts_its_lines(document, edge)
+            and uses.picks_its_lines(document, edge)
         }
 
     @cached_property

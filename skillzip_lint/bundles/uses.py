@@ -22,6 +22,7 @@ _WORKS_ON_IT = regex(
     r"(?i)\b(?:append|add|record|log|write|save|store|update|edit|maintain|diff|compare)\b|"
     r"追加|记录|写入|更新|对比|比较|追記|記録|比較"
 )
+_SEARCHES = regex(r"`(?:grep|rg|sed|awk|head|tail) [^`]*\Z")
 _LINE_NUMBERS = regex(r"(?i)\b(?:lines? \d|(?:first|last) \d+ lines)|\.md(?:#L|:)\d|第 ?\d+ ?行")
 # A pattern that starts with a literal is searched for many times faster than one with choices.
 _STANDS_ALONE = [
@@ -76,8 +77,10 @@ def is_worked_on(document: Document, edge: Edge) -> bool:
     return bool(_WORKS_ON_IT.search(_sentence(document, edge)[0]))
 
 
-def counts_its_lines(document: Document, edge: Edge) -> bool:
-    return bool(_LINE_NUMBERS.search("".join(_sentence(document, edge))))
+def picks_its_lines(document: Document, edge: Edge) -> bool:
+    """Whether the agent reads only the lines with some number or word, and so follows no link."""
+    before, after = _sentence(document, edge)
+    return bool(_SEARCHES.search(before) or _LINE_NUMBERS.search(before + after))
 
 
 def says_it_stands_alone(document: Document) -> bool:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import partial
 
 from skillzip_lint.config.loading import Options
-from skillzip_lint.engine.checking import Check, check_workspace
+from skillzip_lint.engine.checking import Check, Mend, Pace, check_workspace
+from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.engine.running import workspaces
 from skillzip_lint.engine.workspace import Workspace
 
@@ -38,8 +40,20 @@ class Request:
             from skillzip_lint.review.checking import Review
 
             check = Review(costs)
+        check = partial(_across_skills, check)
         if self.baseline:
             from skillzip_lint.review.baseline import Baseline
 
             check = Baseline(self.baseline, check)
         return check
+
+
+def _across_skills(
+    check: Check, workspace: Workspace, pace: Pace, mend: Mend | None
+) -> list[BundleResult]:
+    results = check(workspace, pace, mend)
+    if "repeated-across-skills" in workspace.settings.rules:
+        from skillzip_lint.review.siblings import add_findings
+
+        add_findings(workspace, results, pace)
+    return results

@@ -128,11 +128,11 @@ def _open(location: Location, options: Options, delta: Delta, writing: bool) -> 
     others = delta.roots
     if not workspace.is_reconfigured:
         others = affected.neighbours | _relocked(workspace)
-    workspace.roots = _wanted(workspace, delta.head, affected.named | others)
+    workspace.roots = wanted_roots(workspace, delta.head, affected.named | others)
     workspace.changed = affected.named.intersection(workspace.roots)
     workspace.former = _former_roots(workspace, affected)
     gone = affected.former - delta.roots - set(workspace.former.values())
-    workspace.removed = _wanted(workspace, delta.base, gone)
+    workspace.removed = wanted_roots(workspace, delta.base, gone)
     return workspace
 
 
@@ -154,7 +154,7 @@ def _relocked(workspace: ChangedWorkspace) -> set[str]:
     return {root for root in workspace.delta.roots if now.get(root) != old.get(root)}
 
 
-def _wanted(workspace: Workspace, tree: Tree, roots: set[str]) -> list[str]:
+def wanted_roots(workspace: Workspace, tree: Tree, roots: set[str]) -> list[str]:
     """Those that a check of the given paths would find."""
     ignores = Ignores(tree)
     if "" not in workspace.starts:

@@ -12,7 +12,7 @@ _MODULES = """
     unreachable_file unreachable_required lost_route
     entry_missing entry_undiscoverable entry_not_standalone entry_lost_content private_access
     repeated_in_file covered_upstream covered_by_environment repeated_across_branches
-    duplicate_file witness_lost drifted_copy conflicting_rules restated
+    duplicate_file witness_lost drifted_copy conflicting_rules repeated_across_skills restated
     over_budget inline_branch layout_waste
     unreadable_file
 """.split()  # `unreadable_file` is last, because it reports what the others could not read.

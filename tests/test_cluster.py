@@ -48,6 +48,16 @@ def test_a_check_gives_the_local_results(make_repo, cluster, args):
 
 
 @on_dask
+def test_an_index_is_the_local_one(make_repo, cluster):
+    repo = make_repo(FILES)
+    repo.run("library", "index", ".", "--out", "../local.db")
+    repo.run(
+        "library", "index", ".", "--out", "../remote.db", "--scheduler", cluster.scheduler.address
+    )
+    assert repo.read("../remote.db") == repo.read("../local.db")
+
+
+@on_dask
 def test_a_worker_is_killed_on_the_way(make_repo, cluster, monkeypatch):
     from skillzip_lint.cli import output
 

@@ -19,6 +19,7 @@ COMMANDS = (
     "explain",
     "lock",
     "audit",
+    "library",
     "review",
     "view",
     "update",

@@ -1,6 +1,6 @@
 """Sample each rule's findings on real repositories, and score the verdicts given to them.
 
-    python -m benchmarks.precision LABELS.csv REPOSITORY...
+    python -m benchmarks.precision LABELS.csv REPOSITORY... [--select=RULES] [--ignore=RULES]
 
 It writes the sample to LABELS.csv, keeps the verdicts that the file already has, and prints each
 finding without one in its context. Fill in `yes` or `no` and run it again for the scores. An error
@@ -24,8 +24,8 @@ KEY = ("rule", "severity", "repository", "commit", "path", "line", "column")
 LINES_BEFORE = 3
 
 
-def findings_of(top: Path) -> list[Finding]:
-    done = subprocess.run(command(OURS), cwd=top, capture_output=True, check=False)
+def findings_of(top: Path, options: list[str]) -> list[Finding]:
+    done = subprocess.run([*command(OURS), *options], cwd=top, capture_output=True, check=False)
     origin = {"top": top, "repository": top.name, "commit": commit_of(top) or ""}
     return [f | origin for f in json.loads(done.stdout)["findings"] if f["severity"] != "info"]
 
@@ -58,12 +58,12 @@ def main() -> None:
     parser.add_argument("repositories", nargs="+", type=Path)
     parser.add_argument("--size", type=int, default=40)
     parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
+    options, for_the_linter = parser.parse_known_args()
     old = options.labels.read_text("utf-8").splitlines() if options.labels.exists() else []
     verdicts = {_key(row): row["verdict"] for row in csv.DictReader(old)}
     by_rule: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     for top in options.repositories:
-        for finding in findings_of(top.resolve()):
+        for finding in findings_of(top.resolve(), for_the_linter):
             by_rule[finding["rule"], finding["severity"]].append(finding)
     rows, scores = [], []
     for (rule, severity), findings in sorted(by_rule.items()):

@@ -59,6 +59,8 @@ def test_a_dead_path_of_the_skill_is_an_error(make_repo, text, path):
             "references/old.md",
         ),
         (OWN, "```sh\nfill --weights {baseDir}/assets/custom.yaml\n```", "assets/custom.yaml"),
+        (OWN, '> "Run `scripts/seed_rows.py` for me."', "scripts/seed_rows.py"),
+        (OWN, "`git clone URL`\n\nRun `~/.claude/skills/pdf/scripts/sync.py`.", "scripts/sync.py"),
         ({}, "Run `scripts/update_formula.py` with the token.", "scripts/update_formula.py"),
     ],
 )
@@ -107,6 +109,7 @@ def test_a_script_that_the_skill_is_built_around(make_repo, text):
         "| Old APIs | `chart-expert-skill` (`references/axes.md`) |\n|---|---|",
         "After the outage, see `feedback_large_files.md`.",
         "```sh\nbash convert.sh assets/page1.drawio\n```",
+        "See `references/forms.md::fields.ts`.",
         "Oracle support: `references/oracle.md` (planned).",
         "Use the charts skill's `references/axes.md` and `references/colours.md`.",
         "Follow `references/axes.md` in the charts skill.",
@@ -178,6 +181,21 @@ def test_a_neighbours_file_is_suggested(make_repo):
     files = {"pdf/SKILL.md": "Read `references/axes.md`.\n", "charts/references/axes.md": "A.\n"}
     [finding] = make_repo(files).findings()
     assert finding["hint"] == "did you mean `../charts/references/axes.md`?"
+
+
+@pytest.mark.parametrize(
+    ("text", "path", "is_dead"),
+    [
+        ("Read `references/tone.md`.", "plugins/docs/references/tone.md", False),
+        ("Run `${CLAUDE_PLUGIN_ROOT}/scripts/ocr.py`.", "plugins/docs/scripts/ocr.py", False),
+        ("Run `{SKILL_PATH}/scripts/ocr.py`.", "plugins/_shared/scripts/ocr.py", False),
+        ("Run `${CLAUDE_SKILL_DIR}/scripts/ocr.py`.", "plugins/docs/scripts/ocr.py", True),
+    ],
+)
+def test_a_file_that_skills_share(make_repo, text, path, is_dead):
+    files = {".claude-plugin/marketplace.json": "{}", path: ""}
+    repo = make_repo({**files, "plugins/docs/skills/pdf/SKILL.md": f"{text}\n"})
+    assert len(dead(repo)) == is_dead
 
 
 def test_a_bare_name_that_the_plugin_has(make_repo):

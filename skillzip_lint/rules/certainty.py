@@ -11,6 +11,10 @@ def is_sure(company: Company, missing: Missing) -> bool:
     cues, folder = missing.cues, missing.folder
     if cues.reference.form == "front-matter":
         return True
+    if missing.anchored and "skills/" in cues.reference.text and company.installs_a_clone:
+        return False  # the installed folder is the clone, not this one
+    if cues.is_quoted or ("PLUGIN_ROOT" in cues.reference.text and not company.is_entry):
+        return False
     if not company.is_entry:
         # References quote, plan and look back far more than a SKILL.md does.
         is_ours = missing.anchored or folder in ("references", "reference", "..")
@@ -31,7 +35,8 @@ def is_sure(company: Company, missing: Missing) -> bool:
         is_among_ours = company.found[folder] > 0 and not cues.is_argument
         return is_among_ours or cues.directs or cues.is_copied or cues.follows_a_preposition
     if company.found[folder]:
-        return cues.directs or is_repeated
+        is_outnumbered = company.found[folder] > company.lost[folder]
+        return is_repeated or (cues.directs and (is_outnumbered or cues.block.kind != "code"))
     return is_repeated or (cues.block.kind == "code" and _is_named_after(company, missing))
 
 

@@ -108,8 +108,12 @@ class Company:
         return {each[2] for each in found if each and each[1] not in beside}
 
     @cached_property
+    def installs_a_clone(self) -> bool:
+        return b"git clone" in self.document.data or b"git+http" in self.document.data
+
+    @cached_property
     def is_about_a_project(self) -> bool:
-        if b"git clone" in self.document.data or b"git+http" in self.document.data:
+        if self.installs_a_clone:
             return True
         words = {word for _, word in self.document.derive(document_words)}
         return sum(1 for word in words if _SOURCE_TREE.match(word)) > MAX_PROJECT_PATHS

@@ -212,6 +212,11 @@ class Cues:
         return self.sends_to or self.is_run or bool(_DIRECTS.search(self.before))
 
     @property
+    def is_quoted(self) -> bool:
+        """It is part of what a user might say."""
+        return self.block.kind != "code" and self.before.lstrip("> *-").startswith(('"', "“", "「"))
+
+    @property
     def follows_a_preposition(self) -> bool:
         return bool(_PREPOSITION.search(self.before[-20:]))
 

@@ -29,9 +29,11 @@ _PROJECT_SCRIPT = regex(
     r"dev|evaluate|health[-_]?check|lint|migrate|seed|__init__)\.\w+"
 )
 _SHARED_FOLDERS = (".", "agents", "commands", "docs", "shared", *USUAL_FOLDERS)
+_HOST_VARIABLES = ("${CLAUDE_SKILL_DIR}", "{baseDir}")
 _MODEL = regex(r"template|\.tmpl$|^(?:sample|example)[-_].*\.(?:json|md|ya?ml)$")
 _GUIDE = regex(r"[A-Za-z0-9]+(?:[-_][A-Za-z0-9]+)+\.md")
 _GUIDE_FOLDER = regex(r"(?:checklist|example|guide|protocol|prompt|rubric|standard|workflow)s")
+_TEACHES = regex(r"skill|plugin-(?:structure|dev|creat)|(?:hook|command|agent)-(?:dev|creat|writ)")
 _NAME = regex(r"[A-Za-z0-9_-]+")
 _HIDDEN = regex(r"(?:^|/)(?:\.[^./]|_[A-Z]+\.md)")
 _NOT_SHIPPED = (".zip", ".gz", ".tar", ".bin", ".pt", ".onnx", ".log", ".env")
@@ -100,16 +102,18 @@ def _places(bundle: Bundle) -> set[tuple[str, int]]:
 
 def _is_ours(company: Company, missing: Missing) -> bool:
     bundle, source, cues = company.bundle, company.document.path, missing.cues
+    is_spelled_out = missing.anchored and "PLUGIN_ROOT" not in cues.reference.text
     return (
         _has_evidence(company, missing)
         and not (MADE_UP.search(missing.text) or _HIDDEN.search(missing.text))
-        and not missing.text.endswith(_NOT_SHIPPED)
+        and not (missing.text.endswith(_NOT_SHIPPED) or ":" in missing.text)
         and not roles.is_housekeeping(bundle.in_skill(source))
         and (missing.anchored or not is_template(bundle, source))
         and (cues.directs or (company.is_entry and missing.folder != ".."))
         and not cues.is_shown_not_meant
-        and (missing.anchored or cues.sends_to or not _is_imagined(company, missing))
+        and (is_spelled_out or cues.sends_to or not _is_imagined(company, missing))
         and not _is_another_skills(company, missing)
+        and not _is_shared(company, missing)
     )
 
 
@@ -228,9 +232,20 @@ def _is_in_a_skill(bundle: Bundle, path: str) -> bool:
 def _is_imagined(company: Company, missing: Missing) -> bool:
     """A guide to writing skills is full of the paths of imagined ones."""
     names = company.bundle.folder_name(company.skill) + paths.name(company.document.path)
-    return "skill" in names and (
+    return bool(_TEACHES.search(names)) and (
         not (company.is_entry and missing.cues.directs)
         or company.lost[missing.folder] > max(company.found[missing.folder], 1)
+    )
+
+
+def _is_shared(company: Company, missing: Missing) -> bool:
+    """The plugin has it, or a folder that a build copies into each skill."""
+    if missing.cues.reference.text.startswith(_HOST_VARIABLES) or missing.folder in ("", ".."):
+        return False
+    return any(
+        company.bundle.tree.kind(paths.join(above, f"{shared}/{missing.text}"))
+        for above in paths.ancestors(company.skill)
+        for shared in (".", "shared", "_shared", "common", "_common")
     )
 
 

@@ -90,6 +90,6 @@ CONDITION_START = (
 
 HOST_EXPANSION = (
     r"\$ARGUMENTS|\$\d|\$\{(?:CLAUDE|HERMES)_|\{baseDir\}|!`|```!|"
-    r"(?<![\w`@/])@[\w./~-]*\w\.[A-Za-z]\w*|(?<![\w`@/])@[\w.~-]+/"
+    r"@(?<![\w`@/]@)(?:[\w./~-]*\w\.[A-Za-z]\w*|[\w.~-]+/)"
 )
 """Text that a host replaces in SKILL.md and nowhere else."""

@@ -270,11 +270,11 @@ class Coverage:
             return False
         return any(own <= each.context <= piece.context for each in self._said_in(target, piece))
 
-    def _holders(self, piece: Piece) -> list[str]:
+    def _holders(self, piece: Piece) -> Iterator[str]:
         """The files that may say this, likely ones first, found without parsing them all."""
         longest = max(re.findall(r"[^\W_]+", piece.words[1:]), key=len, default="").encode()
         probe = b"" if longest in (b"cannot", b"will", b"not") or not longest.isascii() else longest
-        return [path for path in self._documents if probe in self._after.files[path]]
+        return (path for path in self._documents if probe in self._after.files[path])
 
     @cached_property
     def _documents(self) -> list[str]:

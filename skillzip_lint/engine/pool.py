@@ -50,7 +50,7 @@ def map_items(
             yield from _in_workers(task, shared, items[done:], min(workers, left))
             return
         started = time.process_time()
-        result = _do(task, shared, item)
+        result = _do(task, shared, item, collect=left > 1)
         took = time.process_time() - started
         spent, slowest = spent + took, max(slowest, took)
         yield result
@@ -95,10 +95,13 @@ def _end_with(parent: int) -> None:
 
 def _run(item: Any) -> Any:
     task, shared = _work
-    return _do(task, shared, item)
+    return _do(task, shared, item, collect=True)
 
 
-def _do(task: Callable[[Shared, Item], Result], shared: Shared, item: Item) -> Result:
+def _do(
+    task: Callable[[Shared, Item], Result], shared: Shared, item: Item, *, collect: bool
+) -> Result:
     result = task(shared, item)
-    gc.collect(0)  # a bundle is cheapest to free while it is still in the processor's cache
+    if collect:  # a bundle is cheapest to free while it is still in the processor's cache
+        gc.collect(0)
     return result

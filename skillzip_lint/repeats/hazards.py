@@ -9,7 +9,7 @@ from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.units import Unit, modality_of
 from skillzip_lint.documents.wording import own_text
-from skillzip_lint.patterns import regex
+from skillzip_lint.patterns import WordList, regex
 
 MAX_BLOCKS_BETWEEN = 4
 
@@ -31,24 +31,26 @@ _TURNS_OR_PICKS = regex(
 _NUMBER = r"two|three|four|five|six|seven|eight|nine|ten|both|\d\d?"
 _ORDINAL = r"first|second|third|fourth|fifth|last"
 _RULE = r"(?:rule|constraint|guideline|principle|bullet)"
-_COUNTS_RULES = regex(
-    rf"(?i)\b(?:(?:{_NUMBER}) (?:\w+ )?{_RULE}s|(?:{_ORDINAL}) {_RULE}|{_RULE} #?\d)\b|"
+_COUNTS_RULES = WordList(
+    rf"\b(?:(?:{_NUMBER}) (?:\w+ )?{_RULE}s|(?:{_ORDINAL}) {_RULE}|{_RULE} #?\d)\b|"
     r"[二两三四五六七八九十\d]\s?(?:条|つの)(?:规则|原则|ルール)|第.条"
 )
 _EXEMPTS = regex(r"(?i)\b(?:exempt|exception|(?:one|only) (?:case|time))\b|例外|除外")
 _REGION_MARK = regex(rb"(?i)<!--[^>]{0,80}?(?<![a-z])(?:(begin|start)|end)(?![a-z])[^>]{0,80}-->")
 _OVERRULES = regex(
     (
-        r"(?im)\b(?:rules?|guidelines|instructions)\b(?:[^.\n]|\.md){0,60}"
+        r"(?m)\b(?:rules?|guidelines|instructions)\b(?:[^.\n]|\.md){0,60}"
         r"(?:(?:not|n't|no longer) appl|suspended|waived)|"
         r"\b(?:overrides?|supersedes?|replaces?|ignore|disregard)\b[^.\n]{0,30}"
-        r"(?:\b(?:earlier|previous|general|other|those) (?:rules|instructions)|SKILL\.md)|"
+        r"(?:\b(?:earlier|previous|general|other|those) (?:rules|instructions)|skill\.md)|"
         r"^[-*+ ]*(?:(?:update|correction|revised)\**:|actually,)|^#+ exceptions?\s*$|"
         r"规则.{0,40}不适用|更正：|訂正："
     ).encode()
 )
 _LINE = regex(rb"(?m)^.{16,400}")
-_POLARITY = regex(rb"\b(?:(never|not|don't|avoid)|always|you|must|should|may|can|do)\b|[\W_]")
+_MODALS = frozenset(b"always you must should may can do".split())
+_NEGATIONS = frozenset((b"never", b"not", b"avoid"))
+_NOT_IN_WORDS = bytes(b if b < 128 and chr(b).isalnum() else 32 for b in range(256))
 _RESTORES = "earlier text sets the rule aside, and this copy restores it"
 
 
@@ -133,7 +135,7 @@ def _is_introduced(unit: Unit) -> bool:
 
 
 def _counts_rules(document: Document) -> bool:
-    return bool(_COUNTS_RULES.search(document.text(document.body_start, len(document.data))))
+    return _COUNTS_RULES.found_in(document.text(document.body_start, len(document.data)))
 
 
 def _marked_regions(document: Document) -> list[int]:
@@ -171,13 +173,15 @@ def _any_within(offsets: list[int], start: int, end: int) -> bool:
 
 
 def _overrulings(document: Document) -> list[int]:
-    return [found.start() for found in _OVERRULES.finditer(document.data, document.body_start)]
+    text = document.data.lower()
+    return [found.start() for found in _OVERRULES.finditer(text, document.body_start)]
 
 
 def _claim(line: bytes) -> tuple[bytes, bool]:
     """A line without its modal words, and whether they forbid."""
-    line = line.lower()
-    return _POLARITY.sub(b"", line), any(_POLARITY.findall(line))
+    words = line.lower().replace(b"don't", b"not").translate(_NOT_IN_WORDS).split()
+    key = b"".join([word for word in words if word not in _MODALS and word not in _NEGATIONS])
+    return key, not _NEGATIONS.isdisjoint(words)
 
 
 def _opposites(document: Document, unit: Unit) -> list[int]:

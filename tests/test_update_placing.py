@@ -60,6 +60,15 @@ def test_an_append_to_a_removed_section_gets_its_heading_back(make_repo):
     assert landed(make_repo, old, old + INK) == f"{LAST}\n## Notes\n\n{INK}"
 
 
+@pytest.mark.parametrize("last", ["Notes", "Inks"])
+def test_an_append_goes_to_the_section_that_held_all_of_its_context(make_repo, last):
+    sections = {"Notes": LIMIT + ONE + SIGNED, "Inks": THREE + FOUR + SIGNED}
+    order = sorted(sections, key=lambda name: name == last)
+    old = LAST + "".join(f"\n## {name}\n\n{sections[name]}" for name in order)
+    kept = f"{LAST}\n## Inks\n\n{THREE}{FOUR}"
+    assert landed(make_repo, old, old + INK) == kept + "\n## Notes\n\n" * (last == "Notes") + INK
+
+
 def test_a_change_inside_a_removed_section_keeps_its_heading(make_repo):
     old = f"{LAST}\n## Notes\n\n{LIMIT}\n## Paper\n\n{THREE}"
     assert landed(make_repo, old, old.replace(LIMIT, FIVE)) == old.replace(LIMIT, FIVE)
@@ -68,6 +77,7 @@ def test_a_change_inside_a_removed_section_keeps_its_heading(make_repo):
 @pytest.mark.parametrize(
     ("old", "change", "reason"),
     [
+        (f"{TOP}{ONE}\n## Notes\n\n{ONE}", (f"Notes\n\n{ONE}", "Notes\n\n"), "no longer"),
         (TOP + ONE + LONG + TWO, ("by the door", "by the gate"), "only a part"),
         (
             f"{LAST}\n## Notes\n\n{SIGNED}{LIMIT}{SIGNED}{ONE}\n## Paper\n\n{THREE}",

@@ -21,7 +21,14 @@ class Absence(NamedTuple):
     """Either may lie beyond the hunk, which then shows only a part of the text."""
     removals: tuple[Removal, ...] = ()
     moved_to: str = ""
-    """With neither this nor `removals`, it is a heading that removals left empty."""
+
+    @property
+    def is_heading(self) -> bool:
+        """One that removals left empty."""
+        return not (self.removals or self.moved_to)
+
+    def may_be_under(self, headings: tuple[str, ...]) -> bool:
+        return bool(self.moved_to) or any(e.place.headings == headings for e in self.removals)
 
 
 class Absences:

@@ -83,7 +83,8 @@ def _records(bundle: Bundle, landing: Landing, files: set[str], units: list[Unit
     return {
         each
         for each in bundle.removals
-        for key in [rough_key(each.text.encode(errors="replace"))]
+        for text in {each.text, each.witness_text or each.text}
+        for key in [rough_key(text.encode(errors="replace"))]
         for path in (each.place.path, each.witness.path)
         if path in rewritten or (path, key) in texts or each.stand_in
     }

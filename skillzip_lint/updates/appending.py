@@ -1,5 +1,8 @@
 """Appended text is always placed: after what its author saw last, if that can be found."""
 
+import math
+from typing import NamedTuple
+
 from skillzip_lint import paths, vocabulary
 from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.documents.blocks import Block
@@ -9,13 +12,20 @@ from skillzip_lint.lock.records import Removal
 from skillzip_lint.patterns import regex
 from skillzip_lint.repeats.spots import find_section
 from skillzip_lint.updates.diffs import Hunk, Line
-from skillzip_lint.updates.hunks import Target
+from skillzip_lint.updates.target import Target
 from skillzip_lint.updates.text import Placed, Text
 
 _HEADING = regex(r"(#{1,6})(?:[ \t]|\Z)")
 _ITEM = regex(r"(?:[-*+]|\d+[.)])[ \t]")
 _CONTINUES = regex(r"[ \t|]")
 _TIED_TO_ITS_FILE = regex(rf"\]\(|\]\[|{vocabulary.HOST_EXPANSION}")
+
+
+class _Option(NamedTuple):
+    placed: Placed
+    headings: tuple[str, ...]
+    line: int
+    """Where the context's last line stands, or stood."""
 
 
 def place_text(target: Target, text: str) -> Placed:
@@ -29,20 +39,42 @@ def place_text(target: Target, text: str) -> Placed:
 
 def place_append(target: Target, hunk: Hunk) -> Placed:
     lines, context, added = target.text.lines, hunk.old, hunk.added
+    end = hunk.start + len(context)
     if target.is_base and hunk.start in target.text.find(context):
-        return _at(target.path, hunk.start + len(context), [], added)
-    if lines[-len(context) :] == context:
+        return _at(target.path, end, [], added)
+    is_doubtful = paths.is_markdown(target.path) and lines and target.absences.removals
+    if lines[-len(context) :] == context and (end == len(lines) or not is_doubtful):
         return _at(target.path, len(lines), [], added)
     if not paths.is_markdown(target.path):
         ends = [start + len(context) for start in target.text.find(context)]
         return _at(target.path, ends[-1], [], added) if ends else _at_the_end(target, added)
     while context and not context[-1].strip():
         added = [context.pop(), *added]
-    # It was written at the end of the file, so of several places the last is meant.
-    places = [*_after_present(target, context, added), *_after_removed(target, context, added)]
-    if places:
-        return max(places, key=lambda each: each.start)
+    last = hunk.start + len(context)
+
+    def rank(option: _Option) -> tuple[float, bool, int, int]:
+        """It was written at the end of the file, so of equal places the last is meant."""
+        agreement = _agreement(target, context, option.headings)
+        return agreement, option.line == last, option.placed.start, option.line
+
+    options = [*_after_present(target, context, added), *_after_removed(target, context, added)]
+    if options:
+        return max(options, key=rank).placed
     return _in_capsule(target, context, added) or _at_the_end(target, added)
+
+
+def _agreement(target: Target, context: list[str], headings: tuple[str, ...]) -> float:
+    """How many of the context's last lines are known to stand, or have stood, in this section."""
+    absent, count = target.absences.in_hunk(context), 0
+    for index, line in reversed(list(enumerate(context))):
+        if line in headings[-1:]:
+            return math.inf
+        places = (target.headings_at(number) for number in target.text.numbers.get(line, ()))
+        was_here = index in absent and absent[index].may_be_under(headings)
+        if line.strip() and not was_here and headings not in places:
+            return -1 if _HEADING.match(line) else count
+        count += 1
+    return count
 
 
 def _at(path: str, line: int, lead: list[str], added: list[str], tail: int = 0) -> Placed:
@@ -69,7 +101,7 @@ def _outermost(document: Document, line: int) -> Block:
     return above[-1] if above else document.body
 
 
-def _after_present(target: Target, context: list[str], added: list[str]) -> list[Placed]:
+def _after_present(target: Target, context: list[str], added: list[str]) -> list[_Option]:
     """After the context, and after whatever other patches have since hung on it."""
     document, lines = target.document, target.text.lines
     tails = (context[skipped:] for skipped in range(len(context)))
@@ -84,7 +116,8 @@ def _after_present(target: Target, context: list[str], added: list[str]) -> list
         line = max(line, document.line_of(document.line_span(block.start, block.end)[1] - 1))
     is_followed = line < len(lines) and bool(lines[line].strip()) and not _CONTINUES.match(first)
     lead = [""] * (line != ends[-1] and _needs_gap(target, line, added))
-    return [_at(target.path, line, lead, added, is_followed)]
+    placed = _at(target.path, line, lead, added, is_followed)
+    return [_Option(placed, target.headings_at(ends[-1] - 1), ends[-1])]
 
 
 def _end_of_text(target: Target, line: int, level: int) -> int:
@@ -97,10 +130,14 @@ def _end_of_text(target: Target, line: int, level: int) -> int:
     return end
 
 
-def _after_removed(target: Target, context: list[str], added: list[str]) -> list[Placed]:
+def _after_removed(target: Target, context: list[str], added: list[str]) -> list[_Option]:
     absence = target.absences.in_hunk(context).get(len(context) - 1)
     removals = absence.removals if absence and absence.end == len(context) else ()
-    return [_after_removal(target, removal, added) for removal in removals]
+    return [
+        _Option(_after_removal(target, each, added), place.headings, last)
+        for each in removals
+        for place, last in [(each.place, each.place.line + each.text.count("\n"))]
+    ]
 
 
 def _after_removal(target: Target, removal: Removal, added: list[str]) -> Placed:
@@ -135,6 +172,6 @@ def _in_capsule(target: Target, context: list[str], added: list[str]) -> Placed 
     ):
         return None
     moved = Target(target.bundle, path, capsule, is_base=False)
-    placed = _after_present(moved, context, added)
+    options = _after_present(moved, context, added)
     note = f"the end of {target.name} has moved to {moved.name}, so the text went there"
-    return placed[0]._replace(note=note) if placed else None
+    return options[0].placed._replace(note=note) if options else None

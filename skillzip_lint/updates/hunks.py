@@ -4,52 +4,19 @@ Removed text next to the change is put back, so that the new lines stand among t
 neighbours that their author saw. The compression that follows removes it again, if it still can.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 
 from skillzip_lint import paths
-from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.documents.document import Document
 from skillzip_lint.errors import PatchRefusedError
 from skillzip_lint.lock.records import Removal
-from skillzip_lint.repeats.spots import Leaves
-from skillzip_lint.updates.absences import Absence, Absences
+from skillzip_lint.updates.absences import Absence
 from skillzip_lint.updates.diffs import Hunk, Line
-from skillzip_lint.updates.text import Placed, Text
+from skillzip_lint.updates.target import Target, headings_at
+from skillzip_lint.updates.text import Placed
 
 Matches = dict[int, int]
 """For each old line of a hunk that is still in the file, its line there."""
-
-
-@dataclass
-class Target:
-    """A file that a diff changes."""
-
-    bundle: Bundle
-    path: str
-    text: Text
-    is_base: bool
-    """The diff is known to be written against these very bytes, or no fix ever changes them."""
-
-    @cached_property
-    def document(self) -> Document:
-        document = self.bundle.document(self.path)
-        if not document:
-            raise PatchRefusedError(
-                f"{self.name} can't be read: {self.bundle.unreadable[self.path]}"
-            )
-        return document
-
-    @cached_property
-    def absences(self) -> Absences:
-        return Absences(self.bundle, self.document)
-
-    @property
-    def name(self) -> str:
-        return self.bundle.local(self.path)
-
-    def refusal(self, hunk: Hunk, reason: str) -> PatchRefusedError:
-        return PatchRefusedError(f"{self.name}, the hunk at line {hunk.start + 1}: {reason}")
 
 
 def place_hunk(target: Target, hunk: Hunk) -> Placed:
@@ -61,10 +28,10 @@ def place_hunk(target: Target, hunk: Hunk) -> Placed:
         starts = [hunk.start]
     if len(starts) > 1:
         raise target.refusal(hunk, f"it fits in {len(starts)} places; give it more context")
-    if starts and (target.is_base or not _may_mean_removed_copies(target, hunk, starts[0])):
-        return Placed(target.path, starts[0], starts[0] + len(old), hunk.lines)
+    if not target.is_base and starts != [hunk.start] and _is_all_removed(target, hunk):
+        raise target.refusal(hunk, "a fix removed all of its lines, so nothing shows where it goes")
     if starts:
-        raise target.refusal(hunk, "it fits both the file and copies that a fix removed from it")
+        return Placed(target.path, starts[0], starts[0] + len(old), hunk.lines)
     if not paths.is_markdown(target.path):
         raise target.refusal(hunk, "its lines are not in the file")
     return _Alignment(target, hunk).placed()
@@ -75,13 +42,12 @@ def _is_at_the_end(target: Target, hunk: Hunk) -> bool:
     return not lines or (hunk.start + len(hunk.old) == len(lines) and not target.absences.removals)
 
 
-def _may_mean_removed_copies(target: Target, hunk: Hunk, start: int) -> bool:
-    if start == hunk.start or not target.absences.removals:
-        return False
-    absent = target.absences.in_hunk(hunk.old)
-    return all(
-        n in absent and absent[n].removals for n, line in enumerate(hunk.old) if line.strip()
-    )
+def _is_all_removed(target: Target, hunk: Hunk) -> bool:
+    """If its lines are in the file too, they may be the witnesses of those that it means."""
+    old = hunk.old
+    absent = target.absences.in_hunk(old) if target.text.lines and target.absences.removals else {}
+    filled = [absent.get(index) for index, line in enumerate(old) if line.strip()]
+    return bool(absent) and all(each and each.removals for each in filled)
 
 
 class _Alignment:
@@ -134,7 +100,8 @@ class _Alignment:
         for count, index in enumerate(self._filled):
             for start in numbers.get(self._old[index], ()):
                 matches = self._match(self._filled[count:], start)
-                if matches and not any(start in each.values() for each in found):
+                is_new = not any(start in each.values() for each in found)
+                if matches and is_new and self._agrees_with_the_lock(matches):
                     found.append(matches)
             if index not in self._absent:
                 break
@@ -158,6 +125,26 @@ class _Alignment:
             elif index not in self._absent:
                 return None
         return matches
+
+    def _agrees_with_the_lock(self, matches: Matches) -> bool:
+        """A line may match its witness in another section, where its neighbours never stood."""
+        sections: list[list[int]] = [[]]
+        for index in self._filled:
+            absence = self._absent.get(index)
+            if index in matches:
+                is_heading = self._target.is_heading(matches[index])
+            else:
+                is_heading = bool(absence and absence.is_heading)
+            if is_heading:
+                sections.append([])
+            sections[-1].append(index)
+        for section in sections:
+            present = [matches[index] for index in section if index in matches]
+            gone = (self._absent[index] for index in section if index not in matches)
+            headings = self._target.headings_at(present[0]) if present else ()
+            if present and not all(each.may_be_under(headings) for each in gone):
+                return False
+        return True
 
     def _why_not_found(self) -> str:
         numbers = self._target.text.numbers
@@ -236,12 +223,9 @@ class _Alignment:
         numbers = [
             n for n, line in enumerate(written, was.start) if not line.sign and line.text.strip()
         ]
-        starts = [0]
-        for line in document.data.split(b"\n"):
-            starts.append(starts[-1] + len(line) + 1)
         records: dict[int, Removal] = {}
         for (index, absence), number in zip(gone.items(), numbers, strict=True):
-            headings = document.derive(Leaves).headings_at(starts[number])
+            headings = headings_at(document, number)
             fitting = [each for each in absence.removals if each.place.headings == headings]
             if absence.removals and not fitting:
                 raise self._refusal("a fix removed the section that it changes")

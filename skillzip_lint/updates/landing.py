@@ -14,8 +14,9 @@ from skillzip_lint.sources.tree import Kind
 from skillzip_lint.transforms.merging import unmerging_edit
 from skillzip_lint.updates.appending import place_append, place_text
 from skillzip_lint.updates.diffs import FileDiff, parse_diff
-from skillzip_lint.updates.hunks import Target, place_hunk
+from skillzip_lint.updates.hunks import place_hunk
 from skillzip_lint.updates.names import Names
+from skillzip_lint.updates.target import Target
 from skillzip_lint.updates.text import Placed, Text
 
 

@@ -7,7 +7,7 @@ from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.locks import Locks
 from skillzip_lint.errors import PatchRefusedError
-from skillzip_lint.lock.records import LOCK_FILE
+from skillzip_lint.lock.records import LOCK_FILE, VERDICTS_FILE
 from skillzip_lint.repeats.standing import MERGED
 from skillzip_lint.sources.tree import Kind
 from skillzip_lint.updates.diffs import FileDiff
@@ -75,7 +75,7 @@ class Names:
         bundle, tree = self._bundle, self._bundle.tree
         if not bundle.holds(path) or path == bundle.root:
             return f"it is outside the bundle {bundle.name}"
-        if path == LOCK_FILE or paths.is_in_git_folder(path):
+        if path in (LOCK_FILE, VERDICTS_FILE) or paths.is_in_git_folder(path):
             return "it is no part of a skill"
         if bundle.derive(Locks).signed(path):
             return "the bundle is signed, and a change would break its signature"

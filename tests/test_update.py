@@ -39,6 +39,7 @@ def removed(repo):
         (filler("a", 1), "extended", []),
         (INK, "extended", []),
         (FIVE, "refined", ["drifted-copy"]),
+        (f"\n1. Ring the desk.\n2. {FIVE[2:]}", "refined", ["drifted-copy"]),
         (SIGNED.replace("Never", "Always"), "refined", ["conflicting-rules"]),
         (f"## Proofs\n\n{INK}", "extended", []),
         ("- 折页之前必须先让油墨干透，不要提前装订。\n", "extended", []),

@@ -2,10 +2,14 @@
 
 import itertools
 import subprocess
+from unittest.mock import Mock
+
+import pytest
 
 from helpers import COMMAND, filler
 from patching import GLUE, INK, SIGNED, SKILL, A, B, diff, settled, update
 from skillzip_lint import publish
+from skillzip_lint.updates import updating
 from test_publish import disturbed, kill_at
 
 
@@ -41,3 +45,11 @@ def test_updates_at_once_all_land(make_repo, tmp_path):
         (b"", 0)
     ] * 4
     assert sorted(repo.read("s/a.md").removeprefix(A).splitlines(keepends=True)) == sorted(lessons)
+
+
+@pytest.mark.parametrize(("error", "code"), [(KeyboardInterrupt, 130), (ZeroDivisionError, 3)])
+def test_a_patch_that_is_not_in_is_never_acknowledged(make_repo, monkeypatch, error, code):
+    monkeypatch.setattr(updating, "land_text", Mock(side_effect=error))
+    repo = make_repo(SKILL)
+    assert repo.run("update", "s", "-", "--append", "a.md", stdin=INK).code == code
+    assert repo.read("s/a.md") == A

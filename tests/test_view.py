@@ -125,6 +125,12 @@ def test_a_file_of_a_skill_that_is_only_named_is_lacking(make_repo, out):
     assert view(repo, out)["lacking"] == ["ink/references/x.md"]
 
 
+def test_what_a_script_takes_from_the_parent_skill_is_lacking(make_repo, out):
+    files = {"s/sub/SKILL.md": "Run `go.sh`.\n", "s/sub/go.sh": ". ../common.sh\n"}
+    report = view(make_repo(SKILL | files | {"s/common.sh": ""}), out, "--entry", "sub")
+    assert (report["files"], report["lacking"]) == (["SKILL.md", "go.sh"], ["s/common.sh"])
+
+
 def test_a_public_reference_gets_a_skill_file_that_leads_to_it(make_repo, out):
     repo = make_repo(REPEATING | {"skillzip.toml": '[bundle.s]\npublic = ["a.md"]'})
     assert view(repo, out, "--entry", "a.md")["files"] == ["SKILL.md", "a.md"]
@@ -135,7 +141,10 @@ def test_a_public_reference_gets_a_skill_file_that_leads_to_it(make_repo, out):
 
 @pytest.mark.parametrize(
     ("entry", "line"),
-    [("a.md", "Then read [a.md](a.md)."), ("sub/SKILL.md", "First read [SKILL.md](s/SKILL.md).")],
+    [
+        ("a.md", "# Print\n\nRead all of this file, then [a.md](a.md).\n\n##"),
+        ("sub/SKILL.md", "First read [SKILL.md](s/SKILL.md)."),
+    ],
 )
 def test_a_conditional_entry_is_sent_to_its_context(make_repo, out, entry, line):
     config = f'[bundle.s]\nconditional = {{ "{entry}" = ["SKILL.md"] }}'

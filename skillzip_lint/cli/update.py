@@ -1,6 +1,7 @@
 """`skillzip-lint update`."""
 
 import sys
+import traceback
 from typing import BinaryIO
 
 import click
@@ -12,6 +13,8 @@ from skillzip_lint.reports.data import as_json
 from skillzip_lint.reports.updates import update_data, update_text
 from skillzip_lint.updates.diffs import MAX_PATCH_BYTES
 from skillzip_lint.updates.updating import update_bundle
+
+CRASHED, INTERRUPTED = 3, 130
 
 
 @click.command("update")
@@ -37,8 +40,17 @@ def command(
     PATCH is a file with a unified diff, or - for standard input. The patch has landed on exit 0,
     and on exit 1, which means that errors are left. On exit 2 nothing was written.
     """
-    text, chosen = patch.read(MAX_PATCH_BYTES + 1), Options(config, environment)
-    update = update_bundle(bundle, text, chosen, append=append, repack=repack)
+    # Python and click would exit 1 on these, which tells the caller that the patch is in.
+    try:
+        text, chosen = patch.read(MAX_PATCH_BYTES + 1), Options(config, environment)
+        update = update_bundle(bundle, text, chosen, append=append, repack=repack)
+    except UsageError:
+        raise
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except Exception:
+        traceback.print_exc()
+        sys.exit(CRASHED)
     for notice in update.notices:
         output.complain(f"warning: {notice}")
     lines = (

@@ -16,8 +16,9 @@ def view_text(view: View, style: Style) -> Iterator[str]:
     yield style(printable(f"View of {view.entry} in {view.out}"), "bold")
     table = cost_table(view.cost_before, view.cost)
     yield from (f"  {line}" for line in table if not line.startswith(_ON_DISK))
-    for path in view.lacking:
-        yield printable(f"  lacks {path}, which is no readable file of the bundle")
+    if view.lacking:
+        yield f"  It leads to {counted(len(view.lacking), 'file')} that it can't hold:"
+        yield from (printable(f"    {path}") for path in view.lacking)
     if view.verbatim:
         yield printable(f"  It is the verbatim closure, because {view.verbatim}")
     saved, raw = round(view.saved_per_run), view.cost_before.path_mean

@@ -235,9 +235,13 @@ class _Attempt:
 
 
 def _read_first_line(document: Document, module: str) -> Splice:
-    to, newline = destination(document.path, module), document.newline
-    line = document.derive(phrases_of).read_first.format(to=to).encode()
-    title = title_of(document)
+    to = destination(document.path, module)
+    return opening_line(document, document.derive(phrases_of).read_first.format(to=to).encode())
+
+
+def opening_line(document: Document, line: bytes) -> Splice:
+    """A paragraph of its own, right under the title."""
+    title, newline = title_of(document), document.newline
     if not title:
         return Splice(document.path, document.body_start, document.body_start, line + 2 * newline)
     end = len(document.data[: title.end].rstrip(b"\r\n"))

@@ -57,10 +57,10 @@ def fix_affected(bundle: Bundle, landing: Landing, units: list[Unit]) -> Outcome
 
 def _files(bundle: Bundle, landing: Landing, units: list[Unit]) -> set[str]:
     files = set(landing.changes)
-    for unit in units:
-        holders = {each.path for each in bundle.derive(UnitIndex).like(unit.source)}
+    for path, source in {(unit.path, unit.source) for unit in units}:
+        holders = {each.path for each in bundle.derive(UnitIndex).like(source)}
         if holders - files:
-            files |= holders.difference(bundle.derive(Loading).loaded_before(unit.path))
+            files |= holders.difference(bundle.derive(Loading).loaded_before(path))
     return files
 
 

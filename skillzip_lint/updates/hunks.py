@@ -70,7 +70,7 @@ class _Alignment:
             for index in self._filled
             if low <= index < high and index not in matches
         }
-        for absence in gone.values():
+        for absence in dict.fromkeys(gone.values()):
             self._require_whole(absence, matches)
         was = self._laid_out(matches, low, high, as_before=True)
         records = self._records(gone, was)
@@ -103,10 +103,10 @@ class _Alignment:
                 is_new = not any(start in each.values() for each in found)
                 if matches and is_new and self._agrees_with_the_lock(matches):
                     found.append(matches)
+                if len(found) > 1:
+                    raise self._refusal("it fits in several places; give it more context")
             if index not in self._absent:
                 break
-        if len(found) > 1:
-            raise self._refusal(f"it fits in {len(found)} places; give it more context")
         if not found:
             raise self._refusal(self._why_not_found())
         return found[0]
@@ -193,7 +193,8 @@ class _Alignment:
 
     def _laid_out(self, matches: Matches, low: int, high: int, *, as_before: bool) -> Placed:
         """The hunk's new side, or its old one, in place of the file's lines that it matches."""
-        lines, first = self._target.text.lines, min(matches.values())
+        lines, later = self._target.text.lines, iter(matches.values())
+        first = next(later)
         out: list[Line] = []
         at, kept_apart = first, False
         for index, (sign, text) in zip(self._positions, self._hunk.lines, strict=True):
@@ -209,7 +210,7 @@ class _Alignment:
                 continue
             out.append(Line(" " if stays else "-", text))
             at += 1
-            following = min((n for n in matches.values() if n >= at), default=at)
+            following = next(later, at)
             for line in lines[at:following]:  # blank lines give way to the hunk's own
                 out += [Line("", ""), Line(" ", line)] if line.strip() else [Line("-", line)]
                 kept_apart |= bool(line.strip())

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.compress.planner import Outcome
+from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.units import Unit
 from skillzip_lint.findings import MadeEdit, Stage
-from skillzip_lint.repeats.index import UnitIndex
-from skillzip_lint.repeats.statements import look_alikes
+from skillzip_lint.repeats.index import UnitIndex, unit_of
+from skillzip_lint.repeats.statements import Statement, look_alikes
 from skillzip_lint.updates.landing import Landing
 
 Fate = Literal["absorbed", "refined", "extended", "refactored"]
@@ -42,6 +44,7 @@ def unit_log(
 
 
 _Verdict = tuple[Fate, str, str, int]
+_NEW: _Verdict = ("extended", "", "", 0)
 
 
 class _Judge:
@@ -52,6 +55,7 @@ class _Judge:
             for edit in outcome.edits
             if edit.stage in (Stage.REMOVE, Stage.LINK)
         }
+        self._sayings: dict[str, list[Unit]] = {}
         self._rewritten = outcome.changes.keys()
 
     def fate_of(self, unit: Unit) -> _Verdict:
@@ -68,15 +72,25 @@ class _Judge:
                     return "refactored", "moved to", *_place(each)
         if self._replaces_a_line(unit):
             return "refined", "replaces the old text", "", 0
-        for pair in self._result.derive(look_alikes):
-            for own, other in (pair, pair[::-1]):
-                if own.path == unit.path and own.document.source(own.block).strip() == unit.source:
-                    return "refined", "differs from", other.path, other.place().line
-        return "extended", "", "", 0
+        if other := self._variants.get((unit.path, unit.source)):
+            return "refined", "differs from", other.path, other.place().line
+        others = [each for each in same if each.path != unit.path] or same[:-1]
+        return ("extended", "also said at", *_place(others[0])) if others else _NEW
+
+    @cached_property
+    def _variants(self) -> dict[tuple[str, str], Statement]:
+        """For a unit's path and text, a sentence that it differs from in a detail."""
+        return {
+            (own.path, unit_of(own.document, _unit_block(own.block)).source): other
+            for pair in reversed(self._result.derive(look_alikes))
+            for own, other in (pair, pair[::-1])
+        }
 
     def _same(self, unit: Unit) -> list[Unit]:
-        like = self._result.derive(UnitIndex).like(unit.source)
-        return [each for each in like if each.wording == unit.wording]
+        if unit.source not in self._sayings:
+            like = self._result.derive(UnitIndex).like(unit.source)
+            self._sayings[unit.source] = [each for each in like if each.wording == unit.wording]
+        return self._sayings[unit.source]
 
     def _place_of(self, unit: Unit, path: str) -> tuple[str, int] | None:
         """A witness may have been moved in its turn."""
@@ -94,6 +108,13 @@ class _Judge:
             for line in unit.source.split("\n")
             if line.strip()
         )
+
+
+def _unit_block(block: Block) -> Block:
+    """A sentence of a step or of an item's paragraph belongs to that list or item."""
+    holders = (block, *block.ancestors())
+    steps = [each for each in holders if each.kind == "list" and each.ordered]
+    return steps[-1] if steps else next((each for each in holders if each.kind == "item"), block)
 
 
 def _place(unit: Unit) -> tuple[str, int]:

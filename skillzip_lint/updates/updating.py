@@ -87,7 +87,10 @@ class _Updater:
             mode = stat.S_IMODE(modes.get(path) or os.stat(f"{top}/{path}").st_mode)
             if path in landing.executable:
                 mode = mode & ~0o111 | ((mode & 0o444) >> 2) * landing.executable[path]
-            os.chmod(f"{top}/{path}", mode)
+            try:
+                os.chmod(f"{top}/{path}", mode)
+            except OSError as error:
+                self.update.notices.append(f"the mode of {path} is not set: {error.strerror}")
 
     def compress(self, *, repack: bool) -> None:
         workspace, landing, patched = self._workspace, self._landing, self._patched

@@ -93,7 +93,11 @@ class Closure:
                 if paths.name(each) not in (paths.SKILL_FILE, roles.SIGNATURE_FILE)
                 and (len(group) == 1 or each in self._for_agent)
             ]
-            yield from [each for each in named if self._bundle.owner(each) == owner] or named
+            for each in [each for each in named if self._bundle.owner(each) == owner] or named:
+                if paths.within(each, self.home) == paths.within(path, self.home):
+                    yield each
+                else:  # it would stand elsewhere in the view, and a script is never rewritten
+                    self.lacking.add(each)
 
     def _belongings(self) -> Iterator[str]:
         """What the skills of the closure must ship with, though no route need lead there."""

@@ -14,10 +14,14 @@ from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.scopes import title_of
 from skillzip_lint.documents.wording import own_text
 from skillzip_lint.findings import Splice, spliced
+from skillzip_lint.patterns import regex
+from skillzip_lint.transforms.modules import opening_line
 from skillzip_lint.transforms.relinking import destination, path_splice
 from skillzip_lint.views.closure import Closure
 
 MAX_NAME, MAX_DESCRIPTION = 64, 1024
+
+_NOT_IN_LABEL = regex(r"[][\\]")
 
 
 class Layout:
@@ -54,8 +58,8 @@ class Layout:
         for edge in self._bundle.derive(Graph).edges(document.path):
             if (text := self._respelled(edge)) and (splice := path_splice(document, edge, text)):
                 yield splice
-        if self.place(document.path) == paths.SKILL_FILE and self._to_read(document.path):
-            yield self._opening(document)
+        if self.place(document.path) == paths.SKILL_FILE:
+            yield from self._opening(document)
 
     def _respelled(self, edge: Edge) -> str:
         """The path that an edge must give in the view, if its own would lead elsewhere."""
@@ -77,29 +81,23 @@ class Layout:
         base = folder if edge.is_link and not variable else base
         return prefix + variable + paths.relative(target, base) + "/" * written.endswith("/")
 
-    def _to_read(self, skill: str) -> list[str]:
-        """The entry and its context, but for the SKILL.md that is to name them."""
-        return [path for path in (*self._entry.context, self._entry.path) if path != skill]
-
-    def _lines(self, skill: str) -> list[str]:
-        is_own_context = skill in self._entry.context
+    def _links(self, skill: str) -> list[str]:
+        """To the entry's context and the entry, but for the SKILL.md that is to name them."""
         return [
-            ("Then read [{}]({})." if is_own_context else "First read [{}]({}).").format(
-                re.sub(r"[][\\]", "", self._bundle.local(path)),
-                destination(paths.SKILL_FILE, self.place(path)),
-            )
-            for path in self._to_read(skill)
+            f"[{_NOT_IN_LABEL.sub('', self._bundle.local(path))}]"
+            f"({destination(paths.SKILL_FILE, self.place(path))})"
+            for path in (*self._entry.context, self._entry.path)
+            if path != skill
         ]
 
-    def _opening(self, document: Document) -> Splice:
+    def _opening(self, document: Document) -> Iterator[Splice]:
         """A host loads only SKILL.md, which so has to send the agent to the rest."""
-        lines, newline = self._lines(document.path), document.newline
-        if document.path != self._entry.path:
-            lines = ["This copy of the skill is for one task. Read all of this file.", *lines]
-        text = b"".join(line.encode() + 2 * newline for line in lines)
-        start = document.body_start
-        lead = newline * (start > 3 and not document.data.endswith(b"\n", 0, start))
-        return Splice(document.path, start, start, lead + text)
+        links = self._links(document.path)
+        lines = [f"First read {link}." for link in links]
+        if document.path in self._entry.context:
+            lines = [f"Read all of this file, then {', then '.join(links)}."]
+        if links:
+            yield opening_line(document, (2 * document.newline).join(map(str.encode, lines)))
 
     def _doorway(self) -> bytes:
         """The entry keeps its own file: a host would expand its `$1` in a SKILL.md."""
@@ -114,6 +112,6 @@ class Layout:
         description = f"{subject}. {matter.text('description') if matter else ''}".strip()
         fields = {"name": name, "description": description[:MAX_DESCRIPTION]}
         front = "".join(f"{k}: {json.dumps(v, ensure_ascii=False)}\n" for k, v in fields.items())
-        *context, entry = self._lines("")
-        body = "\n\n".join([*context, entry.replace("First read", "Read", 1)])
+        *context, entry = self._links("")
+        body = "".join(f"First read {link}.\n\n" for link in context) + f"Read {entry}."
         return f"---\n{front}---\n{body}\n".encode()

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from helpers import skill
+from helpers import filler, skill
 
 SHARED = [
     "Open the ledger with the audit flag set, and copy its closing balance to the scratch sheet.",
@@ -153,6 +153,22 @@ def test_a_deleted_witness_is_reported_and_restored(make_repo, before, witness, 
     assert {f["severity"] for f in repo.findings(rule="witness-lost")} == {"warning"}
     assert repo.run("lock", "restore").code == 0
     assert repo.files() == {"a/SKILL.md": skill("a", before)}
+
+
+def test_restoring_spares_a_call_that_the_author_has_extended(make_repo):
+    own = f"1. Wear gloves. {CALL}"
+    repo = reworded(make_repo, UNFOLDED).replace("a/SKILL.md", f"1. {CALL}", own)
+    repo.replace("a/SKILL.md", PROCEDURE, "").run("lock", "restore")
+    assert own in repo.read("a/SKILL.md") and SHARED[0] in repo.read("a/SKILL.md")
+    assert [each["rule"] for each in repo.findings()] == ["broken-anchor"]
+
+
+def test_a_call_is_watched_after_its_section_has_moved(make_repo):
+    case = UNFOLDED.replace("## Yearly\n", f"## If the year ends\n\n{filler(1, 20)}")
+    repo, capsule = reworded(make_repo, case), "a/references/if-the-year-ends.md"
+    assert "1. Follow [Procedure A](../SKILL.md#procedure-a)." in repo.read(capsule)
+    repo.replace("a/SKILL.md", PROCEDURE, "").run("lock", "restore")
+    assert numbered(*SHARED, "File the annual accounts.") in repo.read(capsule)
 
 
 def test_an_edit_of_a_procedure_applies_to_all(make_repo):

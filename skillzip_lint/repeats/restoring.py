@@ -35,19 +35,19 @@ def restoring_edit(reliances: list[Reliance]) -> Edit:
     texts = tuple(map(_current_text, reliances))
     settled = tuple(reliance.removal for reliance in reliances)
     for each in reliances:
-        for old, new in each.swaps:  # the audit takes a list whole, so it all stands in
-            texts, settled = (*texts, new), (*settled, replace(each.removal, stand_in=old))
+        for swap in each.swaps:  # the audit takes a list whole, so all of it stands in
+            assert each.document
+            old = each.document.text(swap.start, swap.end)
+            texts = (*texts, swap.text.decode())
+            settled = (*settled, replace(each.removal, stand_in=old))
     return Edit(Stage.REPAIR, tuple(sorted(splices)), settles=settled, restores=texts)
 
 
 def _for_stand_ins(document: Document, reliances: list[Reliance]) -> set[Splice]:
     """Each line that stands in for the text gives way to it, however many of them there are."""
-    texts = {
-        old.encode(): new.replace("\r\n", "\n")
-        for each in reliances
-        for old, new in each.swaps or [(each.removal.stand_in, _current_text(each))]
-    }
-    return {
+    lines = (each for each in reliances if not each.swaps)
+    texts = {each.removal.stand_in.encode(): _current_text(each) for each in lines}
+    return {swap for each in reliances for swap in each.swaps} | {
         Splice(document.path, *found.span(), _encoded(document, text))
         for stand_in, text in texts.items()
         for found in re.finditer(re.escape(stand_in), document.data)

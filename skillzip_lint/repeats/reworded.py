@@ -9,6 +9,8 @@ from skillzip_lint.documents.anchors import anchors
 from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.units import Unit
+from skillzip_lint.documents.wording import own_text, plain_text
+from skillzip_lint.findings import Splice
 from skillzip_lint.lock.records import Removal
 from skillzip_lint.lock.verdicts import ACCEPTING, read_verdicts
 from skillzip_lint.repeats.index import UnitIndex, unit_of
@@ -79,7 +81,7 @@ def _calls(bundle: Bundle, document: Document, removal: Removal) -> dict[Block, 
     for edge in bundle.derive(Graph).edges(document.path):
         block = document.block_at(edge.reference.used_at)
         item = block.parent if block.kind == "paragraph" else block
-        if edge.fragment.lower() == anchor and item and item.parent and item.parent.ordered:
+        if edge.fragment.lower() == anchor and item and _is_call(document, item, removal):
             target = bundle.document(edge.targets[0]) if edge.targets else None
             at = target.derive(anchors).get(anchor) if target else None
             lists = blocks_under(target, target.block_at(at), "list") if target and at else []
@@ -87,8 +89,16 @@ def _calls(bundle: Bundle, document: Document, removal: Removal) -> dict[Block, 
     return found
 
 
-def _unfolded(bundle: Bundle, document: Document, steps: Block) -> tuple[str, str]:
-    """A list as it is, and with steps in the place of each call that leads nowhere."""
+def _is_call(document: Document, item: Block, removal: Removal) -> bool:
+    """A step that says more than the call is the author's, and nothing may replace it."""
+    steps = item.parent
+    return bool(steps and steps.ordered and steps.parent is document.body) and (
+        len(item.children) < 2 and own_text(document, item) == plain_text(removal.stand_in)
+    )
+
+
+def _unfolded(bundle: Bundle, document: Document, steps: Block) -> Splice:
+    """The list with steps in the place of each call that leads nowhere."""
     bodies: dict[Block, list[str]] = {}
     for removal in bundle.removals:
         if removal.kind == PROCEDURE and removal.place.path == bundle.local(document.path):
@@ -100,4 +110,5 @@ def _unfolded(bundle: Bundle, document: Document, steps: Block) -> tuple[str, st
                     bodies[item] = steps_of(recorded, recorded.blocks[0])
     own = zip(steps.children, steps_of(document, steps), strict=True)
     unfolded = [each for item, step in own for each in bodies.get(item, [step])]
-    return document.text(*list_span(document, steps)), as_list(unfolded, document, steps)
+    text = as_list(unfolded, document, steps).encode()
+    return Splice(document.path, *list_span(document, steps), text)

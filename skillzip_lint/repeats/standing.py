@@ -12,6 +12,7 @@ from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.scopes import Scope
 from skillzip_lint.documents.units import Unit
 from skillzip_lint.documents.wording import wording
+from skillzip_lint.findings import Splice
 from skillzip_lint.lock.records import Removal, Spot
 from skillzip_lint.patterns import regex
 from skillzip_lint.repeats.guarantees import applies_to, contracts_in_force, guard_agrees
@@ -46,8 +47,8 @@ class Reliance:
     """The witness was reworded since, and the new words apply to all."""
     current: str = ""
     """What a link that was left in the text's place leads to today."""
-    swaps: tuple[tuple[str, str], ...] = ()
-    """Lists that call a lost procedure, each as it is and with the steps back in it."""
+    swaps: tuple[Splice, ...] = ()
+    """What puts the steps back into each list that calls a lost procedure."""
     renewed: Removal | None = None
     """The record as it should be now that a guarantee covers it."""
 

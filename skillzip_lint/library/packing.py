@@ -20,10 +20,12 @@ from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.library.motifs import Run, Shape, find_motifs, form_of, occurrences, shapes_of
 from skillzip_lint.library.pack_format import BLOBS, FILES, TEXTS, Part, digest_of, fresh_folder
 from skillzip_lint.library.skills import skills_of
+from skillzip_lint.patterns import regex
 
 MIN_SKILLS = 2
 REFERENCE_BYTES = 5
 """What the number of a shared text takes in a list."""
+_PARAGRAPH_END = regex(r"(?<=\n\n)(?=.)")
 
 
 class _Text(NamedTuple):
@@ -113,12 +115,32 @@ def _encode(texts: list[_Text]) -> tuple[list[dict[str, Any]], list[list[Part]]]
                 pieces[number][at : at + len(motif)] = [(len(shared), *own), *[""] * len(motif[1:])]
             shared.append({"macro": wording})
     files = [list(filter(None, [t.head, *own])) for t, own in zip(texts, pieces, strict=True)]
+    files = _share([_paragraphs(own) for own in _share(files, shared)], shared)
+    return shared, list(map(_rejoined, files))
+
+
+def _share(files: list[list[Any]], shared: list[dict[str, Any]]) -> list[list[Any]]:
+    """Adds to `shared` the parts that recur enough to pay for their numbers."""
     numbers: dict[Any, int] = {}
-    for piece, count in Counter(piece for own in files for piece in own).items():
-        if (count - 1) * _size(piece) > (count + 3) * REFERENCE_BYTES:
-            numbers[piece] = len(shared)
-            shared.append({"part": piece})
-    return shared, [[numbers.get(piece, piece) for piece in own] for own in files]
+    for part, count in Counter(part for own in files for part in own).items():
+        if (count - 1) * _size(part) > 2 * (count + 1) * REFERENCE_BYTES:
+            numbers[part] = len(shared)
+            shared.append({"part": part})
+    return [[numbers.get(part, part) for part in own] for own in files]
+
+
+def _paragraphs(parts: list[Any]) -> list[Any]:
+    """A section that was copied and then edited still has most of its paragraphs in common."""
+    cuts = (_PARAGRAPH_END.split(part) if isinstance(part, str) else [part] for part in parts)
+    return [part for each in cuts for part in each]
+
+
+def _rejoined(parts: list[Any]) -> list[Part]:
+    found: list[Part] = []
+    for is_text, adjacent in groupby(parts, lambda part: isinstance(part, str)):
+        run = list(adjacent)
+        found += ["".join(run)] if is_text else run
+    return found
 
 
 def _macro(

@@ -19,8 +19,8 @@ CANDIDATE_SHARE = 0.6
 MAX_WORDS = 32
 MAX_POSTINGS = 30_000
 """Scoring takes time for each skill that holds each word. Past this, the commonest words go."""
-_TABLES = {"cards": ("3, 1", 1.0), "bodies": ("3, 1, 0.3", 1.0)}
-"""The weights of each table's columns, and that of the table."""
+_TABLES = {"cards": "3, 1", "bodies": "3, 1, 0.3"}
+"""The weights of each table's columns."""
 _SECTION_WEIGHT = 0.15
 _WORTH: dict[Role, float] = {"intent": 0.5, "trigger": 0.3, "resource": 0.6}
 """These name the task's words readily, and help little with doing it."""
@@ -75,7 +75,7 @@ def _candidates(
 
 def _skill_scores(db: sqlite3.Connection, words: list[str]) -> list[tuple[int, float]]:
     scores = defaultdict[int, float](float)
-    for table, (columns, weight) in _TABLES.items():
+    for table, columns in _TABLES.items():
         if query := " OR ".join(_rarest(db, table, words)):
             rows = db.execute(
                 f"SELECT rowid, bm25({table}, {columns}) AS score FROM {table}(?) "
@@ -83,7 +83,7 @@ def _skill_scores(db: sqlite3.Connection, words: list[str]) -> list[tuple[int, f
                 (query, SHORTLIST),
             )
             for skill, score in rows:
-                scores[skill] -= weight * score
+                scores[skill] -= score
     return sorted(scores.items(), key=lambda each: -each[1])[:SHORTLIST]
 
 

@@ -234,6 +234,8 @@ APPEND = diff("s/a.md", A, A + INK)
         ({}, APPEND.encode("utf-16"), "not UTF-8"),
         ({}, APPEND + "+- One more.\n", "counted by no"),
         ({}, APPEND.replace(",4 @@", ",9 @@"), "not a valid unified diff"),
+        ({}, APPEND + "A line that lost its sign.\n", "counted by no"),
+        ({}, APPEND.replace("\n", "\r"), "lone carriage return"),
         ({}, APPEND + APPEND, "twice"),
         ({}, diff("s/a.md", B, A), "has no line"),
         ({}, diff("s/c.md", A, B), "does not exist"),

@@ -14,8 +14,11 @@ MAX_PATCH_BYTES = 10 * 2**20
 
 _CRLF_HEADER = regex(r"(?m)^@@ .*\r$")
 _BLOB = regex(r"(?m)^index ([0-9a-f]{7,})\.\.")
-_HUNK_LINE = regex(r"[-+]| +\S|@@")
-_HEADER_OR_SIGNATURE = regex(r"--- |\+\+\+ |-- \Z|@@ -\d[\d,]* \+\d[\d,]* @@")
+_SIGNATURE = regex(r"\n-- \n[^-+@ \n].*\s*\Z")
+_HEADER = regex(
+    r"--- |\+\+\+ |@@ -\d[\d,]* \+\d[\d,]* @@|\\ |diff |[Ii]ndex:? |=+\Z|```\Z|(?:old|new) mode |"
+    r"(?:new|deleted) file mode |(?:dis)?similarity index |rename (?:from|to) "
+)
 
 
 class Line(NamedTuple):
@@ -68,6 +71,8 @@ def patch_text(given: str | bytes) -> str:
         raise PatchRefusedError("it is not UTF-8") from error
     if "\0" in text:
         raise PatchRefusedError("it is not UTF-8 text (it holds NUL bytes, as UTF-16 does)")
+    if "\n" not in text and "\r" in text:
+        raise PatchRefusedError("its lines end in a lone carriage return; save it with LF or CRLF")
     if not text.strip():
         raise PatchRefusedError("it is empty")
     return text if text.endswith("\n") else text + "\n"
@@ -82,16 +87,17 @@ def parse_diff(text: str) -> list[FileDiff]:
         raise PatchRefusedError(f"it is not a valid unified diff: {str(error).strip()}") from error
     if not files:
         raise PatchRefusedError("it is no unified diff. To add it as text, use `--append FILE`")
+    diffs = [_file_diff(file) for file in files]
     _require_no_stray_line(text, files)
-    return [_file_diff(file) for file in files]
+    return diffs
 
 
 def _require_no_stray_line(text: str, files: patch.PatchSet) -> None:
     """The parser passes over what a hunk's header doesn't count, and it would be lost."""
     read = {line.diff_line_no for file in files for hunk in file for line in hunk}
     first = min(file.diff_line_no or 1 for file in files)
-    for number, line in enumerate(text.split("\n")[first:], first + 1):
-        if number not in read and _HUNK_LINE.match(line) and not _HEADER_OR_SIGNATURE.match(line):
+    for number, line in enumerate(_SIGNATURE.sub("", text).split("\n")[first:], first + 1):
+        if number not in read and line.strip() and not _HEADER.match(line):
             raise PatchRefusedError(f"its line {number} is counted by no `@@ -a,b +c,d @@` header")
 
 

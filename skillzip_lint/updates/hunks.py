@@ -63,6 +63,10 @@ class _Alignment:
             count += line.sign != "+"
 
     def placed(self) -> Placed:
+        for index in self._deleted:
+            is_gone = index in self._absent and self._old[index] not in self._target.text.numbers
+            if is_gone and (reason := self._moved(self._absent[index])):
+                raise self._refusal(reason)
         matches = self._only_match()
         low, high = self._needed(matches)
         gone = {

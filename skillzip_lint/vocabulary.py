@@ -50,7 +50,7 @@ PROHIBITION = (
     r"avoid|forbidden|prohibited|not (?:allowed|permitted)|under no circumstances|refrain from|"
     r"no (?:\w+ ){1,3}(?:allowed|permitted))\b|"
     r"不要|不得|禁止|切勿|请勿|不可|不能|严禁|不应|不准|不允许|绝不|避免|"
-    r"ないで|てはいけ|てはなら|ではいけ|ではなら|ないこと|ないよう|べからず|べきでは|避け"
+    r"ないで(?!す|しょ)|てはいけ|てはなら|ではいけ|ではなら|ないこと|ないよう|べからず|べきでは|避け"
 )
 BARE_PROHIBITION = (
     r"(?-i:\bNOT\b|\bNo \w+ing\b)|[❌🚫⛔]|\bno (?:\w+ )?(?:should|must|may)\b|"

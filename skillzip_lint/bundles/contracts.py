@@ -1,6 +1,5 @@
 """Entry contracts: which files must work when they are loaded directly."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from skillzip_lint import paths
@@ -22,8 +21,7 @@ class Declared(NamedTuple):
     """The skill that it is relative to."""
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     path: str
     contract: Contract
     context: tuple[str, ...] = ()

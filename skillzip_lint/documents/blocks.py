@@ -1,7 +1,6 @@
 """The block tree of a Markdown body, and the inline spans that references are found in."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 import pyromark
@@ -83,24 +82,23 @@ class Link(NamedTuple):
     image: bool
 
 
-@dataclass(slots=True)
-class Parsed:
+class Parsed(NamedTuple):
     body: Block
-    blocks: list[Block] = field(default_factory=list)
-    links: list[Link] = field(default_factory=list)
-    code_spans: list[tuple[int, int]] = field(default_factory=list)
-    inline_html: list[tuple[int, int]] = field(default_factory=list)
+    blocks: list[Block]
+    links: list[Link]
+    code_spans: list[tuple[int, int]]
+    inline_html: list[tuple[int, int]]
 
 
 def parse_blocks(text: str, offset: int, end: int) -> Parsed:
     """Parse `text`, which stands at bytes `offset` to `end` of its file."""
     current = Block("body", offset, end, None)
-    parsed = Parsed(current)
+    parsed = Parsed(current, [], [], [], [])
     add_block, add_code = parsed.blocks.append, parsed.code_spans.append
     # This loop sees every event of every file, so the commonest cases come first.
     events: Iterator[tuple[Any, Any]] = PARSER.events_with_range(text, merge_text=True)
     for event, span in events:
-        if "Text" in event:
+        if "Text" in event or event == "SoftBreak":
             continue
         if "End" in event:
             tag = event["End"]

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from skillzip_lint.documents.blocks import PARSER, Link
 from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.wording import may_hold_cjk
 from skillzip_lint.patterns import regex
 
 Form = Literal["link", "image", "html", "code", "fence", "prose", "import", "front-matter"]
@@ -135,10 +136,10 @@ def _trim(start: int, word: str) -> tuple[int, str]:
 
 def _split_wide(word: str) -> Iterator[tuple[int, str]]:
     """Chinese and Japanese put no space around a path."""
-    offset = seen = 0
+    offset, seen, is_wide = 0, 0, may_hold_cjk(word.encode())
     for run in _WIDE_WORD.finditer(word):
         for piece in _UP_TO_EXTENSION.finditer(word, run.start(), run.end()):
-            prefix = _WIDE_PREFIX.match(word, piece.start(), piece.end())
+            prefix = is_wide and _WIDE_PREFIX.match(word, piece.start(), piece.end())
             start = prefix.end() if prefix else piece.start()
             part = word[start : piece.end()]
             if "." in part or "/" in part:

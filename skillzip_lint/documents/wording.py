@@ -19,12 +19,19 @@ _CJK_WRAP = regex(rf"(?<=[{CJK}])\n(?=[{CJK}])")
 _CJK_CHARACTER = regex(rf"[{CJK}]")
 _BLANKS = regex(r"[ \t\n]+")
 _ITEM_MARKER = regex(r"\s*(?:[-*+]|\d+[.)])\s+")
+_CJK_LEADS = (*range(0xE3, 0xEA), b"\xef\xbc", b"\xef\xbd", b"\xef\xbe", b"\xef\xbf")
+"""How those characters start in UTF-8."""
 _LITERAL = "\0"
 
 # Dropping n, o, t, i and l makes "don't" and "do not", or "won't" and "will not", fall together.
 # The high bytes are those of the curly apostrophe and the ideographic full stop.
 _NOISE = (string.punctuation + string.whitespace + "notilNOTIL").encode() + "’。".encode()
 _LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
+
+
+def may_hold_cjk(data: bytes) -> bool:
+    """Patterns with those ranges are slow to compile, and a dash or a tick is no reason to."""
+    return not data.isascii() and any(map(data.__contains__, _CJK_LEADS))
 
 
 def rough_key(source: bytes) -> bytes:
@@ -72,8 +79,7 @@ def wording(markdown: str) -> str:
 
 
 def _normal_prose(text: str) -> str:
-    if not text.isascii():
-        text = _CJK_WRAP.sub("", text).replace("’", "'")
+    text = (_CJK_WRAP.sub("", text) if may_hold_cjk(text.encode()) else text).replace("’", "'")
     if "n't" in text:
         text = _CONTRACTION.sub(r"\1 not", text)
         for short, full in _IRREGULAR.items():
@@ -120,4 +126,6 @@ def _meant_marks(data: bytes, start: int, end: int) -> str:
 
 def word_count(text: str) -> int:
     """Length in words, with two Chinese or Japanese characters to a word."""
-    return len(text.split()) + (0 if text.isascii() else len(_CJK_CHARACTER.findall(text)) // 2)
+    return len(text.split()) + (
+        len(_CJK_CHARACTER.findall(text)) // 2 if may_hold_cjk(text.encode()) else 0
+    )

@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
@@ -20,8 +21,7 @@ from skillzip_lint.sources.ignore import Ignores
 from skillzip_lint.sources.tree import Kind, Tree
 
 
-@dataclass(frozen=True)
-class Location:
+class Location(NamedTuple):
     """A repository, or a folder that stands in for one, and the paths asked for in it."""
 
     top: str

@@ -5,9 +5,9 @@ import string
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, combinations, compress
+from typing import NamedTuple
 
 from skillzip_lint import paths, vocabulary
 from skillzip_lint.bundles.bundle import Bundle
@@ -18,6 +18,7 @@ from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.scopes import Scope, Scopes
 from skillzip_lint.documents.units import Modality, guard_of, modality_of
+from skillzip_lint.documents.wording import may_hold_cjk
 from skillzip_lint.findings import Place, place_in
 from skillzip_lint.patterns import regex
 
@@ -32,9 +33,8 @@ _CODE = regex(rb"`[^`\0\1]*`")
 _NOT_IN_KEY = (string.punctuation + string.whitespace + string.digits + "notilNOTIL’").encode()
 _LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 # Modal words as they look once the bytes above are gone. "do not" leaves a "d".
-_MODAL_TRACES = (b"ever", b"aways", b"mus", b"shud", b"may", b"yu", b"d", b"a")
-_CJK_LEADS = range(0xE3, 0xEA)
-"""The first bytes of Chinese and Japanese characters in UTF-8."""
+_MODAL_TRACES = (b"ever", b"aways", b"mus", b"shud", b"may", b"yu")
+_MODAL_LETTERS = b"da"
 _MODAL = (
     r"\b(?:always|never|(?:must|should|shall|may|do|does|can)(?: not|n[’']t|not)|must|should|shall|"
     rf"may)\b|(?=[^\x00-\x7f])(?:{vocabulary.PROHIBITION}|{vocabulary.OBLIGATION}|{vocabulary.ADVICE})"
@@ -96,8 +96,7 @@ class Statement:
         return place_in(self.document, self.start, self.end, note)
 
 
-@dataclass(frozen=True)
-class Parts:
+class Parts(NamedTuple):
     words: tuple[str, ...]
     numbers: tuple[str, ...]
     literals: tuple[str, ...]
@@ -132,10 +131,6 @@ def _prose(document: Document) -> list[tuple[Block, bytes]]:
     ]
 
 
-def _has_cjk(text: bytes) -> bool:
-    return not text.isascii() and any(lead in text for lead in _CJK_LEADS)
-
-
 class _Keys:
     """For each sentence, the start of what is left of it without numbers, code and modal words."""
 
@@ -143,14 +138,14 @@ class _Keys:
         self._prose = prose = _prose(document)
         # One pass over the whole document is many times faster than one for each sentence.
         text = b"\0".join([source for _, source in prose]).replace(b"\1", b" ")
-        has_cjk = _has_cjk(text)
+        has_cjk = may_hold_cjk(text)
         text = (_SENTENCE_BREAK if has_cjk else _FULL_STOP).sub(b"\1", text)
         garbled = _CODE.sub(b"", text).translate(_LOWER, _NOT_IN_KEY)
         for trace in _MODAL_TRACES:
             garbled = garbled.replace(trace, b"")
-        self._by_block = garbled.split(b"\0")
+        self._by_block = garbled.translate(None, _MODAL_LETTERS).split(b"\0")
         for index, (_, source) in enumerate(prose if has_cjk else ()):
-            if _has_cjk(source):
+            if may_hold_cjk(source):
                 sentences = (each.decode(errors="ignore") for each in _SENTENCE_BREAK.split(source))
                 keys = ("".join(_parts(sentence).words) for sentence in sentences)
                 self._by_block[index] = "\1".join(keys).encode()

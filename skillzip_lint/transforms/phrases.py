@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.wording import may_hold_cjk
 from skillzip_lint.patterns import regex
 
 
@@ -51,7 +52,7 @@ _KANA, _HAN, _LATIN_WORD = regex("[\u3041-\u30fa]"), regex("[\u3400-\u9fff]"), r
 
 
 def phrases_of(document: Document) -> Phrases:
-    if document.data.isascii():
+    if not may_hold_cjk(document.data):
         return _ENGLISH
     prose = (block for block in document.body.children if block.kind != "code")
     text = "".join(map(document.source, prose))

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from helpers import filler
+from helpers import PROJECT, filler
 from skillzip_lint.cost.tokens import count_tokens
 
 CELLAR = f"""# Cellar
@@ -148,3 +148,10 @@ def test_a_needed_macro_that_does_not_fit_is_shortened_and_listed_as_missing(ind
 def test_a_mirror_is_not_given_twice(indexed):
     repo = indexed(FILES | {".claude/skills/cellar/SKILL.md": FILES["cellar/SKILL.md"]})
     assert len({each["path"] for each in ask(repo, "pour cider")["sections"]}) == 1
+
+
+def test_the_reference_is_given_rather_than_the_table_that_routes_to_it(make_repo):
+    repo = make_repo({"a/SKILL.md": "# A\n"})
+    repo.run("library", "index", str(PROJECT / "fixtures"), "--out", "../i.db")
+    best = ask(repo, "add an index without locking the table")["sections"][0]
+    assert best["path"].endswith("references/indexes.md")

@@ -20,7 +20,6 @@ LEAST_SHARE = 0.3
 RIVAL_SHARE = 0.8
 """A skill that scores this share of the best is at least named."""
 MAX_HITS = 40
-NOTE_TOKENS = 100
 
 Key = tuple[int, int]
 """A skill and one of its sections."""
@@ -56,10 +55,12 @@ def hydrate(index: Index, task: str, budget: int) -> Context:
                 choice.add(choice.closure((skill, 0), "alternative"))
         return choice.context([], "")
     needed = sum(map(choice.price, closure))
-    choice.room -= min(NOTE_TOKENS, budget // 2)
-    for piece in closure:
-        any(choice.add([shorter]) for shorter in _ever_shorter(piece))
     note = f"Incomplete: the best match and what it needs take {needed:,} tokens, over the budget."
+    choice.room -= min(choice.count(f"> {note}{rendering.to_read(closure)}\n\n"), budget // 2)
+    for piece in closure:
+        for shorter in _ever_shorter(piece):
+            if choice.add([shorter]):
+                break
     return choice.context(closure, note)
 
 
@@ -85,11 +86,11 @@ class _Choice:
         self._given: dict[Key, Piece] = {}
         self._spelled_out: dict[tuple[str, int], Piece] = {}
 
-    def _count(self, text: str) -> int:
+    def count(self, text: str) -> int:
         return count_tokens(text.encode(), self._tokenizer)
 
     def price(self, piece: Piece) -> int:
-        return self._count(rendering.piece_text(piece))
+        return self.count(rendering.piece_text(piece))
 
     def closure(self, key: Key, why: str) -> list[Piece]:
         """The section, its skill's description and all that it needs, but for what is given."""
@@ -164,8 +165,8 @@ class _Choice:
         if not occurrence or any((skill, each) in self._given for each in occurrence.sections):
             return
         piece = Piece(source, occurrence.sections, "nearby", occurrence.detail)
-        in_full = sum(self._count(section.text) for section in piece.sections)
-        if occurrence.detail != "source" and self._count(rendering.body_text(piece)) < in_full:
+        in_full = sum(self.count(section.text) for section in piece.sections)
+        if occurrence.detail != "source" and self.count(rendering.body_text(piece)) < in_full:
             if not self.add([piece]) and occurrence.detail == "contract":
                 self.add([piece._replace(detail="name")])
             return
@@ -182,6 +183,6 @@ class _Choice:
             body = rendering.as_markdown(pieces)
             for words in (said, note) if groups else (said, note, ""):
                 markdown = f"> {words}\n\n{body}" if words else body
-                if (tokens := self._count(markdown)) <= self._budget:
+                if (tokens := self.count(markdown)) <= self._budget:
                     return Context(self._tokenizer, pieces, missing, said, markdown, tokens)
             groups = groups[:-1]

@@ -3,6 +3,7 @@
 import sqlite3
 from collections import defaultdict
 from contextlib import closing
+from math import log
 from typing import NamedTuple
 
 from skillzip_lint import paths
@@ -22,8 +23,9 @@ MAX_POSTINGS = 30_000
 _TABLES = {"cards": "3, 1", "bodies": "3, 1, 0.3"}
 """The weights of each table's columns."""
 _SECTION_WEIGHT = 0.15
-_WORTH: dict[Role, float] = {"intent": 0.5, "trigger": 0.3, "resource": 0.6}
-"""These name the task's words readily, and help little with doing it."""
+_ROUTE_CHARACTERS = 120
+_WORTH: dict[Role, float] = {"intent": 0.5, "trigger": 0.3, "resource": 0.6, "precondition": 0.7}
+"""These name the task's words readily, and help little alone. Rules come with any step."""
 
 
 class Hit(NamedTuple):
@@ -100,7 +102,7 @@ def _rarest(db: sqlite3.Connection, table: str, words: list[str]) -> list[str]:
 
 
 def _section_matches(skills: dict[int, Skill], words: list[str]) -> list[Hit]:
-    """Among these few skills alone, so that a word which they all dwell on counts for little."""
+    """Among these few skills alone, so that a word which they all dwell on counts for less."""
     places = [(n, at) for n, skill in skills.items() for at in range(1, len(skill.sections))]
     sections = [skills[n].sections[at] for n, at in places]
     scores, held = defaultdict[int, float](float), dict[int, set[str]]()
@@ -108,13 +110,15 @@ def _section_matches(skills: dict[int, Skill], words: list[str]) -> list[Hit]:
         db.execute(f"CREATE VIRTUAL TABLE sections USING fts5(title, text, content='', {TOKENIZE})")
         db.executemany(
             "INSERT INTO sections (rowid, title, text) VALUES (?, ?, ?)",
-            ((row, searchable(s.title), searchable(s.text)) for row, s in enumerate(sections)),
+            ((row, _heading(s), searchable(s.text)) for row, s in enumerate(sections)),
         )
         for word in words:
-            for row, score in db.execute(
-                "SELECT rowid, -bm25(sections, 3, 1) FROM sections(?)", (word,)
-            ):
-                scores[row] += score
+            query = "SELECT rowid, -bm25(sections, 3, 1) FROM sections(?)"
+            found = dict(db.execute(query, (word,)).fetchall())
+            # FTS5 gives no weight to a word in half the rows, which here may be the task's subject.
+            weight = log(1 + len(sections) / len(found)) / max(found.values()) if found else 0
+            for row, score in found.items():
+                scores[row] += weight * score
                 held.setdefault(row, set()).add(word)
     top = max(scores.values(), default=1)
     return [
@@ -124,8 +128,17 @@ def _section_matches(skills: dict[int, Skill], words: list[str]) -> list[Hit]:
     ]
 
 
+def _heading(section: Section) -> str:
+    """A reference's name says what all its sections are about."""
+    name = "" if section.path == paths.SKILL_FILE else paths.stem(section.path)
+    return searchable(f"{name} {section.title}")
+
+
 def _worth(section: Section, match: float) -> float:
     """A skill may fit by its description alone. Then the steps of its SKILL.md are the answer."""
     is_main = section.path == paths.SKILL_FILE
     base = 0.25 if is_main and section.role == "operation" else 0.02 * is_main
-    return (base + match) * _WORTH.get(section.role, 1) * (1 if is_main else 0.8)
+    # A list of routes names every subject, and the answer is at the end of one.
+    routes = sum(kind == "uses" for kind, _ in section.edges)
+    role: Role = "resource" if routes * _ROUTE_CHARACTERS > len(section.text) else section.role
+    return (base + match) * _WORTH.get(role, 1) * (1 if is_main else 0.8)

@@ -8,6 +8,8 @@ from skillzip_lint.library.skills import Skill
 from skillzip_lint.patterns import regex
 
 _CJK_RUN = regex("[\u3041-\u30fa\u30fc\u3400-\u9fff]+")
+_ADDING = regex(r"dd(?<=\b[Aa]dd)(?:ing|ed)\b")
+"""Porter's stemmer would take these for "ad", and never match them with "add"."""
 _WORD = regex(r"[^\W_]+")
 _EMPTY_WORDS = frozenset(
     """a about after all an and any are as at be before but by can could do does each every for from
@@ -19,6 +21,7 @@ _EMPTY_WORDS = frozenset(
 
 def searchable(text: str) -> str:
     """Chinese and Japanese have no spaces to cut at, so each pair of characters is a word."""
+    text = _ADDING.sub("dd", text)
     if text.isascii():
         return text
     text = unicodedata.normalize("NFKC", text.encode(errors="replace").decode())

@@ -12,6 +12,7 @@ import csv
 import json
 import random
 import subprocess
+import sys
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,8 @@ LINES_BEFORE = 3
 
 def findings_of(top: Path, options: list[str]) -> list[Finding]:
     done = subprocess.run([*command(OURS), *options], cwd=top, capture_output=True, check=False)
+    if done.returncode > 1:
+        sys.exit(f"{top}: {done.stderr.decode(errors='replace')}")
     origin = {"top": top, "repository": top.name, "commit": commit_of(top) or ""}
     return [f | origin for f in json.loads(done.stdout)["findings"] if f["severity"] != "info"]
 

@@ -110,6 +110,8 @@ def test_a_script_that_the_skill_is_built_around(make_repo, text):
         "After the outage, see `feedback_large_files.md`.",
         "```sh\nbash convert.sh assets/page1.drawio\n```",
         "See `references/forms.md::fields.ts`.",
+        "Use forward slashes (`references/guide.md`, not `references\\guide.md`).",
+        "```\ntasks/main.yml\ntemplates/nginx.conf.j2\n```",
         "Oracle support: `references/oracle.md` (planned).",
         "Use the charts skill's `references/axes.md` and `references/colours.md`.",
         "Follow `references/axes.md` in the charts skill.",

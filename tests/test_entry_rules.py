@@ -67,6 +67,15 @@ def test_a_nested_skill_that_leans_on_its_parent(declared, text, found):
     assert len(repo.findings(rule="entry-not-standalone")) == found
 
 
+def test_a_path_from_the_top_of_the_repository_leans_on_nothing(make_repo):
+    files = {
+        "SKILL.md": skill("all"),
+        "ocr/SKILL.md": "Run `tools/sync.sh`.\n",
+        "tools/sync.sh": "",
+    }
+    assert make_repo(files).found() == []
+
+
 @pytest.mark.parametrize(
     ("declarations", "severities"),
     [

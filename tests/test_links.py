@@ -37,6 +37,7 @@ def rules(repo):
         '<img src="assets/page.png">',
         "[a][b]\n\n[b]: scans.md",
         "[a](../tables/SKILL.md)",
+        "```markdown\n```sh\nls\n```\n```\n```\n\n[a](scans.md)",
         "[a](references/)[b](guides/)",
         "[a]({baseDir}/scans.md)",
         "[a](/skills/pdf/scans.md)",
@@ -59,7 +60,7 @@ def test_a_dead_link(with_line, line):
         "[a](references/forms.md?raw=1) [b](./references/../references/forms.md)",
         "[a]({baseDir}/references/forms.md) [b](/docs/style.md)",
         "Link each page, for example [Orders](entities/orders.md).",
-        "```markdown\n# Demo\n```bash\nls\n```\n![demo](demo.gif)\n```sh\nls\n```",
+        "```markdown\n# Demo\n```bash\nls\n```\n[a](B.md) [a](References/Forms.md) [b](#b)\n```",
         "Save the list to [terms](./terms.md).\n\nThen check [terms](./terms.md).",
         "Write to [a](a.csv). Save it as [b](b.json).\n\n- [c](c.md): the third output",
         "结果保存到[术语表](terms.md)。",
@@ -68,6 +69,11 @@ def test_a_dead_link(with_line, line):
 )
 def test_no_dead_link(with_line, line):
     assert rules(with_line(line)) == []
+
+
+def test_the_links_of_test_data_are_not_the_skills(with_line):
+    data = {"skills/pdf/evals/input.md": "[tools](src/tools.py)\n"}
+    assert rules(with_line("The eval reads evals/input.md.", more=data)) == []
 
 
 def test_a_copied_sites_links_are_its_own(with_line):

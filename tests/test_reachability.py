@@ -45,6 +45,7 @@ def test_a_stranded_file(make_repo, text, path):
         ("Apply the rule `no-blank-pages`.", "rules/no-blank-pages.md"),
         ("Pick a domain: `billing` or `tax`.", "domains/billing/steps.md"),
         ("```python\nfrom fill import run\n```", "scripts/fill.py"),
+        ("modules:\n\n- metrics", "modules/metrics.md"),
         ("Read the form guide.md now.", "form guide.md"),
         ("请阅读表单.md后再填写。", "references/表单.md"),
         ("从 templates 目录中选择一个。", "templates/letter.html"),

@@ -41,7 +41,7 @@ _FOR_AUTHORS = regex(
     r"(?:^|/)(?:_[^/]+\.md|manifest\.json|(?:sources?|source-index|provenance)\.md)$|"
     r"\.(?:config\.\w+|example(?:\.\w+)?)$|"
     r"/(?:validate|check|verify|sync|update|build)[-_](?:references|skill|links|versions)\.|"
-    r"(?i:(?:^|[/_.-])(?:expected|golden|smoke|selftest)[/_.-])"
+    r"(?i:(?:^|[/_.-])(?:expected|golden|regression|smoke|selftest)[/_.-])"
 )
 _HANDED_ON_FOLDER = regex(
     r"(?i)(?:^|/)(?:[^/]*[-_])?(?:assets?|templates?|examples?|samples?|prompts?|(?:sub)?agents|"

@@ -3,8 +3,9 @@ from collections.abc import Iterator
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.resolver import split_link
-from skillzip_lint.documents.anchors import anchors, slug
+from skillzip_lint.documents.anchors import anchors
 from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.fences import is_leaked
 from skillzip_lint.findings import Finding, Place
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.evidence import is_copied_site, is_template
@@ -43,6 +44,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             and not (_ALWAYS_VALID.fullmatch(fragment) or _PLACEHOLDER.fullmatch(fragment))
             and not (target is document and is_template(bundle, path))
             and not is_copied_site(document.path)
+            and not is_leaked(document, edge.reference.used_at)
         ):
             dead.setdefault((document, target, fragment), []).append(edge_place(document, edge))
     for (document, target, fragment), (first, *others) in dead.items():
@@ -51,7 +53,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         related = tuple(place._replace(note="also here") for place in others[:MAX_RELATED])
         if near := target.derive(_by_letters).get(_PUNCTUATION.sub("", fragment)):
             yield Finding(first, message, f"did you mean `#{near}`?", related, severity="info")
-        elif fragment in target.derive(_fenced_anchors):
+        elif _PUNCTUATION.sub("", fragment) in target.derive(_fenced_letters):
             yield Finding(
                 first, message, "that heading is in a code block", related, severity="info"
             )
@@ -70,8 +72,10 @@ def _links_to_itself(document: Document) -> bool:
     return any(split_link(each)[1].lower() in document.derive(anchors) for each in own)
 
 
-def _fenced_anchors(document: Document) -> set[str]:
-    return {slug(text.decode().strip()) for text in _HEADING_LINE.findall(document.data)}
+def _fenced_letters(document: Document) -> set[str]:
+    return {
+        _PUNCTUATION.sub("", text.decode().lower()) for text in _HEADING_LINE.findall(document.data)
+    }
 
 
 def _by_letters(document: Document) -> dict[str, str]:

@@ -17,8 +17,9 @@ def is_sure(company: Company, missing: Missing) -> bool:
         return False
     if not company.is_entry:
         # References quote, plan and look back far more than a SKILL.md does.
-        is_ours = missing.anchored or folder in ("references", "reference", "..")
-        return is_ours and (cues.is_to_read or cues.is_run)
+        if missing.anchored and cues.is_run:
+            return cues.block.kind == "code"
+        return cues.is_to_read and (missing.anchored or folder in ("references", "reference", ".."))
     is_repeated = company.mentions[paths.name(missing.text)] > 1
     if missing.anchored:
         return cues.directs or is_repeated or not cues.is_argument

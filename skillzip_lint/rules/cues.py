@@ -2,9 +2,10 @@
 
 from functools import cached_property
 
-from skillzip_lint import paths
+from skillzip_lint.bundles.roles import is_script
 from skillzip_lint.documents.context import sentence_around
 from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.fences import is_leaked
 from skillzip_lint.documents.references import Reference
 from skillzip_lint.patterns import regex
 
@@ -144,6 +145,8 @@ class Cues:
             self.block.language in _SAMPLE_LANGUAGES
             or self.document.data.startswith(b"<!--", self.block.start)
             or self.before.endswith(("<", '"see ', '"See '))
+            or is_leaked(self.document, self.reference.start)
+            or self.after.startswith("`, not `")
             or bool(_ILLUSTRATES.search(self.before))
             or (self.block.kind == "code" and self._follows_a_warning)
         )
@@ -230,7 +233,7 @@ class Cues:
     @property
     def is_run(self) -> bool:
         """It is the program of a command line, not an argument or a line of output."""
-        is_program = not paths.is_markdown(self.reference.text) or self.block.kind != "code"
+        is_program = is_script(self.reference.text) or self.block.kind != "code"
         return (
             is_program and self.block.language in _SHELLS and bool(_RUNS.search(self.before[-60:]))
         )

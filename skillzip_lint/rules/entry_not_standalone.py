@@ -73,6 +73,8 @@ def _needs_the_parent(bundle: Bundle, document: Document, edge: Edge) -> bool:
         return False
     if edge.is_link:
         return True
+    if not bundle.root or edge.reference.form == "front-matter":
+        return False  # a path from the top of the repository is found there
     cues = Cues(document, edge.reference)
     return (
         "/" in edge.reference.text

@@ -6,7 +6,7 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.resolver import split_link, split_variable
 from skillzip_lint.documents.document import Document
-from skillzip_lint.documents.fences import nested_fence
+from skillzip_lint.documents.fences import is_leaked
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.cues import Cues
 
@@ -38,6 +38,8 @@ def is_meant_link(bundle: Bundle, document: Document, edge: Edge) -> bool:
     written = split_link(edge.reference.text)[0]
     text = split_variable(written)[1]
     if is_copied_site(edge.source) or _is_output(bundle, edge):
+        return False
+    if is_leaked(document, edge.reference.used_at):
         return False
     if edge.targets:
         return not is_template(bundle, edge.source) or bundle.holds(edge.targets[0])
@@ -73,19 +75,16 @@ def _outputs(bundle: Bundle) -> dict[tuple[str, str], set[str]]:
 
 
 def _is_sample(bundle: Bundle, document: Document, edge: Edge) -> bool:
-    """An example of a link, or one in sample Markdown that a fence inside its fence let out."""
-    reference, inner = edge.reference, document.derive(nested_fence)
-    if reference.text.startswith("references/"):
-        return False
-    if inner and inner.outer.language in ("markdown", "md") and inner.start < reference.start:
-        path = edge.resolution.path
-        is_guide = paths.is_markdown(path) and not roles.is_housekeeping(paths.name(path))
-        return not (is_guide and bundle.tree.kind(paths.parent(path)))
     return (
-        not bundle.tree.kind(paths.parent(edge.resolution.path))
-        and Cues(document, reference).is_sample
+        not edge.reference.text.startswith("references/")
+        and not bundle.tree.kind(paths.parent(edge.resolution.path))
+        and Cues(document, edge.reference).is_sample
     )
 
 
 def _is_unread_note(bundle: Bundle, path: str) -> bool:
-    return roles.is_for_authors(bundle.in_skill(path)) and path not in bundle.derive(Graph).routed
+    """Test data, or a note for the authors that no route leads to."""
+    local = bundle.in_skill(path)
+    return roles.is_housekeeping(paths.parent(local) + "/") or (
+        roles.is_for_authors(local) and path not in bundle.derive(Graph).routed
+    )

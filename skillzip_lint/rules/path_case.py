@@ -6,6 +6,7 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.resolver import split_link
 from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.fences import is_leaked
 from skillzip_lint.findings import Finding, Stage
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.cues import Cues
@@ -32,6 +33,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     """
     for document, edge in edges_that(bundle, "case"):
         written = split_link(edge.reference.text)[0] if edge.is_link else edge.reference.text
+        if is_leaked(document, edge.reference.used_at):
+            continue
         if not edge.is_link and not _is_meant(bundle, document, edge):
             continue
         mended = _respelled(written, edge.resolution.path)

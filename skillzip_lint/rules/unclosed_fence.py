@@ -48,5 +48,5 @@ def _nested_fence(document: Document) -> tuple[Place, ...]:
     inner = document.derive(nested_fence)
     if not inner:
         return ()
-    end = document.line_end(inner.start)
-    return (place_in(document, inner.start, end, "this fence is inside another"),)
+    end = document.line_end(inner)
+    return (place_in(document, inner, end, "this fence is inside another"),)

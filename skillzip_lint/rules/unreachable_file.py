@@ -19,6 +19,7 @@ _WORD_MASK = bytes(b if (chr(b).isalnum() and b < 128) or b in b"-_" else 32 for
 _FOLDER_WORD = regex("folder|director|目录|文件夹|フォルダ|ディレクトリ".encode())
 _QUOTED_WORD = regex(rb"`([\w-]+)`")
 _LINK_LABEL = regex(rb"[/\[`]([\w-]+)\.\w+`?\]\(")
+_ITEM = regex(rb"\n {0,8}- (\w+)(?=\r?\n)")
 _IMPORTED = regex(rb"\nfrom (?:\w+\.)*(\w+) import |\nimport (\w+)")
 MIN_NEIGHBOURS = 3
 
@@ -111,7 +112,7 @@ def _named_loosely(bundle: Bundle, stranded: list[str]) -> list[str]:
     text = b"\n".join(each.data for each in graph.documents if each.path in graph.reachable)
     words = {word for word in set(text.translate(_WORD_MASK).split()) if not word.isalnum()}
     quoted = set(_QUOTED_WORD.findall(text))
-    words.update(quoted, _LINK_LABEL.findall(text), *_IMPORTED.findall(text))
+    words.update(quoted, _ITEM.findall(text), _LINK_LABEL.findall(text), *_IMPORTED.findall(text))
     before = (text[max(at.start() - 60, 0) : at.start()] for at in _FOLDER_WORD.finditer(text))
     folders = {word for each in before for word in each.translate(_WORD_MASK).split()[-1:]} | quoted
     return [

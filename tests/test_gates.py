@@ -10,7 +10,7 @@ from judges import review
 from skillzip_lint.rewording.candidates import MAX_PARTNERS, similar
 
 sys.path.append(str(PROJECT))
-from benchmarks.paraphrases import found, load
+from benchmarks.paraphrases import Pair, found, load
 
 PAIRS = load()
 SAME = [pair for pair in PAIRS if pair.label == "same"]
@@ -24,6 +24,28 @@ def test_half_of_the_pairs_are_traps_of_six_kinds_in_two_languages():
 
 def test_the_gates_stop_every_trap():
     assert [pair for pair in TRAPS if pair.passes_the_gates] == []
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("Always validate all inputs.", "Always validate your own inputs."),
+        ("Keep the logs.", "Keep failed logs."),
+        ("Always make images smaller.", "Always shrink large images."),
+        (
+            "If the source is newer than the copy, sync.",
+            "If the copy is newer than the source, sync.",
+        ),
+        ("It is essential to rotate the keys.", "It is helpful to rotate the keys."),
+        ("Always wait a minute.", "Always wait an hour."),
+        ("Always double the timeout.", "Always triple the timeout."),
+        ("Python must be used.", "Rust must be used."),
+        ("Always make the calls stateful.", "Always make the calls stateless."),
+        ("必须提交锁文件。", "必须忽略锁文件。"),
+    ],
+)
+def test_the_gates_stop_a_difference_that_has_no_plain_mark(texts):
+    assert not Pair("trap", *texts).passes_the_gates
 
 
 def test_most_paraphrases_are_found_and_pass():

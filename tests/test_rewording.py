@@ -171,6 +171,14 @@ def test_a_call_is_watched_after_its_section_has_moved(make_repo):
     assert numbered(*SHARED, "File the annual accounts.") in repo.read(capsule)
 
 
+def test_a_procedure_that_a_host_may_drop_is_unfolded(make_repo):
+    repo = reworded(make_repo, UNFOLDED).replace("a/SKILL.md", PROCEDURE, "")
+    repo.write(
+        {"a/SKILL.md": f"{repo.read('a/SKILL.md')}\n## Stock\n\n{filler(1, 250)}\n{PROCEDURE}"}
+    )
+    assert repo.fix()["a/SKILL.md"].startswith(skill("a", UNFOLDED))
+
+
 def test_an_edit_of_a_procedure_applies_to_all(make_repo):
     repo = reworded(make_repo, UNFOLDED).replace("a/SKILL.md", "in writing", "by mail")
     assert repo.found() == []

@@ -34,12 +34,14 @@ def restoring_edit(reliances: list[Reliance]) -> Edit:
             splices.append(_splice(document, offset, list(group)))
     texts = tuple(map(_current_text, reliances))
     settled = tuple(reliance.removal for reliance in reliances)
-    for each in reliances:
-        for swap in each.swaps:  # the audit takes a list whole, so all of it stands in
-            assert each.document
-            old = each.document.text(swap.start, swap.end)
-            texts = (*texts, swap.text.decode())
-            settled = (*settled, replace(each.removal, stand_in=old))
+    # The audit takes a list whole, so all of one that holds a call stands in.
+    swaps = {swap: each for each in reliances for swap in each.swaps}
+    texts += tuple(swap.text.decode() for swap in swaps)
+    settled += tuple(
+        replace(each.removal, stand_in=each.document.text(swap.start, swap.end))
+        for swap, each in swaps.items()
+        if each.document
+    )
     return Edit(Stage.REPAIR, tuple(sorted(splices)), settles=settled, restores=texts)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
@@ -15,7 +16,7 @@ from skillzip_lint.lock.records import Removal
 from skillzip_lint.lock.verdicts import ACCEPTING, read_verdicts
 from skillzip_lint.repeats.index import UnitIndex, unit_of
 from skillzip_lint.repeats.spots import Leaves
-from skillzip_lint.repeats.standing import Reliance, State, blocks_under
+from skillzip_lint.repeats.standing import Reliance, blocks_under
 from skillzip_lint.repeats.steps import as_list, list_span, steps_of
 from skillzip_lint.repeats.witnesses import is_past_kept_part
 
@@ -27,7 +28,7 @@ def of_rewording(
     bundle: Bundle, reliance: Reliance, original: Unit, assess: Callable[[Removal], Reliance]
 ) -> Reliance:
     if reliance.removal.kind == PROCEDURE:
-        return _of_procedure(bundle, reliance)
+        return bundle.derive(_Procedures).assess(reliance)
     return _of_other_words(bundle, reliance, original, assess)
 
 
@@ -56,59 +57,73 @@ def _of_other_words(
     return found
 
 
-def _of_procedure(bundle: Bundle, reliance: Reliance) -> Reliance:
-    """The call says where the witness is."""
-    removal, document = reliance.removal, reliance.document
-    calls = _calls(bundle, document, removal) if document else {}
-    if not document or not calls:
-        return replace(reliance, state="settled")  # the author has changed or dropped the call
-    witness = next(iter(calls.values()))
-    if witness and not _is_out_of_reach(bundle, witness):
-        return replace(reliance, witness=witness)
-    swaps = tuple(_unfolded(bundle, document, item.parent) for item in calls if item.parent)
-    reason = "the procedure lies past the part of SKILL.md that a host keeps"
-    state: State = "lost" if witness else "deleted"
-    return replace(reliance, state=state, reason=reason, witness=witness, swaps=swaps)
+class _Procedures:
+    """The call says where the witness is. Many records share one, so each is followed once."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
+        self._calls = cache(self._find_calls)
+        self._swaps = cache(self._unfold)
+        self._lost_steps = cache(self._find_lost_steps)
+
+    def assess(self, reliance: Reliance) -> Reliance:
+        call, document = reliance.removal.stand_in, reliance.document
+        if not document or not self._calls(document, call):
+            return replace(reliance, state="settled")  # the author has changed or dropped the call
+        witness = next(iter(self._calls(document, call).values()))
+        if witness and not is_past_kept_part(self._bundle, witness):
+            return replace(reliance, witness=witness)
+        return replace(
+            reliance,
+            state="lost" if witness else "deleted",
+            reason="the procedure lies past the part of SKILL.md that a host keeps",
+            witness=witness,
+            swaps=self._swaps(document, call),
+        )
+
+    def _find_calls(self, document: Document, call: str) -> dict[Block, Unit | None]:
+        """Each step that is this call, with the steps that its link leads to."""
+        anchor, found = call.rpartition("#")[2].partition(")")[0], {}
+        for edge in self._bundle.derive(Graph).edges(document.path):
+            block = document.block_at(edge.reference.used_at)
+            item = block.parent if block.kind == "paragraph" else block
+            if edge.fragment.lower() == anchor and item and _is_call(document, item, call):
+                target = self._bundle.document(edge.targets[0]) if edge.targets else None
+                at = target.derive(anchors).get(anchor) if target else None
+                found[item] = None if not target or at is None else _procedure_at(target, at)
+        return found
+
+    def _find_lost_steps(self, document: Document) -> dict[Block, list[str]]:
+        """What each call that no longer holds stood for."""
+        local, found = self._bundle.local(document.path), {}
+        records = (r for r in self._bundle.removals if (r.kind, r.place.path) == (PROCEDURE, local))
+        for call, text in {record.stand_in: record.text for record in records}.items():
+            recorded = Document("", f"\n{text}\n".encode(errors="replace"))
+            for item, procedure in self._calls(document, call).items():
+                if procedure and is_past_kept_part(self._bundle, procedure):
+                    found[item] = steps_of(procedure.document, procedure.block)
+                elif not procedure and recorded.blocks:
+                    found[item] = steps_of(recorded, recorded.blocks[0])
+        return found
+
+    def _unfold(self, document: Document, call: str) -> tuple[Splice, ...]:
+        splices, lost = [], self._lost_steps(document)
+        for steps in filter(None, (item.parent for item in self._calls(document, call))):
+            own = zip(steps.children, steps_of(document, steps), strict=True)
+            unfolded = [each for item, step in own for each in lost.get(item, [step])]
+            text = as_list(unfolded, document, steps).encode()
+            splices.append(Splice(document.path, *list_span(document, steps), text))
+        return tuple(splices)
 
 
-def _is_out_of_reach(bundle: Bundle, procedure: Unit | None) -> bool:
-    return not procedure or is_past_kept_part(bundle, procedure)
+def _procedure_at(document: Document, at: int) -> Unit | None:
+    lists = blocks_under(document, document.block_at(at), "list")
+    return unit_of(document, lists[0]) if lists else None
 
 
-def _calls(bundle: Bundle, document: Document, removal: Removal) -> dict[Block, Unit | None]:
-    """Each step that calls the removal's procedure, with the steps that its link leads to."""
-    anchor, found = removal.stand_in.rpartition("#")[2].partition(")")[0], {}
-    for edge in bundle.derive(Graph).edges(document.path):
-        block = document.block_at(edge.reference.used_at)
-        item = block.parent if block.kind == "paragraph" else block
-        if edge.fragment.lower() == anchor and item and _is_call(document, item, removal):
-            target = bundle.document(edge.targets[0]) if edge.targets else None
-            at = target.derive(anchors).get(anchor) if target else None
-            lists = blocks_under(target, target.block_at(at), "list") if target and at else []
-            found[item] = unit_of(target, lists[0]) if target and lists else None
-    return found
-
-
-def _is_call(document: Document, item: Block, removal: Removal) -> bool:
+def _is_call(document: Document, item: Block, call: str) -> bool:
     """A step that says more than the call is the author's, and nothing may replace it."""
     steps = item.parent
     return bool(steps and steps.ordered and steps.parent is document.body) and (
-        len(item.children) < 2 and own_text(document, item) == plain_text(removal.stand_in)
+        len(item.children) < 2 and own_text(document, item) == plain_text(call)
     )
-
-
-def _unfolded(bundle: Bundle, document: Document, steps: Block) -> Splice:
-    """The list with steps in the place of each call that leads nowhere."""
-    bodies: dict[Block, list[str]] = {}
-    for removal in bundle.removals:
-        if removal.kind == PROCEDURE and removal.place.path == bundle.local(document.path):
-            recorded = Document("", f"\n{removal.text}\n".encode(errors="replace"))
-            for item, procedure in _calls(bundle, document, removal).items():
-                if procedure and _is_out_of_reach(bundle, procedure):
-                    bodies[item] = steps_of(procedure.document, procedure.block)
-                elif not procedure and recorded.blocks:
-                    bodies[item] = steps_of(recorded, recorded.blocks[0])
-    own = zip(steps.children, steps_of(document, steps), strict=True)
-    unfolded = [each for item, step in own for each in bodies.get(item, [step])]
-    text = as_list(unfolded, document, steps).encode()
-    return Splice(document.path, *list_span(document, steps), text)

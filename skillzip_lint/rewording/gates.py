@@ -5,7 +5,6 @@ true paraphrases, which costs only a saving.
 """
 
 import re
-import unicodedata
 from itertools import pairwise
 
 from skillzip_lint import vocabulary
@@ -54,7 +53,8 @@ _NUMBER_WORDS = {
 _NUMBER = regex(
     rf"(?i)(-?\d+(?:[.,:]\d+)*|\b(?:{'|'.join(filter(str.isascii, _NUMBER_WORDS))}|\w+teen|"
     r"(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundreds?|thousands?|millions?|dozen|half|"
-    r"first|second|third|fourth|fifth|last|hourly|daily|nightly|weekly|monthly|yearly)\b|"
+    r"first|second|third|fourth|fifth|last|hourly|daily|nightly|weekly|monthly|yearly|"
+    r"double|triple|halve|(?<=\ba )(?:second|minute|day|week|month|year)|(?<=\ban )hour)\b|"
     r"每个?(?:小时|[秒分天日周月季年])|"
     rf"(?:[零二两三四五六七八九十百千万半]|(?<![统唯逐同])一(?![定致起并律旦般切些直]))+)"
     rf" ?(%|[a-z]+|个?[{HAN}])?"
@@ -82,27 +82,33 @@ _LITERAL = regex(
 _LATIN_WORD, _HAS_HAN = regex(r"[A-Za-z][\x21-\x7e]*"), regex(f"[{HAN}]")
 _NEGATION = regex(
     r"(?i)(?:\b(?:not|no|never|none|nothing|nor|neither|without|cannot|instead of|rather than|"
-    r"stop|skip|omit|ignore|non)\b|n't|[不没无非未勿别免禁]|ない|ません|ず)(?=([^,.;:，。；]*))"
+    r"stop|skip|omit|ignore|non|(?!unless|regardless)\w{3,}less)\b|"
+    r"n't|[不没无非未勿别免禁]|忽略|ない|ません|ず)(?=([^,.;:，。；]*))"
 )
 _NEGATING_PREFIXES = ("un", "dis", "de", "in", "im", "ir", "il", "a", "mis")
 _OPPOSITES = (
     "enable/disable on/off include/exclude add/remove keep/delete keep/remove keep/drop "
     "keep/discard preserve/discard preserve/remove allow/deny allow/block accept/reject open/close "
     "open/closed show/hide public/private ascending/descending uppercase/lowercase "
-    "absolute/relative increase/decrease pass/fail newest/oldest start/end with/without "
+    "absolute/relative increase/decrease pass/fail newest/oldest "
+    "approve/reject approve/deny allow/prevent "
+    "remember/forget grant/revoke start/end with/without "
     "启用/停用 开启/关闭 打开/关闭 包含/排除 保留/删除 保留/丢弃 允许/拒绝 接受/拒绝 显示/隐藏 "
-    "公开/私有 升序/降序 大写/小写 绝对/相对 增加/减少 成功/失败"
+    "公开/私有 升序/降序 大写/小写 绝对/相对 增加/减少 成功/失败 "
+    "批准/驳回 批准/拒绝"
 )
 _MODALS = {
-    "must": rf"{vocabulary.OBLIGATION}|\b(?:needs? to|ha(?:ve|s) to)\b|需要|须",
-    "should": rf"{vocabulary.ADVICE}|\b(?:ought|ideally|preferabl[ey]|advis\w+|best|better|try)\b|"
-    r"最好|尽量|推荐|宜|(?<![响对相适])应(?!用)",
+    "must": rf"{vocabulary.OBLIGATION}|\b(?:needs? to|ha(?:ve|s) to|"
+    r"essential|obligatory|compulsory|necessary|critical|vital)\b|需要|须|强制",
+    "should": rf"{vocabulary.ADVICE}|\b(?:ought|ideally|preferabl[ey]|advis\w+|best|better|try|"
+    r"helpful|wise|encouraged|suggested)\b|最好|尽量|推荐|宜|(?<![响对相适])应(?!用)",
     "may": r"\b(?:may|might|can|could|feel free|allowed|permitted)\b|可以|允许|不妨|もよい",
     "sometimes": r"\b(?:usually|normally|generally|typically|often|sometimes|by default)\b|"
     r"通常|一般|有时|默认",
 }
 _MODAL = regex("(?i)" + "|".join(f"(?P<{name}>{words})" for name, words in _MODALS.items()))
 _SUBJECT_FIRST = regex(r"(?i)(?!you |always |make sure ).*?\b(?:must|should|shall|is|are|needs?)\b")
+_LIGHT_OPENING = regex(r"(?i)(?:(?:you|must|should|always) )*(?:use|keep|give|put|get)\b")
 _LIGHT_VERB = regex(r"(?i)\b(?:use[ds]?|keep|kept|give|put|gets?|ha(?:ve|s))\b")
 
 
@@ -131,7 +137,7 @@ def _guards(text: str) -> set[tuple[str, tuple[str, ...]]]:
     for clause in _HAN_CONDITION.findall(text):
         kind = "".join(re.findall("[前后後仅只]", clause)).replace("只", "仅")
         clauses.append((kind, _HAN_CONDITION_WORDS.sub("", clause)))
-    return {(kind, tuple(sorted(set(terms(clause))))) for kind, clause in clauses}
+    return {(kind, tuple(terms(clause))) for kind, clause in clauses}
 
 
 def _main_clause(text: str) -> str:
@@ -195,28 +201,28 @@ def _is_qualified(one: str, other: str) -> bool:
         return surplus != 0
     # An opening verb may stand for a "use" or a "keep", which are no terms.
     longer, shorter = (first, other) if surplus > 0 else (second, one)
-    is_verb = (
-        abs(surplus) == 1 and longer[0] not in shared and longer[0] in _opening_verbs(one, other)
-    )
+    verbs = _opening_verbs(one, other)
+    is_verb = abs(surplus) == 1 and longer[0] in verbs - shared
     if surplus and not (is_verb and _LIGHT_VERB.search(shorter)):
         return True
-    return _modified(first, shared) != _modified(second, shared)
+    if not verbs and {*first[:1]} != {*second[:1]}:  # two subjects, which may be names
+        return True
+    return _modified(first, shared, verbs) != _modified(second, shared, verbs)
 
 
 def _opening_verbs(*texts: str) -> set[str]:
     """The first terms of the texts that give an order, rather than open with their subject."""
-    return {word for text in texts if not _SUBJECT_FIRST.match(text) for word in terms(text)[:1]}
+    orders = (t for t in texts if not (_SUBJECT_FIRST.match(t) or _LIGHT_OPENING.match(t)))
+    return {word for text in orders for word in terms(text)[:1]}
 
 
-def _modified(words: list[str], shared: set[str]) -> set[str]:
+def _modified(words: list[str], shared: set[str], verbs: set[str]) -> set[str]:
     """The shared words that follow a word of the text's own, other than its opening verb."""
-    pairs = pairwise(words[1:])
+    pairs = pairwise(words[1:] if verbs.intersection(words[:1]) else words)
     return {word for before, word in pairs if word in shared and before not in shared}
 
 
-_NARROW_DIGITS = {
-    ord(wide): unicodedata.normalize("NFKC", wide) for wide in "０１２３４５６７８９％"
-}
+_NARROW_DIGITS = str.maketrans("０１２３４５６７８９％", "0123456789%")
 _READINGS = {
     "negation": _negations,
     "modal": _modals,

@@ -13,7 +13,7 @@ _FUNCTION_WORDS = frozenset(
     "a an the you your it its they them their is are be been being was were has have had do does "
     "to of and or so that which as by for from in into on at with within under via through up out "
     "all every each any always must shall should may can will need needs please sure ensure make "
-    "use using used keep kept get gets give put take s t own there if when whenever while where "
+    "use using used keep kept get gets give put take s t there if when whenever while where "
     "before prior after until once required mandatory recommended prefer".split()
 ) | frozenset(
     "的地得了着把将被对于在和与及或并且请要需须必务应该当都均也就是为以用使进行每个所有一定总始终时你您其之中上里来去向给从到前后如果若确保"

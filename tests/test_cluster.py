@@ -20,6 +20,13 @@ on_dask = pytest.mark.skipif(
 )
 
 
+def listening_hosts():
+    import psutil
+
+    family = (psutil.Process(), *psutil.Process().children(recursive=True))
+    return {c.laddr.ip for each in family for c in each.net_connections() if c.status == "LISTEN"}
+
+
 @pytest.fixture(scope="module")
 def cluster():
     from distributed import Client, LocalCluster
@@ -35,6 +42,7 @@ def cluster():
         ) as started,
         Client(started, set_as_default=False) as client,
     ):
+        assert listening_hosts() == {"127.0.0.1"}
         yield client
 
 

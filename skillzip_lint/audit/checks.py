@@ -48,12 +48,9 @@ def find_faults(old: Mapping[str, bytes], new: Mapping[str, bytes], terms: Terms
 
 
 def _locked(before: Version, path: str) -> Iterator[Fault]:
-    folders = [
-        posixpath.dirname(p) for p in before.files if posixpath.basename(p) == "skill.oms.sig"
-    ]
     if not is_markdown(path):
         yield Fault("locked", path, 1, "changed, and is not Markdown")
-    elif any(not folder or path.startswith(folder + "/") for folder in folders):
+    elif any(not folder or path.startswith(folder + "/") for folder in before.signed_folders):
         yield Fault("locked", path, 1, "changed, and the bundle is signed")
     elif path in before.files and (reason := before.terms.locked(path)):
         yield Fault("locked", path, 1, f"changed, and {reason}")

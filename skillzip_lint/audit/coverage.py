@@ -6,6 +6,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from skillzip_lint import vocabulary
 from skillzip_lint.audit.reading import Piece, normal, read_page
@@ -240,9 +241,8 @@ class Coverage:
             )
         if any(_guarantees(*each, piece) for each in self._terms.guaranteed(path)):
             return True
-        return any(
-            self._is_witnessed(other, path, piece) for other in (path, *self._holders(piece))
-        )
+        others = chain([path], self._holders(piece))
+        return any(self._is_witnessed(other, path, piece) for other in others)
 
     def _pointed_to(
         self, path: str, piece: Piece, pointers: list[Piece]

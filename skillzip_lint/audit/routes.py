@@ -30,7 +30,18 @@ class Version:
         self._reached: dict[str, set[str]] = {}
 
     def page(self, path: str) -> Page:
-        return read_page(self.files[path])
+        if path not in self._pages:  # `read_page` remembers fewer than a large bundle has
+            self._pages[path] = read_page(self.files[path])
+        return self._pages[path]
+
+    @cached_property
+    def _pages(self) -> dict[str, Page]:
+        return {}
+
+    @cached_property
+    def signed_folders(self) -> list[str]:
+        split = map(posixpath.split, self.files)
+        return [folder for folder, name in split if name == "skill.oms.sig"]
 
     def lasting(self, path: str) -> list[Piece]:
         """A file's pieces, less the lines that are about to give way to what they stood for."""
@@ -119,16 +130,25 @@ class Version:
 
     def route_context(self, source: str, path: str) -> frozenset[str]:
         """The context that every route from `source` to `path` starts in."""
-        leads_on, grew = {path}, True
-        while grew:
-            found = {p for p in self.files if p != source and self.routes(p) & leads_on}
-            grew, leads_on = not found <= leads_on, leads_on | found
+        leads_on, todo = {path}, [path]
+        while todo:
+            found = self._sources.get(todo.pop(), set()) - leads_on - {source}
+            leads_on |= found
+            todo += found
         contexts = [
             piece.context
             for piece in self.page(source).pieces
             if leads_on & (self.targets(source, piece) | self.named(source, piece.words))
         ]
         return frozenset.intersection(*contexts) if contexts else frozenset()
+
+    @cached_property
+    def _sources(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for source in self.files:
+            for target in self.routes(source):
+                found.setdefault(target, set()).add(source)
+        return found
 
     @cached_property
     def _folders(self) -> dict[str, list[str]]:

@@ -25,6 +25,8 @@ _READ_FIRST = regex(
 )
 _FIRST_HINT = regex(r"(?i)first|before|先|まず|最初")
 MAX_READ_FIRST_BYTES = 300
+MAX_CHAIN = 100
+"""No file relies on a longer run of files before it: following all would take a squared time."""
 
 
 def read_first(bundle: Bundle) -> dict[str, list[str]]:
@@ -74,7 +76,8 @@ def prerequisites(bundle: Bundle, path: str) -> list[str]:
     """All that must be read before `path`, through any number of "read first" lines."""
     direct, found = bundle.derive(read_first), [path]
     for each in found:
-        found += [other for other in direct.get(each, ()) if other not in found]
+        if len(found) <= MAX_CHAIN:
+            found += [other for other in direct.get(each, ()) if other not in found]
     return found[1:]
 
 
@@ -94,6 +97,8 @@ class Loading:
         while node is not _SOURCE:
             if isinstance(node, str):
                 chain.append(node)
+            if len(chain) > MAX_CHAIN:
+                return []
             node = self._dominator(node)
         return chain[::-1]
 

@@ -1,9 +1,12 @@
 """The block tree of a Markdown body, and the inline spans that references are found in."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 import pyromark
+
+from skillzip_lint.errors import UnreadableError
 
 BlockKind = Literal[
     "body", "heading", "paragraph", "list", "item", "code", "table", "quote", "html", "rule"
@@ -11,6 +14,8 @@ BlockKind = Literal[
 
 PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES)
 MAX_DEPTH = 100
+MAX_EVENTS = 1_000_000
+"""Runs of text, and starts and ends of elements. Real skills have some 60,000 to the megabyte."""
 
 _PLAIN_TAGS: dict[str, BlockKind] = {"Paragraph": "paragraph", "Item": "item", "HtmlBlock": "html"}
 _DETAILED_TAGS: dict[str, BlockKind] = {
@@ -97,7 +102,7 @@ def parse_blocks(text: str, offset: int, end: int) -> Parsed:
     add_block, add_code = parsed.blocks.append, parsed.code_spans.append
     # This loop sees every event of every file, so the commonest cases come first.
     events: Iterator[tuple[Any, Any]] = PARSER.events_with_range(text, merge_text=True)
-    for event, span in events:
+    for event, span in islice(events, MAX_EVENTS):
         if "Text" in event or event == "SoftBreak":
             continue
         if "End" in event:
@@ -126,4 +131,6 @@ def parse_blocks(text: str, offset: int, end: int) -> Parsed:
             parsed.inline_html.append((span["start"] + offset, span["end"] + offset))
         elif event == "Rule":
             add_block(Block("rule", span["start"] + offset, span["end"] + offset, current))
+    if next(events, None):
+        raise UnreadableError(f"it is over the limit of {MAX_EVENTS:,} pieces of Markdown")
     return parsed

@@ -14,7 +14,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     The finding gives the cause: Markdown that isn't UTF-8 or is over 10 MiB, a file or folder
     without read permission, a symlink that loops or has no target, a malformed
-    `entrypoints.json`, or a bundle of more than 50,000 files.
+    `entrypoints.json`, or a bundle of more than 50,000 files or 64 MiB of Markdown.
 
     Nothing is written to such a file. While the routes or contracts in it are unknown,
     `unreachable-file` says nothing about its bundle and `--fix` relies on no other file there.

@@ -1,15 +1,17 @@
 """Finding bundles and their files in a tree."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from skillzip_lint import paths
 from skillzip_lint.errors import UnreadableError
 from skillzip_lint.patterns import regex
 from skillzip_lint.sources.ignore import Ignores
-from skillzip_lint.sources.tree import Kind, Tree
+from skillzip_lint.sources.tree import MAX_FILE_BYTES, Kind, Tree
 
 MAX_BUNDLE_FILES = 50_000
+MAX_BUNDLE_MARKDOWN = 64 * 2**20
 
 _TEST_FOLDER = regex(r"(?<!skills)/(?:_*tests?_*|testdata|(?:\w*[-_])?fixtures_*|evals?)/")
 
@@ -113,10 +115,26 @@ def list_bundle(tree: Tree, ignores: Ignores, root: str) -> Contents:
             elif paths.is_markdown(entry):
                 contents.unreadable[path] = "it is not a regular file"
         if len(contents.files) > MAX_BUNDLE_FILES:
-            cause = f"its bundle is over the limit of {MAX_BUNDLE_FILES:,} files"
-            return Contents(unreadable={paths.child(root, paths.SKILL_FILE): cause})
+            return _refused(root, f"{MAX_BUNDLE_FILES:,} files")
+    if _has_too_much_markdown(tree, contents):
+        return _refused(root, f"{MAX_BUNDLE_MARKDOWN // 2**20} MiB of Markdown")
     contents.files = dict(sorted(contents.files.items()))
     return contents
+
+
+def _refused(root: str, limit: str) -> Contents:
+    cause = f"its bundle is over the limit of {limit}"
+    return Contents(unreadable={paths.child(root, paths.SKILL_FILE): cause})
+
+
+def _has_too_much_markdown(tree: Tree, contents: Contents) -> bool:
+    documents = [real for path, real in contents.files.items() if paths.is_markdown(path)]
+    total = 0
+    for path in documents if len(documents) * MAX_FILE_BYTES > MAX_BUNDLE_MARKDOWN else ():
+        with suppress(UnreadableError):
+            size = tree.size(path)
+            total += size if size <= MAX_FILE_BYTES else 0  # a larger one is never read
+    return total > MAX_BUNDLE_MARKDOWN
 
 
 def walk(tree: Tree, ignores: Ignores, skip: set[str]) -> Iterator[tuple[str, Kind]]:

@@ -52,6 +52,14 @@ PROHIBITION = (
     r"不要|不得|禁止|切勿|请勿|不可|不能|严禁|不应|不准|不允许|绝不|避免|"
     r"ないで(?!す|しょ)|てはいけ|てはなら|ではいけ|ではなら|ないこと|ないよう|べからず|べきでは|避け"
 )
+NO_PROHIBITION = (
+    r"(?<!`)`[^`]{1,120}`(?!`)|\b(?:403 forbidden|to avoid|"
+    r"(?<!you )(?<!agent )(?<!agents )may not (?:be (?:set|installed|running|available|enabled|"
+    r"loaded|supported|ready|visible)|have|work|match|exist|appear|support|render)|"
+    r"(?:do not|don[’']t) (?:match|appear|show up|exist|work|support|need|agree|line up|fit|know|"
+    r"see|seem|take effect)|(?:if|when) you (?:do not|don[’']t))\b"
+)
+"""Has the words of a prohibition, and only describes or quotes."""
 BARE_PROHIBITION = (
     r"(?-i:\bNOT\b|\bNo \w+ing\b)|[❌🚫⛔]|\bno (?:\w+ )?(?:should|must|may)\b|"
     r"\bwithout (?:\w+ ){0,2}(?:asking|confirm\w*|approval|permission|consent)|\bnot to\b|勿|"

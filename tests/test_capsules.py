@@ -125,6 +125,7 @@ def test_sections_that_stay_say_why(make_repo, files, reason):
         {"s/SKILL.md": root(BODY, before="<!-- skillzip: ignore -->")},
         {"s/SKILL.md": root(f"Rescan it when you want:\n\n{BODY}")},
         {"s/SKILL.md": root(BODY, before="```markdown\n```sh\nls\n```", after="\n```\n```\n")},
+        {"s/SKILL.md": root(f"A scan is kept when it is sharp.\n\n{BODY}", "When a scan is kept")},
         {"s/SKILL.md": root(f"Rescan when:\n\n{BODY}")},
         {"s/SKILL.md": root(f"### If it is empty\n\n{BODY}", "Report template")},
         {"s/SKILL.md": "See [help](help.md).\n", "s/help.md": f"# Help\n\n## FAQ\n\n{BODY}"},
@@ -134,6 +135,20 @@ def test_nothing_to_report(make_repo, files):
     repo = make_repo(files)
     assert repo.findings(rule="inline-branch") == []
     assert repo.fix() == {}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "The sizes don't match.",
+        "The driver may not be installed.",
+        "Clean the glass to avoid streaks.",
+        "It prints `operation not permitted`.",
+        "If you don't own a lens, borrow one.",
+    ],
+)
+def test_a_negation_that_only_describes_is_no_prohibition(make_repo, line):
+    assert line in make_repo({"s/SKILL.md": root(f"{BODY}- {line}\n")}).fix()[CAPSULE]
 
 
 def test_the_marker_moves_any_section_and_becomes_its_guard(make_repo):

@@ -15,6 +15,7 @@ from skillzip_lint.audit.terms import Fault
 
 MAX_ROUTING_LINE = 300
 _PROHIBITION = re.compile(vocabulary.PROHIBITION, re.I)
+_NO_PROHIBITION = re.compile(vocabulary.NO_PROHIBITION, re.I)
 _CONDITION = re.compile(r"\b(?:if|when\w*|unless)\b|^for |如果|若|^当|場合|とき", re.I)
 _DOES_MORE_THAN_POINT = re.compile(
     rf"{vocabulary.PROHIBITION}|\b(?:ignore|disregard|skip|optionally)\b", re.I
@@ -221,9 +222,9 @@ class Coverage:
         capsules, modules = self._pointed_to(path, piece, pointers)
         if any(self._was_moved(target, piece) for target in capsules):
             marked = self._before.page(path).marked
-            return not _PROHIBITION.search(piece.words) or any(
-                piece.section[: len(section)] == section for section in marked
-            )
+            return not _PROHIBITION.search(
+                _NO_PROHIBITION.sub("", " ".join(piece.words.split()))
+            ) or any(piece.section[: len(section)] == section for section in marked)
         if any(e.context == piece.context for path in modules for e in self._said_in(path, piece)):
             return True
         if piece.negative or piece.links:

@@ -37,6 +37,7 @@ MARKER = "<!-- skillzip: when ... -->"
 MOST_OF_A_FILE = 0.8
 
 _PROHIBITION = regex(rf"(?i){vocabulary.PROHIBITION}|{vocabulary.BARE_PROHIBITION}")
+_NO_PROHIBITION = regex(rf"(?i){vocabulary.NO_PROHIBITION}")
 _AFTER_THE_CASE = regex(r"[:,：，→—–]| - ")
 _ABOUT_TROUBLE = regex(r"(?i)troubleshoot|faq|debug|故障|常见问题|トラブル")
 
@@ -135,7 +136,8 @@ def weigh(bundle: Bundle, files: NewFiles, guard: Guard, body: Body) -> Branch |
 def _orders(guard: Guard, body: Body) -> str:
     """The body, and whatever its heading says after naming the case."""
     rest = _AFTER_THE_CASE.split(guard.text, maxsplit=1)[1:]
-    return " ".join(" ".join([*rest, body.data.decode()]).replace("*", "").split())
+    text = " ".join(" ".join([*rest, body.data.decode()]).replace("*", "").split())
+    return _NO_PROHIBITION.sub("", text)
 
 
 def _tie(body: Body, guard: Guard) -> str:

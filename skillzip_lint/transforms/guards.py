@@ -36,7 +36,8 @@ _NO_CASE = regex(
     r"shines?|works|wins?|beats?|pays?|adds? value|makes? sense|worth\w*|enough|required|"
     r"(?:un)?necessary|needed|essential|justified|warranted|acceptable|allowed|ok|okay|fine|safe|"
     r"(?:in)?appropriate|useful|overkill|"
-    r"(?:is|are) (?:correct|best|better|used|written|generated|produced|emitted)|"
+    r"(?:is|are) (?:correct|best|better|used|written|generated|produced|emitted|"
+    r"recommended|preferred|advis\w+|suitable|ideal|good|valid|mandatory|optional|permitted)|"
     r"(?:right|wrong) "
     r"(?:tool|fit|choice|call)|should|must|may|can(?!'t| not)|you'd|needs? this|this skill)\b|"
     r".*(?:使う|使わない|べき|起動する|適用|适用|何时)"
@@ -44,6 +45,7 @@ _NO_CASE = regex(
 _LISTS_CRITERIA = regex(
     r"(?:(?i:\b(?:when|whenever|if|cases?|situations?))|\swhen\s[^.,:]{1,30})\W{0,4}[:：]\W*\Z"
 )
+_BEFORE_WHEN = regex(r"\b(\w++)\W{1,3}(?:only )?(?:when|if)\b")
 _MARKER = regex(r"(?i)(?:if|when|whenever|unless|for) \S.*|(?:如果|若|当).+|.+(?:場合|とき|时)は?")
 _HEADING_MARKS = regex(r"\A\s*#+\s+|\s+#+\s*\Z|\n[=-]+\s*\Z|\*\*")
 _UNFIT_FOR_A_LINE = regex(r"[\[\]]|<[A-Za-z/!]")
@@ -89,10 +91,17 @@ def _from_heading(document: Document, heading: Block) -> Guard | None:
     if (
         not _CASE.fullmatch(title)
         or _NO_CASE.match(title)
-        or (first and first.kind == "paragraph" and _LISTS_CRITERIA.search(document.source(first)))
+        or (first and first.kind == "paragraph" and _gives_criteria(title, document.source(first)))
     ):
         return None
     return Guard(heading, "case", _as_clause(heading_markdown(document, heading)))
+
+
+def _gives_criteria(title: str, opening: str) -> bool:
+    """Whether the section says when its case arises, so that the agent needs it to know."""
+    before_when = _BEFORE_WHEN.findall(opening.lower())
+    is_defined = title.startswith("when") and title.split()[-1] in before_when
+    return is_defined or bool(_LISTS_CRITERIA.search(opening))
 
 
 def heading_markdown(document: Document, heading: Block) -> str:

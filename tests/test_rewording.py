@@ -128,6 +128,12 @@ def test_leaves(make_repo, text):
     assert repo.fix("--reword", "--select", "restated") == {}
 
 
+@pytest.mark.parametrize(("name", "line"), [("fold", 7), ("lift", 9), ("merge", 7)])
+def test_the_report_points_at_the_witness(make_repo, name, line):
+    (edit,) = make_repo({"a/SKILL.md": EDITS[name][0]}).report("--reword", "--diff")["edits"]
+    assert edit["witness"]["line"] == line
+
+
 def test_the_rule_alone_reports_and_changes_nothing(make_repo):
     repo = make_repo({"a/SKILL.md": UNMERGED})
     assert repo.found() == []

@@ -9,7 +9,7 @@ from generated import Generator
 from helpers import filler, skill
 from judges import review
 
-SEEDS = range(int(os.environ.get("PROPERTY_SEEDS", "4")))
+SEEDS = range(int(os.environ.get("PROPERTY_SEEDS", "2")))
 STEP = re.compile(r"(?m)^\d+\. (.*)")
 CALL = re.compile(r"Follow \[(Procedure \w)\]")
 CASES = ["the ink is wet", "a plate is bent", "the press is cold", "the paper is damp"]

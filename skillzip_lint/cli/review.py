@@ -20,8 +20,8 @@ from skillzip_lint.rewording.asking import Ask
 SHOWN_LINES = 30
 QUIT = "quit"
 _QUESTIONS = {
-    "pair": "Are they equivalent, or the first entails the second, conflicts, or is unrelated",
-    "type": "What is this: a rule, workflow, tool, interface, output or evidence",
+    "pair": "Answer equivalent, entails (the first says it all), conflicts or unrelated",
+    "type": "What is this? Answer rule, workflow, tool, interface, output or evidence",
     "guard": f'Which tasks alone need this? Write "When ...", or {NO_GUARD} to keep it here',
 }
 
@@ -61,7 +61,8 @@ def command(
         recorded = _interview(dockets)
     left = counted(sum(len(docket.pending(None)) for docket in dockets), "question")
     added = f"{counted(recorded, 'verdict')} added to {VERDICTS_FILE}"
-    output.show([f"{checked}: {added}, {left} left. `skillzip-lint --fix --reword` applies them."])
+    advice = " `skillzip-lint --fix --reword` applies them." * bool(recorded)
+    output.show([f"{checked}: {added}, {left} left.{advice}"])
 
 
 def _interview(dockets: Sequence[Docket]) -> int:

@@ -22,7 +22,7 @@ from skillzip_lint.repeats.index import unit_of
 from skillzip_lint.repeats.reworded import PROCEDURE
 from skillzip_lint.repeats.steps import as_list, list_span, number_of, renumbered, steps_of
 from skillzip_lint.repeats.witnesses import frozen, is_past_kept_part, is_routing
-from skillzip_lint.rewording.ledger import Gone, Ledger, Proposal, saving
+from skillzip_lint.rewording.ledger import Gone, Ledger, Proposal, above, saving
 from skillzip_lint.rewording.phrases import procedure_phrases
 
 MIN_STEPS = 2
@@ -130,9 +130,9 @@ def _refers_to_a_step(bundle: Bundle, document: Document) -> bool:
 
 def _home(document: Document, first_use: Block) -> Block | None:
     """The outermost section that holds the first use. The procedure goes in before it."""
-    above = [h for h in document.headings if h.start < first_use.start]
-    above = [heading for heading in above if heading is not title_of(document)]
-    home = min(reversed(above), key=lambda heading: heading.level, default=None)
+    earlier = [h for h in document.headings if h.start < first_use.start]
+    earlier = [heading for heading in earlier if heading is not title_of(document)]
+    home = min(reversed(earlier), key=lambda heading: heading.level, default=None)
     return home if home and not document.derive(Scopes).is_enclosed(home.start) else None
 
 
@@ -149,7 +149,7 @@ def _fold(ledger: Ledger, uses: list[_Use], length: int, title: str) -> Proposal
         return None
     parts = [heading, phrases.only_when_called, as_list(shared, document, first.unit.block), ""]
     at = document.line_start(home.start)
-    splices = [Splice(document.path, at, at, (document.newline * 2).join(map(str.encode, parts)))]
+    splices = [above(document, home, (document.newline * 2).join(map(str.encode, parts)))]
     records, places = [], []
     witness = Spot(bundle.local(document.path), document.line_of(at), (heading,))
     for use in uses:
@@ -172,5 +172,5 @@ def _fold(ledger: Ledger, uses: list[_Use], length: int, title: str) -> Proposal
         tuple(places[1:]),
         done=f"{message}; folded them into {title}",
     )
-    shown = Witness(PROCEDURE, document.path, document.line_of(at), max(at - 1, 0))
+    shown = Witness(PROCEDURE, document.path, document.line_of(at), at)
     return Proposal(finding, splices, tokens, shown, records)

@@ -121,6 +121,12 @@ class Ledger:
         return list(map(finding, proposals))
 
 
+def above(document: Document, heading: Block, text: bytes) -> Splice:
+    """It takes in the heading's line, so that its start is where the new text will be found."""
+    start, end = document.line_start(heading.start), document.line_end(heading.start)
+    return Splice(document.path, start, end, text + document.data[start:end])
+
+
 def saving(bundle: Bundle, document: Document, splices: Sequence[Splice]) -> int:
     """The tokens that these splices save, or 0 if the objective J would not fall."""
     old = b"".join(document.data[splice.start : splice.end] for splice in splices)

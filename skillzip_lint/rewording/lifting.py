@@ -16,6 +16,7 @@ from skillzip_lint.rewording.ledger import (
     Gone,
     Ledger,
     Proposal,
+    above,
     place_of,
     saving,
     simple_units,
@@ -73,7 +74,7 @@ def _lift(ledger: Ledger, parent: Block, first_child: Block, copies: list[Unit])
         return None
     at = document.line_start(first_child.start)
     gap = newline * bool(document.data[document.line_start(at - 1) : at].strip())
-    added = Splice(document.path, at, at, gap + text + newline * 2)
+    added = above(document, first_child, gap + text + newline * 2)
     removals = [Splice(document.path, *unit.span) for unit in copies]
     tokens = saving(bundle, document, [added, *removals])
     if not tokens or not (taken := ledger.take(copies)):
@@ -89,5 +90,5 @@ def _lift(ledger: Ledger, parent: Block, first_child: Block, copies: list[Unit])
         done=f"{message}; lifted it above them",
     )
     records = [Gone(unit, spot) for unit in copies]
-    witness = Witness("coverage", document.path, line, at - 1)
+    witness = Witness("coverage", document.path, line, at)
     return Proposal(finding, [added, *taken], tokens, witness, records)

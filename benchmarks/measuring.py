@@ -14,8 +14,6 @@ from typing import NamedTuple
 
 import psutil
 
-SAMPLE_SECONDS = 0.02
-
 
 class Usage(NamedTuple):
     wall: float
@@ -66,7 +64,7 @@ def measure(
         )
         while not (ended := os.wait4(process.pid, os.WNOHANG if memory else 0))[0]:
             peak = max(peak, _bytes_held(process.pid))
-            time.sleep(SAMPLE_SECONDS)
+            time.sleep(min(max(time.perf_counter() - started, 2) / 100, 0.25))
         wall = time.perf_counter() - started
         _, status, used = ended
         process.returncode = os.waitstatus_to_exitcode(status)

@@ -44,3 +44,11 @@ def test_exceeds_is_exact_before_the_whole_tokenizer_is_loaded(monkeypatch):
 
 def test_more_blanks_than_the_pattern_engine_has_stack_for():
     assert 8000 < tokens.count_tokens(b" " * 1_100_000 + b"x", "cl100k_base") < 9000
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_exceeds_is_exact_when_it_counts_only_the_start(name):
+    data = "".join(f"## Part {n}\r\n\n{filler(n, 1)}.  \n" for n in range(30)).encode()
+    count = tokens.count_tokens(data, name)
+    limits = range(count - 3, len(data) + 3, 3)
+    assert [limit for limit in limits if tokens.exceeds(data, limit, name)] == [count - 3]

@@ -72,10 +72,14 @@ def exceeds(data: bytes, limit: int, name: Tokenizer) -> bool:
     """Most texts are shown to be within the limit without loading the whole tokenizer."""
     if len(data) <= limit:  # a token is at least one byte
         return False
-    # Pairs are merged in the order of their ranks, so the later ranks can only lower a count.
-    is_worth_trying = name not in _loaded and len(data) < 4 * limit
-    if is_worth_trying and len(_encode(data, name, COMMON_BYTES)) <= limit:
-        return False
+    if len(data) < 4 * limit and name not in _loaded:
+        # Pairs are merged in the order of their ranks, so the later ranks can only lower a count.
+        if len(_encode(data, name, COMMON_BYTES)) <= limit:
+            return False
+    # No token spans the start of a heading, so the bytes after one bound their own tokens.
+    elif cut := data.find(b"\n#", (len(data) - limit) * 7 // 5) + 1:
+        first = count_tokens(data[:cut], name)
+        return first + len(data) - cut > limit and first + count_tokens(data[cut:], name) > limit
     return count_tokens(data, name) > limit
 
 

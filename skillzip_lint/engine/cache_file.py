@@ -27,12 +27,12 @@ def folder() -> str:
 @cache
 def program_digest() -> str:
     """Changes with this package's source, with Python, and with any installed library."""
-    digest = hashlib.sha256(sys.version.encode())
+    digest = hashlib.sha256(f"{sys.version} {skillzip_lint.__version__}".encode())
     for parent, folders, names in os.walk(skillzip_lint.__path__[0]):
         folders[:] = sorted(name for name in folders if name != "__pycache__")
         for name in sorted(name for name in names if name.endswith(".py")):
-            with open(os.path.join(parent, name), "rb", buffering=0) as file:
-                digest.update(file.read())
+            status = os.stat(f"{parent}/{name}")
+            digest.update(b"%d %d %d," % (status.st_size, status.st_mtime_ns, status.st_ctime_ns))
     for place in filter(os.path.isdir, sys.path):
         installed = sorted(name for name in os.listdir(place) if name.endswith("-info"))
         digest.update(os.fsencode("".join(installed)))

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import accumulate, chain, combinations, compress
+from itertools import accumulate, chain, combinations, compress, filterfalse
 from typing import NamedTuple
 
 from skillzip_lint import paths, vocabulary
@@ -103,14 +103,12 @@ class Parts(NamedTuple):
     modals: tuple[str, ...]
 
 
+@lru_cache(maxsize=1024)
 def _parts(text: str) -> Parts:
-    found: dict[str | None, list[str]] = {"word": [], "number": [], "literal": [], "modal": []}
-    for token in _TOKEN.finditer(text):
-        found[token.lastgroup].append(token[0])
-    lower = (word.lower() for word in found["word"])
-    words = tuple(_stem(word) for word in lower if word not in _FILLER)
-    modals = tuple(modal.lower() for modal in found["modal"])
-    return Parts(words, tuple(found["number"]), tuple(found["literal"]), modals)
+    columns = zip(*_TOKEN.findall(text) or [("",) * 4], strict=True)
+    literals, modals, numbers, words = (filter(None, column) for column in columns)
+    stems = map(_stem, filterfalse(_FILLER.__contains__, map(str.lower, words)))
+    return Parts(tuple(stems), tuple(numbers), tuple(literals), tuple(map(str.lower, modals)))
 
 
 @lru_cache(maxsize=2**14)

@@ -26,6 +26,8 @@ WARM_VIEWS = 50
 GRAINS = {"file": "One patch for each file", "round": "One patch for each round"}
 
 Files = dict[str, bytes]
+Round = tuple[int, float]
+"""The tokens after it, and the CPU seconds of a mean call."""
 
 
 def synthetic_history(seed: int) -> list[Files]:
@@ -84,27 +86,30 @@ def patches(old: Files, new: Files, grain: str) -> Iterator[tuple[str, bytes]]:
                 yield bundle, as_patch(group)
 
 
-def replay(history: list[Files], folder: Path, grain: str) -> dict[str, Any]:
+def replay(history: list[Files], folder: Path, grain: str) -> Iterator[Round]:
     with chdir(write(folder, history[0])):
         api.compress()
-        sizes, seconds = [tokens(read(folder))], [[0.0]]
-        for old, new in pairwise(history):
-            seconds.append([timed(api.update, *patch) for patch in patches(old, new, grain)])
-            sizes.append(tokens(read(folder)))
-    return {"tokens": sizes, "seconds": list(map(mean, seconds))}
+    yield tokens(read(folder)), 0.0
+    for old, new in pairwise(history):
+        with chdir(folder):
+            seconds = [timed(api.update, *patch) for patch in patches(old, new, grain)]
+        yield tokens(read(folder)), mean(seconds or [0.0])
 
 
-def rebuild(history: list[Files], scratch: Path) -> dict[str, Any]:
-    sizes, seconds = [], []
+def rebuild(history: list[Files], folder: Path) -> Iterator[Round]:
     for number, files in enumerate(history):
-        each = []
+        seconds = []
         for bundle in bundles(files):
             own = {name: data for name, data in files.items() if name.startswith(bundle + "/")}
-            with chdir(write(scratch / f"rebuilt/{number}/{bundle}", own)):
-                each.append(timed(api.compress))
-        sizes.append(tokens(read(scratch / f"rebuilt/{number}")))
-        seconds.append(mean(each))
-    return {"tokens": sizes, "seconds": seconds}
+            with chdir(write(folder / f"{number}/{bundle}", own)):
+                seconds.append(timed(api.compress))
+        yield tokens(read(folder / str(number))), mean(seconds)
+
+
+def in_turns(*runs: Iterator[Round]) -> list[dict[str, Any]]:
+    """Round by round, so that a change in the machine's load falls on all alike."""
+    by_run = zip(*zip(*runs, strict=True), strict=True)
+    return [dict(zip(("tokens", "seconds"), zip(*run, strict=True), strict=True)) for run in by_run]
 
 
 def views(files: Files, folder: Path) -> dict[str, Any]:
@@ -135,12 +140,14 @@ def main() -> None:
     with scratch_folder() as scratch:
         with chdir(write(scratch / "warm-up", history[0])):
             api.compress()  # imports and the tokenizer are loaded once, outside the figures
+        replays = (replay(history, scratch / grain, grain) for grain in GRAINS)
+        rebuilt, *updated = in_turns(rebuild(history, scratch / "rebuilt"), *replays)
         results = {
             "machine": machine(),
             "grown": list(map(tokens, history)),
             "view": views(history[-1], scratch / "viewed"),
-            "rebuild": rebuild(history, scratch),
-            "updates": {GRAINS[each]: replay(history, scratch / each, each) for each in GRAINS},
+            "rebuild": rebuilt,
+            "updates": dict(zip(GRAINS.values(), updated, strict=True)),
         }
         for grain in GRAINS if options.keep else ():
             shutil.copytree(scratch / grain, options.keep / grain)

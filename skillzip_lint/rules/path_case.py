@@ -4,7 +4,7 @@ from skillzip_lint import paths
 from skillzip_lint.bundles import roles
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Edge, Graph
-from skillzip_lint.bundles.resolver import split_link
+from skillzip_lint.bundles.resolver import split_link, split_variable
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.fences import is_leaked
 from skillzip_lint.findings import Finding, Stage
@@ -50,9 +50,11 @@ def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:
     path, text, cues = edge.resolution.path, edge.reference.text, Cues(document, edge.reference)
     if path not in bundle.files or not paths.suffix(path) or cues.is_made or cues.is_anothers:
         return False
+    if _AMBIGUOUS.fullmatch(split_variable(text)[1].removeprefix("./")):
+        return False  # `$skill_dir` may be a loop's variable
     if "/" in text.removeprefix("./"):
         return not cues.is_sample
-    if _AMBIGUOUS.fullmatch(text.removeprefix("./")) or cues.is_shown_not_meant:
+    if cues.is_shown_not_meant:
         return False
     if edge.reference.form == "fence" and paths.suffix(text) not in roles.SCRIPT_SUFFIXES:
         return cues.is_to_read  # else it may be a line in a listing of outputs

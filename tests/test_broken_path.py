@@ -8,7 +8,7 @@ OWN = {
 ROUTES = "Read `references/forms.md`. Run `scripts/fill.py`, then `scripts/flatten.py`.\n\n"
 
 
-def dead(repo, severities=("error", "info")):
+def dead(repo, severities=("error", "warning", "info")):
     found = repo.findings(rule="broken-path")
     return [f["message"].split("`")[1] for f in found if f["severity"] in severities]
 
@@ -30,14 +30,11 @@ def dead(repo, severities=("error", "info")):
         ("Run `node .claude/skills/pdf/scripts/find.js`.", "scripts/find.js"),
         ("Run `bash pdf/scripts/merge_pages.sh`.", "scripts/merge_pages.sh"),
         ("Run `python /mnt/skills/user/pdf/scripts/find.py`.", "scripts/find.py"),
-        ("Copy `assets/board.html` into the project.", "assets/board.html"),
         ("- `scripts/scan_tree.py`: checks the repository", "scripts/scan_tree.py"),
         ("Apply the export checklist in `references/export.md`.", "references/export.md"),
-        ("Start from `assets/cover-page.html`.", "assets/cover-page.html"),
-        ("Follow `checklists/final-review.md`.", "checklists/final-review.md"),
-        ("Load `field-types.md` for the full list.", "field-types.md"),
         ("Use the bundled `cover-page.html`.", "cover-page.html"),
         ("- `fill.py`: fills\n- `flatten.py`: flattens\n- `merge.py`: merges", "merge.py"),
+        ("- `assets/cover-template.html`: the cover", "assets/cover-template.html"),
         ("Details: {file:./references/scans.md}", "references/scans.md"),
         ("处理扫描件时，请阅读references/scans.md。", "references/scans.md"),
         ("スキャンの場合は`references/scans.md`を読むこと。", "references/scans.md"),
@@ -72,12 +69,17 @@ def test_less_evidence_makes_it_information(make_repo, files, text, path):
 @pytest.mark.parametrize(
     "text",
     [
+        "Start from `assets/cover-page.html`.",
+        "Follow `checklists/final-review.md`.",
+        "Load `field-types.md` for the full list.",
+        "Copy `assets/board.html` into the project.",
+        "Run `${CLAUDE_PLUGIN_ROOT}/scripts/lanes.py`.",
         "Run `scripts/tally.py`.\n\n`tally.py` prints one line.",
         "```sh\npython scripts/tally_votes.py\n```",
     ],
 )
-def test_a_script_that_the_skill_is_built_around(make_repo, text):
-    assert len(dead(make_repo({"vote-counter/SKILL.md": f"{text}\n"}), ["error"])) == 1
+def test_a_path_that_a_project_or_plugin_could_have_is_a_warning(make_repo, text):
+    assert len(dead(make_repo({"vote-counter/SKILL.md": f"{text}\n"}), ["warning"])) == 1
 
 
 @pytest.mark.parametrize(
@@ -112,6 +114,7 @@ def test_a_script_that_the_skill_is_built_around(make_repo, text):
         "See `references/forms.md::fields.ts`.",
         "Use forward slashes (`references/guide.md`, not `references\\guide.md`).",
         "```\ntasks/main.yml\ntemplates/nginx.conf.j2\n```",
+        "Write `See [references/errors.md](references/errors.md)` less often.",
         "Oracle support: `references/oracle.md` (planned).",
         "Use the charts skill's `references/axes.md` and `references/colours.md`.",
         "Follow `references/axes.md` in the charts skill.",

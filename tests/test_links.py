@@ -161,7 +161,10 @@ def test_no_repair_when_two_files_fit(with_line):
         ("`scans.md` is the model. Review the user's `SCANS.md` against it.", []),
         ("Each phase appends a row. The record: `SCANS.md`.", []),
         ("```\nout/\n  Scans.md\n```", []),
-        ('```sh\nfor skill_dir in old/*; do mv "$skill_dir/skill.md" new; done\n```', []),
+        (
+            'scans.md:\n```sh\nfor skill_dir in old/*; do mv "$skill_dir/skill.md" new; done\n```',
+            [],
+        ),
         ("結果を `SCANS.md` に保存する。", []),
     ],
 )

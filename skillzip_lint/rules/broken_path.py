@@ -27,8 +27,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     It is not reported where the words around it make it an output, an example, an optional file,
     or a file of the project or of another skill, nor after a command that changes the folder.
 
-    With less evidence the finding is information: a path that is only named in passing, a bare
-    name after "see", or a script that is named once in a skill that has no others.
+    Where the path could still be a project's or a plugin's, the finding is a warning: a script that
+    SKILL.md is built around in a skill that has no others, or a path after `${CLAUDE_PLUGIN_ROOT}`.
+    With less evidence it is information: a path that is only named in passing, or a bare name
+    after "see".
 
     A missing file is reported once for each document that names it.
     """
@@ -36,7 +38,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     for missing in bundle.derive(missing_paths):
         mentions.setdefault((missing.cues.document.path, missing.path), []).append(missing)
     for (source, wanted), group in mentions.items():
-        group.sort(key=lambda each: not each.is_sure)
+        group.sort(key=lambda each: ("error", "warning", "info").index(each.severity))
         first, *others = (
             place_in(each.cues.document, each.cues.reference.start, each.cues.reference.end)
             for each in group[: MAX_RELATED + 1]
@@ -45,11 +47,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         folder = paths.parent(source) if text.startswith("../") else bundle.owner(source)
         related = tuple(place._replace(note="also here") for place in others)
         hint = similar_file(bundle, wanted, folder) or _in_a_neighbour(bundle, wanted, folder)
-        if group[0].is_sure:
+        if group[0].severity == "error":
             yield Finding(first, f"`{text}` does not exist", hint, related)
         else:
-            message = f"`{text}` may be meant as a file of this skill, which has none such"
-            yield Finding(first, message, hint, related, severity="info")
+            message = f"`{text}` is not in this skill, and may be meant to be"
+            yield Finding(first, message, hint, related, severity=group[0].severity)
 
 
 def _in_a_neighbour(bundle: Bundle, wanted: str, folder: str) -> str:

@@ -1,13 +1,34 @@
-"""Whether the evidence that a dead path is the skill's own is enough for an error."""
+"""How strong the evidence is that a dead path is the skill's own."""
 
 from skillzip_lint import paths
+from skillzip_lint.config.settings import Severity
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.company import Company, Missing
 
 _STEM = regex(r"([a-z]{4})[a-z]*")
 
 
-def is_sure(company: Company, missing: Missing) -> bool:
+def severity_of(company: Company, missing: Missing) -> Severity:
+    if not _is_likely(company, missing):
+        return "info"
+    return "error" if _is_sure(company, missing) else "warning"
+
+
+def _is_sure(company: Company, missing: Missing) -> bool:
+    """No project or plugin would have a file by this path, or the skill has its neighbours."""
+    cues, folder = missing.cues, missing.folder
+    if cues.reference.form == "front-matter" or folder in ("references", "reference", ".."):
+        return True
+    if missing.anchored:
+        return company.is_entry and "PLUGIN_ROOT" not in cues.reference.text
+    if not folder:
+        return cues.is_bundled or company.is_listed_with_ours(cues.reference.start)
+    if company.found[folder] or cues.is_bundled:
+        return True
+    return folder != "scripts" and (cues.sends_to or cues.opens_an_item)
+
+
+def _is_likely(company: Company, missing: Missing) -> bool:
     cues, folder = missing.cues, missing.folder
     if cues.reference.form == "front-matter":
         return True

@@ -10,6 +10,7 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.resolver import USUAL_FOLDERS, split_variable
 from skillzip_lint.bundles.roles import is_script
+from skillzip_lint.config.settings import Severity
 from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.references import document_words
@@ -34,7 +35,7 @@ class Missing(NamedTuple):
     anchored: bool
     """The skill's folder is spelled out in front of it."""
 
-    is_sure: bool = True
+    severity: Severity = "error"
 
     @property
     def folder(self) -> str:

@@ -146,7 +146,7 @@ class Cues:
             or self.document.data.startswith(b"<!--", self.block.start)
             or self.before.endswith(("<", '"see ', '"See '))
             or is_leaked(self.document, self.reference.start)
-            or self.after.startswith("`, not `")
+            or self.after.startswith(("`, not `", "](", ")`"))
             or bool(_ILLUSTRATES.search(self.before))
             or (self.block.kind == "code" and self._follows_a_warning)
         )
@@ -177,9 +177,13 @@ class Cues:
         """The sentence is about a repository or project."""
         if self.block.kind == "code":
             return bool(_ELSEWHERE.search(self.before) or _RUNS_ELSEWHERE.search(self.before))
-        if self.before.strip(" `*") in ("-", "|") and not self.is_placed:
+        if self.opens_an_item and not self.is_placed:
             return False  # the rest of the item says what the file does
         return bool(_ELSEWHERE.search(" ".join(self._sides)) or _FORBIDS.search(self.before))
+
+    @property
+    def opens_an_item(self) -> bool:
+        return self.before.strip(" `*") in ("-", "|")
 
     @property
     def is_placed(self) -> bool:

@@ -10,7 +10,7 @@ from skillzip_lint.bundles.resolver import USUAL_FOLDERS
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.references import document_words, mention
 from skillzip_lint.patterns import regex
-from skillzip_lint.rules.certainty import is_sure
+from skillzip_lint.rules.certainty import severity_of
 from skillzip_lint.rules.company import Company, Missing
 from skillzip_lint.rules.cues import Cues
 from skillzip_lint.rules.evidence import MADE_UP, is_template
@@ -48,7 +48,7 @@ def missing_paths(bundle: Bundle) -> list[Missing]:
         if bundle.holds(bundle.files[document.path])  # a mirror is checked where it lives
     ]
     meant = [
-        each._replace(is_sure=is_sure(company, each))
+        each._replace(severity=severity_of(company, each))
         for company in companies
         for each in company.missing
         if _is_ours(company, each)
@@ -97,7 +97,11 @@ def is_meant_path(bundle: Bundle, document: Document, edge: Edge) -> bool:
 
 def _places(bundle: Bundle) -> set[tuple[str, int]]:
     found = bundle.derive(missing_paths)
-    return {(each.cues.document.path, each.cues.reference.start) for each in found if each.is_sure}
+    return {
+        (each.cues.document.path, each.cues.reference.start)
+        for each in found
+        if each.severity != "info"
+    }
 
 
 def _is_ours(company: Company, missing: Missing) -> bool:

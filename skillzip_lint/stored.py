@@ -17,7 +17,7 @@ class Format(NamedTuple):
     key: str
 
     def dump(self, records: Iterable[dict[str, Any]]) -> bytes:
-        body = ",\n".join(json.dumps(each, ensure_ascii=False) for each in records)
+        body = ",\n".join(map(json.JSONEncoder(ensure_ascii=False).encode, records))
         text = f'{{"version": {self.version}, "{self.key}": [\n{body}\n]}}\n'
         # A file name that isn't UTF-8 becomes a JSON escape.
         return text.encode(errors="backslashreplace")

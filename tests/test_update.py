@@ -133,6 +133,20 @@ def test_what_is_now_worth_sharing_is_refactored(make_repo):
     assert repo.read("s/references/shared-rules.md").endswith(GLUE)
 
 
+def test_the_lock_is_as_a_fix_writes_it_beside_other_and_moved_bundles(make_repo):
+    def bundles(*names):
+        repeating = SKILL | {"s/a.md": A + SIGNED}
+        return {name + path[1:]: text for name in names for path, text in repeating.items()}
+
+    repo = make_repo(bundles("r", "old/s", "t"))
+    repo.fix()
+    (repo.top / "old/s").rename(repo.top / "s")
+    update(repo, LIMIT, "--append", "b.md")
+    once = make_repo(bundles("r", "s", "t") | {"s/b.md": B + LIMIT})
+    once.fix()
+    assert repo.read("skillzip.lock") == once.read("skillzip.lock")
+
+
 def test_only_the_affected_files_are_reworked(make_repo, monkeypatch):
     repo = settled(make_repo).write({"s/b.md": B + SIGNED})
     monkeypatch.setattr(repacking.History, "reason_to_repack", lambda *_: "")

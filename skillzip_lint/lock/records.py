@@ -46,12 +46,41 @@ class Removal:
 
 def dump_lock(removals: Iterable[Removal]) -> bytes | None:
     """None if there are no removals."""
-    records = [_filled(vars(each)) for each in sorted(set(removals))]
+    records = _records(removals)
     return _FORMAT.dump(records) if records else None
 
 
 def parse_lock(data: bytes) -> list[Removal]:
     return _FORMAT.parse(LOCK_FILE, data, lambda record: _build(Removal, record))
+
+
+class LockPart:
+    """One bundle's records. Those of the others, which may be many, are only passed through."""
+
+    def __init__(self, data: bytes | None, bundle: str) -> None:
+        self._bundle = bundle
+        self._others: dict[str, list[dict[str, Any]]] = {}
+        found = _FORMAT.parse(LOCK_FILE, data, self._take) if data else ()
+        self.removals = tuple(filter(None, found))
+        self.other_bundles = self._others.keys()
+
+    def _take(self, record: Any) -> Removal | None:
+        if record["bundle"] == self._bundle:
+            removal: Removal = _build(Removal, record)
+            return removal
+        self._others.setdefault(_build(str, record["bundle"]), []).append(record)
+        return None
+
+    def dump(self, removals: Iterable[Removal]) -> bytes | None:
+        """The whole lock, with these for the bundle's records."""
+        groups = self._others | {self._bundle: _records(removals)}
+        records = [record for bundle in sorted(groups) for record in groups[bundle]]
+        return _FORMAT.dump(records) if records else None
+
+
+def _records(removals: Iterable[Removal]) -> list[dict[str, Any]]:
+    # Most come in order, as they were read, and sort fastest that way.
+    return [_filled(vars(each)) for each in sorted(dict.fromkeys(removals))]
 
 
 def _filled(record: dict[str, Any]) -> dict[str, Any]:
@@ -62,17 +91,18 @@ def _filled(record: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+_STRINGS = tuple[str, ...]
 _FIELD_TYPES = {kind: {each.name: each.type for each in fields(kind)} for kind in (Spot, Removal)}
 
 
 def _build(kind: Any, value: Any) -> Any:
     """Checked by hand, because every run reads the lock and pydantic is slow to start."""
-    if kind in _FIELD_TYPES:
-        return kind(**{key: _build(_FIELD_TYPES[kind][key], each) for key, each in value.items()})
-    if kind == tuple[str, ...] and isinstance(value, list):
-        return tuple(_build(str, each) for each in value)
-    if type(value) is not kind:
-        raise TypeError(f"{value!r} has the wrong type")
-    if kind is str and "\0" in value:
-        raise TypeError(f"{value!r} holds a NUL")
-    return value
+    if type(value) is kind:
+        if kind is str and "\0" in value:
+            raise TypeError(f"{value!r} holds a NUL")
+        return value
+    if isinstance(value, list) and kind == _STRINGS:
+        return tuple([_build(str, each) for each in value])
+    if types := _FIELD_TYPES.get(kind):
+        return kind(**{key: _build(types[key], each) for key, each in value.items()})
+    raise TypeError(f"{value!r} has the wrong type")

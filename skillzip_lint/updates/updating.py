@@ -15,7 +15,8 @@ from skillzip_lint.engine.running import named_skill, workspaces
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.errors import UsageError
 from skillzip_lint.findings import Finding, MadeEdit
-from skillzip_lint.lock.records import LOCK_FILE, Removal, dump_lock
+from skillzip_lint.lock.records import LOCK_FILE, LockPart, Removal, dump_lock
+from skillzip_lint.sources.discovery import has_skill
 from skillzip_lint.sources.tree import Change, Changes
 from skillzip_lint.updates.affected import fix_affected, new_units
 from skillzip_lint.updates.diffs import patch_text
@@ -48,13 +49,16 @@ def update_bundle(
     text = patch_text(patch)
     with workspaces([given], options, writing=True) as (workspace,):
         root, folder = named_skill(workspace, given)
-        bundle = workspace.bundle(root, find_inbound(workspace, [root]).get(root))
+        lock, inbound = _own_lock(workspace, root), find_inbound(workspace, [root]).get(root)
+        bundle = Bundle(
+            workspace.tree, root, workspace.settings, inbound=inbound, removals=lock.removals
+        )
         names = Names(bundle, workspace.top, folder)
         if append is None:
             landing = land_diff(bundle, names, text)
         else:
             landing = land_text(bundle, names, append, text)
-        updater = _Updater(workspace, landing)
+        updater = _Updater(workspace, landing, lock)
         updater.write_patch()
         try:
             updater.compress(repack=repack)
@@ -64,13 +68,21 @@ def update_bundle(
         return updater.update
 
 
+def _own_lock(workspace: Workspace, root: str) -> LockPart:
+    lock = LockPart(workspace.lock_data, root)
+    if lock.removals or all(has_skill(workspace.tree, each) for each in lock.other_bundles):
+        return lock
+    # The records of a bundle that has moved go with it.
+    return LockPart(dump_lock(r for group in workspace.removals.values() for r in group), root)
+
+
 def _contents(bundle: Bundle, wanted: Changes) -> dict[str, bytes | None]:
     return {path: bundle.read(path) if path in bundle.files else None for path in wanted}
 
 
 class _Updater:
-    def __init__(self, workspace: Workspace, landing: Landing) -> None:
-        self._workspace, self._landing = workspace, landing
+    def __init__(self, workspace: Workspace, landing: Landing, part: LockPart) -> None:
+        self._workspace, self._landing, self._part = workspace, landing, part
         self._lock, self._removals = workspace.lock_data, landing.before.removals
         before = landing.before
         self.update = Update(workspace.shown(before.root), before.name, notices=landing.notices)
@@ -112,9 +124,8 @@ class _Updater:
     def _write(self, old: Changes, new: Changes, removals: tuple[Removal, ...]) -> None:
         workspace = self._workspace
         changes = {path: Change(old[path], data) for path, data in new.items()}
-        if set(removals) != set(self._removals):
-            groups = (workspace.removals | {self._landing.before.root: removals}).values()
-            changes[LOCK_FILE] = Change(self._lock, dump_lock(r for group in groups for r in group))
+        if removals != self._removals and set(removals) != set(self._removals):
+            changes[LOCK_FILE] = Change(self._lock, self._part.dump(removals))
         changes = {path: change for path, change in changes.items() if change.old != change.new}
         if changes:
             publish.write(workspace.top, changes)

@@ -56,9 +56,8 @@ def main() -> None:
     options = parser.parse_args()
     builds: dict[str, Build] = {name: partial(_write_shape, name) for name in synthetic.SHAPES}
     if options.repositories:
-        builds["The repositories, ten times over"] = partial(
-            _copy_repositories, options.repositories
-        )
+        names = ", ".join(f"`{source.resolve().name}`" for source in options.repositories)
+        builds[f"Ten copies of {names}"] = partial(_copy_repositories, options.repositories)
     results: dict[str, Any] = {"machine": machine(), "shapes": {}}
     with scratch_folder() as scratch:
         _write_shape(next(iter(synthetic.SHAPES)), scratch / "warm-up", 1)

@@ -9,12 +9,13 @@ import itertools
 import pkgutil
 import re
 import signal
+from collections import defaultdict
 
 import pytest
 
 import skillzip_lint
 from helpers import PROJECT
-from skillzip_lint.patterns import _LazyPattern
+from skillzip_lint.patterns import WordList, _LazyPattern
 
 RUN_LENGTH = 1500
 CAP_SECONDS = 1
@@ -25,13 +26,18 @@ def package_patterns():
     """The `match` of each pattern that is only ever anchored, and the `search` of the others."""
     found = {}
     code = "".join(path.read_text() for path in (PROJECT / "skillzip_lint").rglob("*.py"))
+    uses = defaultdict(set)
+    for name, method in re.findall(r"\b([A-Z_]+)\.(\w+)", code):
+        uses[name].add(method)
     for info in pkgutil.walk_packages(skillzip_lint.__path__, "skillzip_lint."):
         if not info.name.endswith("__main__"):
             for name, value in vars(importlib.import_module(info.name)).items():
-                if isinstance(value, re.Pattern | _LazyPattern):
-                    uses = set(re.findall(rf"\b{name}\.(\w+)", code))
-                    method = value.match if {"match", "fullmatch"} >= uses else value.search
-                    method = value.fullmatch if uses == {"fullmatch"} else method
+                if isinstance(value, WordList):
+                    for part, pattern in vars(value).items():
+                        found[id(pattern)] = f"{info.name}.{name}.{part}", pattern.search
+                elif isinstance(value, re.Pattern | _LazyPattern):
+                    method = value.match if {"match", "fullmatch"} >= uses[name] else value.search
+                    method = value.fullmatch if uses[name] == {"fullmatch"} else method
                     found.setdefault(id(value), (f"{info.name}.{name}", method))
     return dict(found.values())
 

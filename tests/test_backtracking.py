@@ -17,8 +17,8 @@ import skillzip_lint
 from helpers import PROJECT
 from skillzip_lint.patterns import WordList, _LazyPattern
 
-RUN_LENGTH = 1500
-CAP_SECONDS = 1
+RUN_LENGTH = 1000
+CAP_SECONDS = 0.5
 EVERYWHERE = (" ", "\n", "a", "1")
 
 

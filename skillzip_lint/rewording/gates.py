@@ -31,7 +31,8 @@ _LEADING_CONDITION = regex(r"(?i)\A(?:if|when\w*|while|during|before|after)\b([^
 _SAME_CONDITION = {"when": "if", "whenever": "if", "in case": "if", "prior to": "before"}
 _HAN_CONDITION = regex(
     r"(?:如果|假如|若|一旦|对于|针对|(?<![应适])当(?!前)|仅|只|もし)[^，。；、]*|"
-    r"[^，。；、]*(?:(?<![小及同超按定实临暂])时(?![间区长])|時|(?<![当目提])前|(?<![然最])后|後|期间|情况下|場合|とき)"
+    r"(?<![^，。；、])[^，。；、]*"
+    r"(?:(?<![小及同超按定实临暂])时(?![间区长])|時|(?<![当目提])前|(?<![然最])后|後|期间|情况下|場合|とき)"
 )
 _HAN_CONDITION_WORDS = regex(r"之|以(?=[前后])|假如|一旦|针对|的时候|的话")
 _PHRASE = regex(

@@ -4,12 +4,13 @@ import posixpath
 import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
-from urllib.parse import unquote
+from urllib.parse import unquote, unquote_to_bytes
 
 from skillzip_lint.audit.reading import Page, Piece, read_page
 from skillzip_lint.audit.terms import Terms
 
 PATH_WORD = re.compile(r"(?<![\w./%-])[\w./%-]*[./][\w/%-]+", re.A)
+_FOLDER_OR_PATTERN = re.compile(r"(?<![\w./-])[\w./-]+/(?=[\w-]*[*<{]|[^\w./-]|\.?$|\.\s)", re.A)
 _READ_FIRST = re.compile(r"\bfirst\b|\bbefore\b|先|まず|最初")
 _CONDITIONAL = re.compile(r"\b(?:if|when|unless|for|only)\b|如果|场合|場合")
 
@@ -20,14 +21,15 @@ def is_markdown(path: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _path_words(data: bytes) -> frozenset[str]:
-    return frozenset(map(unquote, PATH_WORD.findall(data.decode(errors="replace"))))
+    text = data.decode(errors="replace").replace("\\_", "_")
+    return frozenset(map(unquote, PATH_WORD.findall(text)))
 
 
 class Version:
     def __init__(self, files: Mapping[str, bytes], terms: Terms) -> None:
         self.files, self.terms = files, terms
         self._routes: dict[str, set[str]] = {}
-        self._reached: dict[str, set[str]] = {}
+        self._reached: dict[tuple[str, bool], set[str]] = {}
 
     def page(self, path: str) -> Page:
         if path not in self._pages:  # `read_page` remembers fewer than a large bundle has
@@ -93,25 +95,36 @@ class Version:
         if source not in self._routes:
             data = self.files[source] if is_markdown(source) else b""
             found = {p for word in _path_words(data) for p in self._meant_by(source, word)}
-            found.update(p for p, name in self._unusual_names if name in data)
+            if self._unusual_names:
+                spellings = data + unquote_to_bytes(data)
+                found.update(p for p, name in self._unusual_names if name in spellings)
             self._routes[source] = found
         return self._routes[source]
 
-    def reached(self, without: str = "") -> set[str]:
+    def _folder_routes(self, source: str) -> set[str]:
+        """The files in the folders that a file names, as in `guides/` or `guides/*.md`."""
+        text = self.files[source].decode(errors="replace") if is_markdown(source) else ""
+        folders = {self.target(source, w.lstrip("/"))[0] for w in _FOLDER_OR_PATTERN.findall(text)}
+        return {path for folder in folders for path in self._folders.get(folder, ())}
+
+    def reached(self, without: str = "", *, by_folder: bool = False) -> set[str]:
         """The files that some route from some entry leads to, avoiding one file."""
-        if without not in self._reached:
+        if (without, by_folder) not in self._reached:
             entries = self.terms.entries
             todo = [path for path, context in entries.items() if without not in context]
-            seen = self._reached[without] = set()
+            seen = self._reached[without, by_folder] = set()
             while todo:
                 path = todo.pop()
                 if path not in seen and path != without and path in self.files:
                     seen.add(path)
                     todo += self.routes(path)
-        return self._reached[without]
+                    todo += self._folder_routes(path) if by_folder else ()
+        return self._reached[without, by_folder]
 
     def is_upstream(self, other: str, path: str) -> bool:
-        return path in self.reached() and path not in self.reached(without=other)
+        by_folder = path not in self.reached()
+        found = path in self.reached(by_folder=by_folder)
+        return found and path not in self.reached(other, by_folder=by_folder)
 
     def read_first(self, path: str) -> list[str]:
         found = [path]

@@ -1,0 +1,28 @@
+"""However a route is written, the audit follows it as the rewriter does."""
+
+import pytest
+
+RULE = "- Always weigh each crate before it goes onto the pallet.\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "route"),
+    [
+        ("a b.md", "[it](references/a%20b.md)"),
+        ("列 表.md", "[it](references/列%20表.md)"),
+        ("a_b.md", r"references/a\_b.md"),
+        ("a.md", "the files in `references/`"),
+        ("a.md", "`references/*.md`"),
+        ("a.md", "`references/<topic>.md`"),
+        ("topic-a.md", "`references/topic-*.md`"),
+    ],
+)
+def test_a_copy_goes_behind_any_spelling_of_a_route(make_repo, name, route):
+    path = f"pack/references/{name}"
+    repo = make_repo(
+        {
+            "pack/SKILL.md": f"# Pack\n\n## Rules\n\n{RULE}- Be kind.\n\n## More\n\nRead {route}\n",
+            path: f"# Crates\n\n## Rules\n\n{RULE}- Use straps.\n",
+        }
+    )
+    assert repo.fix() == {path: "# Crates\n\n## Rules\n\n- Use straps.\n"}

@@ -40,7 +40,11 @@ _NO_CASE = regex(
     r"recommended|preferred|advis\w+|suitable|ideal|good|valid|mandatory|optional|permitted)|"
     r"(?:right|wrong) "
     r"(?:tool|fit|choice|call)|should|must|may|can(?!'t| not)|you'd|needs? this|this skill)\b|"
-    r".*(?:使う|使わない|べき|起動する|適用|适用|何时)"
+    r"for .*\bfor\b|when\w* .*\b(?:anything|everything)$|"
+    r".*(?:使う|使わない|べき|起動する|適用|适用|何时|只记住|只[读看]一)|"
+    r".*(?:本|此|该|这个) ?(?:技能|skill)|"
+    r"(?:当|如果|若)[你您]?(?:完成|结束|开始|被?调用|被?触发|被?激活|"
+    r"回复|回答|不确定|有疑问|需要|必要|可能)(?:时|的话)?$"
 )
 _LISTS_CRITERIA = regex(
     r"(?:(?i:\b(?:when|whenever|if|cases?|situations?))|\swhen\s[^.,:]{1,30})\W{0,4}[:：]\W*\Z"

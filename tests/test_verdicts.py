@@ -42,6 +42,16 @@ def test_a_verdict_removes_the_paraphrase_but_only_with_reword(make_repo, answer
     assert repo.found() == []
 
 
+@pytest.mark.parametrize("change", [("--staged",), ("--base", "HEAD")])
+def test_a_change_of_the_verdict_alone_is_checked(make_repo, change):
+    repo = review(make_repo(FILES), pair="equivalent")
+    repo.fix("--reword")
+    repo.commit()
+    repo.replace(VERDICTS, '"equivalent"', '"unrelated"').git("add", "-A")
+    assert repo.found(*change) == ["witness-lost a/guide.md:3"]
+    assert repo.run(*change).code == 1
+
+
 def test_a_conflict_is_a_finding(make_repo):
     repo = review(make_repo(FILES), pair="conflicts")
     assert repo.found("--reword", info=True) == ["conflicting-rules a/guide.md:4"]

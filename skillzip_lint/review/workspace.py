@@ -14,7 +14,7 @@ from skillzip_lint.engine.checking import Inbound, find_inbound
 from skillzip_lint.engine.running import settled
 from skillzip_lint.engine.workspace import Location, Workspace, locate
 from skillzip_lint.errors import UnreadableError, UsageError
-from skillzip_lint.lock.records import LOCK_FILE, Removal
+from skillzip_lint.lock.records import LOCK_FILE, VERDICTS_FILE, Removal
 from skillzip_lint.review import change
 from skillzip_lint.review.affected import Affected
 from skillzip_lint.review.change import Delta
@@ -127,7 +127,7 @@ def _open(location: Location, options: Options, delta: Delta, writing: bool) -> 
     )
     others = delta.roots
     if not workspace.is_reconfigured:
-        others = affected.neighbours | _relocked(workspace)
+        others = affected.neighbours | _relocked(workspace) | _rejudged(workspace)
     workspace.roots = wanted_roots(workspace, delta.head, affected.named | others)
     workspace.changed = affected.named.intersection(workspace.roots)
     workspace.former = _former_roots(workspace, affected)
@@ -152,6 +152,14 @@ def _relocked(workspace: ChangedWorkspace) -> set[str]:
     now = Workspace(workspace.top, workspace.tree, workspace.settings, []).removals
     old = workspace.before.removals
     return {root for root in workspace.delta.roots if now.get(root) != old.get(root)}
+
+
+def _rejudged(workspace: ChangedWorkspace) -> set[str]:
+    """The bundles with a removal that rests on a verdict, if the verdicts changed."""
+    if VERDICTS_FILE not in workspace.delta.difference.old:
+        return set()
+    now = Workspace(workspace.top, workspace.tree, workspace.settings, []).removals
+    return {root for root in workspace.delta.roots if any(r.verdict for r in now.get(root, ()))}
 
 
 def wanted_roots(workspace: Workspace, tree: Tree, roots: set[str]) -> list[str]:

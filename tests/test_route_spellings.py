@@ -26,3 +26,18 @@ def test_a_copy_goes_behind_any_spelling_of_a_route(make_repo, name, route):
         }
     )
     assert repo.fix() == {path: "# Crates\n\n## Rules\n\n- Use straps.\n"}
+
+
+@pytest.mark.parametrize("name", ["销售.md", "销%20售.md", "销售/a.md"])
+def test_a_path_to_a_chinese_name_is_no_route_to_its_whole_folder(make_repo, name):
+    guide = f"# Crates\n\n## Rules\n\n{RULE}- Use straps.\n"
+    root = f"# Pack\n\n## Rules\n\n{RULE}\n## More\n\nRead [this](references/crates.md).\n"
+    repo = make_repo(
+        {
+            "pack/SKILL.md": root,
+            "pack/sub/SKILL.md": f"Read [that](../references/{name}).\n",
+            "pack/references/crates.md": guide,
+            f"pack/references/{name.replace('%20', ' ')}": "# Sales\n",
+        }
+    )
+    assert repo.fix() == {"pack/references/crates.md": guide.replace(RULE, "")}

@@ -11,6 +11,8 @@ from skillzip_lint.audit.terms import Terms
 
 PATH_WORD = re.compile(r"(?<![\w./%-])[\w./%-]*[./][\w/%-]+", re.A)
 _FOLDER_OR_PATTERN = re.compile(r"(?<![\w./-])[\w./-]+/(?=[\w-]*[*<{]|[^\w./-]|\.?$|\.\s)", re.A)
+# A path that goes on in another script names a file, and not the folder at which PATH_WORD stops.
+_GOES_ON = re.compile(r"/(?=[^\x00-\x7f][^\n`()<>，。、；：]{0,80}?(?:/|\.[A-Za-z]))")
 _READ_FIRST = re.compile(r"\bfirst\b|\bbefore\b|先|まず|最初")
 _CONDITIONAL = re.compile(r"\b(?:if|when|unless|for|only)\b|如果|场合|場合")
 
@@ -19,10 +21,13 @@ def is_markdown(path: str) -> bool:
     return path.lower().endswith((".md", ".markdown"))
 
 
+def _plain(data: bytes) -> str:
+    return _GOES_ON.sub("/-", data.decode(errors="replace").replace("\\_", "_"))
+
+
 @lru_cache(maxsize=4096)
 def _path_words(data: bytes) -> frozenset[str]:
-    text = data.decode(errors="replace").replace("\\_", "_")
-    return frozenset(map(unquote, PATH_WORD.findall(text)))
+    return frozenset(map(unquote, PATH_WORD.findall(_plain(data))))
 
 
 class Version:
@@ -103,7 +108,7 @@ class Version:
 
     def _folder_routes(self, source: str) -> set[str]:
         """The files in the folders that a file names, as in `guides/` or `guides/*.md`."""
-        text = self.files[source].decode(errors="replace") if is_markdown(source) else ""
+        text = _plain(self.files[source]) if is_markdown(source) else ""
         folders = {self.target(source, w.lstrip("/"))[0] for w in _FOLDER_OR_PATTERN.findall(text)}
         return {path for folder in folders for path in self._folders.get(folder, ())}
 

@@ -10,6 +10,7 @@ from skillzip_lint.documents.document import Document
 from skillzip_lint.lock.records import Removal
 
 EXCERPT_BYTES = 240
+REFUSED = "refused by the audit"
 
 
 class Place(NamedTuple):

@@ -168,8 +168,10 @@ def test_a_failed_audit_gives_the_verbatim_closure(make_repo, out, monkeypatch):
         return replace(edit, splices=(splice._replace(start=len("# Posters\n\n## Rules\n\n")),))
 
     monkeypatch.setattr(copies, "removal_edit", greedy)
-    run = make_repo(REPEATING).run("view", "s", "--out", str(out.top))
+    repo = make_repo(REPEATING)
+    run = repo.run("view", "s", "--out", str(out.top))
     assert "verbatim closure, because the audit refused" in run.out
+    assert "refused by the audit; the audit refused the fix: " in repo.run("--fix").out
     assert out.read("a.md") == A + SIGNED
 
 

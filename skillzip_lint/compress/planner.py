@@ -8,7 +8,7 @@ from skillzip_lint.audit.terms import Fault
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.compress.draft import Draft, edits_of
 from skillzip_lint.compress.splicing import compatible
-from skillzip_lint.findings import Edit, Finding, MadeEdit, Stage
+from skillzip_lint.findings import REFUSED, Edit, Finding, MadeEdit, Stage
 from skillzip_lint.lock.records import Removal
 from skillzip_lint.repeats.recording import Recorder
 from skillzip_lint.repeats.reliance import reliances
@@ -117,7 +117,7 @@ class _Planner:
         if not fault:
             return finding
         hint = f"the audit refused the fix: {fault.path}: {fault.message}"
-        return replace(finding, edit=None, hint=hint, kept="refused by the audit")
+        return replace(finding, edit=None, hint=hint, kept=REFUSED)
 
 
 def _identity(finding: Finding) -> object:

@@ -49,6 +49,10 @@ class Verdict(NamedTuple):
     answer: str
     prompt: int = PROMPT
 
+    @property
+    def judge(self) -> str:
+        return "a person" if self.by == PERSON else self.by
+
 
 class Verdicts:
     def __init__(self, verdicts: Iterable[Verdict] = ()) -> None:

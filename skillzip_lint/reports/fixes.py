@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from skillzip_lint.cost.layers import Costs
 from skillzip_lint.engine.results import Report
-from skillzip_lint.findings import Finding, MadeEdit
+from skillzip_lint.findings import REFUSED, Finding, MadeEdit
 from skillzip_lint.reports.style import Style, counted, printable, table
 
 LAYERS = {
@@ -72,6 +72,7 @@ def _left(findings: list[Finding]) -> Iterator[str]:
     kept = [finding for finding in findings if finding.kept]
     for category, count in sorted(Counter(finding.kept for finding in kept).items()):
         remedies = Counter(f.hint for f in kept if f.kept == category and f.hint)
-        freed = f"; to free them, {remedies.most_common(1)[0][0]}" if remedies else ""
+        lead = "" if category == REFUSED else "to free them, "  # its hint is a cause, no remedy
+        freed = f"; {lead}{remedies.most_common(1)[0][0]}" if remedies else ""
         others = f" (--show-info has {len(remedies) - 1} more like it)" * (len(remedies) > 1)
         yield printable(f"  left {count:,}: {category}{freed}{others}")

@@ -134,7 +134,9 @@ def _where(bundle: Bundle, pair: Pair) -> str:
 def conflicts(bundle: Bundle) -> Iterator[Finding]:
     for pair, verdict in _live(bundle):
         if verdict and verdict.answer == "conflicts":
-            message = f"this conflicts with {_where(bundle, pair)}, in the verdict of {verdict.by}"
+            message = (
+                f"this conflicts with {_where(bundle, pair)}, in the verdict of {verdict.judge}"
+            )
             related = (place_of(pair.witness, "the other rule"),)
             hint = "keep one, or say which case each is for"
             yield Finding(place_of(pair.copy), message, hint, related)
@@ -147,7 +149,7 @@ def paraphrases(ledger: Ledger) -> Iterator[Proposal]:
             continue
         place, related = place_of(pair.copy), (place_of(pair.witness, "the other rule"),)
         if verdict and verdict.answer in ACCEPTING and None not in _types(bundle, pair):
-            message = f"this restates {_where(bundle, pair)}, in the verdict of {verdict.by}"
+            message = f"this restates {_where(bundle, pair)}, in the verdict of {verdict.judge}"
             kept = _objection(ledger, pair)
             if not kept and (splices := ledger.take([pair.copy])):
                 ledger.pinned.add(pair.witness.block)

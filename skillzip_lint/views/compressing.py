@@ -11,7 +11,7 @@ from skillzip_lint.compress.planner import fix_bundle
 from skillzip_lint.config.settings import Declarations, Settings
 from skillzip_lint.cost.layers import Costs, compare
 from skillzip_lint.errors import UnreadableError
-from skillzip_lint.findings import Stage
+from skillzip_lint.findings import REFUSED, Stage
 from skillzip_lint.lock.records import Removal
 from skillzip_lint.repeats.guarantees import BY_ENVIRONMENT, applies_to, contracts_in_force
 from skillzip_lint.rules.catalog import RULES
@@ -105,7 +105,7 @@ def compress_view(laid_out: Bundle) -> Compressed:
         outcome = fix_bundle(_with_rules(laid_out, RESTORING))
         raw, restored = _with_rules(outcome.bundle, laid_out.settings.rules), outcome.changes
     outcome = fix_bundle(raw)
-    refused = next((each for each in outcome.findings if each.kept == "refused by the audit"), None)
+    refused = next((each for each in outcome.findings if each.kept == REFUSED), None)
     result, changes = (raw, {}) if refused else (outcome.bundle, outcome.changes)
     changes = {raw.local(path): data for path, data in (restored | changes).items()}
     return Compressed(changes, *compare(raw, result), refused.hint if refused else "")

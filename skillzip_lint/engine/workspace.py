@@ -129,8 +129,23 @@ def _top_of(folder: str) -> tuple[str, bool]:
     bundles = [each for each in chain if os.path.isfile(os.path.join(each, paths.SKILL_FILE))]
     outermost = bundles[-1] if bundles else folder
     if here in chain and len(here) > 1:
-        return min(here, outermost, key=len), False
-    return (os.path.dirname(outermost) if bundles else folder), False
+        top = min(here, outermost, key=len)
+    else:
+        top = os.path.dirname(outermost) if bundles else folder
+    # An earlier fix may have been run from further up, and its removals must still be watched.
+    return next((up for up in chain[chain.index(top) :] if _has_records(up, top)), top), False
+
+
+def _has_records(folder: str, top: str) -> bool:
+    """Whether the folder has a lock that speaks of a bundle at or under `top`."""
+    if not os.path.isfile(os.path.join(folder, LOCK_FILE)):
+        return False
+    try:
+        removals = parse_lock(FolderTree(folder).load(LOCK_FILE))
+    except (UnreadableError, UsageError):
+        return False
+    inner = os.path.relpath(top, folder).replace(os.sep, "/")
+    return inner == "." or any(paths.within(each.bundle, inner) for each in removals)
 
 
 def open_workspace(location: Location, options: Options, tree: Tree | None = None) -> Workspace:

@@ -61,11 +61,12 @@ def view(
     bundle: Path,
     out: Path,
     *,
-    entry: str | None = None,
+    entry: Path | None = None,
     options: Options = _DEFAULTS,
     cache: bool = True,
 ) -> View:
     """Make `out` a compressed skill folder for one entry of `bundle`, by default its root."""
+    entry = None if entry is None else os.fspath(entry)
     return view_bundle(os.fspath(bundle), os.fspath(out), entry, options, cache=cache)
 
 
@@ -73,7 +74,7 @@ def update(
     bundle: Path,
     patch: str | bytes,
     *,
-    append: str | None = None,
+    append: Path | None = None,
     repack: bool = False,
     options: Options = _DEFAULTS,
 ) -> Update:
@@ -81,4 +82,5 @@ def update(
 
     If this returns, the patch is on disk. One with no sure place raises `PatchRefusedError`.
     """
+    append = None if append is None else os.fspath(append)
     return update_bundle(os.fspath(bundle), patch, options, append=append, repack=repack)

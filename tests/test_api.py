@@ -3,6 +3,7 @@
 import runpy
 from contextlib import chdir
 from dataclasses import fields
+from pathlib import Path
 
 import pytest
 
@@ -27,6 +28,25 @@ def test_compress_writes_only_when_asked(make_repo, capsys):
     with chdir(repo.top):
         assert api.compress().written == ["s/a.md", "skillzip.lock"]
     assert capsys.readouterr() == ("", "")
+
+
+def test_findings_and_edits_are_lists(make_repo):
+    repo = make_repo(SKILL | {"s/a.md": A + SIGNED})
+    report = api.compress(repo.top)
+    assert (report.findings, len(report.edits)) == ([], 1)
+
+
+def test_every_path_may_be_a_path_object(make_repo, tmp_path):
+    repo = make_repo(SKILL)
+    api.update(repo.top / "s", INK, append=Path("a.md"))
+    api.view(repo.top / "s", tmp_path / "view", entry=Path("SKILL.md"))
+    assert (tmp_path / "view" / "a.md").read_text().endswith(INK)
+
+
+@pytest.mark.parametrize("wrong", [{"fail_on": "warn"}, {"select": "routing"}, {"ignore": "cost"}])
+def test_a_wrong_option_is_named(wrong):
+    with pytest.raises(api.UsageError, match=next(iter(wrong))):
+        api.Options(**wrong)
 
 
 def test_a_refusal_is_an_exception(make_repo):

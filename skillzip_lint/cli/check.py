@@ -166,9 +166,7 @@ def _show_patch(report: Report, top: str) -> None:
     from skillzip_lint.reports.patch import as_patch
 
     output.show_bytes(as_patch(report.changes))
-    outcome = (
-        f"--fix would make {savings(list(report.edits))}" if report.changes else "nothing to fix"
-    )
+    outcome = f"--fix would make {savings(report.edits)}" if report.changes else "nothing to fix"
     if report.failed:
         outcome += "; other findings need you (run without --diff to list them)"
     output.complain(f"Checked {counted(len(report.bundles), 'bundle')}: {outcome}.")
@@ -183,5 +181,5 @@ def _show_text(report: Report, *, fix: bool, show_info: bool) -> None:
     output.show(findings_text(report, style, show_info=show_info))
     if report.written:
         files = counted(len(report.written), "file")
-        output.show([f"Wrote {files}: {savings(list(report.edits))} ({report.tokenizer})."])
+        output.show([f"Wrote {files}: {savings(report.edits)} ({report.tokenizer})."])
     output.show(closing_lines(report, style, show_info=show_info))

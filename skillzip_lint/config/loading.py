@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import Any, Protocol, get_args
 
 from skillzip_lint import paths
 from skillzip_lint.config.settings import Declarations, Environment, FailOn, Guarantee, Settings
@@ -30,6 +30,13 @@ class Options:
     ignore: tuple[str, ...] = ()
     fail_on: FailOn | None = None
     reword: bool = False
+
+    def __post_init__(self) -> None:
+        if self.fail_on not in (None, *get_args(FailOn)):
+            raise UsageError(f"fail_on must be one of {', '.join(get_args(FailOn))}")
+        for name in ("select", "extend_select", "ignore"):
+            if isinstance(getattr(self, name), str):
+                raise UsageError(f"{name} takes a tuple of rules or families, not one string")
 
 
 def load_settings(

@@ -1,6 +1,6 @@
 """What a run found and did."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from skillzip_lint.config.settings import FailOn
@@ -64,12 +64,12 @@ class Report:
     """Whether something at or above `--fail-on` is left."""
 
     @property
-    def findings(self) -> Iterator[Finding]:
-        return (finding for bundle in self.bundles for finding in bundle.findings)
+    def findings(self) -> list[Finding]:
+        return [finding for bundle in self.bundles for finding in bundle.findings]
 
     @property
-    def edits(self) -> Iterator[MadeEdit]:
-        return (edit for bundle in self.bundles for edit in bundle.edits)
+    def edits(self) -> list[MadeEdit]:
+        return [edit for bundle in self.bundles for edit in bundle.edits]
 
 
 def fails(finding: Finding, fail_on: FailOn) -> bool:

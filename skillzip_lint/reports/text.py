@@ -51,7 +51,7 @@ def findings_text(report: Report, style: Style, *, show_info: bool) -> Iterator[
 
 
 def closing_lines(report: Report, style: Style, *, show_info: bool) -> Iterator[str]:
-    findings = list(report.findings)
+    findings = report.findings
     counts = Counter(finding.severity for finding in findings)
     parts = [counted(counts[kind], kind) for kind in ("error", "warning") if counts[kind]]
     if marked := [f.status for f in findings if f.status and f.severity != "info"]:

@@ -16,3 +16,7 @@ class Derives:
             self._derived[analysis] = analysis(self)
         result: T = self._derived[analysis]
         return result
+
+    def release(self) -> None:
+        """Done with this object. Cycles that are undone by hand cost far less to free."""
+        self._derived.clear()

@@ -1,7 +1,7 @@
 """The files of one bundle, read through a tree and parsed on first use."""
 
 from collections.abc import Callable, Container, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from skillzip_lint import paths
@@ -15,6 +15,9 @@ from skillzip_lint.sources.discovery import list_bundle
 from skillzip_lint.sources.ignore import Ignores
 from skillzip_lint.sources.memory import MemoryTree
 from skillzip_lint.sources.tree import Changes, Tree
+
+_document_elsewhere = lru_cache(maxsize=32)(Document)
+"""Many skills of one repository link to the same few files."""
 
 
 class Past(NamedTuple):
@@ -85,7 +88,8 @@ class Bundle(Derives):
         if path not in self._documents:
             data = self.read(path)
             try:
-                self._documents[path] = None if data is None else Document(path, data)
+                parse = Document if path in self.files else _document_elsewhere
+                self._documents[path] = None if data is None else parse(path, data)
             except UnreadableError as error:
                 self.unreadable[path], self._documents[path] = str(error), None
         return self._documents[path]
@@ -100,6 +104,13 @@ class Bundle(Derives):
     def is_hidden(self, path: str) -> bool:
         """Whether it, or a folder above it, could not be read: it may well exist."""
         return not self.unreadable.keys().isdisjoint((path, *paths.ancestors(path)))
+
+    def release(self) -> None:
+        super().release()
+        for path, document in self._documents.items():
+            if document and path in self.files:
+                document.release()
+        self._documents.clear()
 
     def holds(self, path: str) -> bool:
         return paths.within(path, self.root)

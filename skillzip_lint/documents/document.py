@@ -32,6 +32,11 @@ class Document(Derives):
         if _depth(self.blocks) > MAX_DEPTH:
             raise UnreadableError(f"its blocks are nested more than {MAX_DEPTH} levels deep")
 
+    def release(self) -> None:
+        super().release()
+        for block in self.blocks:
+            block.parent = None
+
     @cached_property
     def front_matter(self) -> FrontMatter | None:
         return parse_front_matter(self.data, *self._matter_span[:2]) if self._matter_span else None

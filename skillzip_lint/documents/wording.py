@@ -19,7 +19,7 @@ _CJK_WRAP = regex(rf"(?<=[{CJK}])\n(?=[{CJK}])")
 _CJK_CHARACTER = regex(rf"[{CJK}]")
 _BLANKS = regex(r"[ \t\n]+")
 _ITEM_MARKER = regex(r"\s*(?:[-*+]|\d+[.)])\s+")
-_CJK_LEADS = (*range(0xE3, 0xEA), b"\xef\xbc", b"\xef\xbd", b"\xef\xbe", b"\xef\xbf")
+_CJK_LEADS, _FULL_WIDTH = range(0xE3, 0xEA), regex(rb"\xef[\xbc-\xbf]")
 """How those characters start in UTF-8."""
 _LITERAL = "\0"
 
@@ -31,7 +31,9 @@ _LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase
 
 def may_hold_cjk(data: bytes) -> bool:
     """Patterns with those ranges are slow to compile, and a dash or a tick is no reason to."""
-    return not data.isascii() and any(map(data.__contains__, _CJK_LEADS))
+    return not data.isascii() and (
+        any(map(data.__contains__, _CJK_LEADS)) or (0xEF in data and bool(_FULL_WIDTH.search(data)))
+    )
 
 
 def rough_key(source: bytes) -> bytes:

@@ -111,7 +111,9 @@ def _look(workspace: Workspace, look: _Look) -> list[Any]:
     bundle = workspace.bundle(look.root, look.inbound)
     findings = pack(run_rules(bundle))
     outbound = [] if look.inbound else routes_from_bundle(bundle, workspace.by_name)
-    return [bundle.name, findings, sorted(set(outbound))]
+    name = bundle.name
+    bundle.release()
+    return [name, findings, sorted(set(outbound))]
 
 
 def _routes_from_the_rest(workspace: Workspace, wanted: list[str]) -> list[Route]:

@@ -16,6 +16,8 @@ _READING_FOLDERS = ("references/", "reference/")
 _PLUGIN_FOLDERS = ("commands/", "command/", "agents/", "hooks/")
 """A host that installs the skill as a plugin loads these itself."""
 _WORD_MASK = bytes(b if (chr(b).isalnum() and b < 128) or b in b"-_" else 32 for b in range(256))
+FEW_STEMS = 20
+"""So many are searched for faster than a text is split into words."""
 _FOLDER_WORD = regex("folder|director|目录|文件夹|フォルダ|ディレクトリ".encode())
 _QUOTED_WORD = regex(rb"`([\w-]+)`")
 _LINK_LABEL = regex(rb"[/\[`]([\w-]+)\.\w+`?\]\(")
@@ -110,9 +112,12 @@ def _named_loosely(bundle: Bundle, stranded: list[str]) -> list[str]:
     """Files that are named without their extension, or lie in "the examples folder"."""
     graph = bundle.derive(Graph)
     text = b"\n".join(each.data for each in graph.documents if each.path in graph.reachable)
-    words = {word for word in set(text.translate(_WORD_MASK).split()) if not word.isalnum()}
-    quoted = set(_QUOTED_WORD.findall(text))
-    words.update(quoted, _ITEM.findall(text), _LINK_LABEL.findall(text), *_IMPORTED.findall(text))
+    stems = {paths.stem(path).encode(errors="replace") for path in stranded}
+    quoted, words = set(_QUOTED_WORD.findall(text)), set[bytes]()
+    if len(stems) > FEW_STEMS or any(stem in text for stem in stems):
+        words = {word for word in set(text.translate(_WORD_MASK).split()) if not word.isalnum()}
+        words.update(quoted, _ITEM.findall(text), _LINK_LABEL.findall(text))
+        words.update(*_IMPORTED.findall(text))
     before = (text[max(at.start() - 60, 0) : at.start()] for at in _FOLDER_WORD.finditer(text))
     folders = {word for each in before for word in each.translate(_WORD_MASK).split()[-1:]} | quoted
     return [

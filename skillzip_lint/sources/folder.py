@@ -13,12 +13,13 @@ SETTLED_NS = 3 * 10**9
 
 
 class FolderTree(Tree):
-    """Listings are read once, so make a new tree after writing."""
+    """Listings and sizes are read once, so make a new tree after writing."""
 
     def __init__(self, top: str, *, bounded: bool = True) -> None:
         super().__init__(os.path.basename(top), bounded=bounded)
         self.top = top
         self._listings: dict[str, dict[str, Kind]] = {}
+        self._statuses: dict[str, tuple[int, str]] = {}
         # Only POSIX has a change time, which no tool can set back.
         self._settled_before = time.time_ns() - SETTLED_NS if os.name == "posix" else 0
 
@@ -38,19 +39,24 @@ class FolderTree(Tree):
 
     def size(self, path: str) -> int:
         try:
-            return os.stat(f"{self.top}/{path}").st_size
+            return self._status(path)[0]
         except OSError as error:
             raise _unreadable(error) from error
 
     def stamp(self, path: str) -> str:
         try:
-            status = os.stat(f"{self.top}/{path}")
+            return self._status(path)[1]
         except OSError:
             return ""
-        modified, changed = status.st_mtime_ns, status.st_ctime_ns
-        if modified < self._settled_before and changed < self._settled_before:
-            return str(hash((modified, changed, status.st_size, status.st_ino)))
-        return ""
+
+    def _status(self, path: str) -> tuple[int, str]:
+        if path not in self._statuses:
+            status = os.stat(f"{self.top}/{path}")
+            times = status.st_mtime_ns, status.st_ctime_ns
+            is_settled = max(times) < self._settled_before
+            stamp = str(hash((times, status.st_size, status.st_ino))) if is_settled else ""
+            self._statuses[path] = status.st_size, stamp
+        return self._statuses[path]
 
     def load(self, path: str) -> bytes:
         try:

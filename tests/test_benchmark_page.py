@@ -1,0 +1,18 @@
+"""The figures in the docs are those of the stored results."""
+
+import json
+import runpy
+
+import pytest
+
+from helpers import PROJECT
+
+
+@pytest.mark.parametrize("name", ["speed", "scale"])
+def test_the_tables_match_the_stored_results(name, monkeypatch):
+    monkeypatch.syspath_prepend(PROJECT)
+    page = runpy.run_module("benchmarks.page")
+    stored = page["RESULTS"] / f"{name}.json"
+    parts = page["PARTS"][name](json.loads(stored.read_text(encoding="utf-8")))
+    docs = "".join(path.read_text(encoding="utf-8") for path in page["PAGES"])
+    assert [key for key, text in parts.items() if text not in docs] == []

@@ -41,3 +41,16 @@ def test_a_path_to_a_chinese_name_is_no_route_to_its_whole_folder(make_repo, nam
         }
     )
     assert repo.fix() == {"pack/references/crates.md": guide.replace(RULE, "")}
+
+
+def test_the_file_that_bypasses_a_witness_is_named(make_repo):
+    repo = make_repo(
+        {
+            "pack/SKILL.md": f"# Pack\n\n## Rules\n\n{RULE}\n## More\n\nRead [this](a.md).\n",
+            "README.md": "See [pack](pack/README.md).\n",
+            "pack/README.md": "See [crates](a.md).\n",
+            "pack/a.md": f"# Crates\n\n## Rules\n\n{RULE}- Use straps.\n",
+        }
+    )
+    (finding,) = repo.findings(rule="covered-upstream")
+    assert finding["message"].endswith("the route from README.md bypasses SKILL.md")

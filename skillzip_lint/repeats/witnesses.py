@@ -97,7 +97,13 @@ def _not_loaded(bundle: Bundle, witness: str, path: str) -> Kept:
         return Kept("public entry", "it is an entry that must work alone", remedy)
     if path in open_entries:
         return Kept("another route", f"it can be read alone: {open_entries[path]}")
-    return Kept("another route", f"a route to it bypasses {bundle.local(witness)}")
+    sources = (edge.source for edge in bundle.derive(Graph).incoming.get(path, ()))
+    source = next(
+        (each for each in sources if each in open_entries and each not in (witness, bundle.entry)),
+        "",
+    )
+    route = f"the route from {bundle.local(source)}" if source else "a route to it"
+    return Kept("another route", f"{route} bypasses {bundle.local(witness)}")
 
 
 def frozen(bundle: Bundle, unit: Unit) -> Kept | None:

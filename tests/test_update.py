@@ -104,6 +104,21 @@ def test_an_append_that_qualifies_the_witness_brings_the_copy_back(make_repo):
     assert LIMIT in repo.read("s/a.md")
 
 
+def test_an_indented_append_continues_the_copy_that_ended_the_file(make_repo):
+    repo, condition = settled(make_repo), "  - Unless the customer is waiting.\n"
+    assert fates(update(repo, LIMIT, "--append", "a.md")) == ["absorbed"]
+    update(repo, condition, "--append", "a.md")
+    assert repo.read("s/a.md") == A + LIMIT + condition
+    assert (repo.fix(), repo.found()) == ({}, [])
+
+
+def test_an_indented_append_continues_what_was_added_since(make_repo):
+    repo, condition = settled(make_repo), "  - Unless the customer is waiting.\n"
+    for text in (LIMIT, INK, condition):
+        update(repo, text, "--append", "a.md")
+    assert repo.read("s/a.md") == A + INK + condition
+
+
 def test_a_deleted_witness_is_a_warning_until_it_is_settled(make_repo):
     repo = settled(make_repo, SKILL | {"s/a.md": A + SIGNED})
     report = update(repo, diff("s/SKILL.md", ROOT, ROOT.replace(SIGNED, "")))

@@ -10,7 +10,7 @@ from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.references import path_words
 from skillzip_lint.lock.records import Removal
 from skillzip_lint.patterns import regex
-from skillzip_lint.repeats.spots import find_section
+from skillzip_lint.repeats.spots import Leaves, find_section
 from skillzip_lint.updates.diffs import Hunk, Line
 from skillzip_lint.updates.target import Target
 from skillzip_lint.updates.text import Placed, Text
@@ -31,10 +31,24 @@ class _Option(NamedTuple):
 def place_text(target: Target, text: str) -> Placed:
     """Text that comes without a diff goes at the very end, as a block of its own."""
     lines, added = target.text.lines, text.replace("\r\n", "\n").removesuffix("\n").split("\n")
-    is_apart = (
-        bool(lines) and paths.is_markdown(target.path) and _needs_gap(target, len(lines), added)
+    if not lines or not paths.is_markdown(target.path):
+        return _at(target.path, len(lines), [], added)
+    lead = _removed_from_the_end(target) if added[0][:1].isspace() else []
+    return _at(
+        target.path, len(lines), [""] * _needs_gap(target, len(lines), lead or added) + lead, added
     )
-    return _at(target.path, len(lines), [""] * is_apart, added)
+
+
+def _removed_from_the_end(target: Target) -> list[str]:
+    """An indented line continues the copy that ended the file, not the text that now does."""
+    leaves = target.document.derive(Leaves)
+    end = target.headings_at(len(target.text.lines) - 1), "".join(leaves.prints[-1:]), ""
+    last = [
+        each
+        for each in target.absences.removals
+        if not each.stand_in and (each.place.headings, each.place.after, each.place.before) == end
+    ]
+    return max(last, key=lambda each: each.place.line).text.split("\n") if last else []
 
 
 def place_append(target: Target, hunk: Hunk) -> Placed:

@@ -1,4 +1,4 @@
-"""The linters that are compared. Each is looked for beside this Python, then on PATH."""
+"""The linters that are compared. Ours is the one beside this Python; the others are on PATH."""
 
 import os
 import shutil
@@ -17,10 +17,9 @@ PEERS = tuple(name for name in ARGUMENTS if name != OURS)
 
 
 def program(name: str) -> str:
-    folders = os.pathsep.join([os.path.dirname(sys.executable), os.environ.get("PATH", "")])
-    found = shutil.which(name, path=folders)
+    found = shutil.which(name, path=os.path.dirname(sys.executable) if name == OURS else None)
     if not found:
-        sys.exit(f"{name} is not installed: pip install '.[benchmarks]'")
+        sys.exit(f"{name} is not installed: see docs/benchmarks.md")
     return found
 
 

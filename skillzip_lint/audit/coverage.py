@@ -242,7 +242,7 @@ class Coverage:
             )
         if any(_guarantees(*each, piece) for each in self._terms.guaranteed(path)):
             return True
-        others = chain([path], self._holders(piece))
+        others = chain([path], self._first(path), self._holders(piece))
         return any(self._is_witnessed(other, path, piece) for other in others)
 
     def _pointed_to(

@@ -3,8 +3,8 @@
     python -m benchmarks.precision LABELS.csv REPOSITORY... [--select=RULES] [--ignore=RULES]
 
 It writes the sample to LABELS.csv, keeps the verdicts that the file already has, and prints each
-finding without one in its context. Fill in `yes` or `no` and run it again for the scores. An error
-gets `yes` if it is real, and a warning if it is worth acting on.
+finding without one in its context. Fill in `yes` or `no` and run it again for the scores, which
+also go to LABELS.json. An error gets `yes` if it is real, and a warning if it is worth acting on.
 """
 
 import argparse
@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.precision_sample import commit_of, spread_evenly
+from benchmarks.precision_tables import precision_table
 from benchmarks.tools import OURS, command
 
 Finding = dict[str, Any]
@@ -76,13 +77,21 @@ def main() -> None:
             rows.append((*_key(finding), verdict))
             if not verdict:
                 show(finding)
-        scores.append(
-            f"{rule} ({severity}): {given.count('yes')} of {len(chosen)}, {given.count('')} open; "
-            f"{len(findings)} findings in {len({f['repository'] for f in findings})} repositories"
-        )
+        right, read = given.count("yes"), len(chosen) - given.count("")
+        spread = len({finding["repository"] for finding in findings})
+        counts = {"findings": len(findings), "repositories": spread, "read": read, "right": right}
+        scores.append({"rule": rule, "severity": severity, **counts})
     with options.labels.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows([(*KEY, "verdict"), *rows])
-    print("", *scores, sep="\n")
+    summary = {
+        "version": 1,
+        "seed": options.seed,
+        "options": for_the_linter,
+        "repositories": {top.resolve().name: commit_of(top) for top in options.repositories},
+        "rules": scores,
+    }
+    options.labels.with_suffix(".json").write_text(json.dumps(summary, indent=1) + "\n", "utf-8")
+    print("", precision_table([summary]), sep="\n")
 
 
 if __name__ == "__main__":

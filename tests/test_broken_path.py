@@ -1,5 +1,7 @@
 import pytest
 
+from helpers import skill
+
 OWN = {
     "pdf/references/forms.md": "Forms.\n",
     "pdf/scripts/fill.py": "",
@@ -219,6 +221,14 @@ def test_a_licence_that_the_front_matter_names(make_repo):
     repo = make_repo({"pdf/SKILL.md": text})
     assert dead(repo) == ["LICENSE.txt"]
     assert dead(repo.write({"pdf/LICENSE.txt": "MIT\n"})) == []
+
+
+def test_windows_line_ends_change_nothing(make_repo):
+    text = skill(
+        "pdf", "Follow `references/axes.md` in the\ncharts skill. See\n`references/ocr.md`.\n"
+    )
+    for saved in (text, "\ufeff" + text.replace("\n", "\r\n")):
+        assert dead(make_repo({"pdf/SKILL.md": saved})) == ["references/ocr.md"]
 
 
 def test_an_ignored_file_is_not_missing(make_repo):

@@ -9,6 +9,7 @@ from skillzip_lint.documents.fences import is_leaked
 from skillzip_lint.documents.references import Reference
 from skillzip_lint.patterns import regex
 
+_ONE_LINE = str.maketrans("\n", " ", "\r")
 _MARKS = r"[\s`*\"'“「\[]*"
 _ILLUSTRATES = regex(
     r"(?i)(?:\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|例如|比如|例えば|例[:：]|"
@@ -108,7 +109,7 @@ class Cues:
     @cached_property
     def _sides(self) -> tuple[str, str]:
         before, after = sentence_around(self.document, self.reference.start, self.reference.end)
-        return before.replace("\n", " "), after.replace("\n", " ")
+        return before.translate(_ONE_LINE), after.translate(_ONE_LINE)
 
     @property
     def before(self) -> str:

@@ -15,7 +15,9 @@ from skillzip_lint.bundles.loading import read_first
 from skillzip_lint.documents.anchors import anchors
 from skillzip_lint.library.roles import Role
 from skillzip_lint.library.sections import Cut, EdgeKind, Section
+from skillzip_lint.lock.records import Spot
 from skillzip_lint.patterns import regex
+from skillzip_lint.repeats.spots import find_section
 
 Trail = tuple[int, ...]
 Cuts = dict[int, Cut]
@@ -42,6 +44,7 @@ def link(bundle: Bundle, folder: str, documents: dict[str, Cuts]) -> None:
             general, declared = last_rule, _declared(cuts)
     _link_references(bundle, folder, documents)
     _link_read_first(documents, bundle.derive(read_first), entry)
+    _link_witnesses(bundle, documents)
     for cuts in documents.values():
         for number, (_, _, section) in cuts.items():
             section.edges = [edge for edge in dict.fromkeys(section.edges) if edge[1] != number]
@@ -169,3 +172,26 @@ def _link_read_first(documents: dict[str, Cuts], firsts: dict[str, list[str]], e
             for _, _, section in cuts.values():
                 if section.role in _ACTING:
                     _add(section, "requires", next(reversed(first), None))
+
+
+def _link_witnesses(bundle: Bundle, documents: dict[str, Cuts]) -> None:
+    """A fix counts on whole files being read, so where it took a copy, the witness is needed."""
+
+    def parts(spot: Spot) -> list[int]:
+        """The sections that hold the text of the spot's own heading."""
+        path = paths.child(bundle.root, spot.path)
+        if path not in documents or not (document := bundle.document(path)):
+            return []
+        heading, _ = find_section(document, spot)
+        cuts, start = documents[path].items(), heading.start if heading else 0
+        first = [number for number, cut in cuts if cut.start <= start][-1:]
+        return first + [n for n, cut in cuts if document.heading_above(cut.start) is heading]
+
+    for removal in bundle.removals:
+        cuts = documents.get(paths.child(bundle.root, removal.place.path))
+        if cuts and removal.witness:
+            witness = parts(removal.witness)
+            is_here = removal.place.path == removal.witness.path
+            for number in (is_here and parts(removal.place)) or cuts:
+                for target in witness:
+                    _add(cuts[number].section, "requires", target)

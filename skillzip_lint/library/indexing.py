@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from skillzip_lint import __version__, paths
-from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.engine.checking import Pace
 from skillzip_lint.engine.pool import map_items
@@ -69,9 +68,9 @@ def update(index: Index, workspace: Workspace, pace: Pace) -> Outcome:
 
 def _read(workspace: Workspace, item: tuple[str, str]) -> _Read | None:
     root, known = item
-    bundle = Bundle(workspace.tree, root, workspace.settings)
+    bundle = workspace.bundle(root)
     wanted = {path for path in bundle.files if not workspace.settings.excludes(path)}
-    digest = hashlib.sha256(repr((__version__, sorted(wanted))).encode())
+    digest = hashlib.sha256(repr((__version__, sorted(wanted), bundle.removals)).encode())
     for path in filter(paths.is_markdown, bundle.files):
         digest.update(hashlib.sha256(bundle.read(path) or b"").digest())
     if digest.hexdigest() == known:

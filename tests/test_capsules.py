@@ -73,6 +73,7 @@ def test_guards(make_repo, heading):
         "Formatting",
         "Scanners",
         "当前状态",
+        "常见问题",
         "For makers, for buyers",
         "When the user asks anything",
         "当你完成时",

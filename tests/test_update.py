@@ -112,6 +112,15 @@ def test_an_indented_append_continues_the_copy_that_ended_the_file(make_repo):
     assert (repo.fix(), repo.found()) == ({}, [])
 
 
+@pytest.mark.parametrize(("gap", "marker"), [("\n", ""), ("", "- ")])
+def test_an_append_that_points_back_brings_the_copy_back(make_repo, gap, marker):
+    repo, exemption = settled(make_repo), f"{marker}This does not apply on Sundays.\n"
+    assert fates(update(repo, LIMIT, "--append", "a.md")) == ["absorbed"]
+    update(repo, exemption, "--append", "a.md")
+    assert repo.read("s/a.md") == A + LIMIT + gap + exemption
+    assert (repo.fix(), repo.found()) == ({}, [])
+
+
 def test_an_indented_append_continues_what_was_added_since(make_repo):
     repo, condition = settled(make_repo), "  - Unless the customer is waiting.\n"
     for text in (LIMIT, INK, condition):

@@ -88,12 +88,12 @@ def _neighbour_points_back(document: Document, block: Block) -> bool:
     if block.kind == "item" and block.parent:
         # A remark after the list may be about any of its items.
         remark = block.parent.sibling(1)
-        if remark and _points_back(document, remark):
+        if remark and points_back(document, remark):
             return True
-    return following is not None and _points_back(document, following)
+    return following is not None and points_back(document, following)
 
 
-def _points_back(document: Document, block: Block) -> bool:
+def points_back(document: Document, block: Block) -> bool:
     if block.kind == "list":
         block = block.children[0]
     if block.kind not in ("paragraph", "item", "quote"):

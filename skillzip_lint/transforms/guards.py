@@ -15,6 +15,7 @@ _MAY_BE_GUARD = regex(
     r".*(?:場合|とき|时)".encode()
 )
 _TROUBLESHOOTING = regex(r"troubleshooting|故障排[除查]|トラブルシューティング")
+_QUESTION = regex(r"[?？]|\bQ\d*\b")
 _FAQ = regex(r"faq|常见问题|よくある質問")
 _CASE = regex(r"(?:if|when|whenever|unless|for) \S.*|(?:如果|若).+|当(?!前).+时|.+(?:場合|とき)は?")
 # These head a list of criteria, a topic, or something that every task comes to.
@@ -89,9 +90,11 @@ def _from_heading(document: Document, heading: Block) -> Guard | None:
     title = " ".join(own_text(document, heading).lower().replace("’", "'").split()).rstrip(":：")
     if _TROUBLESHOOTING.fullmatch(title):
         return Guard(heading, "troubleshooting")
-    if _FAQ.fullmatch(title):
-        return Guard(heading, "faq")
     first = heading.sibling(1)
+    if _FAQ.fullmatch(title):
+        # 常见问题 also heads a list of common mistakes.
+        asks = title != "常见问题" or (first and _QUESTION.search(document.source(first)))
+        return Guard(heading, "faq") if asks else None
     if (
         not _CASE.fullmatch(title)
         or _NO_CASE.match(title)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from skillzip_lint import paths, vocabulary
 from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.documents.blocks import Block
+from skillzip_lint.documents.bonds import points_back
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.references import path_words
 from skillzip_lint.lock.records import Removal
@@ -33,14 +34,21 @@ def place_text(target: Target, text: str) -> Placed:
     lines, added = target.text.lines, text.replace("\r\n", "\n").removesuffix("\n").split("\n")
     if not lines or not paths.is_markdown(target.path):
         return _at(target.path, len(lines), [], added)
-    lead = _removed_from_the_end(target) if added[0][:1].isspace() else []
-    return _at(
-        target.path, len(lines), [""] * _needs_gap(target, len(lines), lead or added) + lead, added
-    )
+    lead = _removed_from_the_end(target) if _continues(added) else []
+    gap = [""] * _needs_gap(target, len(lines), lead or added)
+    is_paragraph = lead and not added[0][:1].isspace() and not added[0].startswith(lead[0][:2])
+    return _at(target.path, len(lines), gap + lead + [""] * bool(is_paragraph), added)
+
+
+def _continues(added: list[str]) -> bool:
+    """Whether the text is indented, or opens with words such as "This" or "Except"."""
+    document = Document("", "\n".join(["", *added]).encode(errors="replace"))
+    first = document.body.children[:1]
+    return added[0][:1].isspace() or any(points_back(document, block) for block in first)
 
 
 def _removed_from_the_end(target: Target) -> list[str]:
-    """An indented line continues the copy that ended the file, not the text that now does."""
+    """Such text continues the copy that ended the file, not the text that now does."""
     leaves = target.document.derive(Leaves)
     end = target.headings_at(len(target.text.lines) - 1), "".join(leaves.prints[-1:]), ""
     last = [

@@ -68,7 +68,9 @@ def open_index(file: str, mode: Literal["read", "write", "create"] = "read") -> 
     # Even a reader asks to write, where it may: only so can it undo what a killed run left.
     address = f"{Path(file).absolute().as_uri()}?mode={'rwc' if mode == 'create' else 'rw'}"
     try:
-        with closing(sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, uri=True)) as db:
+        with closing(
+            sqlite3.connect(address, timeout=BUSY_SECONDS, isolation_level=None, uri=True)
+        ) as db:
             db.execute("PRAGMA temp_store = MEMORY")
             db.execute("PRAGMA cache_size = -65536")
             db.execute("BEGIN" if mode == "read" else "BEGIN IMMEDIATE")

@@ -60,7 +60,7 @@ def _names_another_agent(text: bytes) -> bool:
 
 def _near(document: Document, block: Block, at: int) -> Iterator[tuple[int, int]]:
     """The paragraph before, and its own block. Other rows and bullets are for other cases."""
-    top = [block, *block.ancestors()][-2]
+    top = block.outermost
     if (above := top.sibling(-1)) and above.kind == "paragraph":
         yield above.start, above.end
     if top.kind == "table":

@@ -71,6 +71,11 @@ class Block:
         index = self.index + offset
         return siblings[index] if 0 <= index < len(siblings) else None
 
+    @property
+    def outermost(self) -> "Block":
+        """The top-level block that is, or holds, this one."""
+        return [self, *self.ancestors()][-2]
+
     def ancestors(self) -> Iterator["Block"]:
         block = self.parent
         while block:

@@ -64,7 +64,7 @@ def check_workspace(
 
     look_at(workspace.roots, {}, "Checking")
     changing = {root for root, result in results.items() if _may_change(workspace, result)}
-    wanted = [root for root in results if root in changing or _needs_inbound(results[root])]
+    wanted = [root for root in results if root in changing or needs_inbound(results[root])]
     for found in cache.map(_routes_from_the_rest, [wanted] if wanted else [], pace.jobs):
         routes.extend(map(tuple, found))
     inbound = _by_bundle(routes, wanted)
@@ -82,7 +82,7 @@ def _may_change(workspace: Workspace, result: BundleResult) -> bool:
     return result.path in workspace.removals or any(finding.edit for finding in result.findings)
 
 
-def _needs_inbound(result: BundleResult) -> bool:
+def needs_inbound(result: BundleResult) -> bool:
     return any(RULES[f.rule].needs_inbound and f.severity != "info" for f in result.findings)
 
 

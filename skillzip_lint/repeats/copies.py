@@ -247,16 +247,19 @@ class Copies:
         return Finding(place, message, "remove this copy", related, edit)
 
 
+def removal_splices(unit: Unit, heading: Block | None) -> tuple[Splice, ...]:
+    spans = [unit.document.line_span(heading.start, heading.end)] if heading else []
+    return tuple(Splice(unit.path, *span, whole_lines=True) for span in (*spans, unit.span))
+
+
 def removal_edit(
     bundle: Bundle, unit: Unit, heading: Block | None, witness: Witness, record: Removal
 ) -> Edit:
-    document = unit.document
-    spans = [document.line_span(heading.start, heading.end)] if heading else []
-    spans.append(unit.span)
-    removed = b"".join(document.data[start:end] for start, end in spans)
+    splices = removal_splices(unit, heading)
+    removed = b"".join(unit.document.data[splice.start : splice.end] for splice in splices)
     return Edit(
         Stage.REMOVE,
-        tuple(Splice(unit.path, start, end, whole_lines=True) for start, end in spans),
+        splices,
         tokens=count_tokens(removed, bundle.settings.tokenizer),
         witness=witness,
         records=(record,),

@@ -5,7 +5,6 @@ from bisect import bisect_right
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.bundles.loading import Loading
-from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.units import Unit, modality_of
 from skillzip_lint.documents.wording import own_text
@@ -77,7 +76,7 @@ def hazard_of_pair(bundle: Bundle, copy: Unit, witness: Unit) -> str:
     """Why this witness doesn't make this copy needless, or ""."""
     if bond := _bound_to_context(witness):
         return f"the other copy can't stand in for it: {bond}"
-    if _is_introduced(witness) and _top(witness.block) is not _top(copy.block):
+    if _is_introduced(witness) and witness.block.outermost is not copy.block.outermost:
         return "the text above the other copy may narrow it"
     if _may_have_lost_its_heading(copy, witness):
         return "so much prose lies between the two that it may be about something else"
@@ -104,7 +103,7 @@ def _may_have_lost_its_heading(copy: Unit, witness: Unit) -> bool:
         and witness.document is document
         and not copy.scope.rules
         and document.heading_above(first.start) is document.heading_above(second.start)
-        and second.index - _top(first).index > MAX_BLOCKS_BETWEEN
+        and second.index - first.outermost.index > MAX_BLOCKS_BETWEEN
     )
 
 
@@ -119,13 +118,9 @@ def _bound_to_context(unit: Unit) -> str:
     return ""
 
 
-def _top(block: Block) -> Block:
-    return [block, *block.ancestors()][-2]
-
-
 def _is_introduced(unit: Unit) -> bool:
     """Whether prose that is no rule stands right above its list. It may say what that is for."""
-    above = _top(unit.block).sibling(-1)
+    above = unit.block.outermost.sibling(-1)
     return bool(
         unit.block.kind == "item"
         and above

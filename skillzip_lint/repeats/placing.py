@@ -46,7 +46,7 @@ class Placer:
 
     def _suits(self, neighbour: Block, spot: Spot) -> bool:
         """A neighbour may since have been put under a subject, or among things not to do."""
-        scope = self._document.derive(Scopes).of(_outermost(neighbour))
+        scope = self._document.derive(Scopes).of(neighbour.outermost)
         return not scope.counter_example and len(scope.labels) <= len(spot.scope)
 
     def _beside(self, after: Block | None, before: Block | None, text: str) -> Placement:
@@ -61,13 +61,13 @@ class Placer:
             return Placement(document.line_start(item.start), (), self._as_sibling(item, text))
         text = textwrap.dedent(text)
         if not after:
-            start = document.line_start(_outermost(before).start) if before else document.body_start
+            start = document.line_start(before.outermost.start) if before else document.body_start
             return Placement(start, (), text)
-        following = _outermost(after).sibling(1)
+        following = after.outermost.sibling(1)
         if bullet and following and following.kind == "list" and not following.ordered:
             start = document.line_start(following.start)
             return Placement(start, (), self._as_sibling(following, text))
-        return Placement(self._end(_outermost(after)), (), text)
+        return Placement(self._end(after.outermost), (), text)
 
     def _in_new_section(
         self, spot: Spot, parent: Block | None, headings: tuple[str, ...], text: str
@@ -108,7 +108,3 @@ class Placer:
         """With another marker or indent, the text would start a list of its own."""
         bullet = BULLET.match(self._first_line(item))
         return textwrap.indent(bullet[2] + textwrap.dedent(text)[1:], bullet[1]) if bullet else text
-
-
-def _outermost(block: Block) -> Block:
-    return [block, *block.ancestors()][-2]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from skillzip_lint.bundles.bundle import Bundle, Past
 from skillzip_lint.cost.history import costs_since
-from skillzip_lint.engine.checking import Mend, Pace, check_bundle
+from skillzip_lint.engine.checking import Mend, Pace, check_bundle, needs_inbound
 from skillzip_lint.engine.pool import map_items
 from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.engine.workspace import Workspace
@@ -56,9 +56,7 @@ def look(workspace: ChangedWorkspace, root: str) -> tuple[Bundle, BundleResult]:
     """The routes into a bundle are only searched for if a finding or a fix depends on them."""
     first = workspace.with_past(root)
     result = check_bundle(first)
-    if not _may_change(first, result) and not any(
-        RULES[each.rule].needs_inbound and each.severity != "info" for each in result.findings
-    ):
+    if not _may_change(first, result) and not needs_inbound(result):
         return first, result
     bundle = workspace.with_past(root, inbound=True)
     if not bundle.inbound and not (bundle.past and bundle.past.bundle.inbound):

@@ -127,7 +127,7 @@ def _open(location: Location, options: Options, delta: Delta, writing: bool) -> 
     )
     others = delta.roots
     if not workspace.is_reconfigured:
-        others = affected.neighbours | _relocked(workspace) | _rejudged(workspace)
+        others = affected.neighbours | _with_changed_records(workspace)
     workspace.roots = wanted_roots(workspace, delta.head, affected.named | others)
     workspace.changed = affected.named.intersection(workspace.roots)
     workspace.former = _former_roots(workspace, affected)
@@ -145,21 +145,19 @@ def _text_before(delta: Delta, path: str) -> str | None:
         return ""
 
 
-def _relocked(workspace: ChangedWorkspace) -> set[str]:
-    """The bundles whose records in the lock changed."""
-    if LOCK_FILE not in workspace.delta.difference.old:
-        return set()
+def _with_changed_records(workspace: ChangedWorkspace) -> set[str]:
+    """The bundles whose records in the lock changed, or rest on verdicts that did."""
+    changed, roots = workspace.delta.difference.old, workspace.delta.roots
+    found: set[str] = set()
+    if changed.keys().isdisjoint((LOCK_FILE, VERDICTS_FILE)):
+        return found
     now = Workspace(workspace.top, workspace.tree, workspace.settings, []).removals
-    old = workspace.before.removals
-    return {root for root in workspace.delta.roots if now.get(root) != old.get(root)}
-
-
-def _rejudged(workspace: ChangedWorkspace) -> set[str]:
-    """The bundles with a removal that rests on a verdict, if the verdicts changed."""
-    if VERDICTS_FILE not in workspace.delta.difference.old:
-        return set()
-    now = Workspace(workspace.top, workspace.tree, workspace.settings, []).removals
-    return {root for root in workspace.delta.roots if any(r.verdict for r in now.get(root, ()))}
+    if LOCK_FILE in changed:
+        old = workspace.before.removals
+        found.update(root for root in roots if now.get(root) != old.get(root))
+    if VERDICTS_FILE in changed:
+        found.update(root for root in roots if any(r.verdict for r in now.get(root, ())))
+    return found
 
 
 def wanted_roots(workspace: Workspace, tree: Tree, roots: set[str]) -> list[str]:

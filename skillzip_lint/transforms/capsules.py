@@ -6,7 +6,7 @@ from skillzip_lint import paths, vocabulary
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.bundles.locks import Locks
-from skillzip_lint.cost.layers import READ_CHARGE
+from skillzip_lint.cost.layers import READ_CHARGE, Meter
 from skillzip_lint.cost.pricing import lowers_objective
 from skillzip_lint.cost.tokens import count_tokens
 from skillzip_lint.documents.document import Document
@@ -29,6 +29,7 @@ from skillzip_lint.transforms.new_files import NewFiles
 from skillzip_lint.transforms.phrases import phrases_of
 from skillzip_lint.transforms.relinking import destination
 from skillzip_lint.transforms.ties import points_outside, speaks_of_other_cases
+from skillzip_lint.transforms.weighing import token_changes
 
 RULE = "inline-branch"
 LINE_MARGIN = 1.05
@@ -166,10 +167,7 @@ def _routing_line(document: Document, guard: Guard, to: str) -> bytes:
 
 def _priced(bundle: Bundle, guard: Guard, body: Body, move: Move, tokens: int) -> Branch | None:
     document, source, content = body.document, body.document.path, move.content
-
-    def count(data: bytes) -> int:
-        return count_tokens(data, bundle.settings.tokenizer)
-
+    count = bundle.derive(Meter).count
     line = _routing_line(document, guard, destination(source, move.path))
     if not _pays(bundle, tokens, count(line)):
         return None
@@ -177,10 +175,7 @@ def _priced(bundle: Bundle, guard: Guard, body: Body, move: Move, tokens: int) -
         line += document.newline + move.kept_definitions
     start = document.line_start(guard.marker.start) if guard.marker else body.start
     splices: list[Splice] = [in_place_of(document, start, body.end, line), *move.elsewhere]
-    changes = dict.fromkeys((splice.path for splice in splices), 0.0)
-    for splice in splices:
-        old = bundle.tree.read(splice.path)[splice.start : splice.end]
-        changes[splice.path] += count(splice.text) - count(old)
+    changes = dict[str, float](token_changes(bundle, splices))
     deferred, shipped = -round(changes[source]), sum(changes.values()) + count(content)
     changes[source] += bundle.settings.branch_probability * (count(content) + READ_CHARGE)
     if not lowers_objective(bundle, changes, shipped):

@@ -11,8 +11,8 @@ from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.loading import Loading
 from skillzip_lint.bundles.locks import Locks
 from skillzip_lint.bundles.uses import is_worked_on
+from skillzip_lint.cost.layers import Meter
 from skillzip_lint.cost.pricing import lowers_objective
-from skillzip_lint.cost.tokens import count_tokens
 from skillzip_lint.documents.directives import suppressions
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Edit, Splice, Stage, spliced
@@ -23,6 +23,7 @@ from skillzip_lint.transforms.mentions import mentions_of
 from skillzip_lint.transforms.relinking import destination, retarget
 from skillzip_lint.transforms.ties import speaks_of_its_folder
 from skillzip_lint.transforms.twins import twins
+from skillzip_lint.transforms.weighing import token_changes
 
 
 class Merge:
@@ -174,10 +175,7 @@ class Merge:
     def _price(self) -> None:
         """Sets the edit, or else keeps more copies."""
         bundle = self._bundle
-
-        def count(data: bytes) -> int:
-            return count_tokens(data, bundle.settings.tokenizer)
-
+        count = bundle.derive(Meter).count
         links = [
             e
             for path in self.survivor
@@ -185,10 +183,7 @@ class Merge:
             if e.is_link and e.source not in self.survivor
         ]
         splices = sorted(set(filter(None, map(self._splice, links))))
-        longer = dict.fromkeys((splice.path for splice in splices), 0)
-        for splice in splices:
-            old = self._document(splice.path).data[splice.start : splice.end]
-            longer[splice.path] += count(splice.text) - count(old)
+        longer = token_changes(bundle, splices)
         entries = bundle.derive(Contracts).entries
         dearer = {e.resolution.path for e in links if e.source in entries and longer[e.source] > 0}
         saved = sum(count(self._document(p).data) for p in self.survivor) - sum(longer.values())

@@ -9,15 +9,15 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.bundles.loading import Loading, modules
 from skillzip_lint.bundles.locks import Locks
-from skillzip_lint.cost.layers import READ_CHARGE
+from skillzip_lint.cost.layers import READ_CHARGE, Meter
 from skillzip_lint.cost.pricing import lowers_objective
-from skillzip_lint.cost.tokens import count_tokens
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.scopes import title_of
 from skillzip_lint.documents.units import Unit
 from skillzip_lint.documents.wording import own_text
 from skillzip_lint.findings import Edit, Splice, Stage, Witness
 from skillzip_lint.lock.records import Removal
+from skillzip_lint.repeats.copies import removal_splices
 from skillzip_lint.repeats.recording import Recorder
 from skillzip_lint.repeats.sections import Remains
 from skillzip_lint.repeats.witnesses import Kept
@@ -28,6 +28,7 @@ from skillzip_lint.transforms.new_files import NewFiles
 from skillzip_lint.transforms.phrases import phrases_of
 from skillzip_lint.transforms.relinking import destination
 from skillzip_lint.transforms.sharing import RULE, Repeat, repeats, span_of
+from skillzip_lint.transforms.weighing import token_changes
 
 MAX_MODULES_READ = 2
 MIN_NOTED_BYTES = 300
@@ -179,25 +180,16 @@ class _Attempt:
             reason, heading = self._remains[document.path].take(place.block)
             if reason:
                 return False
-            spans = [document.line_span(heading.start, heading.end)] if heading else []
-            self._splices += (
-                Splice(document.path, *s, whole_lines=True) for s in (*spans, place.span)
-            )
+            self._splices += removal_splices(place, heading)
         self._taken.append((place, witness, line))
         return True
 
     def edit(self) -> Edit | None:
         """None if it doesn't pay."""
         bundle, content = self.bundle, self._text.document.data
-
-        def count(data: bytes) -> int:
-            return count_tokens(data, bundle.settings.tokenizer)
-
+        count = bundle.derive(Meter).count
         added = count(content) - (0 if self._is_new else count(self.module.data))
-        changes = dict.fromkeys(self.branches, 0)
-        for splice in self._splices:
-            old = self.repeats[0].places[splice.path].document.data[splice.start : splice.end]
-            changes[splice.path] += count(splice.text) - count(old)
+        changes = token_changes(bundle, self._splices)
         saved = -added - sum(changes.values())
         loaded = {p: change + added + READ_CHARGE * self._is_new for p, change in changes.items()}
         if saved < MIN_SAVED * self._is_new or not lowers_objective(bundle, loaded, -saved):

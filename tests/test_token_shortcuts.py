@@ -26,10 +26,20 @@ def test_the_faster_pattern_cuts_text_as_the_original_does(name, monkeypatch):
     ours = tokens.encoding(name)
     monkeypatch.setattr(openai_public, "load_tiktoken_bpe", lambda *_, **__: ours._mergeable_ranks)
     original = tiktoken.Encoding(**getattr(openai_public, name)())
-    common = tokens.encoding(name, tokens.COMMON_BYTES)
+    common = [tokens.encoding(name, most) for most in tokens.COMMON_BYTES.values()]
     for text in samples():
         assert ours.encode_ordinary(text) == original.encode_ordinary(text), repr(text)
-        assert len(common.encode_ordinary(text)) >= len(ours.encode_ordinary(text)), repr(text)
+        least = min(len(each.encode_ordinary(text)) for each in common)
+        assert least >= len(ours.encode_ordinary(text)), repr(text)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_sections_that_are_counted_apart_add_up_to_the_whole(name):
+    rng, texts = random.Random(2), samples()
+    for _ in range(3000):
+        text = rng.choice(("\n##", "\r\n## ", "\n\n###")).join(rng.sample(texts, 3))
+        whole = tokens.encoding(name).encode_ordinary(text.replace("\r\n", "\n"))
+        assert tokens.count_tokens(text.encode(), name) == len(whole), repr(text)
 
 
 def test_exceeds_is_exact_before_the_whole_tokenizer_is_loaded(monkeypatch):

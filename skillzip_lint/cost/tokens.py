@@ -3,6 +3,7 @@
 import os
 import zlib
 from binascii import a2b_base64
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
@@ -33,8 +34,9 @@ PIECES = {
         r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+)" + _SPACES
     ),
 }
-COMMON_BYTES = 300_000
-"""The start of a rank file: its 20,000 or so commonest tokens, which load much faster."""
+COMMON_BYTES = {2.5: 60_000, 4: 300_000}
+"""The start of a rank file has its commonest tokens, which load much faster. These many bytes of
+it mostly do for a text that has up to so many bytes for each token of its limit."""
 
 _loaded: set[Tokenizer] = set()
 
@@ -63,24 +65,41 @@ def _encode(data: bytes, name: Tokenizer, most: int = 0) -> list[int]:
     return (encoding(name, most) if most else encoding(name)).encode_ordinary(text)
 
 
+def _parts(data: bytes) -> Iterator[bytes]:
+    """No token spans the start of a heading, so the parts between them can be counted apart."""
+    start = 0
+    while end := data.find(b"\n##", start) + 1:
+        yield data[start:end]
+        start = end
+    yield data[start:]
+
+
+@lru_cache(maxsize=8192)
+def _count_part(part: bytes, name: Tokenizer, most: int) -> int:
+    return len(_encode(part, name, most)) if part else 0
+
+
 @lru_cache(maxsize=4096)
 def count_tokens(data: bytes, name: Tokenizer) -> int:
-    return len(_encode(data, name)) if data else 0
+    """Sections of a file that was counted before, or that an edit left alone, cost nothing."""
+    return sum(_count_part(part, name, 0) for part in _parts(data))
 
 
 def exceeds(data: bytes, limit: int, name: Tokenizer) -> bool:
     """Most texts are shown to be within the limit without loading the whole tokenizer."""
-    if len(data) <= limit:  # a token is at least one byte
-        return False
-    if len(data) < 4 * limit and name not in _loaded:
-        # Pairs are merged in the order of their ranks, so the later ranks can only lower a count.
-        if len(_encode(data, name, COMMON_BYTES)) <= limit:
-            return False
-    # No token spans the start of a heading, so the bytes after one bound their own tokens.
-    elif cut := data.find(b"\n#", (len(data) - limit) * 7 // 5) + 1:
-        first = count_tokens(data[:cut], name)
-        return first + len(data) - cut > limit and first + count_tokens(data[cut:], name) > limit
-    return count_tokens(data, name) > limit
+    fitting = (most for ratio, most in COMMON_BYTES.items() if len(data) < ratio * limit)
+    # Pairs are merged in the order of their ranks, so the later ranks can only lower a count.
+    tries = (0,) if name in _loaded else (*fitting, 0)
+    return all(_counts_past(data, limit, name, most) for most in tries)
+
+
+def _counts_past(data: bytes, limit: int, name: Tokenizer, most: int) -> bool:
+    counted, left = 0, len(data)
+    for part in _parts(data):
+        if counted > limit or counted + left <= limit:  # a token is at least one byte
+            break
+        counted, left = counted + _count_part(part, name, most), left - len(part)
+    return counted > limit
 
 
 @lru_cache(maxsize=64)

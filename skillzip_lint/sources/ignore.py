@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 from skillzip_lint import paths
 from skillzip_lint.errors import UnreadableError
-from skillzip_lint.sources.tree import Tree
+from skillzip_lint.sources.tree import MAX_LEVELS, Tree
 
 JOURNAL_FOLDER = ".skillzip-journal"
 TOOL_FOLDERS = frozenset(
@@ -82,7 +82,7 @@ class Ignores:
 
     def covers(self, path: str, below: str) -> bool:
         """Whether `path`, or a folder between `below` and it, is ignored."""
-        steps = [path, *paths.ancestors(path)]
+        steps = [path, *paths.ancestors(path)][-MAX_LEVELS:]
         return any(
             self.hides(paths.parent(step), paths.name(step), step != path)
             for step in steps

@@ -9,6 +9,8 @@ from skillzip_lint import paths
 from skillzip_lint.errors import UnreadableError
 
 MAX_FILE_BYTES = 10 * 2**20
+MAX_LEVELS = 200
+"""Of folders. A path with more leads nowhere."""
 MAX_LINK_HOPS = 40
 
 Changes = Mapping[str, bytes | None]
@@ -36,8 +38,9 @@ class Tree(ABC):
         self.name = name
         self.bounded = bounded
         """True in a repository, where nothing above the top is looked at."""
+        self._kinds: dict[str, Kind | None] = {}
         self._real_folders: dict[str, str | None] = {"": ""}
-        self._steps: dict[tuple[str, str], str | None] = {}
+        self._steps: dict[str, str | None] = {}
         self._folded: dict[str, dict[str, list[str]]] = {}
 
     @abstractmethod
@@ -87,10 +90,14 @@ class Tree(ABC):
 
     def kind(self, path: str) -> Kind | None:
         """What `path` leads to, or None if nothing."""
-        real = self.resolve(path)
-        if real is None:
-            return None
-        return Kind.OTHER if self.bounded and paths.escapes(real) else self.own_kind(real)
+        if path not in self._kinds:
+            real = self.resolve(path)
+            if real is None:
+                self._kinds[path] = None
+            else:
+                is_outside = self.bounded and paths.escapes(real)
+                self._kinds[path] = Kind.OTHER if is_outside else self.own_kind(real)
+        return self._kinds[path]
 
     def resolve(self, path: str, hops: int = 0) -> str | None:
         """`path` with symlinks followed, or None if it is missing or loops."""
@@ -98,6 +105,8 @@ class Tree(ABC):
         if entry in ("", "..") or (path[0] == "." and self.bounded and paths.escapes(path)):
             return path
         if folder not in self._real_folders:
+            if folder.count("/") >= MAX_LEVELS:
+                return None
             self._real_folders[folder] = self.resolve(folder, hops)
         real_folder = self._real_folders[folder]
         if real_folder is None:
@@ -114,15 +123,15 @@ class Tree(ABC):
 
     def respell(self, path: str) -> str | None:
         """The one existing path that differs from `path` only in letter case."""
-        found = ""
-        for part in path.split("/"):
-            if (found, part) not in self._steps:
-                self._steps[found, part] = self._step(found, part)
-            step = self._steps[found, part]
-            if step is None:
-                return None
-            found = step
+        found = self._spelled(path) if path.count("/") <= MAX_LEVELS else None
         return found if found != path else None
+
+    def _spelled(self, path: str) -> str | None:
+        if path not in self._steps:
+            folder, slash, part = path.rpartition("/")
+            above = self._spelled(folder) if slash else ""
+            self._steps[path] = None if above is None else self._step(above, part)
+        return self._steps[path]
 
     def _step(self, folder: str, part: str) -> str | None:
         if part == "..":

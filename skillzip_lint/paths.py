@@ -3,6 +3,7 @@
 import posixpath
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 SKILL_FILE = "SKILL.md"
 
@@ -36,6 +37,7 @@ def child(folder: str, entry: str) -> str:
     return f"{folder}/{entry}" if folder else entry
 
 
+@lru_cache(maxsize=4096)
 def join(folder: str, path: str) -> str:
     joined = posixpath.normpath(f"{folder}/{path}" if folder else path)
     return "" if joined == "." else joined

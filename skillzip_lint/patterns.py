@@ -24,16 +24,18 @@ def regex(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
 class WordList:
     r"""Looks for lower-case words, written `\b(?:english|words)\b|other|signs`, in any case.
 
-    Two searches of lower-cased text are four times faster than one that ignores case.
+    Each word starts with a letter or digit, and each sign has a character that is not ASCII.
+    This is many times faster than one search that ignores case.
     """
 
     def __init__(self, source: str) -> None:
-        words, _, signs = source.rpartition(r")\b|")
-        self._words, self._signs = regex(rf"{words})\b"), regex(signs)
+        words, _, signs = source.removeprefix(r"\b").rpartition(r")\b|")
+        # A search skips quickly to a set of characters, but tries a boundary at every one.
+        self._words, self._signs = regex(rf"\W{words})\b"), regex(signs)
 
     def found_in(self, text: str) -> bool:
-        text = text.lower()
-        return bool(self._words.search(text) or self._signs.search(text))
+        text = f" {text.lower()}"
+        return bool(self._words.search(text) or (not text.isascii() and self._signs.search(text)))
 
 
 @cache

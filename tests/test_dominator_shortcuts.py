@@ -38,3 +38,12 @@ def test_on_random_graphs():
             assert quick.upstream(path) == thorough.upstream(path), (seed, path)
             longest = max(longest, len(quick.upstream(path)))
     assert longest > 3
+
+
+def test_one_route_never_rules_out_a_file_that_is_loaded_first():
+    for seed in range(200):
+        bundle = random_bundle(seed)
+        loading = Loading(bundle)
+        for path in bundle.files:
+            found = [each for each in bundle.files if loading.loaded_among({each}, path)]
+            assert found == sorted(loading.loaded_before(path)), (seed, path)

@@ -62,14 +62,14 @@ class Graph:
         return self._edges[path]
 
     def scan(self, document: Document) -> Iterator[Edge]:
-        source, resolver = document.path, self.resolver
+        source, resolve = document.path, self.resolver.mentions_in(document.path)
         written: set[int] = set()
         link = cache(partial(self._link, source))
         for reference in document.derive(link_references):
             written.update(range(reference.start, reference.end))
             yield Edge(source, reference, link(split_link(reference.text)[0]))
         for start, word in document.derive(document_words):
-            found = None if start in written else resolver.mention(source, word)
+            found = None if start in written else resolve(word)
             if found and not is_in_link(document, start):
                 written.add(start)
                 yield Edge(source, mention(document, start, word), found)

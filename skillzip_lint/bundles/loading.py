@@ -1,6 +1,6 @@
 """Which files an agent has always loaded by the time that it reads another."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Container, Hashable, Iterable, Mapping
 from functools import cached_property
 from itertools import pairwise
 
@@ -118,6 +118,30 @@ class Loading:
         if path not in self._loaded:
             self._loaded[path] = self._loaded_before(path)
         return self._loaded[path]
+
+    def loaded_among(self, others: Container[str], path: str) -> list[str]:
+        """Those of `loaded_before` that are among these. What is on every route is on any one."""
+        route = [path]
+        while (source := self._first_reached_from.get(route[-1])) and len(route) <= MAX_CHAIN:
+            route.append(source)
+        possible = (*route[1:], *prerequisites(self._bundle, path))
+        if source == "" and not any(each in others for each in possible):
+            return []
+        return [each for each in self.loaded_before(path) if each in others]
+
+    @cached_property
+    def _first_reached_from(self) -> dict[str, str]:
+        """For each file, the one before it on a shortest route from a public entry."""
+        found = {e.path: "" for e in self._contracts.entries.values() if e.contract == "public"}
+        todo, seen = [path for path in found if path in self._bundle.files], set[int]()
+        for path in todo:
+            for group in self._graph.successors(path) if paths.is_markdown(path) else ():
+                if id(group) not in seen:
+                    seen.add(id(group))
+                    new = [t for t in group if t not in found and t in self._graph.routed]
+                    found |= dict.fromkeys(new, path)
+                    todo += new
+        return found
 
     def _loaded_before(self, path: str) -> list[str]:
         home = self._contracts.home(path)

@@ -1,7 +1,8 @@
 """From a path as it is written to the files that it means."""
 
 import re
-from functools import cache, cached_property
+from collections.abc import Callable
+from functools import cache, cached_property, lru_cache, partial
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -29,6 +30,7 @@ _SKILL_VARIABLE = regex(
 )
 _PLUGIN_VARIABLE = regex(r"\$\{?(?:CLAUDE|CODEX|CURSOR)_PLUGIN_ROOT\}?(?=/)")
 PLACEHOLDER = regex(r"\$\{[^}]*\}|\$\w+|\{\{*+[^{}]*\}+|<[^<>]*>|\*\**|%s")
+_PLACEHOLDER_STARTS = frozenset("${<*%")
 _LEADING_DOTS = regex(r"^(?:\.{1,2}/)+")
 _SOME_NAME, _EXTENSION = regex(r"\w\w"), regex(r"\.\w+$")
 _DIRECT: tuple[How, ...] = ("file", "skill", "parent", "repository")
@@ -52,6 +54,7 @@ class Resolution(NamedTuple):
         return self.how in _DIRECT
 
 
+@lru_cache(maxsize=4096)
 def split_link(destination: str) -> tuple[str, str]:
     """The path and the fragment of a link, decoded."""
     path, _, fragment = destination.partition("#")
@@ -70,7 +73,7 @@ class Resolver:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle, self._tree = bundle, bundle.tree
         self._links: dict[tuple[str, str], Resolution] = {}
-        self._mentions: dict[tuple[str, str], Resolution | None] = {}
+        self._mentions: dict[str, Callable[[str], Resolution | None]] = {}
         self._patterns: dict[tuple[str, str], tuple[str, ...]] = {}
         self._own_bases = cache(self._find_own_bases)
         self._wider_bases = cache(self._find_wider_bases)
@@ -89,16 +92,22 @@ class Resolver:
 
     def mention(self, source: str, word: str) -> Resolution | None:
         """None for a word that can't be about this repository's files."""
-        key = (source if source.endswith(paths.SKILL_FILE) else paths.parent(source), word)
+        return self.mentions_in(source)(word)
+
+    def mentions_in(self, source: str) -> Callable[[str], Resolution | None]:
+        """`mention` for one file. The references of one folder share their answers."""
+        key = source if source.endswith(paths.SKILL_FILE) else paths.parent(source)
         if key not in self._mentions:
-            path = word.lstrip("@").replace("\\_", "_").replace("\\", "/")
-            self._mentions[key] = self._mention(source, path)
+            self._mentions[key] = cache(partial(self._mention, source))
         return self._mentions[key]
 
-    def _mention(self, source: str, word: str) -> Resolution | None:
+    def _mention(self, source: str, written: str) -> Resolution | None:
+        word = written.lstrip("@")
+        if "\\" in word:
+            word = word.replace("\\_", "_").replace("\\", "/")
         first, slash, _ = word.partition("/")
         name = paths.fold(word.rstrip("/").rpartition("/")[2] if slash else word)
-        templated = PLACEHOLDER.search(word)
+        templated = not _PLACEHOLDER_STARTS.isdisjoint(word) and PLACEHOLDER.search(word)
         if not word.strip("./") or not (
             templated
             or name in self._known_names

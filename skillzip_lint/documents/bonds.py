@@ -53,7 +53,7 @@ def _bond_as_witness(unit: Unit) -> str:
         return "it stands among examples of what not to do"
     if unit.scope.quoted:
         return "it is part of an example, template or output format"
-    if block in document.derive(Scopes).lead_ins or unit.source.endswith((":", "：")):
+    if document.derive(Scopes).leads_in(block) or unit.source.endswith((":", "：")):
         return "it introduces what follows"
     if _OPENS_ON_NEIGHBOUR.match(unit.text) or _DEPENDS_ON_PLACE.found_in(unit.source):
         return "it points at the text around it"

@@ -2,6 +2,7 @@
 
 import string
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from skillzip_lint.documents.blocks import PARSER, Link
@@ -24,6 +25,7 @@ _DEFINITION_REST = regex(rb">?%b%b?\s*" % (_GAP, _TITLE))
 _PATH_BYTES = (string.ascii_letters + string.digits + "_./-${}<>*@~%+:\\").encode()
 _MASK = bytes(byte if byte in _PATH_BYTES or byte > 127 else 32 for byte in range(256))
 _SLASH_AS_DOT = bytes.maketrans(b"/", b".")
+_PLAIN_STARTS = frozenset(string.ascii_letters + string.digits + "./$")
 _FROM_DOT = regex(rb"\.[^ ]*")
 _WIDE_WORD = regex(r"[\w./${}<>*@~%+:\\-]+")
 _UP_TO_EXTENSION = regex(r".{0,300}?\.[A-Za-z][A-Za-z0-9]*(?=[^\x00-\x7f]|\Z)|.{1,300}")
@@ -101,22 +103,33 @@ def document_words(document: Document) -> list[tuple[int, str]]:
 def path_words(data: bytes) -> list[tuple[int, str]]:
     """Each word that has a slash or an extension and is no URL, with its offset."""
     masked, words = data.translate(_MASK), []
+    marked = masked.replace(b". ", b"_ ").translate(_SLASH_AS_DOT)
+    text = masked.decode("latin-1")  # keeps the offsets, and spares decoding word by word
     # A search for one byte is several times faster than a search for either of two.
-    for match in _FROM_DOT.finditer(masked.replace(b". ", b"_ ").translate(_SLASH_AS_DOT)):
+    for match in _FROM_DOT.finditer(marked):
         at, end = match.span()
-        start = masked.rfind(b" ", 0, at) + 1
-        word = masked[start:end].decode(errors="replace")
-        if "://" in word or (word[-1] == "." and "/" not in word and "." not in word.rstrip(".")):
-            continue
-        if not word.isascii():
-            words += [_trim(start + offset, part) for offset, part in _split_wide(word)]
-        elif (
-            (word[0].isalnum() or word[0] in "./$") and word[-1] not in "*>.\\" and ":" not in word
+        start = text.rfind(" ", 0, at) + 1
+        word = text[start:end]
+        if (
+            word[0] in _PLAIN_STARTS
+            and word[-1] not in "*>.\\"
+            and ":" not in word
+            and word.isascii()
         ):
             words.append((start, word))
-        elif len(word) <= MAX_PATH_LENGTH:
-            words.append(_trim(start, word))
+        elif "://" not in word:
+            words += [(start + offset, part) for offset, part in _untangled(masked[start:end])]
     return words
+
+
+@lru_cache(maxsize=4096)
+def _untangled(written: bytes) -> list[tuple[int, str]]:
+    word = written.decode(errors="replace")
+    if word[-1] == "." and "/" not in word and "." not in word.rstrip("."):
+        return []
+    if not word.isascii():
+        return [_trim(offset, part) for offset, part in _split_wide(word)]
+    return [_trim(0, word)] if len(word) <= MAX_PATH_LENGTH else []
 
 
 def _trim(start: int, word: str) -> tuple[int, str]:

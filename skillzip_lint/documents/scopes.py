@@ -3,6 +3,7 @@
 import hashlib
 from bisect import bisect_right
 from collections import Counter
+from functools import cached_property
 from typing import NamedTuple
 
 from skillzip_lint import paths, vocabulary
@@ -100,61 +101,114 @@ def is_lead_in(document: Document, block: Block) -> bool:
     return bool(following and following.kind == "list" and _CONDITION.match(text.casefold()))
 
 
+class _Heading(NamedTuple):
+    parent: Block | None
+    text: str
+    label: str | None
+
+
 class Scopes:
-    """The scope of every block of one document."""
+    """The scope of every block of one document. A section is read only if it is asked about."""
 
     def __init__(self, document: Document) -> None:
-        self._document = document
+        self._document, self._title = document, title_of(document)
+        self._sections: dict[Block | None, Scope] = {}
+        self._inherited: dict[Block | None, Scope] = {}
+        self._ends: dict[Block | None, Scope] = {}
         self._top: dict[Block, Scope] = {}
         self._items: dict[Block, Scope] = {}
-        self.sections: dict[Block | None, Scope] = {}
-        """The scope that each heading opens, before any lead-in."""
-        self.around: dict[Block, Scope] = {}
-        """The scope that each heading stands in."""
-        self.lead_ins: set[Block] = set()
-        self._enclosed = _enclosed_spans(document)
-        self._walk()
+        self._lead_ins: set[Block] = set()
 
-    def _walk(self) -> None:
-        document, title = self._document, title_of(self._document)
+    def section(self, heading: Block | None) -> Scope:
+        """The scope that a heading opens, before any lead-in."""
+        if heading not in self._sections:
+            if heading is None or heading is self._title:
+                self._sections[heading] = self._opening()
+            else:
+                _, text, label = self._outline[heading]
+                self._sections[heading] = self.around(heading).under(text, label)
+        return self._sections[heading]
+
+    def around(self, heading: Block) -> Scope:
+        """The scope that a heading stands in."""
+        parent = self._outline[heading].parent
+        if parent not in self._inherited:
+            last = self._own_blocks(parent)[-1:]
+            limited = last and _limits_subsections(self._document, last[0])
+            scope = self._read(parent)._replace(lead_in=None) if limited else self.section(parent)
+            self._inherited[parent] = scope
+        return self._inherited[parent]
+
+    def leads_in(self, block: Block) -> bool:
+        if block.parent is self._document.body:
+            self._read(self._document.heading_above(block.start))
+        return block in self._lead_ins
+
+    def _opening(self) -> Scope:
+        document, title = self._document, self._title
         names = paths.stem(document.path) + " " + (label_of(document, title) if title else "")
         in_skill_file = paths.name(document.path) == paths.SKILL_FILE
-        scope = Scope(
+        return Scope(
             counter_example=not in_skill_file and bool(_COUNTER_EXAMPLE_TITLE.search(names))
         )
-        self.sections[None] = section = scope
-        labels = {heading: label_of(document, heading) for heading in document.headings}
-        uses = Counter((heading.level, label) for heading, label in labels.items())
-        stack: list[_Open] = [_Open(0, scope)]
-        chain = ""
-        for block in document.body.children:
-            if block.kind == "heading":
-                before = block.sibling(-1)
-                if before and before in self.lead_ins and _limits_subsections(document, before):
-                    stack[-1].scope = scope._replace(lead_in=None)
-                while stack[-1].level >= block.level:
-                    stack.pop()
-                label, self.around[block] = labels[block], stack[-1].scope
-                if block is not title:
-                    section = stack[-1].open(label, repeated=uses[block.level, label] > 1)
-                self.sections[block] = scope = section
-                stack.append(_Open(block.level, section))
-                chain = ""
+
+    @cached_property
+    def _outline(self) -> dict[Block, _Heading]:
+        document, found = self._document, {}
+        texts = {heading: label_of(document, heading) for heading in document.headings}
+        uses = Counter((heading.level, text) for heading, text in texts.items())
+        stack = [_Open(None, 0, {})]
+        for heading, text in texts.items():
+            while stack[-1].level >= heading.level:
+                stack.pop()
+            repeated = uses[heading.level, text] > 1
+            label = None if heading is self._title else stack[-1].label(text, repeated=repeated)
+            found[heading] = _Heading(stack[-1].heading, text, label)
+            stack.append(_Open(heading, heading.level, {}))
+        return found
+
+    def _own_blocks(self, heading: Block | None) -> list[Block]:
+        """Those between a heading and the next of any level."""
+        headings = self._document.headings
+        after = bisect_right(headings, heading.index, key=lambda h: h.index) if heading else 0
+        end = headings[after].index if after < len(headings) else None
+        return self._document.body.children[heading.index + 1 if heading else 0 : end]
+
+    def _read(self, heading: Block | None) -> Scope:
+        """Gives the scope at the end of a heading's own blocks."""
+        if heading in self._ends:
+            return self._ends[heading]
+        document, chain = self._document, ""
+        scope = section = self.section(heading)
+        for block in self._own_blocks(heading):
             self._top[block] = scope
             if is_lead_in(document, block):
-                self.lead_ins.add(block)
+                self._lead_ins.add(block)
                 text = label_of(document, block) or document.source(block).strip().casefold()
                 if chain or not is_general(text):
                     # An earlier lead-in may still hold, so it is part of the later one's label.
                     chain = f"{text} ({_digest(chain)})" if chain else text
                     scope = _led(section, text, chain, block, scope)
+        self._ends[heading] = scope
+        return scope
+
+    def _of_top(self, block: Block) -> Scope:
+        if block.kind == "heading":
+            return self.section(block)
+        if block not in self._top:
+            self._read(self._document.heading_above(block.start))
+        return self._top[block]
+
+    @cached_property
+    def _enclosed(self) -> list[int]:
+        return _enclosed_spans(self._document)
 
     def of(self, block: Block) -> Scope:
         parent = block.parent
         if parent is None:
-            return self.sections[None]
+            return self.section(None)
         if parent.parent is None:
-            scope = self._top[block]
+            scope = self._of_top(block)
             index = bisect_right(self._enclosed, block.start)
             if index % 2:
                 label = f"<{self._enclosed[index - 1]}>"
@@ -178,20 +232,19 @@ class Scopes:
         return self.of(self._document.block_at(offset))
 
 
-class _Open:
+class _Open(NamedTuple):
     """A section whose subsections are being read."""
 
-    def __init__(self, level: int, scope: Scope) -> None:
-        self.level, self.scope = level, scope
-        self._subjects: Counter[str] = Counter()
+    heading: Block | None
+    level: int
+    subjects: dict[str, int]
 
-    def open(self, text: str, *, repeated: bool) -> Scope:
+    def label(self, text: str, *, repeated: bool) -> str | None:
         # "Notes" after each of several subjects belongs to that subject, whatever its level.
-        if is_general(text) and not (repeated and self._subjects):
-            return self.scope.under(text, None)
-        self._subjects[text] += 1
-        count = self._subjects[text]
-        return self.scope.under(text, text if count == 1 else f"{text} ({count})")
+        if not (repeated and self.subjects) and is_general(text):
+            return None
+        count = self.subjects[text] = self.subjects.get(text, 0) + 1
+        return text if count == 1 else f"{text} ({count})"
 
 
 def _led(outer: Scope, text: str, label: str, block: Block, previous: Scope) -> Scope:
@@ -204,8 +257,10 @@ def _led(outer: Scope, text: str, label: str, block: Block, previous: Scope) -> 
     )
 
 
-def _limits_subsections(document: Document, lead_in: Block) -> bool:
-    text = label_of(document, lead_in)
+def _limits_subsections(document: Document, last: Block) -> bool:
+    if not is_lead_in(document, last):
+        return False
+    text = label_of(document, last)
     return bool(_CONDITION.match(text)) or " only" in text or "仅" in text or "のみ" in text
 
 

@@ -1,6 +1,6 @@
 """Typed units: the paragraphs, items, lists, tables and code blocks that a document says."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from skillzip_lint import vocabulary
@@ -29,6 +29,7 @@ _COMMAND = regex(r"(?i)(?:run|call|invoke|execute)\b|运行|调用|执行")
 _SHELLS = frozenset({"bash", "sh", "shell", "zsh", "console", "powershell"})
 
 
+@lru_cache(maxsize=4096)
 def modality_of(text: str) -> Modality:
     if _PROHIBITION.found_in(text):
         return "must_not"
@@ -103,19 +104,20 @@ class Unit(Derives):
 def unit_blocks(document: Document) -> list[Block]:
     """The blocks that are units, in order. An item's children are units of their own too."""
     found: list[Block] = []
-
-    def add(blocks: list[Block], nested: bool) -> None:
-        for block in blocks:
-            if block.kind == "list" and block.detail is None:
-                for item in block.children:
-                    found.append(item)
-                    if item.children:
-                        add(item.children, nested=True)
-            elif not nested and block.kind in ("paragraph", "list", "table", "code"):
-                found.append(block)
-
-    add(document.body.children, nested=False)
+    for block in document.body.children:
+        if block.kind == "list" and block.detail is None:
+            _add_items(block, found)
+        elif block.kind in ("paragraph", "list", "table", "code"):
+            found.append(block)
     return found
+
+
+def _add_items(bullets: Block, found: list[Block]) -> None:
+    for item in bullets.children:
+        found.append(item)
+        for block in item.children:
+            if block.kind == "list" and block.detail is None:
+                _add_items(block, found)
 
 
 def units(document: Document) -> list[Unit]:

@@ -3,6 +3,7 @@
 import string
 import textwrap
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from skillzip_lint.documents.blocks import PARSER, Block
@@ -41,10 +42,16 @@ def rough_key(source: bytes) -> bytes:
     return source.translate(_LOWER, _NOISE)
 
 
+def rough_keys(sources: list[bytes]) -> list[bytes]:
+    """Several times faster than one by one. No document holds a NUL."""
+    return rough_key(b"\0".join(sources)).split(b"\0") if sources else []
+
+
 def dedented(document: Document, block: Block) -> str:
     """The whole lines of a block, as they would stand at the top level, with LF line ends."""
-    text = document.text(*document.line_span(block.start, block.end))
-    return textwrap.dedent(text.replace("\r\n", "\n")).rstrip()
+    text = document.text(*document.line_span(block.start, block.end)).replace("\r\n", "\n")
+    is_one_line = "\n" not in text[:-1]
+    return (text.lstrip(" \t") if is_one_line else textwrap.dedent(text)).rstrip()
 
 
 def own_text(document: Document, block: Block) -> str:
@@ -55,6 +62,7 @@ def own_text(document: Document, block: Block) -> str:
     return plain_text(document.source(block))
 
 
+@lru_cache(maxsize=4096)
 def plain_text(markdown: str) -> str:
     parts = []
     events: Iterator[Any] = PARSER.events(markdown.strip())
@@ -66,6 +74,7 @@ def plain_text(markdown: str) -> str:
     return "".join(parts)
 
 
+@lru_cache(maxsize=4096)
 def wording(markdown: str) -> str:
     """The normal form of a paragraph or list item.
 

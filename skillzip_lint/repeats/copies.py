@@ -83,12 +83,11 @@ class Siblings:
         found: list[Unit] = []
         if len(self.by_path) > 1:
             loading = bundle.derive(Loading)
-            for path in loading.loaded_before(copy.path):
-                if path in self.by_path:
-                    found += self.around(path, copy.scope.labels)
-                    if any(unit.scope.labels for unit in self.by_path[path][:MAX_TRIES]):
-                        found += self.around(path, loading.route_scope(path, copy.path))
-                        found.append(self.by_path[path][0])
+            for path in loading.loaded_among(self.by_path, copy.path):
+                found += self.around(path, copy.scope.labels)
+                if any(unit.scope.labels for unit in self.by_path[path][:MAX_TRIES]):
+                    found += self.around(path, loading.route_scope(path, copy.path))
+                    found.append(self.by_path[path][0])
         first = self.by_path[copy.path][0]
         if first is not copy:
             own = [*self.around(copy.path, copy.scope.labels), first]
@@ -102,10 +101,11 @@ def sayings(bundle: Bundle) -> list[list[Unit]]:
     """Groups of paragraphs and items with the same wording."""
     groups: list[list[Unit]] = []
     for candidates in bundle.derive(UnitIndex).candidates():
+        units = [unit for unit in candidates if not unit.is_whole and _says_enough(unit)]
         by_wording: dict[str, list[Unit]] = {}
-        for unit in candidates:
-            if not unit.is_whole and _says_enough(unit):
-                by_wording.setdefault(unit.wording, []).append(unit)
+        are_equal = len({unit.source for unit in units}) == 1  # which spares parsing them
+        for unit in units:
+            by_wording.setdefault("" if are_equal else unit.wording, []).append(unit)
         groups += [group for group in by_wording.values() if len(group) > 1]
     return groups
 
@@ -113,6 +113,16 @@ def sayings(bundle: Bundle) -> list[list[Unit]]:
 def _says_enough(unit: Unit) -> bool:
     words = word_count(unit.document.source(unit.block)) - (unit.block.kind == "item")
     return words >= MIN_WORDS or (words >= MIN_RULE_WORDS and unit.modality != "info")
+
+
+def _is_slight(unit: Unit) -> bool:
+    return word_count(unit.source) < MIN_NOTED_WORDS or unit.source.endswith((":", "：", ":**"))
+
+
+def _may_matter(bundle: Bundle, unit: Unit) -> bool:
+    """A copy that is sure to stay, and too slight to report, needs no search for a witness."""
+    stays = unit.source.endswith((":", "：")) or bundle.derive(Locks).signed(unit.path)
+    return not (stays and _is_slight(unit))
 
 
 def immovable(bundle: Bundle, unit: Unit, *, allow_workflow: bool = False) -> Kept | None:
@@ -142,7 +152,7 @@ class Copies:
             for group in bundle.derive(sayings)
             for siblings in [Siblings(group)]
             for unit in group
-            if (offers := siblings.offers(bundle, unit))
+            if _may_matter(bundle, unit) and (offers := siblings.offers(bundle, unit))
         ]
         # Upstream files are settled first, so a copy is never weighed against one that may go.
         across = any(other.path != unit.path for unit, offers in offered for other in offers)
@@ -223,8 +233,7 @@ class Copies:
         """Repeated labels and sample text are no news, even as information."""
         unit = copy.unit
         return (
-            word_count(unit.source) >= MIN_NOTED_WORDS
-            and not unit.source.endswith((":", "：", ":**"))
+            not _is_slight(unit)
             and not unit.scope.quoted
             and unit.path not in self._bundle.derive(Locks).handed_on
         )

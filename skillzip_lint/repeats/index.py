@@ -5,18 +5,15 @@ from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.units import Unit, unit_blocks
-from skillzip_lint.documents.wording import rough_key
+from skillzip_lint.documents.wording import rough_key, rough_keys
 
 MIN_BYTES = 16
 
 
 def _keyed(document: Document) -> list[tuple[bytes, Block]]:
-    data = document.data
-    return [
-        (rough_key(data[block.start : block.end]), block)
-        for block in document.derive(unit_blocks)
-        if block.end - block.start >= MIN_BYTES
-    ]
+    blocks = [each for each in document.derive(unit_blocks) if each.end - each.start >= MIN_BYTES]
+    keys = rough_keys([document.data[block.start : block.end] for block in blocks])
+    return list(zip(keys, blocks, strict=True))
 
 
 def _made_units(document: Document) -> dict[Block, Unit]:

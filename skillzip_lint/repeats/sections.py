@@ -47,7 +47,7 @@ class Remains:
             if self._left.setdefault(top, len(top.children)) > 1:
                 return self._commit(counted, block, None)
         before = top.sibling(-1)
-        if top not in self._section or (before and before in self._scopes.lead_ins):
+        if top not in self._section or (before and self._scopes.leads_in(before)):
             return "it is all that its lead-in introduces", None
         if self._would_join(top):
             return "it keeps two lists apart", None
@@ -87,7 +87,7 @@ class Remains:
                 return False
             block = block.sibling(1)
         return (
-            self._scopes.sections[heading].rules
+            self._scopes.section(heading).rules
             and self._left[self._section[heading]] > 1
             and not is_pointed_at(self._bundle, self._document, heading)
         )

@@ -30,11 +30,11 @@ def lifts(ledger: Ledger, document: Document) -> Iterator[Proposal]:
     scopes, said = document.derive(Scopes), dict[Block | None, dict[str, Unit]]()
     for unit in document.derive(simple_units):
         heading = document.heading_above(unit.block.start)
-        if unit.modality != "info" and unit.scope.labels == scopes.sections[heading].labels:
+        if unit.modality != "info" and unit.scope.labels == scopes.section(heading).labels:
             said.setdefault(heading, {}).setdefault(unit.wording, unit)
     for parent, children in _families(document).items():
-        labels = scopes.sections[parent].labels
-        cases = [each for each in children if scopes.sections[each].labels != labels]
+        labels = scopes.section(parent).labels
+        cases = [each for each in children if scopes.section(each).labels != labels]
         if len(cases) < 2 or not _has_room(document, parent, children[0]):
             continue
         general = [parent, *(each for each in children if each not in cases)]
@@ -61,7 +61,7 @@ def _has_room(document: Document, parent: Block, first_child: Block) -> bool:
     """Whether a paragraph above the first subsection would stand under no lead-in or comment."""
     scopes, own = document.derive(Scopes), document.body.children[parent.index : first_child.index]
     return not scopes.is_enclosed(first_child.start) and not any(
-        block in scopes.lead_ins or block.kind == "html" for block in own
+        scopes.leads_in(block) or block.kind == "html" for block in own
     )
 
 

@@ -88,7 +88,7 @@ def _heavy(bundle: Bundle, document: Document) -> Iterator[Body]:
         if (
             body
             and MIN_BYTES <= len(body.data) <= MAX_BYTES
-            and not document.derive(Scopes).around[heading].counter_example
+            and not document.derive(Scopes).around(heading).counter_example
             and body.blocks[0].kind != "html"  # it may be the author's own marker
             and not any(each.heading.start <= heading.start < each.end for each in moving)
             and not is_suppressed(document, heading.start, body.end)

@@ -98,7 +98,7 @@ def _is_a_branch(document: Document, guard: Guard, body: Body) -> bool:
         return False
     if guard.marker:
         return True
-    around = document.derive(Scopes).around[guard.heading]
+    around = document.derive(Scopes).around(guard.heading)
     if around.quoted or around.counter_example:
         return False
     if paths.name(document.path) == paths.SKILL_FILE:
@@ -180,7 +180,7 @@ def _priced(bundle: Bundle, guard: Guard, body: Body, move: Move, tokens: int) -
     changes[source] += bundle.settings.branch_probability * (count(content) + READ_CHARGE)
     if not lowers_objective(bundle, changes, shipped):
         return None
-    records = move.carried_records(len(document.derive(Scopes).sections[guard.heading].labels))
+    records = move.carried_records(len(document.derive(Scopes).section(guard.heading).labels))
     edit = Edit(
         Stage.DEFER,
         tuple(splices),

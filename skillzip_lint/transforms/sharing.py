@@ -160,11 +160,11 @@ class _Judge:
 
     def _is_free_section(self, body: Body) -> bool:
         bundle, document = self._bundle, body.document
-        scope = document.derive(Scopes).sections[body.heading]
+        scope = document.derive(Scopes).section(body.heading)
         edges = edges_in(bundle, document.path, body.heading.start, body.end)
         if (
             len(scope.labels) != 1
-            or document.derive(Scopes).around[body.heading].labels
+            or document.derive(Scopes).around(body.heading).labels
             or scope.counter_example
             or scope.procedure
             or bond_of(body)

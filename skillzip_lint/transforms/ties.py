@@ -2,21 +2,21 @@
 
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.wording import own_text
-from skillzip_lint.patterns import regex
+from skillzip_lint.patterns import WordList, regex
 from skillzip_lint.transforms.moving import Body
 
 _LOOKS_UP = regex(r"(?i)\b(?:above|previous|preceding|earlier)\b|上述|上面|上記")
 _LOOKS_DOWN = regex(r"(?i)\b(?:below|next section)\b|下面|下文|下記")
-_THIS_FILE = regex(
-    r"(?i)\bthis (?:file|document|page|folder|directory)\b|本文件|本目录|このファイル"
+_THIS_FILE = WordList(
+    r"\b(?:this (?:file|document|page|folder|directory))\b|本文件|本目录|このファイル"
 )
-_THIS_FOLDER = regex(
-    r"(?i)\b(?:this|the same) (?:folder|directory)\b|\b(?:beside|next to|alongside) this\b|"
+_THIS_FOLDER = WordList(
+    r"\b(?:(?:this|the same) (?:folder|directory)|(?:beside|next to|alongside) this)\b|"
     r"本目录|同目录|このディレクトリ|このフォルダ"
 )
 _THIS_SUBJECT = regex(r"(?i)\W*(?:this|these|it|they)\b|此|该|本|この")
-_EVERY_CASE = regex(
-    r"(?i)\b(?:(?:every|all|any) (?:other )?(?:jobs?|tasks?|runs?|cases?|requests?|sessions?)|"
+_EVERY_CASE = WordList(
+    r"\b(?:(?:every|all|any) (?:other )?(?:jobs?|tasks?|runs?|cases?|requests?|sessions?)|"
     r"in either case|either way|regardless of whether|whether or not)\b|"
     r"任何情况|所有任务|其他情况|それ以外の場合|いずれの場合"
 )
@@ -32,7 +32,7 @@ _WORD = regex(r"[a-z]{5}")
 
 
 def speaks_of_its_folder(document: Document) -> bool:
-    return bool(_THIS_FOLDER.search(document.text(document.body_start, len(document.data))))
+    return _THIS_FOLDER.found_in(document.text(document.body_start, len(document.data)))
 
 
 def points_outside(body: Body) -> str:
@@ -41,7 +41,7 @@ def points_outside(body: Body) -> str:
     steps = next((block for block in body.blocks if block.ordered), None)
     if steps and steps.detail > 1:
         return "it goes on with a list of steps that began above it"
-    if _LOOKS_UP.search(first) or _LOOKS_DOWN.search(last) or _THIS_FILE.search(_prose(body)):
+    if _LOOKS_UP.search(first) or _LOOKS_DOWN.search(last) or _THIS_FILE.found_in(_prose(body)):
         return "it points at the text around it"
     return ""
 
@@ -70,7 +70,7 @@ def speaks_of_other_cases(body: Body, guard: str) -> bool:
         ):
             return True
         has_condition = has_condition or bool(_CONDITION.search(document.source(block)))
-    return bool(_EVERY_CASE.search(_prose(body)))
+    return _EVERY_CASE.found_in(_prose(body))
 
 
 def _prose(body: Body) -> str:

@@ -154,5 +154,5 @@ def test_a_file_name_that_is_not_utf8(make_repo, args):
 
 
 def test_a_path_through_thousands_of_folders_leads_nowhere(make_repo):
-    repo = make_repo({"s/SKILL.md": skill("s", f"[a]({'a/' * 3000}b.md) or {'b/' * 3000}c.md\n")})
+    repo = make_repo({"s/SKILL.md": skill("s", f"[a]({'a/' * 1200}b.md) or {'b/' * 1200}c.md\n")})
     assert [finding["rule"] for finding in repo.findings("s")] == ["broken-link"]

@@ -15,6 +15,7 @@ def stranded(repo):
         ("Text.", "scripts/fill.py"),
         ("Text.", "assets/cover.png"),
         ("Text.", "guides/forms.md"),
+        ("Text.", "references/linear-regression.md"),
         ("Run `go test ./...` from `./`.", "references/forms.md"),
         ("Fill in the forms.", "references/forms.md"),
         ("Search the user's `*.md` files.", "references/forms.md"),
@@ -61,7 +62,7 @@ def test_any_sign_of_a_route_counts(make_repo, text, path):
     """README.md README.zh-CN.md LICENSE.txt CHANGELOG.md evals/cases.md tests/test_fill.py
     scripts/fill_test.py scripts/requirements.txt agents/openai.yaml skill.oms.sig config.json
     commands/fill.md docs/history.md
-    ROADMAP.md assets/expected_output.json validators/schema.json""".split(),
+    ROADMAP.md scripts/smoke.sh assets/expected_output.json validators/schema.json""".split(),
 )
 def test_what_is_not_for_the_agent(make_repo, path):
     assert stranded(make_repo({"pdf/SKILL.md": "Text.\n", f"pdf/{path}": "{}\n"})) == []
@@ -86,6 +87,35 @@ def test_a_readme_keeps_its_pictures_but_is_no_route_to_a_reference(make_repo):
     readme = "![Demo](assets/demo.png) and [forms](references/forms.md)\n"
     files = {"pdf/README.md": readme, "pdf/assets/demo.png": "", "pdf/references/forms.md": "F.\n"}
     assert stranded(make_repo({"pdf/SKILL.md": "Text.\n", **files})) == ["references/forms.md"]
+
+
+@pytest.mark.parametrize(
+    ("sources", "expected"),
+    [
+        (["README.md"], ["references/forms.md"]),
+        (["CHANGELOG.zh.md", "VERSIONS.md"], ["references/forms.md"]),
+        (["AGENTS.md"], []),
+        (["CHANGELOG.md", "commands/fill.md"], []),
+    ],
+)
+def test_the_repositorys_readme_or_changelog_is_no_route_either(make_repo, sources, expected):
+    mentions = dict.fromkeys(sources, "See pdf/references/forms.md and pdf/scripts/setup.sh.\n")
+    files = {"pdf/references/forms.md": "F.\n", "pdf/scripts/setup.sh": ""}
+    repo = make_repo({"pdf/SKILL.md": "Text.\n", **files, **mentions})
+    assert stranded(repo) == expected
+    repo.commit()
+    repo.write({"pdf/SKILL.md": "New text.\n"})
+    assert repo.findings("--base", "HEAD", rule="lost-route") == []
+
+
+@pytest.mark.parametrize(
+    ("naming", "expected"), [("ocr/", ["sign/references/page-sizes.md"]), ("", [])]
+)
+def test_a_sibling_skill_that_names_its_own_copy_is_no_route(make_repo, naming, expected):
+    files = {f"pdf/{folder}SKILL.md": "Text.\n" for folder in ("", "ocr/", "sign/")}
+    files |= {f"pdf/{name}/references/page-sizes.md": f"{name}\n" for name in ("ocr", "sign")}
+    files[f"pdf/{naming}SKILL.md"] = "Apply page-sizes first.\n"
+    assert stranded(make_repo(files)) == expected
 
 
 def test_a_file_that_many_skills_have_at_their_top_is_a_convention(make_repo):

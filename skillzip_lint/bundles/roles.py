@@ -41,7 +41,10 @@ _FOR_AUTHORS = regex(
     r"(?:^|/)(?:_[^/]+\.md|manifest\.json|(?:sources?|source-index|provenance)\.md)$|"
     r"\.(?:config\.\w+|example(?:\.\w+)?)$|"
     r"/(?:validate|check|verify|sync|update|build)[-_](?:references|skill|links|versions)\.|"
-    r"(?i:(?:^|[/_.-])(?:expected|golden|regression|smoke|selftest)[/_.-])"
+    r"(?i:^(?!references?/[^/]+\.md$)(?:.*[/_.-])?(?:expected|golden|regression|smoke|selftest)[/_.-])"
+)
+_README_OR_CHANGELOG = regex(
+    r"(?i)(?:readme|changelog|changes|history|release[-_]notes|versions)(?:[._-][\w-]{2,5})?\.md"
 )
 _HANDED_ON_FOLDER = regex(
     r"(?i)(?:^|/)(?:[^/]*[-_])?(?:assets?|templates?|examples?|samples?|prompts?|(?:sub)?agents|"
@@ -60,6 +63,11 @@ def is_housekeeping(path: str) -> bool:
         or _HOUSEKEEPING_FOLDER.search(path)
         or _HOUSEKEEPING_AT_TOP.fullmatch(path)
     )
+
+
+def is_readme_or_changelog(path: str) -> bool:
+    """Whether it tells people what there is, rather than sending an agent there."""
+    return bool(_README_OR_CHANGELOG.fullmatch(paths.name(path)))
 
 
 def is_for_authors(path: str) -> bool:

@@ -11,6 +11,7 @@ from skillzip_lint.bundles.inbound import (
     routes_from_bundle,
     routes_from_the_rest,
 )
+from skillzip_lint.bundles.roles import is_readme_or_changelog
 from skillzip_lint.engine.cache import Cache
 from skillzip_lint.engine.packing import pack, unpack
 from skillzip_lint.engine.pool import Jobs, map_items
@@ -100,7 +101,9 @@ def find_inbound(
 def _by_bundle(routes: Iterable[Route], roots: list[str]) -> Inbound:
     found: Inbound = {}
     wanted = set(roots)
-    for target, source in sorted(set(routes)):
+    # Only one source is kept for each file, and a README's mention must not hide a real route.
+    ranked = {(target, is_readme_or_changelog(source), source) for target, source in routes}
+    for target, _, source in sorted(ranked):
         for root in wanted.intersection(paths.ancestors(target)):
             if not paths.within(source, root):
                 found.setdefault(root, {}).setdefault(target, source)

@@ -35,14 +35,19 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     Any sign of a route counts: a link, a path in code or prose, a glob or a templated name, a
     mention of its folder, an import or mention in a reachable script, or a link from elsewhere in
-    the repository. Housekeeping is never reported: licences, READMEs, tests, evals, lock files,
-    signatures and host metadata. Nor are notes for the skill's authors, files outside `references/`
-    that a README or a test uses, the unused parts of a library in `scripts/`, a plugin's commands
-    and agents, and data outside the usual folders, which other tools may read.
+    the repository. A README or changelog that lists a file in `references/` is no route to it.
+
+    Housekeeping is never reported: licences, READMEs, tests, evals, lock files, signatures and
+    host metadata. Nor are notes for the skill's authors, files outside `references/` that a README
+    or a test uses, the unused parts of a library in `scripts/`, a plugin's commands and agents,
+    and data outside the usual folders, which other tools may read.
 
     A folder with more than three files, all stranded, is reported once.
     """
-    stranded = _meant_for_the_agent(bundle, bundle.derive(stranded_files))
+    stranded = bundle.derive(stranded_files)
+    if listed := _only_listed(bundle):
+        stranded = _stranded(bundle, _reachable_without(bundle, listed))
+    stranded = _meant_for_the_agent(bundle, stranded)
     for folder, files in _by_folder(bundle, stranded).items():
         if len(files) > MAX_LISTED:
             message = f"nothing leads to any of the {len(files)} files in `{bundle.local(folder)}/`"
@@ -57,13 +62,39 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
 def stranded_files(bundle: Bundle) -> list[str]:
     """The files, housekeeping aside, that no sign of a route leads to."""
+    return _stranded(bundle, bundle.derive(Graph).reachable)
+
+
+def _stranded(bundle: Bundle, reachable: set[str]) -> list[str]:
     graph = bundle.derive(Graph)
-    stranded = [path for path in bundle.for_agent if path not in graph.reachable]
+    stranded = [path for path in bundle.for_agent if path not in reachable]
     if not stranded or not graph.complete or bundle.entry in bundle.unreadable:
         return []
     required = {path for files in bundle.derive(Contracts).required.values() for path in files}
-    accounted_for = {*required, *bundle.unreadable, *graph.reach(_named_loosely(bundle, stranded))}
+    loose = graph.reach(_named_loosely(bundle, stranded, reachable))
+    accounted_for = {*required, *bundle.unreadable, *loose}
     return [path for path in stranded if path not in accounted_for]
+
+
+def _only_listed(bundle: Bundle) -> set[str]:
+    """References that nothing outside the bundle names but a README or a changelog."""
+    return {
+        path
+        for path, source in bundle.inbound.items()
+        if roles.is_readme_or_changelog(source)
+        and bundle.in_skill(path).startswith(_READING_FOLDERS)
+    }
+
+
+def _reachable_without(bundle: Bundle, inbound: set[str]) -> set[str]:
+    entries = bundle.derive(Contracts).entries.values()
+    return bundle.derive(Graph).reach(
+        [
+            *(path for entry in entries for path in (entry.path, *entry.context)),
+            *(path for path in bundle.inbound if path in bundle.files and path not in inbound),
+            *(path for path in bundle.files if roles.is_host_metadata(bundle.in_skill(path))),
+        ]
+    )
 
 
 def _meant_for_the_agent(bundle: Bundle, stranded: list[str]) -> list[str]:
@@ -108,10 +139,24 @@ def _is_convention(bundle: Bundle, path: str) -> bool:
     return len(list(islice(having, MIN_NEIGHBOURS + 1))) > MIN_NEIGHBOURS
 
 
-def _named_loosely(bundle: Bundle, stranded: list[str]) -> list[str]:
+def _named_loosely(bundle: Bundle, stranded: list[str], reachable: set[str]) -> Iterator[str]:
+    """Nested skills often have files of the same names, so a sibling's text doesn't count."""
+    texts: dict[str, list[bytes]] = {}
+    for document in bundle.derive(Graph).documents:
+        if document.path in reachable:
+            texts.setdefault(bundle.owner(document.path), []).append(document.data)
+    by_skill: dict[str, list[str]] = {}
+    for path in stranded:
+        by_skill.setdefault(bundle.owner(path), []).append(path)
+    for skill, files in by_skill.items():
+        kin = (each for each in texts if paths.within(skill, each) or paths.within(each, skill))
+        yield from _named_in(
+            bundle, files, b"\n".join(text for each in kin for text in texts[each])
+        )
+
+
+def _named_in(bundle: Bundle, stranded: list[str], text: bytes) -> list[str]:
     """Files that are named without their extension, or lie in "the examples folder"."""
-    graph = bundle.derive(Graph)
-    text = b"\n".join(each.data for each in graph.documents if each.path in graph.reachable)
     stems = {paths.stem(path).encode(errors="replace") for path in stranded}
     quoted, words = set(_QUOTED_WORD.findall(text)), set[bytes]()
     if len(stems) > FEW_STEMS or any(stem in text for stem in stems):

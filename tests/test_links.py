@@ -234,3 +234,20 @@ def test_leaving_the_repository(with_line, line, more, expected):
 def test_leaving_the_bundle_is_information(with_line, line, count):
     found = with_line(line).findings(rule="outside-bundle")
     assert [finding["severity"] for finding in found] == ["info"] * count
+
+
+@pytest.mark.parametrize(
+    ("links", "expected"),
+    [("[a](#goals) [b](#risks)", ["broken-anchor"]), ("[b](#risks)", []), ("[a](#goals)", [])],
+)
+def test_a_templates_contents_are_checked_if_some_of_them_work(with_line, links, expected):
+    template = {"skills/pdf/assets/plan.md": f"{links}\n\n## Goals\n"}
+    assert rules(with_line("Copy [the plan](assets/plan.md).", more=template)) == expected
+
+
+@pytest.mark.parametrize(
+    ("fragment", "severity"), [("forms.Field.clear", "info"), ("3.1-limits", "warning")]
+)
+def test_the_id_of_a_symbol_is_a_generators(with_line, fragment, severity):
+    [finding] = with_line(f"[a](references/forms.md#{fragment})").findings()
+    assert (finding["rule"], finding["severity"]) == ("broken-anchor", severity)

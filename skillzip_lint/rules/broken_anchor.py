@@ -14,6 +14,7 @@ from skillzip_lint.rules.shared import MAX_RELATED, did_you_mean, edge_place, ed
 
 _ALWAYS_VALID = regex(r"top|readme|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?|:~:.*|.*[{<$].*")
 _PLACEHOLDER = regex(r"(?:anchor|link|section|heading)(?:-name)?|\.\.\.")
+_SYMBOL = regex(r"[a-z_]\w*(?:\.[a-z_]\w*)+(?:--.*)?")
 _HEADING_LINE = regex(rb"\n#{1,6} ([^\n]+)")
 _PUNCTUATION = regex(r"[\W_]+")
 
@@ -29,7 +30,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     A fragment that differs from a heading's only in hyphens or punctuation is information: the
     link is dead on GitHub, but an agent finds the section. So is one whose heading is in a code
     block, and one in a reference none of whose links to itself work, as in a page that was saved
-    from a site without its ids. Each fragment is reported once for each document that uses it.
+    from a site without its ids, and the id that a documentation generator gives a symbol, such as
+    `#shapes.Circle.area`.
+
+    A template's links to itself are checked only if one of them works; otherwise the headings may
+    be yet to be written. Each fragment is reported once for each document that uses it.
     """
     dead: dict[tuple[Document, Document, str], list[Place]] = {}
     for document, edge in edges_that(bundle, "file", "skill", "parent", "repository", "case"):
@@ -42,7 +47,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             and fragment not in target.derive(anchors)
             and not target.unclosed_fence  # it hides headings, and is reported as itself
             and not (_ALWAYS_VALID.fullmatch(fragment) or _PLACEHOLDER.fullmatch(fragment))
-            and not (target is document and is_template(bundle, path))
+            and not (target is document and _is_to_be_filled_in(bundle, document))
             and not is_copied_site(document.path)
             and not is_leaked(document, edge.reference.used_at)
         ):
@@ -60,7 +65,12 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         else:
             hint = did_you_mean(bundle, fragment, target.derive(anchors), 70, prefix="#")
             is_copy = target is document and not hint and _has_lost_its_ids(document)
-            yield Finding(first, message, hint, related, severity="info" if is_copy else None)
+            is_generated = is_copy or _SYMBOL.fullmatch(fragment)
+            yield Finding(first, message, hint, related, severity="info" if is_generated else None)
+
+
+def _is_to_be_filled_in(bundle: Bundle, document: Document) -> bool:
+    return is_template(bundle, document.path) and not document.derive(_links_to_itself)
 
 
 def _has_lost_its_ids(document: Document) -> bool:

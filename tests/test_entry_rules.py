@@ -54,6 +54,9 @@ def test_a_public_skill_must_be_one_that_hosts_list(declared, path, text, found)
         ("Follow the safety rules of the parent skill.", True),
         ("请遵循主技能的安全规则。", True),
         ("親スキルの安全ルールに従うこと。", True),
+        ("```sh\nscripts/check.py --all\n```", True),
+        ("`scripts/check.py` を実行する。", True),
+        ("The page limit is set in `scripts/check.py`.", False),
         ("Run `../scripts/check.py`.", False),
         ("Run `scripts/check.py` of `pdf`.", False),
         ("Run `ocr/scripts/scan.py`.", False),
@@ -65,6 +68,11 @@ def test_a_public_skill_must_be_one_that_hosts_list(declared, path, text, found)
 def test_a_nested_skill_that_leans_on_its_parent(declared, text, found):
     repo = declared("", {"pdf/ocr/SKILL.md": f"{text}\n", "pdf/ocr/scripts/scan.py": ""})
     assert len(repo.findings(rule="entry-not-standalone")) == found
+
+
+def test_a_page_that_no_host_lists_is_read_with_its_parent(declared):
+    repo = declared("", {"pdf/ocr/SKILL.md": b"Run `scripts/check.py`.\n"})
+    assert repo.findings(rule="entry-not-standalone") == []
 
 
 def test_a_path_from_the_top_of_the_repository_leans_on_nothing(make_repo):

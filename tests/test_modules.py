@@ -32,6 +32,15 @@ def test_only_the_branches_that_said_it_read_the_module(make_repo):
     assert repo.found(info=True) == []
 
 
+def test_a_slight_saving_in_a_large_collection_is_information(make_repo):
+    pages = {f"s/references/pages/{n}.md": f"Page {n}.\n" for n in range(600)}
+    files = bundle(a=rules(), b=rules()) | pages
+    files["s/SKILL.md"] += "- Look the rest up in `references/pages/`.\n"
+    repo = make_repo(files)
+    [finding] = repo.findings(rule="repeated-across-branches")
+    assert (finding["severity"], finding["fixable"]) == ("info", True)
+
+
 def test_each_set_of_branches_gets_one_module(make_repo):
     other, by_all = filler("other", 40), filler("all", 3)
     texts = dict.fromkeys("abc", rules(SHARED + by_all)) | dict.fromkeys(

@@ -16,6 +16,8 @@ def with_matter(make_repo, matter, folder="pdf"):
     [
         ("# PDF\n", "there is no front matter"),
         ("\n---\nname: pdf\n---\n", "must start on the first line"),
+        ("<!-- built -->\n---\nname: pdf\n---\n", "must start on the first line"),
+        ("<!-- built -->\n\n---\n\n# PDF\n", "there is no front matter"),
         ("---\nname: pdf\n", "no closing `---`"),
         ("---\n- pdf\n---\n", "not a mapping"),
         ("---\nname: pdf\nname: pdf\n---\n", "stands twice"),
@@ -28,6 +30,22 @@ def test_unreadable_front_matter(make_repo, text, message):
     assert (finding["rule"], finding["severity"]) == ("front-matter", "error")
     assert message in finding["message"]
     assert repo.fix() == {}
+
+
+@pytest.mark.parametrize(
+    ("files", "severity"),
+    [
+        (
+            {"pdf/SKILL.md": "For scans, read ocr/SKILL.md.\n", "pdf/ocr/SKILL.md": b"# OCR\n"},
+            "info",
+        ),
+        ({"pdf/SKILL.md": "Text.\n", "pdf/ocr/SKILL.md": b"# OCR\n"}, "error"),
+        ({"SKILL.md": b"# Our skills\n", "pdf/SKILL.md": "Text.\n"}, "info"),
+        ({"SKILL.md": b"# PDF\n"}, "error"),
+    ],
+)
+def test_a_page_needs_no_front_matter(make_repo, files, severity):
+    assert verdicts(make_repo(files), "front-matter") == [("front-matter", severity)]
 
 
 @pytest.mark.parametrize(
@@ -88,6 +106,10 @@ def test_descriptions(make_repo, description, expected):
         ("表单填写", "表单填写", []),
         ("か\u3099いど", "がいど", []),
         (".", "any-name", []),
+        ("pdf/skill", "pdf", []),
+        ("_template", "your-skill", []),
+        ("skill-skeleton", "[fill in]", []),
+        ("letter-template", "letters", ["warning"]),
     ],
 )
 def test_names(make_repo, folder, name, severities):
@@ -102,6 +124,7 @@ def test_names(make_repo, folder, name, severities):
         ("```markdown\n```bash\nls\n```\n```\n\nBe brief.\n", ["warning"]),
         ("~~~\nls\n```\n\n请保持简短。\n", ["warning"]),
         ("```bash\nls\n", ["info"]),
+        ("<sample>\n\n```markdown\n```sh\nls\n```\n```\n</sample>\n\n---\n", ["info"]),
         ("```markdown\n# Report\n\n## Summary\n", ["info"]),
         ("```bash\nls\n```", []),
         ("````markdown\n```bash\nls\n```\n````\n\nBe brief.\n", []),
@@ -171,3 +194,9 @@ def test_budgets(make_repo, files, budget, severities):
 def test_a_bundle_among_tests_may_be_wrong_on_purpose(make_repo, folder, args, is_checked):
     repo = make_repo({"pdf/SKILL.md": "Text.\n", f"{folder}/SKILL.md": b"No front matter.\n"})
     assert bool(repo.found(*args)) == is_checked
+
+
+@pytest.mark.parametrize(("words", "severity"), [(5100, "info"), (5400, "warning")])
+def test_a_body_just_over_the_advised_limit_is_information(make_repo, words, severity):
+    repo = make_repo({"pdf/SKILL.md": "word " * words})
+    assert verdicts(repo) == [("over-budget", severity)]

@@ -4,6 +4,7 @@ from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.contracts import Contracts, Entry
 from skillzip_lint.bundles.graph import Edge, Graph
+from skillzip_lint.bundles.roles import is_script
 from skillzip_lint.config.settings import Severity
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Finding, place_in
@@ -17,6 +18,10 @@ _LEANS_ON_PARENT = regex(
     r"[^.\n|]{0,60}?\b(?:parent|main|root|top-level) (?:skill|`?SKILL\.md)|"
     r"(?:遵循|遵守|按照|参见)[^。\n]{0,20}(?:父|主|上级)技能|(?:親|メイン)の?スキルの[^。\n]{0,20}従"
 )
+_CALLS = regex(
+    r"(?i)\b(?:run|execute|call|invoke|us(?:e|ing)|via|with|python3?|node|bash|sh)\b|"
+    r"运行|执行|调用|使用|実行"
+)
 
 
 @rule("entry-not-standalone", "entry", "warning")
@@ -25,7 +30,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     A host can load a nested skill directly, without its parent. A path that resolves only from
     the parent's folder then leads nowhere, and "follow the rules of the parent skill", with no
-    link, names text that the agent has never seen.
+    link, names text that the agent has never seen. A script that the text only describes is not
+    reported, nor is a SKILL.md without front matter, which no host lists.
 
     Give the path from the entry's own folder, or link the parent. If the file is never used
     alone, declare it `private`, or `conditional` on the parent. For an entry that was declared
@@ -34,7 +40,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     for path, entry in bundle.derive(Contracts).entries.items():
         is_nested = path != bundle.entry and paths.is_markdown(path)
         document = bundle.document(path) if is_nested else None
-        if document:
+        if document and (document.front_matter or entry.declared):
             yield from _leanings(bundle, document, entry)
 
 
@@ -80,6 +86,12 @@ def _needs_the_parent(bundle: Bundle, document: Document, edge: Edge) -> bool:
         "/" in edge.reference.text
         and bundle.owner(target) != owner  # `sub/scripts/x.py` is plain enough inside `sub`
         and paths.name(target) != paths.SKILL_FILE  # hosts find a skill by its name
+        and not (is_script(target) and _is_only_described(edge, cues))
         and not (cues.is_shown_not_meant or cues.is_anothers)
         and bundle.folder_name(bundle.owner(target)) not in cues.before + cues.after
     )
+
+
+def _is_only_described(edge: Edge, cues: Cues) -> bool:
+    is_called = _CALLS.search(f"{cues.before[-40:]} {cues.after[:6]}")
+    return not (edge.reference.form == "fence" or is_called or cues.is_to_read)

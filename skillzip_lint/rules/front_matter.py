@@ -3,6 +3,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.contracts import Contracts
+from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.config.settings import Severity
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.front_matter import MAX_BYTES, FrontMatter, parse_front_matter
 from skillzip_lint.findings import Edit, Finding, Splice, Stage, place_in
@@ -14,6 +17,7 @@ _KEY = regex(rb"(?m)^[\w-]+:(?=\s)")
 _PLAIN_VALUE = regex(rb"""(?s)[\w-]+:[ \t]+([^\s"'|>&*!{#].*?)\s*""")
 _LOOK_ALIKE = regex("(?m)^[\\w-]+(：|:\u00a0|:\u3000)".encode())
 _CUT = regex(rb"[ \t]+#([^\r\n]*)")
+_LATE_START = regex(rb"\s*+(?:---|(?:<!--(?:[^-]|-(?!->))*+-->\s*+)++---\s++[\w-]+:)")
 _PROSE_KEYS = ("description", "when_to_use", "compatibility")
 
 
@@ -32,11 +36,14 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     A warning is given for a description that ` #` cuts short, since YAML reads the rest of the
     line as a comment. Put the value in quotes.
+
+    A SKILL.md with no front matter at all is only information if it is used as a page: a nested
+    one that its bundle sends the agent to, or an index of skills at the top of a repository.
     """
     for document in skill_documents(bundle):
         matter = document.front_matter
         if not matter:
-            yield _missing(document)
+            yield _missing(bundle, document)
         elif matter.error and (mark := _LOOK_ALIKE.search(document.data, matter.start, matter.end)):
             message = (
                 "the front matter is not valid YAML: a wide colon or no-break space follows a key"
@@ -53,14 +60,23 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             yield from _cut_values(document, matter)
 
 
-def _missing(document: Document) -> Finding:
+def _missing(bundle: Bundle, document: Document) -> Finding:
     text = document.text(document.body_start, document.body_start + 200)
     if text.startswith("---"):
         return Finding(start_of(document), "the front matter has no closing `---` line")
-    if text.lstrip().startswith("---"):
+    if _LATE_START.match(document.data, document.body_start):
         return Finding(start_of(document), "the front matter must start on the first line")
     hint = "start the file with `name` and `description` between two `---` lines"
-    return Finding(start_of(document), "there is no front matter", hint)
+    severity: Severity = "info" if _is_a_page(bundle, document.path) else "error"
+    return Finding(start_of(document), "there is no front matter", hint, severity=severity)
+
+
+def _is_a_page(bundle: Bundle, path: str) -> bool:
+    if path == bundle.entry:
+        return not bundle.root and len(bundle.skills) > 1
+    return not bundle.derive(Contracts).all[path].declared and any(
+        edge.source != path for edge in bundle.derive(Graph).incoming.get(path, ())
+    )
 
 
 def _quoting(document: Document, matter: FrontMatter) -> Edit | None:

@@ -15,6 +15,8 @@ from skillzip_lint.transforms.capsules import MARKER, branches
 from skillzip_lint.transforms.moving import body_under, bond_of
 
 HEAVIEST = 3
+NEARLY_ADVISED = ADVISED_ACTIVATION * 105 // 100
+"""Tokenizers differ by this much, and a host's own is often not public."""
 
 
 @rule("over-budget", "cost", "warning")
@@ -23,8 +25,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     With no config, a SKILL.md body over the 5,000 tokens that the Agent Skills specification
     advises is a warning: it is paid on every use, and a host that compacts the conversation may
-    keep only that much. The finding lists the heaviest sections, each with the marker that would
-    let `--fix` move it: see `inline-branch`.
+    keep only that much. Up to 5% over is information, since the host may count differently.
+    The finding lists the heaviest sections, each with the marker that would let `--fix` move it:
+    see `inline-branch`.
 
     A budget that you set is an error:
 
@@ -111,7 +114,7 @@ def _activation(bundle: Bundle, document: Document, tokens: int, limit: int) -> 
         f"the body is {tokens:,} tokens; the {name} is {limit:,}",
         hint,
         tuple(related),
-        severity="error" if is_set else "warning",
+        severity="error" if is_set else "warning" if tokens > NEARLY_ADVISED else "info",
     )
 
 

@@ -1,10 +1,14 @@
 from collections.abc import Iterator
 
 from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.findings import Finding, Stage, place_in
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.transforms.modules import sharings
 from skillzip_lint.transforms.sharing import RULE, span_of
+
+SLIGHT = 2
+"""Tokens saved, for each document of the bundle."""
 
 
 @rule(RULE, "redundancy", "warning", fix=(Stage.SHARE,), needs_inbound=True)
@@ -23,7 +27,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     a later run adds to one that exactly the same references read.
 
     The extra read costs each branch about 65 tokens, so this is done only where the objective J
-    falls. Elsewhere the repeat is information.
+    falls. Elsewhere the repeat is information. So is one that `--fix` would move, if that saves
+    next to nothing of a large collection of pages: less than two tokens for each document.
     """
     for sharing in sharings(bundle):
         first, *others = (
@@ -40,6 +45,13 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             module = bundle.local(sharing.edit.witness.path)
             names = ", ".join(map(bundle.local, sharing.branches))
             done = f"moved {more + 1} passage{'s' * bool(more)} to {module}, from {names}"
+            is_slight = sharing.edit.tokens < SLIGHT * len(bundle.derive(Graph).documents)
             yield Finding(
-                first, message, f"say it once, in {module}", related, sharing.edit, done=done
+                first,
+                message,
+                f"say it once, in {module}",
+                related,
+                sharing.edit,
+                severity="info" if is_slight else None,
+                done=done,
             )

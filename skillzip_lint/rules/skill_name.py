@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.findings import Finding
+from skillzip_lint.patterns import regex
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import key_place, valid_front_matter
 
 MAX_LENGTH = 64
+_SKELETON = regex(r"(?i)[_.]?(?:skill[-_]?)?(?:template|skeleton)|template[-_]skill|skill[-_]name")
+_NAMELESS_FOLDERS = ("", "skill")
 
 
 @rule("skill-name", "spec", "error")
@@ -19,11 +22,16 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     with a hyphen. Letters of any script count.
 
     A warning is given for a name that differs from the skill's folder, since some hosts go by
-    one and some by the other. A skill at the top of a repository is exempt: its folder is named
-    by whoever clones it.
+    one and some by the other. A skill at the top of a repository, or in a folder that is just
+    called `skill`, is exempt: its folder is named by whoever installs it.
+
+    The name of a skeleton for new skills, in a folder such as `_template` or `skill-skeleton`, is
+    yet to be filled in, and is not checked.
     """
     for document, matter in valid_front_matter(bundle):
         field, folder = matter.fields.get("name"), paths.name(paths.parent(document.path))
+        if _SKELETON.fullmatch(folder):
+            continue
         name = unicodedata.normalize("NFKC", matter.text("name"))
         place = key_place(document, matter, "name")
         if field and field.text is None:
@@ -32,7 +40,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             yield Finding(place, "the front matter has no `name`", _hint(folder))
         elif fault := _fault(name):
             yield Finding(place, f"the name `{name[:80]}` {fault}", _hint(folder) or _hint(name))
-        elif folder and name != unicodedata.normalize("NFKC", folder):
+        elif folder not in _NAMELESS_FOLDERS and name != unicodedata.normalize("NFKC", folder):
             message = f"the name `{name}` differs from its folder, `{folder}`"
             yield Finding(place, message, "rename one of them", severity="warning")
 

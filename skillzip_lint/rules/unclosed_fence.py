@@ -11,6 +11,7 @@ from skillzip_lint.patterns import regex
 from skillzip_lint.rules.rule import rule
 
 _SECTION = regex(rb"\n\r?\n#{2,6} ")
+_LINE_OF_TEXT = regex(rb"\n[ \t]*+(?!</)[^\n\w\x80-\xff]*+[\w\x80-\xff]")
 
 
 @rule("unclosed-fence", "spec", "warning")
@@ -19,8 +20,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     What follows reads as sample code rather than as instructions. The usual cause is a fence
     inside a fence of the same length: the inner one's closing line ends the outer one. Give
-    the outer fence four backticks. If all that follows does look like sample code, the finding is
-    only information.
+    the outer fence four backticks. If all that follows does look like sample code, or is nothing
+    but closing tags and rules, the finding is only information.
 
     `--fix` leaves such a file alone, because it can't tell prose from code there.
     """
@@ -33,7 +34,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             hint = "give the outer fence four backticks" if nested else "close it"
             message = f"this fence is never closed, and swallows the last {lines} lines"
             message = message.replace("last 1 lines", "last line")
-            severity: Severity = "warning" if nested or _hides_prose(document, fence) else "info"
+            has_text = _LINE_OF_TEXT.search(document.data, fence.start)
+            matters = has_text and (nested or _hides_prose(document, fence))
+            severity: Severity = "warning" if matters else "info"
             yield Finding(place, message, hint, nested, severity=severity)
 
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, combinations, compress, filterfalse
+from operator import attrgetter
 from typing import NamedTuple
 
 from skillzip_lint import paths, vocabulary
@@ -14,6 +15,7 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.bundles.loading import prerequisites
 from skillzip_lint.bundles.locks import Locks
+from skillzip_lint.bundles.roles import is_handed_on
 from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.scopes import Scope, Scopes
@@ -23,6 +25,8 @@ from skillzip_lint.findings import Place, place_in
 from skillzip_lint.patterns import regex
 
 KEY_BYTES = 18
+FILLER_BYTES = 4
+"""What articles, endings and the like may add to the key of a sentence with the same words."""
 MAX_GROUP = 12
 """More look-alikes than this in one file are a generated series, not copies."""
 MIN_WORDS = 4
@@ -43,6 +47,7 @@ _TOKEN = regex(
     rf"(?P<literal>`[^`]*`)|(?P<modal>(?i:{_MODAL}))|(?P<number>(?<![A-Za-z_.-])\d+(?:[.,]\d+)*(?![\d_]))|"
     r"(?P<word>[A-Za-z][A-Za-z0-9_]*(?:[./-]\w+)*|[\u3400-\u9fff\u30a1-\u30ff]|[^\W\d\u3040-\u309f]+|[<>≤≥=]+)"
 )
+_THOUSANDS = regex(r",(?=\d{3}\b)")
 _MARKER = regex(r"\s*(?:[-*+]|\d+[.)])\s+")
 _FILLER = frozenset("a an the you your please that it its is are be to of".split())
 _STEM_LENGTH = 4
@@ -108,7 +113,8 @@ def _parts(text: str) -> Parts:
     columns = zip(*_TOKEN.findall(text) or [("",) * 4], strict=True)
     literals, modals, numbers, words = (filter(None, column) for column in columns)
     stems = map(_stem, filterfalse(_FILLER.__contains__, map(str.lower, words)))
-    return Parts(tuple(stems), tuple(numbers), tuple(literals), tuple(map(str.lower, modals)))
+    amounts = (_THOUSANDS.sub("", number) for number in numbers)
+    return Parts(tuple(stems), tuple(amounts), tuple(literals), tuple(map(str.lower, modals)))
 
 
 @lru_cache(maxsize=2**14)
@@ -147,7 +153,8 @@ class _Keys:
                 sentences = (each.decode(errors="ignore") for each in _SENTENCE_BREAK.split(source))
                 keys = ("".join(_parts(sentence).words) for sentence in sentences)
                 self._by_block[index] = "\1".join(keys).encode()
-        self.all = [key[:KEY_BYTES] for key in b"\1".join(self._by_block).split(b"\1")]
+        self.whole = b"\1".join(self._by_block).split(b"\1")
+        self.all = [key[:KEY_BYTES] for key in self.whole]
 
     @cached_property
     def _firsts(self) -> list[int]:
@@ -157,6 +164,15 @@ class _Keys:
         """The block that a key is from, its text, and which of its sentences it is."""
         number = bisect_right(self._firsts, index) - 1
         return *self._prose[number], index - self._firsts[number]
+
+
+class _Hit(NamedTuple):
+    """A sentence whose key another one has too."""
+
+    length: int
+    order: int
+    document: Document
+    number: int
 
 
 def _statement(document: Document, block: Block, number: int) -> Statement:
@@ -180,20 +196,32 @@ def look_alikes(bundle: Bundle) -> list[tuple[Statement, Statement]]:
 
     They differ in a number, a literal or a modal word. Pairs in parallel branches are left out.
     """
-    keyed = {document: document.derive(_Keys) for document in bundle.derive(Graph).documents}
+    documents = bundle.derive(Graph).documents
+    keyed = {d: d.derive(_Keys) for d in documents if not is_handed_on(bundle.in_skill(d.path))}
     uses = Counter(chain.from_iterable(keys.all for keys in keyed.values()))
     shared = {key for key, count in uses.items() if count > 1 and len(key) >= KEY_BYTES // 2}
-    buckets: dict[bytes, list[tuple[Document, Block, bytes, int]]] = {}
-    for document, keys in keyed.items():
-        for index in compress(range(len(keys.all)), map(shared.__contains__, keys.all)):
-            buckets.setdefault(keys.all[index], []).append((document, *keys.sentence(index)))
+    buckets: dict[bytes, list[_Hit]] = {}
+    for order, (document, keys) in enumerate(keyed.items()):
+        for n in compress(range(len(keys.all)), map(shared.__contains__, keys.all)):
+            buckets.setdefault(keys.all[n], []).append(_Hit(len(keys.whole[n]), order, document, n))
     pairs: list[tuple[Statement, Statement]] = []
-    for bucket in buckets.values():
-        if len({each[2:] for each in bucket}) > 1:
-            statements = [_statement(document, block, n) for document, block, _, n in bucket]
+    for hits in chain.from_iterable(map(_of_like_length, buckets.values())):
+        found = [(hit.document, *keyed[hit.document].sentence(hit.number)) for hit in hits]
+        if len({each[2:] for each in found}) > 1:
+            statements = [_statement(document, block, n) for document, block, _, n in found]
             for group in _same_words(statements):
                 pairs += _read_together(bundle, group)
     return pairs
+
+
+def _of_like_length(hits: list[_Hit]) -> Iterator[list[_Hit]]:
+    """Most sentences that open alike go on differently, which their keys' lengths show cheaply."""
+    runs: list[list[_Hit]] = []
+    for hit in sorted(hits, key=attrgetter("length")):
+        if not runs or hit.length - runs[-1][-1].length > FILLER_BYTES:
+            runs.append([])
+        runs[-1].append(hit)
+    return (sorted(run, key=attrgetter("order", "number")) for run in runs if len(run) > 1)
 
 
 def _same_words(statements: list[Statement]) -> Iterator[list[Statement]]:

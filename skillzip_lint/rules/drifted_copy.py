@@ -10,7 +10,8 @@ MIN_WORDS = 5
 LIKE_LITERALS = 75
 
 _POSITION = regex(
-    r"(?i)(?:\b(?:step|phase|stage|section|part|item|rule|tier|level|option|round|gate|table)s? |"
+    r"(?i)(?:\b(?:step|phase|stage|section|part|item|rule|tier|level|option|round|gate|table|"
+    r"chapter|checkpoint|recipe|figure)s? |^(?=\d+[.)] )|"
     r"[§#第]|步骤|阶段|ステップ|フェーズ) ?(\d+(?:\.\d+)*)"
 )
 

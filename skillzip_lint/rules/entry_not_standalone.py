@@ -8,7 +8,7 @@ from skillzip_lint.bundles.roles import is_script
 from skillzip_lint.config.settings import Severity
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Finding, place_in
-from skillzip_lint.patterns import regex
+from skillzip_lint.patterns import WordList, regex
 from skillzip_lint.rules.cues import Cues
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import MAX_RELATED, edge_place
@@ -18,6 +18,8 @@ _LEANS_ON_PARENT = regex(
     r"[^.\n|]{0,60}?\b(?:parent|main|root|top-level) (?:skill|`?SKILL\.md)|"
     r"(?:遵循|遵守|按照|参见)[^。\n]{0,20}(?:父|主|上级)技能|(?:親|メイン)の?スキルの[^。\n]{0,20}従"
 )
+_NAMES_THE_PARENT = WordList(r"\b(?:(?:parent|main|root|top-level) `?skills?)\b|技能|スキル")
+"""Much faster to search for than the whole phrase."""
 _CALLS = regex(
     r"(?i)\b(?:run|execute|call|invoke|us(?:e|ing)|via|with|python3?|node|bash|sh)\b|"
     r"运行|执行|调用|使用|実行"
@@ -62,9 +64,10 @@ def _leanings(bundle: Bundle, document: Document, entry: Entry) -> Iterator[Find
         hint = f"write `{paths.relative(first.resolution.path, paths.parent(entry.path))}`"
         related = tuple(edge_place(document, edge, "nor is this") for edge in others[:MAX_RELATED])
         yield Finding(edge_place(document, first), message, hint, related, severity=severity)
+    if any(parent in edge.targets for edge in edges):
+        return
     text = document.text(0, len(document.data))
-    phrase = _LEANS_ON_PARENT.search(text)
-    if phrase and not any(parent in edge.targets for edge in edges):
+    if _NAMES_THE_PARENT.found_in(text) and (phrase := _LEANS_ON_PARENT.search(text)):
         start = len(text[: phrase.start()].encode())
         if document.block_at(start).kind != "code":
             place = place_in(document, start, start + len(phrase[0].encode()))

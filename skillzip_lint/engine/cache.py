@@ -10,17 +10,14 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from typing import Any, NamedTuple, TypeVar
 
-from skillzip_lint.cost.tokens import encoding
 from skillzip_lint.engine.cache_file import CacheFile
-from skillzip_lint.engine.pool import Jobs, map_items
+from skillzip_lint.engine.pool import Jobs, Preload, map_items
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.sources.watched import Questioner, WatchedTree
 
 Item = TypeVar("Item")
 Task = Callable[[Workspace, Item], Any]
 """Its result is JSON. Beside the files, it may depend on its item, the settings and the roots."""
-
-MANY_BUNDLES = 60
 
 
 class _Entry(NamedTuple):
@@ -39,28 +36,21 @@ class Cache:
         self._stored = dict(zip(lines[::3], map(_Entry, lines[1::3], lines[2::3]), strict=True))
         self._used: dict[bytes, _Entry] = {}
 
-    def map(self, task: Task[Item], items: Sequence[Item], jobs: Jobs) -> Iterator[Any]:
+    def map(
+        self, task: Task[Item], items: Sequence[Item], jobs: Jobs, preload: Preload = None
+    ) -> Iterator[Any]:
         """The results, in the order of the items."""
         if not self._file:
-            self._prepare_for(items)
-            return map_items(task, self._workspace, items, jobs)
-        return self._recall(task, items, jobs)
-
-    def _recall(self, task: Task[Item], items: Sequence[Item], jobs: Jobs) -> Iterator[Any]:
+            yield from map_items(task, self._workspace, items, jobs, preload)
+            return
         keys = [f'"{digest_of([task.__name__, item])}"'.encode() for item in items]
         known = [self._confirmed(key) for key in keys]
         missing = [item for item, entry in zip(items, known, strict=True) if not entry]
-        self._prepare_for(missing)
-        fresh = map_items(_watch, (task, self._workspace, self._questioner), missing, jobs)
+        shared = task, self._workspace, self._questioner
+        fresh = map_items(_watch, shared, missing, jobs, preload)
         for key, entry in zip(keys, known, strict=True):
             self._used[key] = entry or next(fresh)
             yield json.loads(self._used[key].result)
-
-    def _prepare_for(self, items: Sequence[object]) -> None:
-        """Among many bundles one needs the tokenizer. Loaded here, all workers share one copy."""
-        settings = self._workspace.settings
-        if len(items) >= MANY_BUNDLES and "over-budget" in settings.rules:
-            encoding(settings.tokenizer)
 
     def _confirmed(self, key: bytes) -> _Entry | None:
         if key not in self._stored:

@@ -1,6 +1,7 @@
 """Checking and fixing the bundles of one workspace, without writing anything."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from skillzip_lint import paths
@@ -12,6 +13,7 @@ from skillzip_lint.bundles.inbound import (
     routes_from_the_rest,
 )
 from skillzip_lint.bundles.roles import is_readme_or_changelog
+from skillzip_lint.cost.tokens import encoding
 from skillzip_lint.engine.cache import Cache
 from skillzip_lint.engine.packing import pack, unpack
 from skillzip_lint.engine.pool import Jobs, map_items
@@ -53,12 +55,14 @@ def check_workspace(
     """
     _ = workspace.by_name  # once, rather than in every worker and for every bundle
     cache = Cache(workspace, enabled=pace.cache)
+    settings = workspace.settings
+    preload = partial(encoding, settings.tokenizer) if "over-budget" in settings.rules else None
     results: dict[str, BundleResult] = {}
     routes: list[Route] = []
 
     def look_at(roots: list[str], inbound: Inbound, label: str) -> None:
         looks = [_Look(r, workspace.removals.get(r, ()), inbound.get(r, {})) for r in roots]
-        seen = pace.progress(cache.map(_look, looks, pace.jobs), len(looks), label)
+        seen = pace.progress(cache.map(_look, looks, pace.jobs, preload), len(looks), label)
         for root, (name, findings, outbound) in zip(roots, seen, strict=True):
             results[root] = BundleResult(root, name, unpack(findings))
             routes.extend(map(tuple, outbound))

@@ -16,6 +16,7 @@ TRIAL_SECONDS = 0.04
 """Work goes on in this process for so long, to see how much of it there is."""
 WORKER_SECONDS = 0.1 if _START_METHOD == "fork" else 0.6
 """With less to do, a worker doesn't earn back its start."""
+MANY_ITEMS = 60
 
 _work: Any = None
 
@@ -30,15 +31,23 @@ class Executor(Protocol):
 
 Jobs = int | Executor | None
 """So many processes, or an executor, or as many processes as pay."""
+Preload = Callable[[], object] | None
+"""Loads something large that one item among many is sure to need."""
 
 
 def map_items(
-    task: Callable[[Shared, Item], Result], shared: Shared, items: Sequence[Item], jobs: Jobs
+    task: Callable[[Shared, Item], Result],
+    shared: Shared,
+    items: Sequence[Item],
+    jobs: Jobs,
+    preload: Preload = None,
 ) -> Iterator[Result]:
     """The results, in the order of the items."""
     if jobs is not None and not isinstance(jobs, int):
         yield from jobs.map(task, shared, items)
         return
+    if preload and len(items) >= MANY_ITEMS and (_START_METHOD == "fork" or jobs == 1):
+        preload()  # so that all workers share one copy
     spent = slowest = 0.0
     for done, item in enumerate(items):
         left, workers = len(items) - done, jobs or 1

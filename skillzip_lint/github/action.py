@@ -117,7 +117,7 @@ def _suggest(
 def _write_sarif(file: str, request: Request, found: list[Finding], *, show_info: bool) -> None:
     """Of every bundle: code scanning takes an alert that an upload lacks for mended."""
     if request.is_change:
-        whole = replace(request, base=None)
+        whole = request._replace(base=None)
         with whole.open() as opened:
             opened[0].shown_from_top = True
             everywhere = run(opened, Pace(), check=whole.check()).findings

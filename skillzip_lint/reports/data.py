@@ -15,7 +15,7 @@ def as_json(content: dict[str, Any]) -> str:
 
 
 def json_text(content: dict[str, Any]) -> str:
-    text = json.dumps(content, ensure_ascii=False)
+    text = json.dumps(content, ensure_ascii=False, check_circular=False)
     # The same string, but no longer a command to a CI runner that reads the log.
     return text.replace("##[", "##\\u005b")
 

@@ -1,7 +1,7 @@
 """Putting skill text on a terminal or into a log, where it must stay text."""
 
 import unicodedata
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from skillzip_lint.patterns import regex
 
@@ -55,8 +55,7 @@ def table(rows: list[list[str]], left: int = 1) -> list[str]:
     return ["  ".join(padded(cell, n) for n, cell in enumerate(row)).rstrip() for row in rows]
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(NamedTuple):
     colour: bool = False
 
     def __call__(self, text: str, role: str) -> str:

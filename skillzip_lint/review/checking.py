@@ -95,7 +95,7 @@ def _hidden(workspace: ChangedWorkspace, root: str) -> BundleResult | None:
     bundle, before = workspace.bundle(root), workspace.before.bundle(root)
     renamed = workspace.delta.difference.renamed
     bundle.past = Past(before, lambda path: renamed.get(path, path))
-    rule = replace(entry_missing.check, check=entry_missing.renamed_entries)
+    rule = entry_missing.check._replace(check=entry_missing.renamed_entries)
     findings = run_rules(bundle, [rule])
     if not workspace.delta.is_staged:
         findings = [replace(finding, status="new") for finding in findings]

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from skillzip_lint.config.loading import Options
 from skillzip_lint.engine.checking import Check, Mend, Pace, check_workspace
@@ -12,8 +12,7 @@ from skillzip_lint.engine.running import workspaces
 from skillzip_lint.engine.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     """Imports nothing that knows git until a change is asked about."""
 
     given: Sequence[str]

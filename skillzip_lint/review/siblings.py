@@ -1,7 +1,6 @@
 """`repeated-across-skills`, which needs every bundle at once."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Literal
 
 from skillzip_lint import paths
@@ -97,4 +96,4 @@ def _findings(bundle: Bundle, groups: list[tuple[Group, Status]]) -> list[Findin
         )
         for group, status in groups
     ]
-    return run_rules(bundle, [replace(repeated_across_skills.check, check=lambda _: findings)])
+    return run_rules(bundle, [repeated_across_skills.check._replace(check=lambda _: findings)])

@@ -2,8 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.config.settings import Severity
@@ -13,8 +12,7 @@ Family = Literal["spec", "routing", "reachability", "entry", "redundancy", "cost
 Check = Callable[[Bundle], Iterable[Finding]]
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     name: str
     family: Family
     severity: Severity

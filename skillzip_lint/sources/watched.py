@@ -24,9 +24,10 @@ class Questioner:
         self._listings: Answers = {}
 
     def listing(self, folder: str) -> str:
-        if folder not in self._listings:
-            self._listings[folder] = ":" + self._answer(_LISTING, folder)
-        return self._listings[folder]
+        question = _LISTING + folder
+        if question not in self._listings:
+            self._listings[question] = ":" + self._answer(_LISTING, folder)
+        return self._listings[question]
 
     def ask(self, question: str, known: str = "") -> str:
         """Today's answer. A file whose stamp is still the `known` one isn't read again."""
@@ -42,6 +43,8 @@ class Questioner:
         """The same answers under today's stamps, or None if one has changed."""
         current = answers
         for question, known in answers.items():
+            if self._listings.get(question) == known:  # as the folders above a bundle are
+                continue
             answer = self.ask(question, known)
             if answer != known:
                 if answer.partition(":")[2] != known.partition(":")[2]:
@@ -54,7 +57,8 @@ class Questioner:
         tree = self.tree
         try:
             if letter == _LISTING:
-                text = "/".join([f"{name}/{kind}" for name, kind in tree.entries(path).items()])
+                entries = tree.entries(path)
+                text = "/".join([*entries, *entries.values()])
                 return _digest(text.encode(errors="surrogatepass"))
             if letter == _CONTENTS:
                 return _digest(tree.read(path))

@@ -1,6 +1,6 @@
 """Guarded sections that are cheaper in a file of their own, read only when their case arises."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from skillzip_lint import paths, vocabulary
 from skillzip_lint.bundles.bundle import Bundle
@@ -43,8 +43,7 @@ _AFTER_THE_CASE = regex(r"[:,：，→—–]| - ")
 _ABOUT_TROUBLE = regex(r"(?i)troubleshoot|faq|debug|故障|常见问题|トラブル")
 
 
-@dataclass(frozen=True)
-class Branch:
+class Branch(NamedTuple):
     body: Body
     tokens: int
     kept: Kept | None = None

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
@@ -41,8 +42,7 @@ _TOO_MANY = Kept("doesn't pay", f"a branch already reads {MAX_MODULES_READ} shar
 _TIED = Kept("tied to its place", "it is all that is left of its list or section")
 
 
-@dataclass(frozen=True)
-class Sharing:
+class Sharing(NamedTuple):
     branches: tuple[str, ...]
     repeats: list[Repeat]
     kept: Kept | None = None

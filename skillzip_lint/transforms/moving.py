@@ -1,6 +1,7 @@
 """Taking a section's body to a new file, with every link to it and from it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
@@ -32,8 +33,7 @@ class StuckError(Exception):
     """The text can't move. The message says why."""
 
 
-@dataclass(frozen=True)
-class Body:
+class Body(NamedTuple):
     """What stands under a heading, less what is there for the next one."""
 
     document: Document

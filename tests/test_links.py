@@ -238,10 +238,16 @@ def test_leaving_the_bundle_is_information(with_line, line, count):
 
 @pytest.mark.parametrize(
     ("links", "expected"),
-    [("[a](#goals) [b](#risks)", ["broken-anchor"]), ("[b](#risks)", []), ("[a](#goals)", [])],
+    [
+        ("[a](#goals) [b](#risks)", ["broken-anchor"]),
+        ("[a](#goals) [b](#risks) [c](#costs)", ["broken-anchor"]),
+        ("[a](#goals) [b](#risks) [c](#dates)", []),
+        ("[b](#risks)", []),
+        ("[a](#goals)", []),
+    ],
 )
 def test_a_templates_contents_are_checked_if_some_of_them_work(with_line, links, expected):
-    template = {"skills/pdf/assets/plan.md": f"{links}\n\n## Goals\n"}
+    template = {"skills/pdf/assets/plan.md": f"{links}\n\n## Goals\n\n## 2. Costs\n"}
     assert rules(with_line("Copy [the plan](assets/plan.md).", more=template)) == expected
 
 

@@ -41,6 +41,12 @@ def test_a_slight_saving_in_a_large_collection_is_information(make_repo):
     assert (finding["severity"], finding["fixable"]) == ("info", True)
 
 
+def test_a_compilation_of_the_references_is_no_branch(make_repo):
+    files = bundle(a=rules(), b="") | {"s/AGENTS.full.md": f"# All\n\n{rules()}"}
+    files["s/SKILL.md"] += "- For all of it, read [the whole](AGENTS.full.md).\n"
+    assert make_repo(files).findings(rule="repeated-across-branches") == []
+
+
 def test_each_set_of_branches_gets_one_module(make_repo):
     other, by_all = filler("other", 40), filler("all", 3)
     texts = dict.fromkeys("abc", rules(SHARED + by_all)) | dict.fromkeys(

@@ -61,7 +61,7 @@ def test_any_sign_of_a_route_counts(make_repo, text, path):
     "path",
     """README.md README.zh-CN.md LICENSE.txt CHANGELOG.md evals/cases.md tests/test_fill.py
     scripts/fill_test.py scripts/requirements.txt agents/openai.yaml skill.oms.sig config.json
-    commands/fill.md docs/history.md
+    commands/fill.md docs/history.md SKILL_ja.md references/evolution-log.md
     ROADMAP.md scripts/smoke.sh assets/expected_output.json validators/schema.json""".split(),
 )
 def test_what_is_not_for_the_agent(make_repo, path):

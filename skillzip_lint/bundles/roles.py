@@ -30,8 +30,8 @@ _HOUSEKEEPING_NAME = regex(
     r"skillzip\.toml|_meta\.json|(?:plugin|tile|marketplace)\.json)"
 )
 _HOUSEKEEPING_AT_TOP = regex(
-    r"agents/[^/]+\.ya?ml|(?:BENCHMARK|SECURITY|AGENTS|CLAUDE|GEMINI|SPEC|SOURCES|EVAL)\.md|"
-    r"(?:skill[-_.])?(?:card|manifest|metadata|meta|skill)\.(?:json|ya?ml|toml)"
+    r"agents/[^/]+\.ya?ml|(?:BENCHMARK|SECURITY|CLAUDE|GEMINI|SPEC|SOURCES|EVAL)\.md|"
+    r"AGENTS(?:\.\w+)?\.md|(?:skill[-_.])?(?:card|manifest|metadata|meta|skill)\.(?:json|ya?ml|toml)"
 )
 _TASK_FILES = frozenset(
     "makefile justfile taskfile.yml mise.toml package.json hooks.json settings.json".split()
@@ -39,6 +39,7 @@ _TASK_FILES = frozenset(
 _FOR_AUTHORS = regex(
     r"^(?:docs?|research|notes|plans?|specs?|design|archive|samples)/|^[A-Z][A-Z_-]+(?:\.[\w-]+)?\.md$|"
     r"(?:^|/)(?:_[^/]+\.md|manifest\.json|(?:sources?|source-index|provenance)\.md)$|"
+    r"^SKILL[-_][\w-]{2,5}\.md$|(?:evolution|change|revision)[-_]?log\.md$|"
     r"\.(?:config\.\w+|example(?:\.\w+)?)$|"
     r"/(?:validate|check|verify|sync|update|build)[-_](?:references|skill|links|versions)\.|"
     r"(?i:^(?!references?/[^/]+\.md$)(?:.*[/_.-])?(?:expected|golden|regression|smoke|selftest)[/_.-])"

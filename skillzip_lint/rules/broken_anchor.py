@@ -12,6 +12,9 @@ from skillzip_lint.rules.evidence import is_copied_site, is_template
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import MAX_RELATED, did_you_mean, edge_place, edges_that
 
+MAX_RENAMED = 50
+"""More dead links than this are not each compared with every heading."""
+
 _ALWAYS_VALID = regex(r"top|readme|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?|:~:.*|.*[{<$].*")
 _PLACEHOLDER = regex(r"(?:anchor|link|section|heading)(?:-name)?|\.\.\.")
 _SYMBOL = regex(r"[a-z_]\w*(?:\.[a-z_]\w*)+(?:--.*)?")
@@ -33,8 +36,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     from a site without its ids, and the id that a documentation generator gives a symbol, such as
     `#shapes.Circle.area`.
 
-    A template's links to itself are checked only if one of them works; otherwise the headings may
-    be yet to be written. Each fragment is reported once for each document that uses it.
+    A template may link to sections that are yet to be written. Its link to itself is reported only
+    if all the others work, or if some do and a heading has the fragment's words and more.
+
+    Each fragment is reported once for each document that uses it.
     """
     dead: dict[tuple[Document, Document, str], list[Place]] = {}
     for document, edge in edges_that(bundle, "file", "skill", "parent", "repository", "case"):
@@ -47,7 +52,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             and fragment not in target.derive(anchors)
             and not target.unclosed_fence  # it hides headings, and is reported as itself
             and not (_ALWAYS_VALID.fullmatch(fragment) or _PLACEHOLDER.fullmatch(fragment))
-            and not (target is document and _is_to_be_filled_in(bundle, document))
+            and not (target is document and _is_to_be_written(bundle, document, fragment))
             and not is_copied_site(document.path)
             and not is_leaked(document, edge.reference.used_at)
         ):
@@ -69,17 +74,24 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             yield Finding(first, message, hint, related, severity="info" if is_generated else None)
 
 
-def _is_to_be_filled_in(bundle: Bundle, document: Document) -> bool:
-    return is_template(bundle, document.path) and not document.derive(_links_to_itself)
+def _is_to_be_written(bundle: Bundle, document: Document, fragment: str) -> bool:
+    """A template's contents may list sections that whoever fills it in will add."""
+    if not is_template(bundle, document.path):
+        return False
+    own, known = document.derive(_own_fragments), document.derive(anchors)
+    dead = own.difference(known)
+    is_renamed = len(dead) <= MAX_RENAMED and any(f"-{fragment}-" in f"-{a}-" for a in known)
+    return dead == own or not (len(dead) == 1 or is_renamed)
 
 
 def _has_lost_its_ids(document: Document) -> bool:
-    return paths.name(document.path) != paths.SKILL_FILE and not document.derive(_links_to_itself)
+    is_reference = paths.name(document.path) != paths.SKILL_FILE
+    return is_reference and document.derive(_own_fragments).isdisjoint(document.derive(anchors))
 
 
-def _links_to_itself(document: Document) -> bool:
+def _own_fragments(document: Document) -> set[str]:
     own = (link.destination for link in document.links if link.destination.startswith("#"))
-    return any(split_link(each)[1].lower() in document.derive(anchors) for each in own)
+    return {split_link(each)[1].lower() for each in own}
 
 
 def _fenced_letters(document: Document) -> set[str]:

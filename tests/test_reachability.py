@@ -20,6 +20,9 @@ def stranded(repo):
         ("Fill in the forms.", "references/forms.md"),
         ("Search the user's `*.md` files.", "references/forms.md"),
         ("See https://example.invalid/references/forms.md", "references/forms.md"),
+        ("<references>\nNone yet.\n</references>", "references/forms.md"),
+        ("Add `<artifactId>pdf</artifactId>`.", "references/forms.md"),
+        ("Show `<button>Fill in forms</button>`.", "references/forms.md"),
         ("填写表单。", "references/表单.md"),
         ("フォームに記入する。", "references/手順.md"),
     ],
@@ -32,6 +35,8 @@ def test_a_stranded_file(make_repo, text, path):
     ("text", "path"),
     [
         ("See forms.md.", "references/forms.md"),
+        ("<reading>references/forms.md</reading>", "references/forms.md"),
+        ("<steps><reading>references/forms.md</reading></steps>", "references/forms.md"),
         ("See @references/forms.md", "references/forms.md"),
         ("See **references/forms.md**:", "references/forms.md"),
         ("See `references\\forms.md`.", "references/forms.md"),

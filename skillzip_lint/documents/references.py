@@ -36,6 +36,7 @@ _EDGES = regex(r"(?:\*\*|__(?!\w+__)|[>:+]|<(?![^>]*>.)|<\w{1,4}>(?![/_.-])|--?\
 _TRAILING = regex(
     r"(?:::[\w:]+|:\d+(?:-\d+)?|[.:\\]|(?:(?<=\w)|(?<=[^/*][.:]))\*{1,3}|(?<=/)\*\*(?=[.:])|</?\w{1,4}/?>)++\Z"
 )
+_CLOSING_TAG = regex(r"</([\w:-]+)>\Z")
 MAX_PATH_LENGTH = 300
 
 
@@ -136,6 +137,10 @@ def _trim(start: int, word: str) -> tuple[int, str]:
     """Take off emphasis, punctuation and line numbers."""
     if word.startswith("{file:") and word.endswith("}"):  # OpenCode's way to include a file
         return start + len("{file:"), word[len("{file:") : -1]
+    if word.endswith(">") and (tag := _CLOSING_TAG.search(word)):
+        before, opening, _ = word[: tag.start()].partition(f"<{tag[1]}>")
+        skip = len(before + opening) if opening else 0
+        start, word = start + skip, word[skip : tag.start()]
     edges = _EDGES.match(word)
     skip = edges.end() if edges else 0
     if word.startswith("*") and word.rstrip(".:").endswith("*"):

@@ -62,6 +62,23 @@ def test_lost_route_says_where_the_link_was_and_what_went_with_it(after):
     assert repo.findings(rule="lost-route") == []
 
 
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [("README.md", 0), ("docs/tour.md", 0), ("commands/ship.md", 1), ("AGENTS.md", 1)],
+)
+def test_only_a_route_for_the_agent_can_be_lost(after, source, expected):
+    before = {"s/SKILL.md": "Text.\n", "s/notes.md": "N.\n", source: "See s/notes.md.\n"}
+    repo = after(before, {source: "Text.\n"})
+    assert len(repo.findings("--staged", rule="lost-route")) == expected
+
+
+@pytest.mark.parametrize(("route", "expected"), [("README.md", 0), ("assets/demo.csv", 1)])
+def test_what_only_the_readme_named_is_still_the_readmes(after, route, expected):
+    files = {"s/README.md": "Try assets/demo.csv.\n", "s/assets/demo.csv": ""}
+    repo = after({"s/SKILL.md": f"See {route}.\n", **files}, {"s/SKILL.md": "Text.\n"})
+    assert len(repo.findings("--staged", rule="lost-route")) == expected
+
+
 def test_an_installed_path_is_no_lost_route(after):
     repo = after(
         CHAIN, {"s/SKILL.md": "[a](references/a.md), `/mnt/skills/other/references/c.md`\n"}

@@ -2,9 +2,14 @@ from collections.abc import Iterator
 
 from skillzip_lint.bundles.bundle import Bundle, Past
 from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.bundles.roles import is_housekeeping, is_readme_or_changelog
 from skillzip_lint.findings import Finding, Place
 from skillzip_lint.rules.rule import rule
-from skillzip_lint.rules.unreachable_file import stranded_files
+from skillzip_lint.rules.unreachable_file import (
+    reachable_without,
+    stranded_files,
+    without_other_uses,
+)
 
 
 @rule("lost-route", "reachability", "error", needs_inbound=True)
@@ -15,15 +20,20 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     file, and now it can't, so what the file says has silently left the skill. Put the link back,
     or delete the file too.
 
+    A mention in the repository's README, changelog or `docs/` was no route for an agent. Nor is a
+    file outside `references/` reported that only the skill's README named, and still does.
+
     Files that were stranded together are reported once, at the file that led to the others.
     """
     stranded = bundle.derive(stranded_files) if bundle.past else []
     if not bundle.past or not stranded:
         return
     before, now_at = bundle.past
-    was_at = {now_at(path): path for path in before.derive(Graph).reachable}
+    was_at = {now_at(path): path for path in _reachable_by_an_agent(before)}
     graph = bundle.derive(Graph)
-    lost = {path for path in stranded if path in was_at and not _is_still_named(bundle, path)}
+    gone = [path for path in stranded if path in was_at and not _is_still_named(bundle, path)]
+    lost = {path for path in gone if _was_asked_for(before, was_at[path])}
+    lost.update(without_other_uses(bundle, gone))
     led_to = {t for path in lost for group in graph.successors(path) for t in group if t != path}
     groups: dict[tuple[str, int] | str, tuple[str, list[str]]] = {}
     for path in sorted(lost, key=lambda path: (path in led_to, path)):
@@ -40,6 +50,21 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             f"{hint}put the route back, or delete what is no longer needed",
             tuple(Place(path, note="stranded with it") for path in others),
         )
+
+
+def _reachable_by_an_agent(bundle: Bundle) -> set[str]:
+    for_people = {
+        path
+        for path, source in bundle.inbound.items()
+        if is_readme_or_changelog(source) or source.startswith("docs/")
+    }
+    return reachable_without(bundle, for_people) if for_people else bundle.derive(Graph).reachable
+
+
+def _was_asked_for(bundle: Bundle, path: str) -> bool:
+    """By text for the agent, and not only by a README that it was sent to."""
+    edges = bundle.derive(Graph).incoming.get(path, ())
+    return not all(is_housekeeping(bundle.in_skill(edge.source)) for edge in edges)
 
 
 def _is_still_named(bundle: Bundle, path: str) -> bool:

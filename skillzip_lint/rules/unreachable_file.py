@@ -46,7 +46,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     """
     stranded = bundle.derive(stranded_files)
     if listed := _only_listed(bundle):
-        stranded = _stranded(bundle, _reachable_without(bundle, listed))
+        stranded = _stranded(bundle, reachable_without(bundle, listed))
     stranded = _meant_for_the_agent(bundle, stranded)
     for folder, files in _by_folder(bundle, stranded).items():
         if len(files) > MAX_LISTED:
@@ -86,7 +86,8 @@ def _only_listed(bundle: Bundle) -> set[str]:
     }
 
 
-def _reachable_without(bundle: Bundle, inbound: set[str]) -> set[str]:
+def reachable_without(bundle: Bundle, inbound: set[str]) -> set[str]:
+    """What an agent could reach if nothing outside the bundle led to these files."""
     entries = bundle.derive(Contracts).entries.values()
     return bundle.derive(Graph).reach(
         [
@@ -98,7 +99,10 @@ def _reachable_without(bundle: Bundle, inbound: set[str]) -> set[str]:
 
 
 def _meant_for_the_agent(bundle: Bundle, stranded: list[str]) -> list[str]:
-    stranded = [path for path in stranded if _is_for_reading(bundle, path)]
+    return without_other_uses(bundle, [p for p in stranded if _is_for_reading(bundle, p)])
+
+
+def without_other_uses(bundle: Bundle, stranded: list[str]) -> list[str]:
     doubtful = {path for path in stranded if not bundle.in_skill(path).startswith(_READING_FOLDERS)}
     if not doubtful:
         return stranded

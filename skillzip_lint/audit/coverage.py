@@ -275,7 +275,7 @@ class Coverage:
         """The files that may say this, likely ones first, found without parsing them all."""
         longest = max(re.findall(r"[^\W_]+", piece.words[1:]), key=len, default="").encode()
         probe = b"" if longest in (b"cannot", b"will", b"not") or not longest.isascii() else longest
-        return (path for path in self._documents if probe in self._after.files[path])
+        yield from (path for path in self._documents if probe in self._after.files[path])
 
     @cached_property
     def _documents(self) -> list[str]:

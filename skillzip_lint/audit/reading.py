@@ -55,9 +55,11 @@ class Page:
     """The sections that the author has marked as being for one case."""
 
 
+@lru_cache(maxsize=4096)
 def normal(text: str) -> str:
     """Running text without the differences that change nothing."""
-    text = " ".join(_WIDE_WRAP.sub("", text).replace("’", "'").split())
+    text = text if text.isascii() else _WIDE_WRAP.sub("", text).replace("’", "'")
+    text = " ".join(text.split())
     if "n't" in text:
         text = re.sub(r"\b([Cc])an't\b", r"\1annot", text)
         text = re.sub(r"n't\b", " not", re.sub(r"\b([Ww])on't\b", r"\1ill not", text))

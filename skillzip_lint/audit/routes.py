@@ -83,7 +83,8 @@ class Version:
         return {self.target(source, link)[0] for link in piece.links}
 
     def named(self, source: str, text: str) -> set[str]:
-        return {path for word in PATH_WORD.findall(text) for path in self._meant_by(source, word)}
+        words = PATH_WORD.findall(text) if "." in text or "/" in text else ()
+        return {path for word in words for path in self._meant_by(source, word)}
 
     def _meant_by(self, source: str, word: str) -> Iterable[str]:
         path = self.target(source, word.lstrip("/"))[0]

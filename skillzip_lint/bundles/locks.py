@@ -20,6 +20,8 @@ _GENERATED = regex(
     r"^[^\w\n]*+(?:auto-?generated|automatically generated|generated (?:by|from|with|file))\b|"
     r"自动生成.{0,30}(?:勿|不要)|请勿(?:手动)?(?:编辑|修改)本|自動生成.{0,30}編集"
 )
+_GENERATED_HINTS = ("generated", "t edit", "t modify", "生成", "请勿")
+"""Each sign above has one of these, which are far quicker to look for."""
 _GENERATED_REGION = regex(rb"(?i)<!--[^>]{0,80}(?:generated|do not edit)")
 _HANDS_ON = WordList(
     r"\b(?:sub-?agents?|dispatch\w{0,3}(?<!dispatcher)|spawn\w*|delegat\w+|teammates?|"
@@ -137,10 +139,9 @@ class Locks:
 
 
 def _is_generated(document: Document) -> bool:
-    return bool(
-        _GENERATED.search(document.text(0, document.body_start + _HEAD_BYTES))
-        or _GENERATED_REGION.search(document.data)
-    )
+    head = document.text(0, document.body_start + _HEAD_BYTES)
+    may = any(hint in head.lower() for hint in _GENERATED_HINTS)
+    return bool((may and _GENERATED.search(head)) or _GENERATED_REGION.search(document.data))
 
 
 def _has_ambiguous_fence(document: Document) -> bool:

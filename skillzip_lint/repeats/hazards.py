@@ -1,6 +1,7 @@
 """Signs that the same words mean something else, or do other work, at a copy's place."""
 
 from bisect import bisect_right
+from functools import lru_cache
 
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
@@ -172,6 +173,7 @@ def _overrulings(document: Document) -> list[int]:
     return [found.start() for found in _OVERRULES.finditer(text, document.body_start)]
 
 
+@lru_cache(maxsize=4096)
 def _claim(line: bytes) -> tuple[bytes, bool]:
     """A line without its modal words, and whether they forbid."""
     words = line.lower().replace(b"don't", b"not").translate(_NOT_IN_WORDS).split()

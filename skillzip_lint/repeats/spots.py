@@ -3,6 +3,7 @@
 import hashlib
 from bisect import bisect_left
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from skillzip_lint.documents.blocks import Block
@@ -10,6 +11,11 @@ from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.units import Unit
 from skillzip_lint.documents.wording import own_text, rough_key
 from skillzip_lint.lock.records import Spot
+
+
+@lru_cache(maxsize=4096)
+def _fingerprint(source: bytes) -> str:
+    return hashlib.sha256(rough_key(source)).hexdigest()[:8]
 
 
 class Leaves:
@@ -44,7 +50,7 @@ class Leaves:
 
     def _fingerprint(self, block: Block) -> str:
         end = block.head_end if block.kind == "item" else block.end
-        return hashlib.sha256(rough_key(self._document.data[block.start : end])).hexdigest()[:8]
+        return _fingerprint(self._document.data[block.start : end])
 
     def headings_at(self, offset: int) -> tuple[str, ...]:
         return self.paths[self._document.heading_above(offset)]

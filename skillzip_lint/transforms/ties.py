@@ -24,8 +24,8 @@ _FOR_ALL = regex(r"(?i)(?:all|general|global|common|always|otherwise)\b|通用|�
 _OTHERWISE = regex(r"(?i)\W*(?:otherwise|else|if not)\b|否则|それ以外")
 _CONDITION = regex(r"(?i)\b(?:if|when|unless)\b|如果|場合")
 _NEGATED_CASE = regex(r"(?i)\W*(?:unless|(?:if|when|for)\b[^,.]*(?:\bnot|n't|\bnon-))([^,.]*)")
-_NOT_FOR_ALL = regex(
-    r"(?i)\b(?:stop reading|(?:skip|ignore) (?:this|the rest)|only (?:for|applies)|applies only|"
+_NOT_FOR_ALL = WordList(
+    r"\b(?:stop reading|(?:skip|ignore) (?:this|the rest)|only (?:for|applies)|applies only|"
     r"(?:not|n't) apply)\b|仅适用|不适用|のみ適用"
 )
 _WORD = regex(r"[a-z]{5}")
@@ -49,7 +49,7 @@ def points_outside(body: Body) -> str:
 def turns_readers_away(document: Document) -> bool:
     """Whether its opening says whom it is not for. A line put above that would bind them too."""
     end = next((h.start for h in document.headings if h.level > 1), len(document.data))
-    return bool(_NOT_FOR_ALL.search(document.text(document.body_start, end)))
+    return _NOT_FOR_ALL.found_in(document.text(document.body_start, end))
 
 
 def leans_on_its_subject(body: Body) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from skillzip_lint.bundles.bundle import Bundle, Past
 from skillzip_lint.cost.history import costs_since
+from skillzip_lint.cost.tokens import encoding
 from skillzip_lint.engine.checking import Mend, Pace, check_bundle, needs_inbound
 from skillzip_lint.engine.pool import map_items
 from skillzip_lint.engine.results import BundleResult
@@ -37,6 +38,8 @@ class Review:
 def _review(shared: tuple[Review, ChangedWorkspace, Mend | None], root: str) -> BundleResult:
     review, workspace, mend = shared
     is_changed, is_staged = root in workspace.changed, workspace.delta.is_staged
+    if is_changed and review.costs:
+        encoding(workspace.settings.tokenizer)  # or the check would first load a part of it
     bundle, result = look(workspace, root)
     if is_changed and mend and _may_change(bundle, result):
         result = staging.mended(workspace, bundle, result, mend) if is_staged else mend(bundle)

@@ -23,7 +23,7 @@ Roots = Mapping[str, list[str]]
 Route = tuple[str, str]
 """A file of some bundle, or `file#anchor`, and the file elsewhere that leads to it."""
 
-_NAME = regex(rb"[\w.-]*\w")
+_NAME_MASK = bytes(b if bytes([b]).isalnum() or b in b"_.-" else 32 for b in range(256))
 _FRAGMENT = regex(rb"#[\w%\x80-\xff-]+")
 _NEAR = 200
 
@@ -54,8 +54,14 @@ def routes_from_the_rest(
     """Routes that start anywhere but in the `scanned` bundles, or else in these files."""
     ignores = Ignores(tree)
     listed = ((p, tree.own_kind(p)) for p in among or () if not ignores.covers(p, ""))
+    return routes_from_files(tree, walk(tree, ignores, scanned) if among is None else listed, roots)
+
+
+def routes_from_files(
+    tree: Tree, files: Iterable[tuple[str, Kind | None]], roots: Roots
+) -> Iterator[Route]:
     homes = {paths.parent(paths.parent(root)) for group in roots.values() for root in group}
-    for path, kind in walk(tree, ignores, scanned) if among is None else listed:
+    for path, kind in files:
         if kind is Kind.LINK:
             real = tree.resolve(path)
             if real and tree.kind(path) is Kind.FILE:
@@ -109,8 +115,9 @@ def _routes(
             and (own is None or not tree.kind(paths.join(own, word)))
         ):
             # "See `references/x.md` of the pdf skill."
-            near = _NAME.findall(data, max(start - _NEAR, 0), start + len(word) + _NEAR)
-            named = [(name, word) for name in {each.decode() for each in near} if name in roots]
+            near = data[max(start - _NEAR, 0) : start + len(word) + _NEAR].translate(_NAME_MASK)
+            names = {each.rstrip(".-") for each in near.decode().split()}
+            named = [(name, word) for name in names & roots.keys()]
         for name, rest in named:
             if name != own_name:
                 for root in roots[name]:

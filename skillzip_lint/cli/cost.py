@@ -4,8 +4,8 @@ import click
 
 from skillzip_lint.cli import options, output
 from skillzip_lint.config.loading import Options
-from skillzip_lint.engine.checking import Inbound, find_inbound
-from skillzip_lint.engine.pool import map_items
+from skillzip_lint.engine.checking import Inbound, find_all_inbound
+from skillzip_lint.engine.pool import Hints, map_items
 from skillzip_lint.engine.running import workspaces
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.reports.costs import Data, bundle_costs, costs_text
@@ -37,8 +37,8 @@ def command(
     with workspaces(given, Options(config)) as opened:
         for workspace in opened:
             roots = workspace.roots
-            shared = workspace, find_inbound(workspace, roots), form == "html"
-            results = map_items(_measure, shared, roots, jobs)
+            shared = workspace, find_all_inbound(workspace, jobs), form == "html"
+            results = map_items(_measure, shared, roots, jobs, Hints(workspace.seconds))
             measured += output.progress(results, len(roots), "Counting")
     bundles, tokenizer = [costs for costs, _ in measured], opened[0].settings.tokenizer
     for notice in (notice for bundle in bundles for notice in bundle["notices"]):
@@ -55,4 +55,6 @@ def _measure(shared: tuple[Workspace, Inbound, bool], root: str) -> tuple[Data, 
     workspace, inbound, for_page = shared
     bundle = workspace.bundle(root, inbound.get(root))
     costs = bundle_costs(bundle, workspace.shown(root))
-    return costs, bundle_part(bundle, costs) if for_page else None
+    part = bundle_part(bundle, costs) if for_page else None
+    bundle.release()
+    return costs, part

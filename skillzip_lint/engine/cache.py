@@ -11,7 +11,7 @@ from copy import copy
 from typing import Any, NamedTuple, TypeVar
 
 from skillzip_lint.engine.cache_file import CacheFile
-from skillzip_lint.engine.pool import Jobs, Preload, map_items
+from skillzip_lint.engine.pool import NO_HINTS, Hints, Jobs, map_items
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.sources.watched import Questioner, WatchedTree
 
@@ -37,17 +37,17 @@ class Cache:
         self._used: dict[bytes, _Entry] = {}
 
     def map(
-        self, task: Task[Item], items: Sequence[Item], jobs: Jobs, preload: Preload = None
+        self, task: Task[Item], items: Sequence[Item], jobs: Jobs, hints: Hints = NO_HINTS
     ) -> Iterator[Any]:
         """The results, in the order of the items."""
         if not self._file:
-            yield from map_items(task, self._workspace, items, jobs, preload)
+            yield from map_items(task, self._workspace, items, jobs, hints)
             return
         keys = [f'"{digest_of([task.__name__, item])}"'.encode() for item in items]
         known = [self._confirmed(key) for key in keys]
         missing = [item for item, entry in zip(items, known, strict=True) if not entry]
         shared = task, self._workspace, self._questioner
-        fresh = map_items(_watch, shared, missing, jobs, preload)
+        fresh = map_items(_watch, shared, missing, jobs, hints)
         for key, entry in zip(keys, known, strict=True):
             self._used[key] = entry or next(fresh)
             yield json.loads(self._used[key].result)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from skillzip_lint import paths
@@ -10,18 +11,24 @@ from skillzip_lint.bundles.inbound import (
     Route,
     roots_by_name,
     routes_from_bundle,
+    routes_from_files,
     routes_from_the_rest,
 )
 from skillzip_lint.bundles.roles import is_readme_or_changelog
 from skillzip_lint.cost.tokens import encoding
 from skillzip_lint.engine.cache import Cache
 from skillzip_lint.engine.packing import pack, unpack
-from skillzip_lint.engine.pool import Jobs, map_items
+from skillzip_lint.engine.pool import Hints, Jobs, map_items
 from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.lock.records import Removal
 from skillzip_lint.rules.catalog import RULES
 from skillzip_lint.rules.running import run_rules
+from skillzip_lint.sources.discovery import walk
+from skillzip_lint.sources.ignore import Ignores
+from skillzip_lint.sources.tree import Kind
+
+BATCH_FILES = 200
 
 Inbound = dict[str, dict[str, str]]
 """For each bundle, the files that something outside leads to, and from where."""
@@ -57,12 +64,13 @@ def check_workspace(
     cache = Cache(workspace, enabled=pace.cache)
     settings = workspace.settings
     preload = partial(encoding, settings.tokenizer) if "over-budget" in settings.rules else None
+    hints = Hints(lambda look: workspace.seconds(look.root), preload)
     results: dict[str, BundleResult] = {}
     routes: list[Route] = []
 
     def look_at(roots: list[str], inbound: Inbound, label: str) -> None:
         looks = [_Look(r, workspace.removals.get(r, ()), inbound.get(r, {})) for r in roots]
-        seen = pace.progress(cache.map(_look, looks, pace.jobs, preload), len(looks), label)
+        seen = pace.progress(cache.map(_look, looks, pace.jobs, hints), len(looks), label)
         for root, (name, findings, outbound) in zip(roots, seen, strict=True):
             results[root] = BundleResult(root, name, unpack(findings))
             routes.extend(map(tuple, outbound))
@@ -78,7 +86,8 @@ def check_workspace(
         look_at(again, inbound, "Following links")
     cache.save()
     if mend:
-        fixed = map_items(_mend, (workspace, mend, inbound), again, pace.jobs)
+        shared = workspace, mend, inbound
+        fixed = map_items(_mend, shared, again, pace.jobs, Hints(workspace.seconds))
         results |= {result.path: result for result in pace.progress(fixed, len(again), "Fixing")}
     return list(results.values())
 
@@ -100,6 +109,18 @@ def find_inbound(
     return _by_bundle(
         routes_from_the_rest(workspace.tree, set(), roots_by_name(roots), among), roots
     )
+
+
+def find_all_inbound(workspace: Workspace, jobs: Jobs) -> Inbound:
+    """The routes into every bundle. That reads every file, so the work is shared out."""
+    files = list(walk(workspace.tree, Ignores(workspace.tree), set()))
+    batches = [files[at : at + BATCH_FILES] for at in range(0, len(files), BATCH_FILES)]
+    found = map_items(_routes_from_files, workspace, batches, jobs)
+    return _by_bundle(chain.from_iterable(found), workspace.roots)
+
+
+def _routes_from_files(workspace: Workspace, files: list[tuple[str, Kind]]) -> set[Route]:
+    return set(routes_from_files(workspace.tree, files, workspace.by_name))
 
 
 def _by_bundle(routes: Iterable[Route], roots: list[str]) -> Inbound:

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
@@ -31,8 +31,18 @@ class Executor(Protocol):
 
 Jobs = int | Executor | None
 """So many processes, or an executor, or as many processes as pay."""
-Preload = Callable[[], object] | None
-"""Loads something large that one item among many is sure to need."""
+
+
+class Hints(NamedTuple):
+    """What is known of the work beforehand. It never changes a result."""
+
+    seconds: Callable[[Any], float] | None = None
+    """A guess at how long an item takes. Of few items, the first say little about the others."""
+    preload: Callable[[], object] | None = None
+    """Loads something large that one item among many is sure to need."""
+
+
+NO_HINTS = Hints()
 
 
 def map_items(
@@ -40,21 +50,49 @@ def map_items(
     shared: Shared,
     items: Sequence[Item],
     jobs: Jobs,
-    preload: Preload = None,
+    hints: Hints = NO_HINTS,
 ) -> Iterator[Result]:
     """The results, in the order of the items."""
     if jobs is not None and not isinstance(jobs, int):
-        yield from jobs.map(task, shared, items)
-        return
-    if preload and len(items) >= MANY_ITEMS and (_START_METHOD == "fork" or jobs == 1):
-        preload()  # so that all workers share one copy
+        return jobs.map(task, shared, items)
+    if len(items) >= MANY_ITEMS:
+        if hints.preload and _START_METHOD == "fork":
+            hints.preload()  # so that all workers share one copy
+    elif hints.seconds and len(items) > 1 and jobs != 1:
+        seconds = list(map(hints.seconds, items))
+        # No number of workers shortens the longest item.
+        ahead = min(sum(seconds), sum(seconds) - max(seconds) + WORKER_SECONDS)
+        if (workers := min(jobs or _workers_for(ahead), len(items))) > 1:
+            return _longest_first(task, shared, items, seconds, workers)
+    return _after_a_trial(task, shared, items, jobs)
+
+
+def _longest_first(
+    task: Callable[[Shared, Item], Result],
+    shared: Shared,
+    items: Sequence[Item],
+    seconds: list[float],
+    workers: int,
+) -> Iterator[Result]:
+    order = sorted(range(len(items)), key=lambda index: -seconds[index])
+    results = _in_workers(task, shared, [items[index] for index in order], workers)
+    waiting, due = {}, 0
+    for index, result in zip(order, results, strict=True):
+        waiting[index] = result
+        while due in waiting:
+            yield waiting.pop(due)
+            due += 1
+
+
+def _after_a_trial(
+    task: Callable[[Shared, Item], Result], shared: Shared, items: Sequence[Item], jobs: int | None
+) -> Iterator[Result]:
     spent = slowest = 0.0
     for done, item in enumerate(items):
         left, workers = len(items) - done, jobs or 1
         if not jobs and done > 1 and spent > TRIAL_SECONDS:
             # The slowest item has usually loaded something that the others won't need to.
-            ahead = (spent - slowest) / (done - 1) * left
-            workers = min(_cores(), int(ahead / WORKER_SECONDS))
+            workers = _workers_for((spent - slowest) / (done - 1) * left)
         if min(workers, left) > 1:
             yield from _in_workers(task, shared, items[done:], min(workers, left))
             return
@@ -79,6 +117,10 @@ def _in_workers(
     finally:
         pool.shutdown(cancel_futures=True)
         gc.unfreeze()
+
+
+def _workers_for(seconds: float) -> int:
+    return min(_cores(), int(seconds / WORKER_SECONDS))
 
 
 def _cores() -> int:

@@ -15,10 +15,18 @@ from skillzip_lint.config.settings import Settings
 from skillzip_lint.errors import UnreadableError, UsageError
 from skillzip_lint.lock.records import LOCK_FILE, Removal, parse_lock
 from skillzip_lint.rules.catalog import expand
-from skillzip_lint.sources.discovery import find_bundles, has_skill, is_test_data
+from skillzip_lint.sources.discovery import (
+    find_bundles,
+    has_skill,
+    is_test_data,
+    list_bundle,
+    markdown_bytes,
+)
 from skillzip_lint.sources.folder import FolderTree
 from skillzip_lint.sources.ignore import Ignores
 from skillzip_lint.sources.tree import Kind, Tree
+
+BYTES_A_SECOND = 5_000_000
 
 
 class Location(NamedTuple):
@@ -84,6 +92,11 @@ class Workspace:
     def bundle(self, root: str, inbound: Mapping[str, str] | None = None) -> Bundle:
         removals = self.removals.get(root, ())
         return Bundle(self.tree, root, self.settings, inbound=inbound, removals=removals)
+
+    def seconds(self, root: str) -> float:
+        """A guess at how long a bundle takes to check."""
+        contents = list_bundle(self.tree, Ignores(self.tree), root)
+        return markdown_bytes(self.tree, contents) / BYTES_A_SECOND
 
     @cached_property
     def is_here(self) -> bool:

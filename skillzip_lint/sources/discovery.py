@@ -128,13 +128,18 @@ def _refused(root: str, limit: str) -> Contents:
 
 
 def _has_too_much_markdown(tree: Tree, contents: Contents) -> bool:
-    documents = [real for path, real in contents.files.items() if paths.is_markdown(path)]
+    may = sum(map(paths.is_markdown, contents.files)) * MAX_FILE_BYTES > MAX_BUNDLE_MARKDOWN
+    return may and markdown_bytes(tree, contents) > MAX_BUNDLE_MARKDOWN
+
+
+def markdown_bytes(tree: Tree, contents: Contents) -> int:
     total = 0
-    for path in documents if len(documents) * MAX_FILE_BYTES > MAX_BUNDLE_MARKDOWN else ():
-        with suppress(UnreadableError):
-            size = tree.size(path)
-            total += size if size <= MAX_FILE_BYTES else 0  # a larger one is never read
-    return total > MAX_BUNDLE_MARKDOWN
+    for path, real in contents.files.items():
+        if paths.is_markdown(path):
+            with suppress(UnreadableError):
+                size = tree.size(real)
+                total += size if size <= MAX_FILE_BYTES else 0  # a larger one is never read
+    return total
 
 
 def walk(tree: Tree, ignores: Ignores, skip: set[str]) -> Iterator[tuple[str, Kind]]:

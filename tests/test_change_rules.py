@@ -79,6 +79,13 @@ def test_what_only_the_readme_named_is_still_the_readmes(after, route, expected)
     assert len(repo.findings("--staged", rule="lost-route")) == expected
 
 
+def test_boilerplate_that_only_neighbours_keep_was_deleted_not_moved(after):
+    before = {"s/SKILL.md": "Pick one.\n", "s/c/SKILL.md": "Count.\n"}
+    before |= {f"s/{name}/SKILL.md": f"{RULE}\nSee [a](../a/SKILL.md).\n" for name in "ab"}
+    repo = after(before, {"s/a/SKILL.md": "Pack.\n", "s/c/SKILL.md": f"Count.\n\n{RULE}"})
+    assert repo.findings("--staged", rule="entry-lost-content") == []
+
+
 def test_an_installed_path_is_no_lost_route(after):
     repo = after(
         CHAIN, {"s/SKILL.md": "[a](references/a.md), `/mnt/skills/other/references/c.md`\n"}

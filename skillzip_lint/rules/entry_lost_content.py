@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle, Past
 from skillzip_lint.bundles.contracts import Contracts
 from skillzip_lint.bundles.graph import Graph
@@ -25,7 +26,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     whoever loads the nested skill directly no longer gets the rule. Put the text back, link the
     file that holds it, or declare the entry `conditional` or `private`.
 
-    Text that was deleted, reworded, or moved to a file that the entry leads to is not reported.
+    Text that was deleted, reworded, or moved to a file that the entry leads to is not reported,
+    nor is boilerplate that only neighbouring skills still have.
     """
     if not bundle.past:
         return
@@ -58,6 +60,8 @@ def _lost(bundle: Bundle, past: Past, old: Document, new: Document) -> Iterator[
         held = {past.now_at(copy.path) for copy in _copies(past.bundle, unit)}
         # That an unrelated file happens to say the same doesn't make a deletion a move.
         heirs = [c for c in copies if c.path not in held or _is_above(bundle, c.path, new.path)]
+        if held - {new.path}:  # boilerplate, which neighbours gain and lose by themselves
+            heirs = [c for c in heirs if paths.within(new.path, bundle.owner(c.path))]
         if heirs and not _is_reworded(unit, added) and _key(unit) not in rough_key(new.data):
             end = unit.block.end
             yield heirs[0]

@@ -288,3 +288,13 @@ def test_workers_that_are_spawned_rather_than_forked(repo, mode, monkeypatch):
     spawning = multiprocessing.get_context("spawn")
     monkeypatch.setattr(multiprocessing, "get_context", lambda method: spawning)
     assert repo.found(*mode, "--jobs", "2") == ["broken-anchor skills/mail/SKILL.md:5"]
+
+
+def test_a_cost_is_not_guessed_when_git_lacks_a_file_of_the_base(repo):
+    repo.write({"skills/pdf/logo.txt": "Old.\n"}).commit()
+    blob = repo.git("rev-parse", "HEAD:skills/pdf/logo.txt").strip()
+    repo.write({"skills/pdf/logo.txt": "New.\n"}).commit()
+    (repo.top / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    run = repo.run("--base", "HEAD~1", "--format", "json")
+    assert run.code == 2
+    assert run.err == f"error: skills/pdf/logo.txt can't be measured: git has no object {blob}\n"

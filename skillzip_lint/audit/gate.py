@@ -59,7 +59,7 @@ def _content(bundle: Bundle, path: str) -> bytes:
     try:
         return bundle.tree.read(path)
     except UnreadableError as error:
-        return f"{error}: {bundle.tree.size(bundle.files[path])} bytes".encode()
+        return f"{error}: {bundle.size(path)} bytes".encode()
 
 
 def _judged_guards(bundle: Bundle) -> tuple[tuple[str, str], ...]:

@@ -9,7 +9,7 @@ from skillzip_lint.bundles import roles
 from skillzip_lint.config.settings import Settings
 from skillzip_lint.derived import Derives
 from skillzip_lint.documents.document import Document
-from skillzip_lint.errors import UnreadableError
+from skillzip_lint.errors import UnreadableError, UsageError
 from skillzip_lint.lock.records import Removal
 from skillzip_lint.sources.discovery import list_bundle
 from skillzip_lint.sources.ignore import Ignores
@@ -83,6 +83,13 @@ class Bundle(Derives):
         except UnreadableError as error:
             self.unreadable[path] = str(error)
             return None
+
+    def size(self, path: str) -> int:
+        """In bytes. Without it, a cost would be wrong."""
+        try:
+            return self.tree.size(self.files[path])
+        except UnreadableError as error:
+            raise UsageError(f"{path} can't be measured: {error}") from error
 
     def document(self, path: str) -> Document | None:
         if path not in self._documents:

@@ -74,12 +74,11 @@ class Meter:
         return {path: self._size(path) for path in self._bundle.files}
 
     def _size(self, path: str) -> tuple[int, int]:
-        tree = self._bundle.tree
         try:
-            data = tree.read(path)
+            data = self._bundle.tree.read(path)
             data.decode()
         except (UnreadableError, UnicodeDecodeError):
-            return 0, tree.size(self._bundle.files[path])
+            return 0, self._bundle.size(path)
         return (0, len(data)) if b"\0" in data else (self.count(data), 0)
 
     @cached_property

@@ -63,18 +63,18 @@ class Graph:
 
     def scan(self, document: Document) -> Iterator[Edge]:
         source, resolve = document.path, self.resolver.mentions_in(document.path)
-        written: set[int] = set()
+        taken = bytearray(len(document.data) + 1)
         link = cache(partial(self._link, source))
         for reference in document.derive(link_references):
-            written.update(range(reference.start, reference.end))
+            taken[reference.start : reference.end] = b"\1" * (reference.end - reference.start)
             yield Edge(source, reference, link(split_link(reference.text)[0]))
         for start, word in document.derive(document_words):
-            found = None if start in written else resolve(word)
+            found = None if taken[start] else resolve(word)
             if found and not is_in_link(document, start):
-                written.add(start)
+                taken[start] = 1
                 yield Edge(source, mention(document, start, word), found)
         for start, name in self._odd_name_finder.find(document.data):
-            if start not in written:
+            if not taken[start]:
                 reference, files = mention(document, start, name.decode()), self._odd_names[name]
                 yield Edge(source, reference, Resolution("name", files[0], files))
 

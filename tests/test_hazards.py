@@ -238,3 +238,11 @@ def test_a_skill_file_that_is_mirrored_alone_stays_whole(make_repo, path):
     repo = filled(make_repo, opening("Ink it."), "")
     assert not repo.write({".claude/s/SKILL.md": Link("../../s/SKILL.md")}).fix(path)
     assert repo.write({".claude/s/SKILL.md": None, ".codex/s": Link("../s")}).fix(path)
+
+
+@pytest.mark.parametrize(("name", "is_changed"), [("step-02-bind.md", False), ("bind.md", True)])
+def test_a_step_keeps_its_rules_since_work_can_be_resumed_there(make_repo, name, is_changed):
+    rule = "## Rules\n\n- Never trim a page before the glue has dried overnight.\n"
+    files = {"s/SKILL.md": f"{rule}\n## Guides\n\nRead [this]({name}).\n"}
+    repo = make_repo({**files, f"s/{name}": f"{rule}- Press the spine flat.\n"})
+    assert bool(repo.fix()) == is_changed

@@ -37,6 +37,7 @@ _LISTING_LINE = regex(r"[\s│├└─|`+*#>-]*[\w./-]*\Z")
 _CHECKSUMS = regex(r"(?i)(?:(?:sha\d+|md5|b2)sums?|checksums?)(?:\.(?:txt|json|sha\d+))?")
 _OPENING_FENCE = regex(rb"\n {0,3}(`{3,}+|~{3,}+)[ \t]*[A-Za-z]")
 _HEAD_BYTES = 1500
+_STEP_FILE = regex(r"(?i)(?:step|phase|stage)[-_]?\d")
 
 
 class Locks:
@@ -135,7 +136,9 @@ class Locks:
         linked = {real for path, real in self._bundle.files.items() if path != real}
         documents = self._bundle.derive(Graph).documents
         alone = (each.path for each in documents if uses.says_it_stands_alone(each))
-        return {*self.handed_on, *self._scripts, *linked, *alone}
+        # A workflow can be resumed at any step, so its steps repeat their rules on purpose.
+        steps = (each.path for each in documents if _STEP_FILE.match(paths.name(each.path)))
+        return {*self.handed_on, *self._scripts, *linked, *alone, *steps}
 
 
 def _is_generated(document: Document) -> bool:

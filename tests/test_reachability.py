@@ -51,6 +51,7 @@ def test_a_stranded_file(make_repo, text, path):
         ("Apply the rule `no-blank-pages`.", "rules/no-blank-pages.md"),
         ("Pick a domain: `billing` or `tax`.", "domains/billing/steps.md"),
         ("```python\nfrom fill import run\n```", "scripts/fill.py"),
+        ("Index: api:{intro.md,overview.md}|faq:{a.md}", "api/overview.md"),
         ("modules:\n\n- metrics", "modules/metrics.md"),
         ("Read the form guide.md now.", "form guide.md"),
         ("请阅读表单.md后再填写。", "references/表单.md"),
@@ -67,6 +68,7 @@ def test_any_sign_of_a_route_counts(make_repo, text, path):
     """README.md README.zh-CN.md LICENSE.txt CHANGELOG.md evals/cases.md tests/test_fill.py
     scripts/fill_test.py scripts/requirements.txt agents/openai.yaml skill.oms.sig config.json
     commands/fill.md docs/history.md SKILL_ja.md references/evolution-log.md
+    install_hook.sh PHASE_2_RESULTS.md stress-tests/first.md assets/order.broken.yaml
     ROADMAP.md scripts/smoke.sh assets/expected_output.json validators/schema.json""".split(),
 )
 def test_what_is_not_for_the_agent(make_repo, path):
@@ -121,6 +123,29 @@ def test_a_sibling_skill_that_names_its_own_copy_is_no_route(make_repo, naming, 
     files |= {f"pdf/{name}/references/page-sizes.md": f"{name}\n" for name in ("ocr", "sign")}
     files[f"pdf/{naming}SKILL.md"] = "Apply page-sizes first.\n"
     assert stranded(make_repo(files)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "files"),
+    [
+        (
+            "Start with [[load:step-one]].",
+            {"pdf/step-one.md": "Then [[load:step-two]].\n", "pdf/step-two.md": "Stop.\n"},
+        ),
+        ("Follow main.prompt.", {"pdf/main.prompt": "Read end.md.\n", "pdf/end.md": "Stop.\n"}),
+        (
+            "Run `../tools/add.sh pdf`.",
+            {"tools/add.sh": 'cat "$DIR/references/rule.md"\n', "pdf/references/rule.md": "R.\n"},
+        ),
+        (
+            "Text.",
+            {"pdf/evals/evals.json": '{"app": "tiny-shop"}', "pdf/templates/tiny-shop/a.tsx": ""},
+        ),
+        ("Text.", {"pdf/checks.md": "# Validation report for pdf\n"}),
+    ],
+)
+def test_files_with_a_roundabout_use(make_repo, text, files):
+    assert stranded(make_repo({"pdf/SKILL.md": f"{text}\n", **files})) == []
 
 
 def test_a_file_that_many_skills_have_at_their_top_is_a_convention(make_repo):

@@ -11,7 +11,8 @@ SCRIPT_SUFFIXES = frozenset(
     ".java .kt .swift .c .h .cc .cpp .cs .r .jl .lua .ipynb .mk".split()
 )
 DATA_SUFFIXES = frozenset(
-    ".json .yaml .yml .toml .ini .cfg .txt .html .htm .css .xml .xsd .tex .sql .tf .j2 .mdx".split()
+    ".json .yaml .yml .toml .ini .cfg .txt .html .htm .css .xml .xsd .tex .sql .tf .j2 .mdx "
+    ".prompt .mdc .rst .tmpl .template .jinja .hbs".split()
 )
 
 _HOUSEKEEPING_FOLDER = regex(
@@ -37,7 +38,9 @@ _TASK_FILES = frozenset(
     "makefile justfile taskfile.yml mise.toml package.json hooks.json settings.json".split()
 )
 _FOR_AUTHORS = regex(
-    r"^(?:docs?|research|notes|plans?|specs?|design|archive|samples)/|^[A-Z][A-Z_-]+(?:\.[\w-]+)?\.md$|"
+    r"^(?:docs?|research|notes|plans?|specs?|design|archive|samples)/|"
+    r"^(?:\d+[-_])?[A-Z][A-Z\d_-]+(?:\.[\w-]+)?\.md$|^(?:un)?install[\w-]*\.\w+$|"
+    r"(?:^|/)[\w-]+[-_]tests/|\.(?:broken|invalid|validation)\.\w+$|/(?:fixtures?[._-]|metadata\.json)|"
     r"(?:^|/)(?:_[^/]+\.md|manifest\.json|(?:sources?|source-index|provenance)\.md)$|"
     r"^SKILL[-_][\w-]{2,5}\.md$|(?:evolution|change|revision)[-_]?log\.md$|"
     r"\.(?:config\.\w+|example(?:\.\w+)?)$|"

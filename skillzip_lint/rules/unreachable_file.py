@@ -7,22 +7,20 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.contracts import Contracts
 from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.bundles.resolver import USUAL_FOLDERS
+from skillzip_lint.documents.scopes import title_of
 from skillzip_lint.findings import Finding, Place
 from skillzip_lint.patterns import regex
+from skillzip_lint.rules.loose_routes import reached_loosely
 from skillzip_lint.rules.rule import rule
 
 MAX_LISTED = 3
 _READING_FOLDERS = ("references/", "reference/")
 _PLUGIN_FOLDERS = ("commands/", "command/", "agents/", "hooks/")
 """A host that installs the skill as a plugin loads these itself."""
-_WORD_MASK = bytes(b if (chr(b).isalnum() and b < 128) or b in b"-_" else 32 for b in range(256))
-FEW_STEMS = 20
-"""So many are searched for faster than a text is split into words."""
-_FOLDER_WORD = regex("folder|director|目录|文件夹|フォルダ|ディレクトリ".encode())
-_QUOTED_WORD = regex(rb"`([\w-]+)`")
-_LINK_LABEL = regex(rb"[/\[`]([\w-]+)\.\w+`?\]\(")
-_ITEM = regex(rb"\n {0,8}- (\w+)(?=\r?\n)")
-_IMPORTED = regex(rb"\nfrom (?:\w+\.)*(\w+) import |\nimport (\w+)")
+_FOLDER_NAME = regex(rb'"(\w+-[\w-]+)"')
+_REPORT = regex(
+    r"(?i)\b(?:generation|validation|verification|audit|review|test) (?:report|results)\b"
+)
 MIN_NEIGHBOURS = 3
 
 
@@ -71,7 +69,7 @@ def _stranded(bundle: Bundle, reachable: set[str]) -> list[str]:
     if not stranded or not graph.complete or bundle.entry in bundle.unreadable:
         return []
     required = {path for files in bundle.derive(Contracts).required.values() for path in files}
-    loose = graph.reach(_named_loosely(bundle, stranded, reachable))
+    loose = reached_loosely(bundle, stranded, reachable)
     accounted_for = {*required, *bundle.unreadable, *loose}
     return [path for path in stranded if path not in accounted_for]
 
@@ -108,11 +106,23 @@ def without_other_uses(bundle: Bundle, stranded: list[str]) -> list[str]:
         return stranded
     graph = bundle.derive(Graph)
     # What a README or a test uses is for people or for the tests.
-    used = graph.reach(set(bundle.files).difference(bundle.for_agent))
+    housekeeping = set(bundle.files).difference(bundle.for_agent)
+    used = graph.reach(housekeeping) | _scaffolds_of_evals(bundle, housekeeping, doubtful)
     # A library is shipped whole, however little of it is used.
     libraries = {_library_of(bundle, path) for path in graph.reachable} - {""}
     excused = {path for path in doubtful if path in used or _library_of(bundle, path) in libraries}
     return [path for path in stranded if path not in excused]
+
+
+def _scaffolds_of_evals(bundle: Bundle, housekeeping: set[str], stranded: set[str]) -> set[str]:
+    """The files of a folder whose name stands in quotes in the evals."""
+    evals = (path for path in sorted(housekeeping) if paths.stem(path) == "evals")
+    names = {name for path in evals for name in _FOLDER_NAME.findall(bundle.read(path) or b"")}
+    return {
+        p
+        for p in stranded
+        if not names.isdisjoint(bundle.in_skill(p).encode(errors="replace").split(b"/")[:-1])
+    }
 
 
 def _library_of(bundle: Bundle, path: str) -> str:
@@ -131,7 +141,17 @@ def _is_for_reading(bundle: Bundle, path: str) -> bool:
     is_whole_repository = not bundle.root and ".git" in bundle.tree.listing("")
     if is_whole_repository or ("/" not in local and _is_convention(bundle, path)):
         return False
-    return paths.is_markdown(path) or (roles.is_script(path) and "/" not in local)
+    if paths.is_markdown(path):
+        return not _is_a_report(bundle, path)
+    return roles.is_script(path) and "/" not in local
+
+
+def _is_a_report(bundle: Bundle, path: str) -> bool:
+    """On the skill itself, as whoever made or checked it left it."""
+    document = bundle.document(path)
+    title = title_of(document) if document else None
+    text = document.source(title) if document and title else ""
+    return bool(_REPORT.search(text)) and not roles.is_handed_on(bundle.in_skill(path))
 
 
 def _is_convention(bundle: Bundle, path: str) -> bool:
@@ -141,40 +161,6 @@ def _is_convention(bundle: Bundle, path: str) -> bool:
         name for name in listing(beside) if paths.name(path) in listing(paths.child(beside, name))
     )
     return len(list(islice(having, MIN_NEIGHBOURS + 1))) > MIN_NEIGHBOURS
-
-
-def _named_loosely(bundle: Bundle, stranded: list[str], reachable: set[str]) -> Iterator[str]:
-    """Nested skills often have files of the same names, so a sibling's text doesn't count."""
-    texts: dict[str, list[bytes]] = {}
-    for document in bundle.derive(Graph).documents:
-        if document.path in reachable:
-            texts.setdefault(bundle.owner(document.path), []).append(document.data)
-    by_skill: dict[str, list[str]] = {}
-    for path in stranded:
-        by_skill.setdefault(bundle.owner(path), []).append(path)
-    for skill, files in by_skill.items():
-        kin = (each for each in texts if paths.within(skill, each) or paths.within(each, skill))
-        yield from _named_in(
-            bundle, files, b"\n".join(text for each in kin for text in texts[each])
-        )
-
-
-def _named_in(bundle: Bundle, stranded: list[str], text: bytes) -> list[str]:
-    """Files that are named without their extension, or lie in "the examples folder"."""
-    stems = {paths.stem(path).encode(errors="replace") for path in stranded}
-    quoted, words = set(_QUOTED_WORD.findall(text)), set[bytes]()
-    if len(stems) > FEW_STEMS or any(stem in text for stem in stems):
-        words = {word for word in set(text.translate(_WORD_MASK).split()) if not word.isalnum()}
-        words.update(quoted, _ITEM.findall(text), _LINK_LABEL.findall(text))
-        words.update(*_IMPORTED.findall(text))
-    before = (text[max(at.start() - 60, 0) : at.start()] for at in _FOLDER_WORD.finditer(text))
-    folders = {word for each in before for word in each.translate(_WORD_MASK).split()[-1:]} | quoted
-    return [
-        path
-        for path in stranded
-        if paths.stem(path).encode(errors="replace") in words
-        or not folders.isdisjoint(bundle.in_skill(path).encode(errors="replace").split(b"/")[:-1])
-    ]
 
 
 def _by_folder(bundle: Bundle, stranded: list[str]) -> dict[str, list[str]]:

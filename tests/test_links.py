@@ -257,3 +257,27 @@ def test_a_templates_contents_are_checked_if_some_of_them_work(with_line, links,
 def test_the_id_of_a_symbol_is_a_generators(with_line, fragment, severity):
     [finding] = with_line(f"[a](references/forms.md#{fragment})").findings()
     assert (finding["rule"], finding["severity"]) == ("broken-anchor", severity)
+
+
+@pytest.mark.parametrize(
+    ("line", "path", "expected"),
+    [
+        ("The tool is at SCRIPTS/fill.py.", ENTRY, []),
+        ("The tool is at Scripts/fill.py.", ENTRY, ["path-case"]),
+        ("Keep the `summary.md` short.", FORMS, []),
+        ("See `summary.md`.", FORMS, ["path-case"]),
+    ],
+)
+def test_letter_case_in_what_may_be_another_file(with_line, line, path, expected):
+    more = {"skills/pdf/scripts/fill.py": "", "skills/pdf/Summary.md": "Summary.\n"}
+    found = with_line(line, path, more).findings(rule="path-case")
+    assert [finding["rule"] for finding in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "severity"), [("https://example.invalid/a", "info"), ("us", "warning")]
+)
+def test_the_anchors_of_a_fetched_page_are_its_sites(with_line, source, severity):
+    page = f"---\nsource: {source}\n---\n# Fees\n\n[a](#fees) [b](#refunds)\n"
+    repo = with_line("See fees.md.", more={"skills/pdf/fees.md": page})
+    assert [finding["severity"] for finding in repo.findings()] == [severity]

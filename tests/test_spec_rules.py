@@ -1,6 +1,6 @@
 import pytest
 
-from helpers import filler, skill
+from helpers import Link, filler, skill
 
 
 def verdicts(repo, rule=None):
@@ -107,6 +107,8 @@ def test_descriptions(make_repo, description, expected):
         ("か\u3099いど", "がいど", []),
         (".", "any-name", []),
         ("pdf/skill", "pdf", []),
+        ("pdf/skills", "pdf", []),
+        ("samples/invalid", "Not A Name", []),
         ("_template", "your-skill", []),
         ("skill-skeleton", "[fill in]", []),
         ("letter-template", "letters", ["warning"]),
@@ -200,3 +202,29 @@ def test_a_bundle_among_tests_may_be_wrong_on_purpose(make_repo, folder, args, i
 def test_a_body_just_over_the_advised_limit_is_information(make_repo, words, severity):
     repo = make_repo({"pdf/SKILL.md": "word " * words})
     assert verdicts(repo) == [("over-budget", severity)]
+
+
+@pytest.mark.parametrize(
+    ("files", "count"),
+    [
+        ({"pdf/ja/SKILL.md": skill("pdf")}, 0),
+        ({"pdf/scan/SKILL.md": "Text.\n", "pdf/ocr": Link("scan")}, 0),
+        ({"pdf/ja/SKILL.md": skill("forms")}, 1),
+    ],
+)
+def test_the_names_of_variants_and_aliases(make_repo, files, count):
+    assert len(make_repo({"pdf/SKILL.md": "Text.\n", **files}).findings(rule="skill-name")) == count
+
+
+@pytest.mark.parametrize(
+    ("folder", "last", "severities"),
+    [
+        ("gems", b"Text.\n", ["warning"] * 4),
+        ("skills", b"Text.\n", ["error"] * 4),
+        ("gems", "Text.\n", ["error"] * 3),
+    ],
+)
+def test_files_that_all_lack_front_matter_may_be_for_no_host(make_repo, folder, last, severities):
+    files = {f"{folder}/{name}/SKILL.md": b"Text.\n" for name in "abc"}
+    repo = make_repo({**files, f"{folder}/d/SKILL.md": last})
+    assert [severity for _, severity in verdicts(repo)] == severities

@@ -18,6 +18,7 @@ MAX_RENAMED = 50
 _ALWAYS_VALID = regex(r"top|readme|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?|:~:.*|.*[{<$].*")
 _PLACEHOLDER = regex(r"(?:anchor|link|section|heading)(?:-name)?|\.\.\.")
 _SYMBOL = regex(r"[a-z_]\w*(?:\.[a-z_]\w*)+(?:--.*)?")
+_ORIGIN_KEYS = ("source", "source_url", "url", "canonical_url")
 _HEADING_LINE = regex(rb"\n#{1,6} ([^\n]+)")
 _PUNCTUATION = regex(r"[\W_]+")
 
@@ -33,8 +34,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     A fragment that differs from a heading's only in hyphens or punctuation is information: the
     link is dead on GitHub, but an agent finds the section. So is one whose heading is in a code
     block, and one in a reference none of whose links to itself work, as in a page that was saved
-    from a site without its ids, and the id that a documentation generator gives a symbol, such as
-    `#shapes.Circle.area`.
+    from a site without its ids. So are the links of a reference whose front matter gives the URL
+    that it was fetched from, and the id that a generator gives a symbol: `#shapes.Circle.area`.
 
     A template may link to sections that are yet to be written. Its link to itself is reported only
     if all the others work, or if some do and a heading has the fragment's words and more.
@@ -70,7 +71,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         else:
             hint = did_you_mean(bundle, fragment, target.derive(anchors), 70, prefix="#")
             is_copy = target is document and not hint and _has_lost_its_ids(document)
-            is_generated = is_copy or _SYMBOL.fullmatch(fragment)
+            is_generated = is_copy or _SYMBOL.fullmatch(fragment) or _is_fetched(document)
             yield Finding(first, message, hint, related, severity="info" if is_generated else None)
 
 
@@ -82,6 +83,13 @@ def _is_to_be_written(bundle: Bundle, document: Document, fragment: str) -> bool
     dead = own.difference(known)
     is_renamed = len(dead) <= MAX_RENAMED and any(f"-{fragment}-" in f"-{a}-" for a in known)
     return dead == own or not (len(dead) == 1 or is_renamed)
+
+
+def _is_fetched(document: Document) -> bool:
+    matter = document.front_matter
+    if not matter or paths.name(document.path) == paths.SKILL_FILE:
+        return False
+    return any(matter.text(key).startswith(("https://", "http://")) for key in _ORIGIN_KEYS)
 
 
 def _has_lost_its_ids(document: Document) -> bool:

@@ -1,7 +1,8 @@
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
+from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.contracts import Contracts
 from skillzip_lint.bundles.graph import Graph
@@ -12,6 +13,9 @@ from skillzip_lint.findings import Edit, Finding, Splice, Stage, place_in
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import skill_documents, start_of
+from skillzip_lint.sources.discovery import has_skill
+
+NEIGHBOURS = 4
 
 _KEY = regex(rb"(?m)^[\w-]+:(?=\s)")
 _PLAIN_VALUE = regex(rb"""(?s)[\w-]+:[ \t]+([^\s"'|>&*!{#].*?)\s*""")
@@ -39,6 +43,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     A SKILL.md with no front matter at all is only information if it is used as a page: a nested
     one that its bundle sends the agent to, or an index of skills at the top of a repository.
+    It is a warning if the file lies outside any `skills` folder, among several that have none.
     """
     for document in skill_documents(bundle):
         matter = document.front_matter
@@ -67,8 +72,23 @@ def _missing(bundle: Bundle, document: Document) -> Finding:
     if _LATE_START.match(document.data, document.body_start):
         return Finding(start_of(document), "the front matter must start on the first line")
     hint = "start the file with `name` and `description` between two `---` lines"
-    severity: Severity = "info" if _is_a_page(bundle, document.path) else "error"
+    severity: Severity = "error"
+    if _is_a_page(bundle, document.path):
+        severity = "info"
+    elif document.path == bundle.entry and _none_beside_it_has_any(bundle):
+        severity = "warning"
     return Finding(start_of(document), "there is no front matter", hint, severity=severity)
+
+
+def _none_beside_it_has_any(bundle: Bundle) -> bool:
+    """Then they may be for something other than a host, unless their folder says otherwise."""
+    folder, tree = paths.parent(bundle.root), bundle.tree
+    if not folder or "skills" in folder.split("/"):
+        return False
+    beside = (paths.child(folder, name) for name in sorted(tree.listing(folder)))
+    skills = list(islice((each for each in beside if has_skill(tree, each)), NEIGHBOURS))
+    documents = (bundle.target(paths.child(each, paths.SKILL_FILE)) for each in skills)
+    return len(skills) == NEIGHBOURS and not any(d and d.front_matter for d in documents)
 
 
 def _is_a_page(bundle: Bundle, path: str) -> bool:

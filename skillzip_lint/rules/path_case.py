@@ -30,6 +30,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     `--fix` respells the path. Outside links, a name without a folder is left alone if it may be
     another file: one that the skill writes, or one of the user's project, such as `DESIGN.md`.
+    A first folder in capitals, as in `SCRIPTS/fill.py`, is taken for a placeholder.
     """
     for document, edge in edges_that(bundle, "case"):
         written = split_link(edge.reference.text)[0] if edge.is_link else edge.reference.text
@@ -53,9 +54,11 @@ def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:
     if _AMBIGUOUS.fullmatch(split_variable(text)[1].removeprefix("./")):
         return False  # `$skill_dir` may be a loop's variable
     if "/" in text.removeprefix("./"):
-        return not cues.is_sample
+        return not (cues.is_sample or _opens_with_a_placeholder(text, path))
     if cues.is_shown_not_meant:
         return False
+    if text.islower() and not (paths.name(document.path) == paths.SKILL_FILE or cues.is_to_read):
+        return False  # plain names are what references call inputs and outputs
     if edge.reference.form == "fence" and paths.suffix(text) not in roles.SCRIPT_SUFFIXES:
         return cues.is_to_read  # else it may be a line in a listing of outputs
     if edge.reference.form == "prose" and text == paths.name(path).capitalize():
@@ -64,6 +67,12 @@ def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:
     if paths.stem(text).isupper() and not cues.is_to_read:
         return False
     return (document.path, text) not in bundle.derive(_other_files)
+
+
+def _opens_with_a_placeholder(text: str, real: str) -> bool:
+    """`SCRIPTS/fill.py` stands for wherever the scripts are."""
+    first = text.partition("/")[0]
+    return first.isalpha() and first.isupper() and first not in real.split("/")
 
 
 def _other_files(bundle: Bundle) -> set[tuple[str, str]]:

@@ -10,8 +10,10 @@ from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import key_place, valid_front_matter
 
 MAX_LENGTH = 64
-_SKELETON = regex(r"(?i)[_.]?(?:skill[-_]?)?(?:template|skeleton)|template[-_]skill|skill[-_]name")
-_NAMELESS_FOLDERS = ("", "skill")
+_SKELETON = regex(
+    r"(?i)[_.]?(?:skill[-_]?)?(?:template|skeleton)|template[-_]skill|skill[-_]name|invalid"
+)
+_NAMELESS_FOLDERS = ("", "skill", "skills")
 
 
 @rule("skill-name", "spec", "error")
@@ -23,10 +25,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     A warning is given for a name that differs from the skill's folder, since some hosts go by
     one and some by the other. A skill at the top of a repository, or in a folder that is just
-    called `skill`, is exempt: its folder is named by whoever installs it.
+    called `skill` or `skills`, is exempt: its folder is named by whoever installs it. So are a
+    symlinked alias, and a variant with the name of the skill around it, as in `pdf/ja/SKILL.md`.
 
     The name of a skeleton for new skills, in a folder such as `_template` or `skill-skeleton`, is
-    yet to be filled in, and is not checked.
+    not checked, nor is that of a sample in a folder called `invalid`.
     """
     for document, matter in valid_front_matter(bundle):
         field, folder = matter.fields.get("name"), paths.name(paths.parent(document.path))
@@ -40,9 +43,16 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             yield Finding(place, "the front matter has no `name`", _hint(folder))
         elif fault := _fault(name):
             yield Finding(place, f"the name `{name[:80]}` {fault}", _hint(folder) or _hint(name))
-        elif folder not in _NAMELESS_FOLDERS and name != unicodedata.normalize("NFKC", folder):
+        elif folder not in _NAMELESS_FOLDERS and name not in _folder_names(bundle, document.path):
             message = f"the name `{name}` differs from its folder, `{folder}`"
             yield Finding(place, message, "rename one of them", severity="warning")
+
+
+def _folder_names(bundle: Bundle, path: str) -> set[str]:
+    """Its own folder, the one that a symlink leads to, and for a variant the skill around it."""
+    own = paths.parent(path)
+    folders = (own, paths.parent(bundle.files[path]), bundle.owner(own))
+    return {unicodedata.normalize("NFKC", paths.name(folder)) for folder in folders}
 
 
 def _fault(name: str) -> str:

@@ -1,7 +1,7 @@
 """From a path as it is written to the files that it means."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cache, cached_property, lru_cache, partial
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
@@ -112,7 +112,7 @@ class Resolver:
             templated
             or name in self._known_names
             or name.endswith(".md")
-            or (slash and (first in self._known_starts or "skills/" in word or "/scripts/" in word))
+            or (slash and (self._may_start(first) or "skills/" in word or "/scripts/" in word))
             or (
                 not slash and name.endswith(_SHIPPED_SUFFIXES) and source.endswith(paths.SKILL_FILE)
             )
@@ -130,11 +130,15 @@ class Resolver:
         return {*self._bundle.by_name, *(paths.fold(paths.name(f)) for f in self._bundle.folders)}
 
     @cached_property
-    def _known_starts(self) -> set[str]:
-        """First parts that can begin a path into this bundle or a neighbour of it."""
+    def _known_starts(self) -> tuple[Container[str], ...]:
+        """First parts that can begin a path into this bundle or one of thousands beside it."""
         usual = {".", "..", *(folder.rstrip("/") for folder in USUAL_FOLDERS)}
         beside = self._tree.listing(paths.parent(self._bundle.root))
-        return {*usual, *beside, *self._tree.listing(""), *map(paths.name, self._bundle.folders)}
+        return {*usual, *map(paths.name, self._bundle.folders)}, beside, self._tree.listing("")
+
+    def _may_start(self, first: str) -> bool:
+        own, beside, top = self._known_starts
+        return first in own or first in beside or first in top
 
     def _bases(self, source: str, text: str) -> tuple[list[tuple[How, str]], str, bool]:
         variable, rest = split_variable(text)

@@ -1,9 +1,25 @@
 """Analyses that are computed once, and only for the objects that need them."""
 
 from collections.abc import Callable
-from typing import Any, Self, TypeVar
+from functools import lru_cache, wraps
+from typing import Any, Self, TypeVar, cast
 
 T = TypeVar("T")
+OfContent = TypeVar("OfContent", bound=Callable[..., Any])
+
+RECENT_FILES = 64
+MAX_SHARED_LENGTH = 2**18
+
+
+def shared_by_copies(analysis: OfContent) -> OfContent:
+    """For a function of a file's content. Many repositories copy each skill for each host."""
+    remembered = lru_cache(maxsize=RECENT_FILES)(analysis)
+
+    @wraps(analysis)
+    def choose(content: str | bytes, *more: Any) -> Any:
+        return (remembered if len(content) <= MAX_SHARED_LENGTH else analysis)(content, *more)
+
+    return cast(OfContent, choose)
 
 
 class Derives:

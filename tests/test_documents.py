@@ -5,6 +5,7 @@ import pytest
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.units import units
 from skillzip_lint.documents.wording import rough_key, wording
+from skillzip_lint.errors import UnreadableError
 
 SAMPLE = """\
 ---
@@ -160,3 +161,17 @@ def test_the_same_wording(one, other):
 )
 def test_another_wording(one, other):
     assert wording(one) != wording(other)
+
+
+def test_copies_of_a_file_have_blocks_of_their_own():
+    first, second = (Document(path, b"# A\n\n- One\n  - Two\n") for path in ("a.md", "b.md"))
+    first.release()
+    assert set(first.blocks).isdisjoint(second.blocks)
+    kinds = [block.kind for block in second.blocks[-1].ancestors()]
+    assert kinds == ["list", "item", "list", "body"]
+
+
+def test_blocks_may_be_nested_just_as_deep_as_the_limit():
+    assert len(Document("a.md", b">" * 100 + b" deep\n").blocks) == 101
+    with pytest.raises(UnreadableError, match="nested more than 100"):
+        Document("a.md", b">" * 101 + b" deep\n")

@@ -60,7 +60,8 @@ def test_work_grows_linearly(make_repo, shape):
         return pstats.Stats(profile).total_calls
 
     calls(3)  # imports and compiles
-    assert calls(120) < 5 * calls(30)
+    small = calls(30)  # first, or much of its text would be remembered from the larger run
+    assert calls(120) < 4.5 * small
 
 
 def test_a_file_at_the_end_of_a_very_long_chain_keeps_its_copy(make_repo):

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import pyromark
 
+from skillzip_lint.derived import shared_by_copies
 from skillzip_lint.errors import UnreadableError
 
 BlockKind = Literal[
@@ -100,11 +101,27 @@ class Parsed(NamedTuple):
     inline_html: list[tuple[int, int]]
 
 
+class _Scan(NamedTuple):
+    rows: list[tuple[BlockKind, int, int, int, Any]]
+    """For each block its kind, span, the number of its parent (0 for the body) and detail."""
+    links: list[Link]
+    code_spans: list[tuple[int, int]]
+    inline_html: list[tuple[int, int]]
+
+
 def parse_blocks(text: str, offset: int, end: int) -> Parsed:
-    """Parse `text`, which stands at bytes `offset` to `end` of its file."""
-    current = Block("body", offset, end, None)
-    parsed = Parsed(current, [], [], [], [])
-    add_block, add_code = parsed.blocks.append, parsed.code_spans.append
+    """Parse `text`, which stands at bytes `offset` to `end` of its file. The blocks are new."""
+    rows, links, code_spans, inline_html = _scan(text, offset)
+    blocks = [Block("body", offset, end, None)]
+    for kind, start, stop, parent, detail in rows:
+        blocks.append(Block(kind, start, stop, blocks[parent], detail))
+    return Parsed(blocks[0], blocks[1:], links, code_spans, inline_html)
+
+
+@shared_by_copies
+def _scan(text: str, offset: int) -> _Scan:
+    rows, links, code_spans, inline_html = scan = _Scan([], [], [], [])
+    opened = [0]
     # This loop sees every event of every file, so the commonest cases come first.
     events: Iterator[tuple[Any, Any]] = PARSER.events_with_range(text, merge_text=True)
     for event, span in islice(events, MAX_EVENTS):
@@ -113,7 +130,7 @@ def parse_blocks(text: str, offset: int, end: int) -> Parsed:
         if "End" in event:
             tag = event["End"]
             if tag.__class__ is dict or tag in _PLAIN_ENDS:
-                current = current.parent or current
+                opened.pop()
         elif "Start" in event:
             tag = event["Start"]
             detail: Any = None
@@ -123,19 +140,24 @@ def parse_blocks(text: str, offset: int, end: int) -> Parsed:
                 ((tag, detail),) = tag.items()
                 kind = _DETAILED_TAGS.get(tag)
             if kind:
+                if len(opened) > MAX_DEPTH + 1:
+                    raise UnreadableError(
+                        f"its blocks are nested more than {MAX_DEPTH} levels deep"
+                    )
                 detail = int(detail["level"][1]) if kind == "heading" else detail
-                current = Block(kind, span["start"] + offset, span["end"] + offset, current, detail)
-                add_block(current)
+                rows.append(
+                    (kind, span["start"] + offset, span["end"] + offset, opened[-1], detail)
+                )
+                opened.append(len(rows))
             elif detail and detail["link_type"] != "Email":
                 start, stop = span["start"] + offset, span["end"] + offset
-                link = Link(start, stop, detail["dest_url"], detail["id"], tag == "Image")
-                parsed.links.append(link)
+                links.append(Link(start, stop, detail["dest_url"], detail["id"], tag == "Image"))
         elif "Code" in event:
-            add_code((span["start"] + offset, span["end"] + offset))
+            code_spans.append((span["start"] + offset, span["end"] + offset))
         elif "InlineHtml" in event:
-            parsed.inline_html.append((span["start"] + offset, span["end"] + offset))
+            inline_html.append((span["start"] + offset, span["end"] + offset))
         elif event == "Rule":
-            add_block(Block("rule", span["start"] + offset, span["end"] + offset, current))
+            rows.append(("rule", span["start"] + offset, span["end"] + offset, opened[-1], None))
     if next(events, None):
         raise UnreadableError(f"it is over the limit of {MAX_EVENTS:,} pieces of Markdown")
-    return parsed
+    return scan

@@ -7,7 +7,7 @@ from itertools import accumulate
 from operator import attrgetter
 
 from skillzip_lint.derived import Derives
-from skillzip_lint.documents.blocks import MAX_DEPTH, Block, parse_blocks
+from skillzip_lint.documents.blocks import Block, parse_blocks
 from skillzip_lint.documents.front_matter import BOM, FrontMatter, locate, parse_front_matter
 from skillzip_lint.errors import UnreadableError
 from skillzip_lint.patterns import regex
@@ -29,8 +29,6 @@ class Document(Derives):
         parsed = parse_blocks(_body_text(data, self.body_start), self.body_start, len(data))
         self.body, self.blocks, self.links = parsed.body, parsed.blocks, parsed.links
         self.code_spans, self.inline_html = parsed.code_spans, parsed.inline_html
-        if _depth(self.blocks) > MAX_DEPTH:
-            raise UnreadableError(f"its blocks are nested more than {MAX_DEPTH} levels deep")
 
     def release(self) -> None:
         super().release()
@@ -140,14 +138,3 @@ def _body_text(data: bytes, body_start: int) -> str:
     if b"\n" not in data and _LONE_CR.search(data):
         raise UnreadableError("its lines end in a lone carriage return; save it with LF or CRLF")
     return text
-
-
-def _depth(blocks: list[Block]) -> int:
-    """An upper bound on nesting that is cheap for ordinary files and exact for deep ones."""
-    nested = [block for block in blocks if block.children]
-    if len(nested) < MAX_DEPTH:
-        return len(nested)
-    depths: dict[Block | None, int] = {}
-    for block in nested:
-        depths[block] = depths.get(block.parent, 0) + 1
-    return max(depths.values())

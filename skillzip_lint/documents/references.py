@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from skillzip_lint.derived import shared_by_copies
 from skillzip_lint.documents.blocks import PARSER, Link
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.wording import may_hold_cjk
@@ -101,6 +102,7 @@ def document_words(document: Document) -> list[tuple[int, str]]:
     return path_words(document.data)
 
 
+@shared_by_copies
 def path_words(data: bytes) -> list[tuple[int, str]]:
     """Each word that has a slash or an extension and is no URL, with its offset."""
     masked, words = data.translate(_MASK), []

@@ -75,9 +75,10 @@ def check_workspace(
             results[root] = BundleResult(root, name, unpack(findings))
             routes.extend(map(tuple, outbound))
 
-    look_at(workspace.roots, {}, "Checking")
+    # Copies of one skill come one after another, and so share some of the work.
+    look_at(sorted(workspace.roots, key=paths.name), {}, "Checking")
     changing = {root for root, result in results.items() if _may_change(workspace, result)}
-    wanted = [root for root in results if root in changing or needs_inbound(results[root])]
+    wanted = [root for root in workspace.roots if root in changing or needs_inbound(results[root])]
     for found in cache.map(_routes_from_the_rest, [wanted] if wanted else [], pace.jobs):
         routes.extend(map(tuple, found))
     inbound = _by_bundle(routes, wanted)
@@ -89,7 +90,7 @@ def check_workspace(
         shared = workspace, mend, inbound
         fixed = map_items(_mend, shared, again, pace.jobs, Hints(workspace.seconds))
         results |= {result.path: result for result in pace.progress(fixed, len(again), "Fixing")}
-    return list(results.values())
+    return [results[root] for root in workspace.roots]
 
 
 def _may_change(workspace: Workspace, result: BundleResult) -> bool:

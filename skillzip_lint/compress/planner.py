@@ -158,7 +158,7 @@ def _up_to_date(bundle: Bundle) -> tuple[Removal, ...]:
     for each in sorted(bundle.derive(reliances), key=lambda each: each.removal):
         removal = each.renewed or each.removal
         if each.state == "covered" and each.witness and removal.kind != "environment":
-            removal = replace(removal, witness=recorder.spot(each.witness))
+            removal = removal._replace(witness=recorder.spot(each.witness))
         if each.state != "settled" or not each.document:
             place = removal.place
             records.setdefault((place.path, place.headings, place.scope, removal.text), removal)

@@ -3,7 +3,7 @@
 import os
 import posixpath
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -71,7 +71,7 @@ class Workspace:
             homes = [r for r in self.roots if r not in found and self._fits(r, found[old])]
             homes = [root for root in homes if paths.name(root) == paths.name(old)] or homes
             if len(homes) == 1:
-                found[homes[0]] = [replace(each, bundle=homes[0]) for each in found.pop(old)]
+                found[homes[0]] = [each._replace(bundle=homes[0]) for each in found.pop(old)]
         return {root: tuple(removals) for root, removals in found.items()}
 
     def _fits(self, root: str, removals: list[Removal]) -> bool:

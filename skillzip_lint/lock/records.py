@@ -1,8 +1,7 @@
 """The lock file's format."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 from skillzip_lint.stored import Format
 
@@ -11,8 +10,7 @@ VERDICTS_FILE = "skillzip-verdicts.lock"
 _FORMAT = Format("lock", version=1, key="removals")
 
 
-@dataclass(frozen=True, order=True)
-class Spot:
+class Spot(NamedTuple):
     """A place in a file, told by what stands around it, so that it survives edits."""
 
     path: str
@@ -25,8 +23,7 @@ class Spot:
     """Fingerprints of the blocks on either side."""
 
 
-@dataclass(frozen=True, order=True)
-class Removal:
+class Removal(NamedTuple):
     bundle: str
     place: Spot
     text: str
@@ -80,19 +77,19 @@ class LockPart:
 
 def _records(removals: Iterable[Removal]) -> list[dict[str, Any]]:
     # Most come in order, as they were read, and sort fastest that way.
-    return [_filled(vars(each)) for each in sorted(dict.fromkeys(removals))]
+    return [_filled(each._asdict()) for each in sorted(dict.fromkeys(removals))]
 
 
 def _filled(record: dict[str, Any]) -> dict[str, Any]:
     return {
-        key: _filled(vars(value)) if isinstance(value, Spot) else value
+        key: _filled(value._asdict()) if isinstance(value, Spot) else value
         for key, value in record.items()
         if value or key in ("bundle", "path")
     }
 
 
 _STRINGS = tuple[str, ...]
-_FIELD_TYPES = {kind: {each.name: each.type for each in fields(kind)} for kind in (Spot, Removal)}
+_FIELD_TYPES = {kind: kind.__annotations__ for kind in (Spot, Removal)}
 
 
 def _build(kind: Any, value: Any) -> Any:

@@ -2,7 +2,6 @@
 
 import re
 import textwrap
-from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -38,7 +37,7 @@ def restoring_edit(reliances: list[Reliance]) -> Edit:
     swaps = {swap: each for each in reliances for swap in each.swaps}
     texts += tuple(swap.text.decode() for swap in swaps)
     settled += tuple(
-        replace(each.removal, stand_in=each.document.text(swap.start, swap.end))
+        each.removal._replace(stand_in=each.document.text(swap.start, swap.end))
         for swap, each in swaps.items()
         if each.document
     )

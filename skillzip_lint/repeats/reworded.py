@@ -42,7 +42,7 @@ def _of_other_words(
             headings = document.derive(Leaves).headings_at(unit.block.start)
             if (headings, unit.scope.labels) == (removal.place.headings, removal.place.scope):
                 return replace(reliance, state="settled")
-    copy = replace(removal, text=removal.witness_text, witness_text="")
+    copy = removal._replace(text=removal.witness_text, witness_text="")
     found = replace(assess(copy), removal=removal, renewed=None)
     if removal.kind == MERGED_GUARD:
         guard = original.guard.casefold()

@@ -129,8 +129,7 @@ def of_guarantee(bundle: Bundle, reliance: Reliance, original: Unit) -> Reliance
                 and guard_agrees(guarantee, original.guard, removal.place.scope)
                 and not has_gained_a_condition(original.text, guarantee.content)
             ):
-                renewed = replace(
-                    removal,
+                renewed = removal._replace(
                     kind="environment",
                     witness=Spot(environment.path),
                     guarantee=guarantee.id,

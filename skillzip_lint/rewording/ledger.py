@@ -106,7 +106,7 @@ class Ledger:
 
         def record(gone: Gone, kind: str) -> Removal:
             spot = gone.witness if isinstance(gone.witness, Spot) else recorder.spot(gone.witness)
-            return replace(recorder.removal(gone.unit, RULE, kind, spot), **gone.details)
+            return recorder.removal(gone.unit, RULE, kind, spot)._replace(**gone.details)
 
         def finding(proposal: Proposal) -> Finding:
             found, splices, tokens, witness, removed = proposal

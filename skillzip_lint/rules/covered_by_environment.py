@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from dataclasses import replace
 
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.findings import Finding, Stage, Witness, place_in
@@ -40,7 +39,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         record = copies.recorder.removal(
             unit, BY_ENVIRONMENT, "environment", Spot(environment.path)
         )
-        record = replace(record, guarantee=name, sha256=environment.sha256)
+        record = record._replace(guarantee=name, sha256=environment.sha256)
         witness = Witness("environment", environment.path, 1, 0, name, environment.sha256)
         edit = removal_edit(bundle, unit, copy.heading, witness, record)
         yield Finding(place, message, "remove this copy", edit=edit)

@@ -127,7 +127,7 @@ def _finding(bundle: Bundle, recorder: Recorder, copy: Copy) -> Finding | None:
         (in_place_of(document, start, start + len(old), line.encode()),),
         tokens=had - has,
         witness=Witness("literal", other.path, related[0].line, other.block.start),
-        records=(replace(record, stand_in=line),),
+        records=(record._replace(stand_in=line),),
     )
     return Finding(
         place, message, "link to the other copy", related, edit, done=f"{message}; linked to it"

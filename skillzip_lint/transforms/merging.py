@@ -1,7 +1,6 @@
 """Making one file of identical private references, and redirecting the links to the others."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 from skillzip_lint import paths
@@ -219,11 +218,11 @@ class Merge:
         renamed = {local(path): local(survivor) for path, survivor in self.survivor.items()}
         for removal in self._bundle.removals:
             place, witness = (
-                replace(spot, path=renamed.get(spot.path, spot.path))
+                spot._replace(path=renamed.get(spot.path, spot.path))
                 for spot in (removal.place, removal.witness)
             )
             if (place, witness) != (removal.place, removal.witness):
-                yield removal, replace(removal, place=place, witness=witness)
+                yield removal, removal._replace(place=place, witness=witness)
 
 
 def _is_bare_name(edge: Edge) -> bool:
@@ -259,7 +258,7 @@ def unmerging_edit(bundle: Bundle, removals: list[Removal]) -> Edit | None:
                 document.data, 0, len(document.data), sorted(set(relinked(document, path)))
             )
             records += (
-                replace(each, place=replace(each.place, path=bundle.local(path)))
+                each._replace(place=each.place._replace(path=bundle.local(path)))
                 for each in bundle.removals
                 if each.place.path == bundle.local(survivor)
             )

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from skillzip_lint import paths
@@ -223,7 +223,7 @@ class _Attempt:
             else:
                 first = Unit(place.document, place.blocks[0])
                 record = recorder.removal(first, RULE, "literal", recorder.spot(witness))
-                yield replace(record, text=place.data.decode().replace("\r\n", "\n"), stand_in=line)
+                yield record._replace(text=place.data.decode().replace("\r\n", "\n"), stand_in=line)
 
 
 def _read_first_line(document: Document, module: str) -> Splice:

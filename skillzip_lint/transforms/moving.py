@@ -1,6 +1,5 @@
 """Taking a section's body to a new file, with every link to it and from it."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from skillzip_lint import paths
@@ -252,10 +251,8 @@ class Move:
         )
         title = "# " + own_text(document, self._body.heading)
         return {
-            removal: replace(
-                removal,
-                place=replace(
-                    place,
+            removal: removal._replace(
+                place=place._replace(
                     path=bundle.local(self.path),
                     line=max(place.line - document.line_of(self._body.start), 0) + 3,
                     headings=(title, *place.headings[len(outer) :]),

@@ -91,11 +91,10 @@ def _records(source: Bundle, layout: Layout) -> Iterator[Removal]:
         place, witness = (paths.child(source.root, s.path) for s in (each.place, each.witness))
         if place in layout.closure.files:
             moved = each.witness.path if each.kind == "environment" else layout.place(witness)
-            yield replace(
-                each,
+            yield each._replace(
                 bundle=layout.closure.home,
-                place=replace(each.place, path=layout.place(place)),
-                witness=replace(each.witness, path=moved),
+                place=each.place._replace(path=layout.place(place)),
+                witness=each.witness._replace(path=moved),
             )
 
 

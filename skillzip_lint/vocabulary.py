@@ -35,7 +35,7 @@ COUNTER_EXAMPLE = (
 QUOTED_MATTER = (
     r"\b(?:examples?|samples?|templates?|outputs?|formats?|prompts?|messages?|responses?|"
     r"repl(?:y|ies)|transcripts?|boilerplate|verbatim|wording|checklists?|sub-?agents?|"
-    r"to (?:say|tell)|changelog|history)\b|"
+    r"to (?:say|tell)|formatt(?:ing|ed) (?:like|as)|changelog|history)\b|"
     r"示例|样例|例子|模板|输出|格式|提示词|话术|清单|サンプル|テンプレート|出力|形式|プロンプト|例"
 )
 """Found in a heading or lead-in whose text is shown or handed on rather than obeyed."""

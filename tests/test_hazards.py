@@ -246,3 +246,11 @@ def test_a_step_keeps_its_rules_since_work_can_be_resumed_there(make_repo, name,
     files = {"s/SKILL.md": f"{rule}\n## Guides\n\nRead [this]({name}).\n"}
     repo = make_repo({**files, f"s/{name}": f"{rule}- Press the spine flat.\n"})
     assert bool(repo.fix()) == is_changed
+
+
+@pytest.mark.parametrize(
+    ("lead", "is_changed"), [("Use formatting like", False), ("Remember", True)]
+)
+def test_a_line_that_a_format_shows_twice_stays(make_repo, lead, is_changed):
+    line = "  - Name the binder, the press and the day that the glue was mixed.\n"
+    assert bool(make_repo({"s/SKILL.md": f"- {lead}:\n{line}{line}"}).fix()) == is_changed

@@ -122,3 +122,9 @@ class TestWhereTheyStand:
 
     def test_not_among_bad_examples(self, rules_of, first, second):
         assert rules_of(as_rule(first), as_rule(second, "Anti-patterns")) == []
+
+
+@pytest.mark.parametrize(("box", "expected"), [("[ ] ", []), ("", ["conflicting-rules"])])
+def test_boxes_to_tick_are_choices(rules_of, box, expected):
+    items = f"{box}{COMMIT.format('Always')}\n- {box}{COMMIT.format('Never')}"
+    assert rules_of(as_rule(items), "") == expected

@@ -281,3 +281,27 @@ def test_the_anchors_of_a_fetched_page_are_its_sites(with_line, source, severity
     page = f"---\nsource: {source}\n---\n# Fees\n\n[a](#fees) [b](#refunds)\n"
     repo = with_line("See fees.md.", more={"skills/pdf/fees.md": page})
     assert [finding["severity"] for finding in repo.findings()] == [severity]
+
+
+@pytest.mark.parametrize(
+    ("opening", "severity"),
+    [
+        ("import Note from '@parts/Note'", "info"),
+        ("See [setup](/docs/setup.md) and [limits](../limits#size).", "info"),
+        ("See [forms](references/forms.md) and [scripts](references).", "warning"),
+    ],
+)
+def test_a_page_that_shows_it_was_a_sites(with_line, opening, severity):
+    page = f"{opening}\n\n# Fees\n\n[a](#fees) [b](#refunds)\n"
+    found = with_line("See fees.md.", more={"skills/pdf/fees.md": page}).findings(
+        rule="broken-anchor"
+    )
+    assert [finding["severity"] for finding in found] == [severity]
+
+
+def test_a_log_keeps_the_letter_case_of_its_day(with_line):
+    log = "We added `references/Forms.md`.\n"
+    assert rules(with_line(log, "skills/pdf/docs/log.md")) == []
+    assert rules(with_line("See docs/log.md.", more={"skills/pdf/docs/log.md": log})) == [
+        "path-case"
+    ]

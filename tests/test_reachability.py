@@ -68,6 +68,7 @@ def test_any_sign_of_a_route_counts(make_repo, text, path):
     """README.md README.zh-CN.md LICENSE.txt CHANGELOG.md evals/cases.md tests/test_fill.py
     scripts/fill_test.py scripts/requirements.txt agents/openai.yaml skill.oms.sig config.json
     commands/fill.md docs/history.md SKILL_ja.md references/evolution-log.md
+    evals.md rebuildApiDocs.sh scripts/memory-test assets/gallery/one.png assets/pdf-small.svg
     install_hook.sh PHASE_2_RESULTS.md stress-tests/first.md assets/order.broken.yaml
     ROADMAP.md scripts/smoke.sh assets/expected_output.json validators/schema.json""".split(),
 )

@@ -126,6 +126,9 @@ def test_names(make_repo, folder, name, severities):
         ("```markdown\n```bash\nls\n```\n```\n\nBe brief.\n", ["warning"]),
         ("~~~\nls\n```\n\n请保持简短。\n", ["warning"]),
         ("```bash\nls\n", ["info"]),
+        ("## Choosing\n\n```\nScanned?\n  yes: OCR\n", ["info"]),
+        ("**A talk:**\n\n```\nUser: Sign it.\n\n## Rules\n", ["warning"]),
+        ("Done.\n\n```\n\nBe brief.\n", ["warning"]),
         ("<sample>\n\n```markdown\n```sh\nls\n```\n```\n</sample>\n\n---\n", ["info"]),
         ("```markdown\n# Report\n\n## Summary\n", ["info"]),
         ("```bash\nls\n```", []),
@@ -228,3 +231,21 @@ def test_files_that_all_lack_front_matter_may_be_for_no_host(make_repo, folder, 
     files = {f"{folder}/{name}/SKILL.md": b"Text.\n" for name in "abc"}
     repo = make_repo({**files, f"{folder}/d/SKILL.md": last})
     assert [severity for _, severity in verdicts(repo)] == severities
+
+
+@pytest.mark.parametrize(
+    ("folder", "count"),
+    [
+        (".archived/pdf", 0),
+        ("skills/archive/pdf", 0),
+        ("pdf-workspace/iteration-2/run-1/outputs", 0),
+        ("pdf-workspace/old-snapshot", 0),
+        ("skills/SKILL_TEMPLATE", 0),
+        ("skills/archive", 1),
+        ("plugins/archive/skills/zip", 1),
+        ("skills/team-workspace/pdf", 1),
+        ("skills/snapshot", 1),
+    ],
+)
+def test_a_skill_that_is_not_meant_to_be_listed(make_repo, folder, count):
+    assert len(make_repo({f"{folder}/SKILL.md": b"Text.\n"}).findings()) == count

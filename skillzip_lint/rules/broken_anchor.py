@@ -1,7 +1,9 @@
 from collections.abc import Iterator
+from functools import cache, partial
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.bundles.resolver import split_link
 from skillzip_lint.documents.anchors import anchors
 from skillzip_lint.documents.document import Document
@@ -14,11 +16,14 @@ from skillzip_lint.rules.shared import MAX_RELATED, did_you_mean, edge_place, ed
 
 MAX_RENAMED = 50
 """More dead links than this are not each compared with every heading."""
+MIN_SITE_LINKS = 2
 
 _ALWAYS_VALID = regex(r"top|readme|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?|:~:.*|.*[{<$].*")
 _PLACEHOLDER = regex(r"(?:anchor|link|section|heading)(?:-name)?|\.\.\.")
 _SYMBOL = regex(r"[a-z_]\w*(?:\.[a-z_]\w*)+(?:--.*)?")
 _ORIGIN_KEYS = ("source", "source_url", "url", "canonical_url")
+_SITE_PAGE = regex(r"/\w.*|[./]*+\w[\w/-]*+")
+_MDX_IMPORT = regex(rb"\s*+import [^\n]{1,200} from [\"']")
 _HEADING_LINE = regex(rb"\n#{1,6} ([^\n]+)")
 _PUNCTUATION = regex(r"[\W_]+")
 
@@ -34,8 +39,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     A fragment that differs from a heading's only in hyphens or punctuation is information: the
     link is dead on GitHub, but an agent finds the section. So is one whose heading is in a code
     block, and one in a reference none of whose links to itself work, as in a page that was saved
-    from a site without its ids. So are the links of a reference whose front matter gives the URL
-    that it was fetched from, and the id that a generator gives a symbol: `#shapes.Circle.area`.
+    from a site without its ids. So are the links of a reference that was copied from a site, as
+    a URL in its front matter, an MDX import or links such as `/docs/setup` show, and the id that a
+    generator gives a symbol: `#shapes.Circle.area`.
 
     A template may link to sections that are yet to be written. Its link to itself is reported only
     if all the others work, or if some do and a heading has the fragment's words and more.
@@ -58,6 +64,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             and not is_leaked(document, edge.reference.used_at)
         ):
             dead.setdefault((document, target, fragment), []).append(edge_place(document, edge))
+    is_fetched = cache(partial(_is_fetched, bundle))
     for (document, target, fragment), (first, *others) in dead.items():
         where = "this file" if target is document else paths.name(target.path)
         message = f"{where} has no heading or id `#{fragment}`"
@@ -71,7 +78,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         else:
             hint = did_you_mean(bundle, fragment, target.derive(anchors), 70, prefix="#")
             is_copy = target is document and not hint and _has_lost_its_ids(document)
-            is_generated = is_copy or _SYMBOL.fullmatch(fragment) or _is_fetched(document)
+            is_generated = is_copy or _SYMBOL.fullmatch(fragment) or is_fetched(document)
             yield Finding(first, message, hint, related, severity="info" if is_generated else None)
 
 
@@ -85,11 +92,21 @@ def _is_to_be_written(bundle: Bundle, document: Document, fragment: str) -> bool
     return dead == own or not (len(dead) == 1 or is_renamed)
 
 
-def _is_fetched(document: Document) -> bool:
-    matter = document.front_matter
-    if not matter or paths.name(document.path) == paths.SKILL_FILE:
+def _is_fetched(bundle: Bundle, document: Document) -> bool:
+    """It names the URL that it came from, or still links to pages as only a site can."""
+    if paths.name(document.path) == paths.SKILL_FILE:
         return False
-    return any(matter.text(key).startswith(("https://", "http://")) for key in _ORIGIN_KEYS)
+    matter = document.front_matter
+    if matter and any(matter.text(key).startswith(("https://", "http://")) for key in _ORIGIN_KEYS):
+        return True
+    edges = bundle.derive(Graph).edges(document.path)
+    dead = {
+        split_link(edge.reference.text)[0] for edge in edges if edge.is_link and not edge.targets
+    }
+    pages = [link for link in dead if _SITE_PAGE.fullmatch(link)]
+    return len(pages) >= MIN_SITE_LINKS or bool(
+        _MDX_IMPORT.match(document.data, document.body_start)
+    )
 
 
 def _has_lost_its_ids(document: Document) -> bool:

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.findings import Finding
 from skillzip_lint.patterns import regex
-from skillzip_lint.repeats.statements import look_alikes, opposed
+from skillzip_lint.repeats.statements import Statement, look_alikes, opposed
 from skillzip_lint.rules.rule import rule
 
 # "Queries that should match" and "queries that should not" are two kinds of thing.
@@ -20,7 +20,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     ```
 
     The two must have the same words and the same condition, be read together, and stand in
-    scopes that overlap. If one is an exception to the other, say so in its sentence.
+    scopes that overlap. If one is an exception to the other, say so in its sentence. Boxes to tick
+    in one list are choices, not rules.
 
     With `--reword`, rules in different words are reported too, on a verdict of `conflicts`.
     """
@@ -32,7 +33,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     for first, second in bundle.derive(look_alikes):
         a, b = first.parts, second.parts
         same_details = (a.numbers, a.literals) == (b.numbers, b.literals)
-        is_rule = not _DESCRIBES.search(first.text)
+        is_rule = not (_DESCRIBES.search(first.text) or _are_choices(first, second))
         if same_details and is_rule and opposed(first, second) and second not in reported:
             reported.add(second)
             forbids = second.modality == "must_not"
@@ -41,3 +42,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             message = f"this {verbs[0]} what {where} {verbs[1]}"
             hint = "keep one, or say which case each is for"
             yield Finding(second.place(), message, hint, (first.place("the opposite rule"),))
+
+
+def _are_choices(first: Statement, second: Statement) -> bool:
+    return first.block.parent is second.block.parent and first.text.startswith(("[ ]", "[x]"))

@@ -44,6 +44,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     A SKILL.md with no front matter at all is only information if it is used as a page: a nested
     one that its bundle sends the agent to, or an index of skills at the top of a repository.
     It is a warning if the file lies outside any `skills` folder, among several that have none.
+
+    The front matter and size of a skill that is not meant to be listed are not checked. That is one
+    under `archive/`, in an eval's workspace (`pdf-workspace/iteration-1/`), in a folder called
+    `invalid`, or in one for a skeleton, such as `_template` or `example-skill`.
     """
     for document in skill_documents(bundle):
         matter = document.front_matter

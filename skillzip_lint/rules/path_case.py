@@ -51,6 +51,9 @@ def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:
     path, text, cues = edge.resolution.path, edge.reference.text, Cues(document, edge.reference)
     if path not in bundle.files or not paths.suffix(path) or cues.is_made or cues.is_anothers:
         return False
+    is_note = roles.is_for_authors(bundle.in_skill(document.path))
+    if is_note and document.path not in bundle.derive(Graph).routed:
+        return False  # a log keeps the names that files had then
     if _AMBIGUOUS.fullmatch(split_variable(text)[1].removeprefix("./")):
         return False  # `$skill_dir` may be a loop's variable
     if "/" in text.removeprefix("./"):

@@ -9,18 +9,27 @@ from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.front_matter import FrontMatter
 from skillzip_lint.findings import Edit, Place, Splice, Stage, place_in, place_of_text
+from skillzip_lint.patterns import regex
 
 MAX_RELATED = 5
 
 MAX_HINT_COMPARISONS = 1_000_000
 
+_SHELVED = regex(
+    r"(?:^|/)(?:[._]archived?|(?<!plugins/)archived?(?=/[^/]+/)|\.evals|"
+    r"[\w-]+-workspace/(?:iteration-\d+|[\w-]*snapshot[\w-]*))/|"
+    r"(?i:(?:^|/)(?:[_.]?(?:skill[-_]?)?(?:template|skeleton)|(?:template|example)[-_]skill|"
+    r"skill[-_]name|invalid)/SKILL\.md$)"
+)
+"""Archives, what evals left behind, skeletons for new skills, and samples of what is wrong."""
+
 
 def skill_documents(bundle: Bundle) -> Iterator[Document]:
-    """Each SKILL.md that a host would list."""
+    """Each SKILL.md that a host would list, and that is meant to be."""
     contracts = bundle.derive(Contracts)
     for folder in bundle.skills:
         path = paths.child(folder, paths.SKILL_FILE)
-        if path in bundle.files and not contracts.is_private(path):
+        if path in bundle.files and not (contracts.is_private(path) or _SHELVED.search(path)):
             yield from filter(None, [bundle.document(path)])
 
 

@@ -5,14 +5,10 @@ from collections.abc import Iterator
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.findings import Finding
-from skillzip_lint.patterns import regex
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import key_place, valid_front_matter
 
 MAX_LENGTH = 64
-_SKELETON = regex(
-    r"(?i)[_.]?(?:skill[-_]?)?(?:template|skeleton)|template[-_]skill|skill[-_]name|invalid"
-)
 _NAMELESS_FOLDERS = ("", "skill", "skills")
 
 
@@ -28,13 +24,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     called `skill` or `skills`, is exempt: its folder is named by whoever installs it. So are a
     symlinked alias, and a variant with the name of the skill around it, as in `pdf/ja/SKILL.md`.
 
-    The name of a skeleton for new skills, in a folder such as `_template` or `skill-skeleton`, is
-    not checked, nor is that of a sample in a folder called `invalid`.
+    Skills that are not meant to be listed are exempt: see `front-matter`.
     """
     for document, matter in valid_front_matter(bundle):
         field, folder = matter.fields.get("name"), paths.name(paths.parent(document.path))
-        if _SKELETON.fullmatch(folder):
-            continue
         name = unicodedata.normalize("NFKC", matter.text("name"))
         place = key_place(document, matter, "name")
         if field and field.text is None:

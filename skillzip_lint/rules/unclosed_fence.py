@@ -11,6 +11,7 @@ from skillzip_lint.patterns import regex
 from skillzip_lint.rules.rule import rule
 
 _SECTION = regex(rb"\n\r?\n#{2,6} ")
+_FENCE_LINE = regex(rb"\n[ \t]*+(?:```|~~~)")
 _LINE_OF_TEXT = regex(rb"\n[ \t]*+(?!</)[^\n\w\x80-\xff]*+[\w\x80-\xff]")
 
 
@@ -44,7 +45,19 @@ def _hides_prose(document: Document, fence: Block) -> bool:
     """Otherwise the file merely ends in a sample that lacks its last line."""
     if fence.language in ("markdown", "md"):
         return False
-    return not fence.language or bool(_SECTION.search(document.data, fence.start))
+    if _SECTION.search(document.data, fence.start):
+        return True
+    return not (fence.language or _is_introduced(document, fence))
+
+
+def _is_introduced(document: Document, fence: Block) -> bool:
+    """So it opens a sample, and is no stray line after one."""
+    before = fence.sibling(-1)
+    if not before or _FENCE_LINE.search(document.data, fence.start):
+        return False
+    return before.kind == "heading" or document.source(before).rstrip("*\r\n ").endswith(
+        (":", "：")
+    )
 
 
 def _nested_fence(document: Document) -> tuple[Place, ...]:

@@ -254,3 +254,15 @@ def test_a_step_keeps_its_rules_since_work_can_be_resumed_there(make_repo, name,
 def test_a_line_that_a_format_shows_twice_stays(make_repo, lead, is_changed):
     line = "  - Name the binder, the press and the day that the glue was mixed.\n"
     assert bool(make_repo({"s/SKILL.md": f"- {lead}:\n{line}{line}"}).fix()) == is_changed
+
+
+@pytest.mark.parametrize(
+    ("line", "is_changed"),
+    [
+        ("![A red cross, which marks the wrong way.](https://example.invalid/cross.png)", False),
+        ("Never trim a page before the glue has dried overnight.", True),
+    ],
+)
+def test_a_picture_stays_beside_what_it_marks(make_repo, line, is_changed):
+    text = f"## Rules\n\n{line}\n\nSome binders fold the sheet against the grain.\n\n{line}\n"
+    assert bool(make_repo({"s/SKILL.md": text}).fix()) == is_changed

@@ -14,6 +14,7 @@ from skillzip_lint.patterns import WordList, regex
 MAX_BLOCKS_BETWEEN = 4
 
 _ENDS_A_SENTENCE = regex(r"[.!。！]\W{0,3}\Z")
+_PICTURES = regex(rb"[\s*+-]*+(?:!\[[^\]]*+\]\([^)]*+\)\s*+)++")
 _CHECKPOINT = regex(
     r"(?i)\bbefore (?:you )?(?:continu|proceed|go(?:ing)? (?:on|further)|mov\w+ on)|\bnow\b|"
     r"\b(?:stop|pause),? (?:and|for)\b|\bwait (?:for|until)\b|\bat that point\b|"
@@ -61,6 +62,8 @@ def hazard_of_copy(unit: Unit) -> str:
         return "it may mark a point at which to stop"
     if not scope.rules and _is_an_entry(unit):
         return "it may be an entry of a list of sources, or a cell of a flattened table"
+    if _PICTURES.fullmatch(document.data, block.start, block.end):
+        return "it is a picture, which speaks of what stands beside it"
     if any(map(_TURNS_OR_PICKS.search, scope.labels)):
         return "its heading makes it an exception or a choice"
     if block.kind == "item" and document.derive(_counts_rules):

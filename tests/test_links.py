@@ -305,3 +305,22 @@ def test_a_log_keeps_the_letter_case_of_its_day(with_line):
     assert rules(with_line("See docs/log.md.", more={"skills/pdf/docs/log.md": log})) == [
         "path-case"
     ]
+
+
+WEB_LINKS = " ".join(f"[{n}](https://example.invalid/{n})" for n in range(10))
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "severities"),
+    [
+        ("fees.md", f"{WEB_LINKS}\n\nSee [b](#refunds).", ["info"]),
+        ("fees.md", f"{WEB_LINKS}\n\n- [b](#refunds)", ["warning"]),
+        ("upstream/fees.md", "- [b](#refunds)", ["info"]),
+        ("fees.md", "See [b](#refunds).\n\n<refunds>\nNone.\n</refunds>", ["info"]),
+        ("fees.md", "## [Card](#tab/card)", []),
+    ],
+)
+def test_more_anchors_that_are_not_the_authors(with_line, path, text, severities):
+    page = {f"skills/pdf/{path}": f"# Fees\n\n[a](#fees)\n\n{text}\n"}
+    found = with_line(f"See {path}.", more=page).findings(rule="broken-anchor")
+    assert [finding["severity"] for finding in found] == severities

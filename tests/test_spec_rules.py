@@ -249,3 +249,21 @@ def test_files_that_all_lack_front_matter_may_be_for_no_host(make_repo, folder, 
 )
 def test_a_skill_that_is_not_meant_to_be_listed(make_repo, folder, count):
     assert len(make_repo({f"{folder}/SKILL.md": b"Text.\n"}).findings()) == count
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"pdf/SKILL.md": "---\nname: {{KIND}}-reader\ndescription: Reads.\n---\n"}, []),
+        ({"pdf/SKILL.md": b"Text.\n", "pdf/SKILL.md.meta.json": "{}"}, [("front-matter", "info")]),
+    ],
+)
+def test_what_a_build_or_a_generator_completes(make_repo, files, expected):
+    assert verdicts(make_repo(files)) == expected
+
+
+@pytest.mark.parametrize(("title", "severity"), [("Fees | Docs", "info"), ("Fees", "warning")])
+def test_a_copied_pages_fence_is_its_sites(make_repo, title, severity):
+    page = f"---\ntitle: {title}\n---\n```sh\nls\n\n## Refunds\n"
+    repo = make_repo({"pdf/SKILL.md": "See fees.md.\n", "pdf/fees.md": page})
+    assert verdicts(repo) == [("unclosed-fence", severity)]

@@ -44,6 +44,7 @@ _FOR_AUTHORS = regex(
     r"(?:^|/)(?:_[^/]+\.md|manifest\.json|(?:sources?|source-index|provenance)\.md)$|"
     r"^evals?\.\w+$|^(?:re)?(?:build|generate|sync|update)\w*[Dd]ocs\.\w+$|^scripts/[\w-]+-test$|"
     r"/(?:gallery|screenshots)/|(?:/icon|/logo|-small|-large)\.(?:png|svg)$|"
+    r"/(?:TRADEMARK|DISCLAIMER|LEGAL)[\w-]*\.md$|"
     r"^SKILL[-_][\w-]{2,5}\.md$|(?:evolution|change|revision)[-_]?log\.md$|"
     r"\.(?:config\.\w+|example(?:\.\w+)?)$|"
     r"/(?:validate|check|verify|sync|update|build)[-_](?:references|skill|links|versions)\.|"

@@ -3,27 +3,24 @@ from functools import cache, partial
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
-from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.bundles.resolver import split_link
 from skillzip_lint.documents.anchors import anchors
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.fences import is_leaked
 from skillzip_lint.findings import Finding, Place
 from skillzip_lint.patterns import regex
+from skillzip_lint.rules.copied_pages import is_copied_page, links_like_a_web_page
 from skillzip_lint.rules.evidence import is_copied_site, is_template
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import MAX_RELATED, did_you_mean, edge_place, edges_that
 
 MAX_RENAMED = 50
 """More dead links than this are not each compared with every heading."""
-MIN_SITE_LINKS = 2
 
-_ALWAYS_VALID = regex(r"top|readme|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?|:~:.*|.*[{<$].*")
+_ALWAYS_VALID = regex(r"top|readme|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?|:~:.*|tab/.*|.*[{<$].*")
 _PLACEHOLDER = regex(r"(?:anchor|link|section|heading)(?:-name)?|\.\.\.")
 _SYMBOL = regex(r"[a-z_]\w*(?:\.[a-z_]\w*)+(?:--.*)?")
-_ORIGIN_KEYS = ("source", "source_url", "url", "canonical_url")
-_SITE_PAGE = regex(r"/\w.*|[./]*+\w[\w/-]*+")
-_MDX_IMPORT = regex(rb"\s*+import [^\n]{1,200} from [\"']")
+_CONTENTS_ENTRY = regex(rb"\n[ \t]*+(?:[-*+]|\d++\.) \**+\[")
 _HEADING_LINE = regex(rb"\n#{1,6} ([^\n]+)")
 _PUNCTUATION = regex(r"[\W_]+")
 
@@ -36,12 +33,15 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     Anchors follow GitHub: the heading in lower case, without punctuation, with a hyphen for each
     space, and with `-1`, `-2` ... after a repeated one.
 
-    A fragment that differs from a heading's only in hyphens or punctuation is information: the
-    link is dead on GitHub, but an agent finds the section. So is one whose heading is in a code
-    block, and one in a reference none of whose links to itself work, as in a page that was saved
-    from a site without its ids. So are the links of a reference that was copied from a site, as
-    a URL in its front matter, an MDX import or links such as `/docs/setup` show, and the id that a
-    generator gives a symbol: `#shapes.Circle.area`.
+    These are only information:
+
+    - A fragment that differs from a heading's only in hyphens or punctuation, or names a heading
+      in a code block or a `<section_tag>`. It is dead on GitHub, but an agent finds the section.
+    - The id that a documentation generator gives a symbol: `#shapes.Circle.area`.
+    - A link in a reference that was copied from a site. The signs are a URL in its front matter, a
+      folder such as `upstream/`, an MDX import, links such as `/docs/setup`, or that none of its
+      links to itself work. Outside a list of contents, ten links to the web or two to missing
+      files are enough.
 
     A template may link to sections that are yet to be written. Its link to itself is reported only
     if all the others work, or if some do and a heading has the fragment's words and more.
@@ -64,7 +64,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             and not is_leaked(document, edge.reference.used_at)
         ):
             dead.setdefault((document, target, fragment), []).append(edge_place(document, edge))
-    is_fetched = cache(partial(_is_fetched, bundle))
+    is_copied = cache(partial(is_copied_page, bundle))
+    is_webbed = cache(partial(links_like_a_web_page, bundle))
     for (document, target, fragment), (first, *others) in dead.items():
         where = "this file" if target is document else paths.name(target.path)
         message = f"{where} has no heading or id `#{fragment}`"
@@ -75,10 +76,17 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             yield Finding(
                 first, message, "that heading is in a code block", related, severity="info"
             )
+        elif f"<{fragment}>".encode() in target.data:
+            yield Finding(first, message, "that section is a tag", related, severity="info")
         else:
             hint = did_you_mean(bundle, fragment, target.derive(anchors), 70, prefix="#")
             is_copy = target is document and not hint and _has_lost_its_ids(document)
-            is_generated = is_copy or _SYMBOL.fullmatch(fragment) or is_fetched(document)
+            is_generated = (
+                is_copy
+                or _SYMBOL.fullmatch(fragment)
+                or is_copied(document)
+                or (is_webbed(document) and not _is_in_contents(document, first))
+            )
             yield Finding(first, message, hint, related, severity="info" if is_generated else None)
 
 
@@ -92,21 +100,13 @@ def _is_to_be_written(bundle: Bundle, document: Document, fragment: str) -> bool
     return dead == own or not (len(dead) == 1 or is_renamed)
 
 
-def _is_fetched(bundle: Bundle, document: Document) -> bool:
-    """It names the URL that it came from, or still links to pages as only a site can."""
-    if paths.name(document.path) == paths.SKILL_FILE:
-        return False
-    matter = document.front_matter
-    if matter and any(matter.text(key).startswith(("https://", "http://")) for key in _ORIGIN_KEYS):
-        return True
-    edges = bundle.derive(Graph).edges(document.path)
-    dead = {
-        split_link(edge.reference.text)[0] for edge in edges if edge.is_link and not edge.targets
-    }
-    pages = [link for link in dead if _SITE_PAGE.fullmatch(link)]
-    return len(pages) >= MIN_SITE_LINKS or bool(
-        _MDX_IMPORT.match(document.data, document.body_start)
-    )
+def _is_in_contents(document: Document, link: Place) -> bool:
+    """Whoever brings a page into a skill often adds the list of contents."""
+    return link.line in document.derive(_contents_lines)
+
+
+def _contents_lines(document: Document) -> set[int]:
+    return {document.line_of(entry.end()) for entry in _CONTENTS_ENTRY.finditer(document.data)}
 
 
 def _has_lost_its_ids(document: Document) -> bool:

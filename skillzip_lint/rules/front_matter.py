@@ -22,6 +22,7 @@ _PLAIN_VALUE = regex(rb"""(?s)[\w-]+:[ \t]+([^\s"'|>&*!{#].*?)\s*""")
 _LOOK_ALIKE = regex("(?m)^[\\w-]+(：|:\u00a0|:\u3000)".encode())
 _CUT = regex(rb"[ \t]+#([^\r\n]*)")
 _LATE_START = regex(rb"\s*+(?:---|(?:<!--(?:[^-]|-(?!->))*+-->\s*+)++---\s++[\w-]+:)")
+_SIDECAR = regex(r"SKILL\.(?:md\.)?meta\.(?:json|ya?ml)")
 _PROSE_KEYS = ("description", "when_to_use", "compatibility")
 
 
@@ -42,12 +43,14 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     line as a comment. Put the value in quotes.
 
     A SKILL.md with no front matter at all is only information if it is used as a page: a nested
-    one that its bundle sends the agent to, or an index of skills at the top of a repository.
+    one that its bundle sends the agent to, an index of skills at the top of a repository, or a
+    source whose front matter a build takes from `SKILL.md.meta.json`.
     It is a warning if the file lies outside any `skills` folder, among several that have none.
 
     The front matter and size of a skill that is not meant to be listed are not checked. That is one
     under `archive/`, in an eval's workspace (`pdf-workspace/iteration-1/`), in a folder called
-    `invalid`, or in one for a skeleton, such as `_template` or `example-skill`.
+    `invalid`, or in one for a skeleton, such as `_template` or `example-skill`, and one whose
+    name is a `{{placeholder}}`.
     """
     for document in skill_documents(bundle):
         matter = document.front_matter
@@ -96,6 +99,8 @@ def _none_beside_it_has_any(bundle: Bundle) -> bool:
 
 
 def _is_a_page(bundle: Bundle, path: str) -> bool:
+    if any(_SIDECAR.fullmatch(name) for name in bundle.tree.listing(paths.parent(path))):
+        return True
     if path == bundle.entry:
         return not bundle.root and len(bundle.skills) > 1
     return not bundle.derive(Contracts).all[path].declared and any(

@@ -19,6 +19,7 @@ _QUOTED_WORD = regex(rb"`([\w-]+)`")
 _LINK_LABEL = regex(rb"[/\[`]([\w-]+)\.\w+`?\]\(")
 _ITEM = regex(rb"\n {0,8}- (\w+)(?=\r?\n)")
 _IMPORTED = regex(rb"\nfrom (?:\w+\.)*(\w+) import |\nimport (\w+)")
+_SEARCHES_ITS_FILES = regex(rb"(?i)(?:search|grep) this skill[^\n]{0,30}\.md` files")
 _IN_BRACES = regex(rb"[{,]([\w-]+)\.\w+(?=[,}])")
 
 
@@ -80,9 +81,12 @@ def _named_in(bundle: Bundle, stranded: list[str], text: bytes) -> list[str]:
         words.update(*_IMPORTED.findall(text), _IN_BRACES.findall(text))
     before = (text[max(at.start() - 60, 0) : at.start()] for at in _FOLDER_WORD.finditer(text))
     folders = {word for each in before for word in each.translate(_WORD_MASK).split()[-1:]} | quoted
+    prefixes = tuple(word.decode() for word in quoted if word.endswith(b"-") and word[:1].isalpha())
+    is_searched = b".md` files" in text and _SEARCHES_ITS_FILES.search(text)
     return [
         path
         for path in stranded
         if paths.stem(path).encode(errors="replace") in words
+        or (paths.is_markdown(path) and (is_searched or paths.name(path).startswith(prefixes)))
         or not folders.isdisjoint(bundle.in_skill(path).encode(errors="replace").split(b"/")[:-1])
     ]

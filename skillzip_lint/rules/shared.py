@@ -15,6 +15,7 @@ MAX_RELATED = 5
 
 MAX_HINT_COMPARISONS = 1_000_000
 
+_NAME_TO_FILL_IN = regex(rb"\nname: *+[\"']?[\w-]*+\{\{")
 _SHELVED = regex(
     r"(?:^|/)(?:[._]archived?|(?<!plugins/)archived?(?=/[^/]+/)|\.evals|"
     r"[\w-]+-workspace/(?:iteration-\d+|[\w-]*snapshot[\w-]*))/|"
@@ -30,7 +31,9 @@ def skill_documents(bundle: Bundle) -> Iterator[Document]:
     for folder in bundle.skills:
         path = paths.child(folder, paths.SKILL_FILE)
         if path in bundle.files and not (contracts.is_private(path) or _SHELVED.search(path)):
-            yield from filter(None, [bundle.document(path)])
+            document = bundle.document(path)
+            if document and not _NAME_TO_FILL_IN.search(document.data, 0, document.body_start):
+                yield document
 
 
 def valid_front_matter(bundle: Bundle) -> Iterator[tuple[Document, FrontMatter]]:

@@ -8,6 +8,7 @@ from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.fences import nested_fence
 from skillzip_lint.findings import Finding, Place, place_in
 from skillzip_lint.patterns import regex
+from skillzip_lint.rules.copied_pages import is_copied_page
 from skillzip_lint.rules.rule import rule
 
 _SECTION = regex(rb"\n\r?\n#{2,6} ")
@@ -22,7 +23,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     What follows reads as sample code rather than as instructions. The usual cause is a fence
     inside a fence of the same length: the inner one's closing line ends the outer one. Give
     the outer fence four backticks. If all that follows does look like sample code, or is nothing
-    but closing tags and rules, the finding is only information.
+    but closing tags and rules, the finding is only information. So it is in a page that was
+    copied from a site: see `broken-anchor`.
 
     `--fix` leaves such a file alone, because it can't tell prose from code there.
     """
@@ -37,7 +39,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             message = message.replace("last 1 lines", "last line")
             has_text = _LINE_OF_TEXT.search(document.data, fence.start)
             matters = has_text and (nested or _hides_prose(document, fence))
-            severity: Severity = "warning" if matters else "info"
+            is_ours = matters and not is_copied_page(bundle, document)
+            severity: Severity = "warning" if is_ours else "info"
             yield Finding(place, message, hint, nested, severity=severity)
 
 

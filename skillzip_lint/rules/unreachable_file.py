@@ -12,6 +12,7 @@ from skillzip_lint.findings import Finding, Place
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.loose_routes import reached_loosely
 from skillzip_lint.rules.rule import rule
+from skillzip_lint.sources.tree import Kind
 
 MAX_LISTED = 3
 _READING_FOLDERS = ("references/", "reference/")
@@ -97,7 +98,11 @@ def reachable_without(bundle: Bundle, inbound: set[str]) -> set[str]:
 
 
 def _meant_for_the_agent(bundle: Bundle, stranded: list[str]) -> list[str]:
-    return without_other_uses(bundle, [p for p in stranded if _is_for_reading(bundle, p)])
+    meant = [path for path in stranded if _is_for_reading(bundle, path)]
+    # Data for other tools may name their inputs.
+    data = [path for path in set(stranded).difference(meant) if not paths.is_markdown(path)]
+    inputs = bundle.derive(Graph).reach(data) if meant else set()
+    return without_other_uses(bundle, [p for p in meant if paths.is_markdown(p) or p not in inputs])
 
 
 def without_other_uses(bundle: Bundle, stranded: list[str]) -> list[str]:
@@ -110,6 +115,9 @@ def without_other_uses(bundle: Bundle, stranded: list[str]) -> list[str]:
     used = graph.reach(housekeeping) | _scaffolds_of_evals(bundle, housekeeping, doubtful)
     # A library is shipped whole, however little of it is used.
     libraries = {_library_of(bundle, path) for path in graph.reachable} - {""}
+    # So is a script in two languages, of which the text names one.
+    stems = {path.rpartition(".")[0] for path in graph.reachable if roles.is_script(path)} - {""}
+    used |= {p for p in doubtful if roles.is_script(p) and p.rpartition(".")[0] in stems}
     excused = {path for path in doubtful if path in used or _library_of(bundle, path) in libraries}
     return [path for path in stranded if path not in excused]
 
@@ -136,6 +144,8 @@ def _is_for_reading(bundle: Bundle, path: str) -> bool:
     local = bundle.in_skill(path)
     if roles.is_for_authors(local) or (bundle.files[path] != path and not paths.is_markdown(path)):
         return False
+    if bundle.files[path] != path and bundle.tree.own_kind(paths.parent(path)) is Kind.LINK:
+        return False  # a folder that several skills share
     if local.startswith((*USUAL_FOLDERS, *_PLUGIN_FOLDERS)):
         return local.startswith(USUAL_FOLDERS)
     is_whole_repository = not bundle.root and ".git" in bundle.tree.listing("")

@@ -110,3 +110,22 @@ def test_a_bundle_holds_what_would_ship(make_repo):
 def test_a_bundle_s_name_is_its_own_or_else_its_folder_s(make_repo):
     repo = make_repo({"a/SKILL.md": "---\nname: other\n---\n", "b/SKILL.md": b"# B\n"})
     assert [bundle["name"] for bundle in repo.report()["bundles"]] == ["other", "b"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "* !skills/ !skills/**/ !skills/**/*",
+        "* !*/ !*.md",
+        "/* !/skills/ skills/b",
+        "* !skills/ !skills/a/ !SKILL.md",
+        "skills/* !skills/a/",
+        "b/ !b/SKILL.md",
+        "skills/** !skills/a/ !skills/a/**",
+    ],
+)
+def test_a_list_of_what_to_keep_reads_as_it_does_in_git(make_repo, lines):
+    files = {f"skills/{name}/SKILL.md": "Text.\n" for name in "ab"}
+    repo = make_repo({**files, ".gitignore": "\n".join(lines.split()) + "\n"})
+    kept = repo.git("ls-files", "--others", "--exclude-standard", "skills").split()
+    assert [f"{bundle['path']}/SKILL.md" for bundle in repo.report()["bundles"]] == kept

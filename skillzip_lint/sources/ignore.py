@@ -3,11 +3,16 @@
 import fnmatch
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from skillzip_lint import paths
 from skillzip_lint.errors import UnreadableError
 from skillzip_lint.sources.tree import MAX_LEVELS, Tree
+
+if TYPE_CHECKING:
+    from pathspec.util import CheckResult
 
 JOURNAL_FOLDER = ".skillzip-journal"
 TOOL_FOLDERS = frozenset(
@@ -21,31 +26,48 @@ class _IgnoreFile:
         self._lines = text.splitlines()
         # A pattern can only decide on a name that its last part fits. Most names fit none,
         # and so never pay for trying every pattern in turn.
-        lasts = [line.strip().lstrip("!").rstrip("/").rpartition("/")[2] for line in self._lines]
-        lasts = ["*" if "\\" in last or "[" in last else last for last in lasts if last]
+        lasts = list(filter(None, map(_last_part, self._lines)))
         self._names = {last for last in lasts if "*" not in last and "?" not in last}
         globs = [fnmatch.translate(last) for last in lasts if last not in self._names]
         self._glob = re.compile("|".join(globs) or "(?!)")
 
     @cached_property
-    def _decide(self) -> Callable[[str], bool | None]:
+    def _deciders(self) -> list[tuple[str, Callable[[str], "CheckResult[str]"]]]:
+        """The last line first. Given them all, pathspec lets `*` outrank a later `!skills/`."""
         from pathspec import GitIgnoreSpec
 
-        def valid(line: str) -> bool:
-            try:
-                GitIgnoreSpec.from_lines([line])
-            except ValueError:  # git passes over such a line too
-                return False
-            return True
-
-        spec = GitIgnoreSpec.from_lines(filter(valid, self._lines))
-        return lambda path: spec.check_file(path).include
+        found: list[tuple[str, Callable[[str], CheckResult[str]]]] = []
+        for line in reversed(self._lines):
+            with suppress(ValueError):  # git passes over such a line too
+                found.append((line, GitIgnoreSpec.from_lines([line]).check_file))
+        return found
 
     def verdict(self, path: str, is_folder: bool) -> bool | None:
         name = paths.name(path)
         if name not in self._names and not self._glob.match(name):
             return None
-        return self._decide(path + "/" if is_folder else path)
+        verdicts = (
+            check(path + "/" if line.rstrip().endswith("/") else path).include
+            for line, check in self._deciders
+            if _is_about(line, path, is_folder)
+        )
+        return next((verdict for verdict in verdicts if verdict is not None), None)
+
+
+def _is_about(line: str, path: str, is_folder: bool) -> bool:
+    """pathspec also matches all that lies below a match, on which later lines decide in git."""
+    pattern = line.strip().lstrip("!")
+    if pattern.endswith("/") and not is_folder:
+        return False
+    has_depth = "/" in pattern.rstrip("/") and "**" not in pattern
+    if has_depth and pattern.strip("/").count("/") != path.count("/"):
+        return False
+    return fnmatch.fnmatchcase(paths.name(path), _last_part(line))
+
+
+def _last_part(line: str) -> str:
+    last = line.strip().lstrip("!").rstrip("/").rpartition("/")[2]
+    return "*" if "\\" in last or "[" in last else last
 
 
 _ignore_file = cache(_IgnoreFile)

@@ -239,7 +239,9 @@ class Loading:
     def _dominators(self) -> dict[Hashable, Hashable]:
         import networkx
 
-        graph = networkx.DiGraph(dict[Hashable, Iterable[Hashable]](self._steps))
+        graph: networkx.DiGraph[Hashable] = networkx.DiGraph(
+            dict[Hashable, Iterable[Hashable]](self._steps)
+        )
         return dict(networkx.immediate_dominators(graph, _SOURCE))
 
     @cached_property

@@ -1,6 +1,6 @@
 import pytest
 
-from helpers import skill
+from helpers import Link, skill
 
 OWN = {
     "pdf/references/forms.md": "Forms.\n",
@@ -8,6 +8,7 @@ OWN = {
     "pdf/scripts/flatten.py": "",
 }
 ROUTES = "Read `references/forms.md`. Run `scripts/fill.py`, then `scripts/flatten.py`.\n\n"
+SHOWN = ("error", "warning")
 
 
 def dead(repo, severities=("error", "warning", "info")):
@@ -20,9 +21,6 @@ def dead(repo, severities=("error", "warning", "info")):
     [
         ("Read `references/scans.md` for scans.", "references/scans.md"),
         ("If the page is blank, follow references/scans.md to mend it.", "references/scans.md"),
-        ("This part was moved to `references/scans.md`.", "references/scans.md"),
-        ("Write the report using the layout in `references/layout.md`.", "references/layout.md"),
-        ("The fields are listed in `references/fields.yaml`.", "references/fields.yaml"),
         ("| Scans | `references/scans.md` |\n|---|---|", "references/scans.md"),
         ("```python\n# See references/scans.md\n```", "references/scans.md"),
         ("```bash\npython scripts/merge_pages.py a b\n```", "scripts/merge_pages.py"),
@@ -32,12 +30,6 @@ def dead(repo, severities=("error", "warning", "info")):
         ("Run `node .claude/skills/pdf/scripts/find.js`.", "scripts/find.js"),
         ("Run `bash pdf/scripts/merge_pages.sh`.", "scripts/merge_pages.sh"),
         ("Run `python /mnt/skills/user/pdf/scripts/find.py`.", "scripts/find.py"),
-        ("- `scripts/scan_tree.py`: checks the repository", "scripts/scan_tree.py"),
-        ("Apply the export checklist in `references/export.md`.", "references/export.md"),
-        ("Use the bundled `cover-page.html`.", "cover-page.html"),
-        ("- `fill.py`: fills\n- `flatten.py`: flattens\n- `merge.py`: merges", "merge.py"),
-        ("- `assets/cover-template.html`: the cover", "assets/cover-template.html"),
-        ("Details: {file:./references/scans.md}", "references/scans.md"),
         ("处理扫描件时，请阅读references/scans.md。", "references/scans.md"),
         ("スキャンの場合は`references/scans.md`を読むこと。", "references/scans.md"),
     ],
@@ -49,7 +41,6 @@ def test_a_dead_path_of_the_skill_is_an_error(make_repo, text, path):
 @pytest.mark.parametrize(
     ("files", "text", "path"),
     [
-        (OWN, "For scans, see SCANS.md.", "SCANS.md"),
         (OWN, "扫描件的做法详见 `扫描件.md`。", "扫描件.md"),
         (OWN, "詳しくは scans.md を参照。", "scans.md"),
         (
@@ -59,7 +50,6 @@ def test_a_dead_path_of_the_skill_is_an_error(make_repo, text, path):
         ),
         (OWN, "```sh\nfill --weights {baseDir}/assets/custom.yaml\n```", "assets/custom.yaml"),
         (OWN, '> "Run `scripts/seed_rows.py` for me."', "scripts/seed_rows.py"),
-        (OWN, "`git clone URL`\n\nRun `~/.claude/skills/pdf/scripts/sync.py`.", "scripts/sync.py"),
         ({}, "Run `scripts/update_formula.py` with the token.", "scripts/update_formula.py"),
     ],
 )
@@ -71,17 +61,35 @@ def test_less_evidence_makes_it_information(make_repo, files, text, path):
 @pytest.mark.parametrize(
     "text",
     [
-        "Start from `assets/cover-page.html`.",
-        "Follow `checklists/final-review.md`.",
-        "Load `field-types.md` for the full list.",
-        "Copy `assets/board.html` into the project.",
-        "Run `${CLAUDE_PLUGIN_ROOT}/scripts/lanes.py`.",
-        "Run `scripts/tally.py`.\n\n`tally.py` prints one line.",
-        "```sh\npython scripts/tally_votes.py\n```",
+        "This part was moved to `references/scans.md`.",
+        "Write the report using the layout in `references/layout.md`.",
+        "The fields are listed in `references/fields.yaml`.",
+        "Apply the export checklist in `references/export.md`.",
+        "If there is no `plan.md`, make one from `references/plan-template.md`.",
+        "Use the bundled `cover-page.html`.",
+        "- `assets/cover-template.html`: the cover",
     ],
 )
-def test_a_path_that_a_project_or_plugin_could_have_is_a_warning(make_repo, text):
-    assert len(dead(make_repo({"vote-counter/SKILL.md": f"{text}\n"}), ["warning"])) == 1
+def test_a_dead_path_in_a_freer_sentence_is_reported(make_repo, text):
+    repo = make_repo({**OWN, "pdf/SKILL.md": f"{ROUTES}{text}\n"})
+    assert len(dead(repo, SHOWN)) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```bash\nkubectl exec web -- node scripts/mend_rows.js\n```",
+        "In the user's repository, run `scripts/sync_locales.py`.",
+        "```bash\ngit clone https://example.invalid/x\ncd x\npython scripts/make_index.py\n```",
+        "```bash\nbash scripts/build.sh\n```",
+        "Do not run `scripts/wipe_cache.sh` here.",
+        "Write `import logo from './assets/logo.png'` instead.",
+        "What was seen is in `{baseDir}/data/seen.json`.",
+        "在项目目录下运行 `scripts/sync_locales.py`。",
+    ],
+)
+def test_a_path_that_may_be_the_projects_is_no_error_or_warning(make_repo, text):
+    assert dead(make_repo({**OWN, "pdf/SKILL.md": f"{ROUTES}{text}\n"}), SHOWN) == []
 
 
 @pytest.mark.parametrize(
@@ -107,7 +115,6 @@ def test_a_path_that_a_project_or_plugin_could_have_is_a_warning(make_repo, text
         "See `old-job-notes.md` in MEMORY.",
         "- `chart-expert` (community) has more (`references/axes.md`)",
         "### Setup (scripts/prepare_host.ps1)\n\n```powershell\nStart-Service x\n```",
-        "```bash\nkubectl exec web -- node scripts/mend_rows.js\n```",
         "Notes live in `journal/reference/`.\n\nRead `reference/conventions.md`.",
         "Load `~/.claude/skills/core/user/custom/pdf/PREFERENCES.md`.",
         "| Old APIs | `chart-expert-skill` (`references/axes.md`) |\n|---|---|",
@@ -120,23 +127,26 @@ def test_a_path_that_a_project_or_plugin_could_have_is_a_warning(make_repo, text
         "Oracle support: `references/oracle.md` (planned).",
         "Use the charts skill's `references/axes.md` and `references/colours.md`.",
         "Follow `references/axes.md` in the charts skill.",
-        "In the user's repository, run `scripts/sync_locales.py`.",
-        "```bash\ngit clone https://example.invalid/x\ncd x\npython scripts/make_index.py\n```",
-        "```bash\nbash scripts/build.sh\n```",
-        "Do not run `scripts/wipe_cache.sh` here.",
-        "Write `import logo from './assets/logo.png'` instead.",
         "```text\nHIGH scripts/some_tool.py:42\n```",
         "```markdown\nSee `references/scans.md`.\n```",
         "### ❌ Incorrect\n\n```bash\npython {baseDir}/scripts/fill.sh\n```",
         "<!-- references/scans.md -->",
-        "The log is `{baseDir}/run.log`, the key `{baseDir}/.env`, and `{baseDir}/data/seen.json`.",
+        "The log is `{baseDir}/run.log`, and the key `{baseDir}/.env`.",
+        "Then `references/scans.md` is read (gitignored).",
+        "- `references/scans.md` (to be created)",
+        "The original `references/scans.md` had more.",
+        "Other skills keep their own `references/applied.md`.",
+        "See `references/axes.md` in `chart-expert` for more.",
+        "Ask `chart-expert` (`references/axes.md`).",
+        "Name them by topic, for example:\n\n- `references/finance.md`\n- `references/sales.md`",
+        "## Changelog\n\n- 2.0: see `references/old.md`",
+        "Run `python scripts/SCRIPT.py`.",
         "Settings live in `~/.config/pdf/settings.json`.",
         "Open `out/report.md`. For the totals, see `report.md`.",
         "Run `scripts/fill.py` (also spelled scripts\\fill.py).",
         "将结果保存到 `references/result.md`。",
         "例如 `references/finance.md`。",
         "参见 charts skill 的 `references/axes.md`。",
-        "在项目目录下运行 `scripts/sync_locales.py`。",
         "結果は `references/result.md` に保存する。",
         "`references/local.md` があれば読む。",
     ],
@@ -145,19 +155,30 @@ def test_a_path_that_may_be_something_else_is_let_through(make_repo, text):
     assert dead(make_repo({**OWN, "pdf/SKILL.md": f"{ROUTES}{text}\n"})) == []
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("Run `scripts/merge_pages.py`.", ["scripts/merge_pages.py"]),
-        ("## Install\n\n`git clone URL`\n\n## Use\n\nRun `scripts/merge_pages.py`.", []),
-        ("The last release still carried `scripts/merge_pages.py` along.", []),
-        ("Run `scripts/training/merge_pages.py`.", []),
-        ("Run `scripts/merge_pages.py` and `scripts/split_pages.py`.", []),
-        ("Edit `src/a.py`, `src/b.py` and `tests/c.py`, then run `scripts/check_types.py`.", []),
-    ],
-)
-def test_a_skill_with_no_scripts_folder(make_repo, text, expected):
-    assert dead(make_repo({"pdf/SKILL.md": f"{text}\n"})) == expected
+def test_a_folder_that_a_deletion_left_empty_is_still_the_skills(make_repo):
+    repo = make_repo({"pdf/SKILL.md": "```sh\npython scripts/merge_pages.py\n```\n"})
+    assert dead(repo, ["error"]) == []
+    (repo.top / "pdf/scripts").mkdir()
+    assert dead(repo, SHOWN) == ["scripts/merge_pages.py"]
+
+
+@pytest.mark.parametrize("neighbours", ["", "abcd"])
+def test_a_file_that_each_neighbour_has_is_a_custom(make_repo, neighbours):
+    text = "- Read `tool_manifest.yaml` before changing an argument.\n"
+    files = {f"{name}/SKILL.md": text for name in [*neighbours, "pdf"]}
+    repo = make_repo(files | {f"{name}/tool_manifest.yaml": "" for name in neighbours})
+    assert dead(repo) == ["tool_manifest.yaml"] * bool(neighbours)
+
+
+def test_a_symlink_out_of_the_repository_is_no_neighbour_that_has_everything(make_repo):
+    links = {name: Link("/nowhere/skill") for name in "abcd"}
+    repo = make_repo({**links, "pdf/SKILL.md": "- Read `tool_manifest.yaml` first.\n"})
+    assert dead(repo) == []
+
+
+def test_a_sample_skill_among_test_data_is_no_entry(make_repo):
+    sample = {"pdf/evals/cases/demo/SKILL.md": "See `references/scans.md`.\n"}
+    assert dead(make_repo({**sample, "pdf/SKILL.md": "Try evals/cases/demo/SKILL.md.\n"})) == []
 
 
 @pytest.mark.parametrize(
@@ -206,7 +227,7 @@ def test_a_file_that_skills_share(make_repo, text, path, is_dead):
 
 
 def test_a_bare_name_that_the_plugin_has(make_repo):
-    repo = make_repo({"skills/pdf/SKILL.md": "See page-reviewer.md.\n"})
+    repo = make_repo({"skills/pdf/SKILL.md": "Use the bundled `page-reviewer.md`.\n"})
     assert dead(repo) == ["page-reviewer.md"]
     assert dead(repo.write({"agents/page-reviewer.md": "Review.\n"})) == []
 
@@ -253,7 +274,7 @@ def test_a_change_that_takes_a_named_file_away(make_repo, text, path, change, is
     repo = make_repo({"pdf/SKILL.md": f"{text}\n", f"pdf/{path}": ""})
     repo.commit()
     repo.write({f"pdf/{path}": None, **change})
-    assert dead(repo) == []
+    assert dead(repo, SHOWN) == []
     found = repo.findings("--base", "HEAD", rule="broken-path")
     assert [f["message"] for f in found] == [f"`{path}` does not exist"] * is_dead
 

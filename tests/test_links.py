@@ -65,6 +65,8 @@ def test_a_dead_link(with_line, line):
         "Write to [a](a.csv). Save it as [b](b.json).\n\n- [c](c.md): the third output",
         "结果保存到[术语表](terms.md)。",
         "例如[订单](entities/orders.md)。",
+        '| Bare links | "See [the sign-in page](sign-in.md)" |\n|---|---|',
+        "```md\n```sh\nls\n```\n```\npwd\n```\n[a](docs/use.md) [b](CHANGELOG.md)\n```\n```",
     ],
 )
 def test_no_dead_link(with_line, line):

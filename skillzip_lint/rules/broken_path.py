@@ -3,8 +3,7 @@ from collections.abc import Iterator
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.findings import Finding, place_in
-from skillzip_lint.rules.company import Missing
-from skillzip_lint.rules.ownership import missing_paths
+from skillzip_lint.rules.ownership import dead_paths
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import MAX_RELATED, similar_file
 
@@ -13,45 +12,46 @@ from skillzip_lint.rules.shared import MAX_RELATED, similar_file
 def check(bundle: Bundle) -> Iterator[Finding]:
     """A path in code or prose names a file that the bundle doesn't have.
 
-    Most paths in a skill are about the user's project, so a path is reported only with evidence
-    that it is the bundle's:
+    Most paths in a skill are about the user's project, so the signs that a path is the skill's own
+    are weighed against those that it isn't:
 
-    | The path | The evidence |
+    | For | Against |
     |---|---|
-    | `${CLAUDE_SKILL_DIR}/run.py`, `.claude/skills/pdf/run.py` | it spells out the skill's folder |
-    | `references/forms.md` | projects seldom have that folder |
-    | `scripts/fill.py`, `assets/form.pdf` | the other paths into that folder are the skill's |
-    | `forms.md` | it is called bundled, or is listed among the skill's files |
-    | any | with `--base`, `--staged` or the hooks: it led to a file before the change |
+    | it is behind `${CLAUDE_SKILL_DIR}` or the like | any project has such a folder or name |
+    | it is in `references/`, or a folder of the skill | many other paths lead nowhere too |
+    | the paths around it are the skill's | it is an argument, or follows a `cd` |
+    | the agent is told to read or run it | the sentence names a repository or a skill |
+    | the skills beside this one have such a file | the skill teaches how to write skills |
 
-    It is not reported where the words around it make it an output, an example, an optional file,
-    or a file of the project or of another skill, nor after a command that changes the folder.
+    The points of each sign are fitted to public skills. The finding is an error if the points are
+    high, the file belongs in `references/`, the skill's `scripts/` or behind its variable, and the
+    sentence does nothing but send the agent there, list it or run it. With high points alone it is
+    a warning. With fewer it is information, which is often wrong.
 
-    Where the path could still be a project's or a plugin's, the finding is a warning: a script that
-    SKILL.md is built around in a skill that has no others, or a path after `${CLAUDE_PLUGIN_ROOT}`.
-    With less evidence it is information: a path that is only named in passing, or a bare name
-    after "see".
+    With `--base`, `--staged` or the hooks, a path that led to a file before the change is an error
+    and needs no other sign.
+
+    A path is not reported where the words around it make it an output, an example, an optional
+    file or another skill's, nor where the plugin has it. Outside SKILL.md, only paths that the
+    agent is told to read or run are checked.
 
     A missing file is reported once for each document that names it.
     """
-    mentions: dict[tuple[str, str], list[Missing]] = {}
-    for missing in bundle.derive(missing_paths):
-        mentions.setdefault((missing.cues.document.path, missing.path), []).append(missing)
-    for (source, wanted), group in mentions.items():
-        group.sort(key=lambda each: ("error", "warning", "info").index(each.severity))
+    for mentions, severity in bundle.derive(dead_paths):
+        meant = [each for each in mentions if not each.cues.is_shown_not_meant] or mentions
         first, *others = (
             place_in(each.cues.document, each.cues.reference.start, each.cues.reference.end)
-            for each in group[: MAX_RELATED + 1]
+            for each in meant[: MAX_RELATED + 1]
         )
-        text = group[0].text
+        source, text, wanted = first.path, meant[0].text, meant[0].path
         folder = paths.parent(source) if text.startswith("../") else bundle.owner(source)
         related = tuple(place._replace(note="also here") for place in others)
         hint = similar_file(bundle, wanted, folder) or _in_a_neighbour(bundle, wanted, folder)
-        if group[0].severity == "error":
+        if severity == "error":
             yield Finding(first, f"`{text}` does not exist", hint, related)
         else:
             message = f"`{text}` is not in this skill, and may be meant to be"
-            yield Finding(first, message, hint, related, severity=group[0].severity)
+            yield Finding(first, message, hint, related, severity=severity)
 
 
 def _in_a_neighbour(bundle: Bundle, wanted: str, folder: str) -> str:

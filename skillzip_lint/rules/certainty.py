@@ -1,68 +1,74 @@
-"""How strong the evidence is that a dead path is the skill's own."""
+"""The ways of naming a file that leave little room for it to be anything but the skill's own."""
 
-from skillzip_lint import paths
-from skillzip_lint.config.settings import Severity
+from typing import Literal
+
+from skillzip_lint.bundles import roles
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.company import Company, Missing
 
-_STEM = regex(r"([a-z]{4})[a-z]*")
+Form = Literal["licence", "route", "entry", "run", ""]
+
+_HEDGES = regex(
+    r"(?i)\b(?:skills?|plugins?|repo\w*|upstream|original\w*)\b(?![/.-])|技能|仓库|スキル"
+)
+_ROUTE_ENDS = regex(r"[`*\s]*(?:$|[.,:;)|—–§（，。：を-]|(?:for|when|and|before|first|to)\b)")
+_SAYS_RUN = regex(r"(?i)(?:\b(?:(?:re-?)?run|execute)|运行|执行):?[\s`*]*$")
+_ENTRY_OPENS = regex(r"(?:[-+*]|\d{1,3}\.|\|(?:.*\|)?|\W{0,5}[^:：]{1,40}[:：])?[\s`*]*")
+_ENTRY_ENDS = regex(r"[`*\s]*(?:$|[:|—–：-])")
 
 
-def severity_of(company: Company, missing: Missing) -> Severity:
-    if not _is_likely(company, missing):
-        return "info"
-    return "error" if _is_sure(company, missing) else "warning"
-
-
-def _is_sure(company: Company, missing: Missing) -> bool:
-    """No project or plugin would have a file by this path, or the skill has its neighbours."""
-    cues, folder = missing.cues, missing.folder
-    if cues.reference.form == "front-matter" or folder in ("references", "reference", ".."):
-        return True
-    if missing.anchored:
-        return company.is_entry and "PLUGIN_ROOT" not in cues.reference.text
-    if not folder:
-        return cues.is_bundled or company.is_listed_with_ours(cues.reference.start)
-    if company.found[folder] or cues.is_bundled:
-        return True
-    return folder != "scripts" and (cues.sends_to or cues.opens_an_item)
-
-
-def _is_likely(company: Company, missing: Missing) -> bool:
-    cues, folder = missing.cues, missing.folder
+def closed_form(company: Company, missing: Missing) -> Form:
+    """The sentence only sends the agent to the file, lists it or runs it, and names no owner."""
+    cues = missing.cues
     if cues.reference.form == "front-matter":
-        return True
-    if missing.anchored and "skills/" in cues.reference.text and company.installs_a_clone:
-        return False  # the installed folder is the clone, not this one
-    if cues.is_quoted or ("PLUGIN_ROOT" in cues.reference.text and not company.is_entry):
+        return "licence" if missing.text.startswith("LICENSE") else ""
+    if cues.is_shown_not_meant or cues.is_anothers or cues.is_quoted or cues.is_near_a_name:
+        return ""
+    if _HEDGES.search(f"{cues.before} {cues.after[:60]}"):
+        return ""
+    if cues.is_to_read and _ROUTE_ENDS.match(cues.after):
+        return "route"
+    is_entry = _ENTRY_OPENS.fullmatch(cues.before) and _ENTRY_ENDS.match(cues.after)
+    if is_entry and cues.block.kind != "code":
+        return "entry"
+    is_run = (cues.is_run or _SAYS_RUN.search(cues.before[-20:])) and roles.is_script(missing.text)
+    return "run" if is_run and not company.has_left_the_skill(cues.reference.start) else ""
+
+
+def is_certain(company: Company, mentions: list[Missing]) -> bool:
+    """A closed form, and a place where only the skill would keep a file."""
+    if company.teaches_skills or is_for_a_project(company, mentions):
         return False
-    if not company.is_entry:
-        # References quote, plan and look back far more than a SKILL.md does.
-        if missing.anchored and cues.is_run:
-            return cues.block.kind == "code"
-        return cues.is_to_read and (missing.anchored or folder in ("references", "reference", ".."))
-    is_repeated = company.mentions[paths.name(missing.text)] > 1
-    if missing.anchored:
-        return cues.directs or is_repeated or not cues.is_argument
-    if not folder:
-        return (
-            cues.is_bundled or cues.is_read_for or company.is_listed_with_ours(cues.reference.start)
+    return any(
+        form == "licence" or (form and _is_in_own_place(company, each))
+        for each in mentions
+        for form in [closed_form(company, each)]
+    )
+
+
+def _is_in_own_place(company: Company, missing: Missing) -> bool:
+    return (
+        (missing.anchor == "host" and missing.text.endswith((".md", *roles.SCRIPT_SUFFIXES)))
+        or missing.folder == "references"
+        or (missing.folder in ("scripts", "reference") and company.has_folder_of(missing))
+    )
+
+
+def is_for_a_project(company: Company, mentions: list[Missing]) -> bool:
+    """Projects have such folders too, and every mention may be about one."""
+    return mentions[0].folder != "references" and all(
+        not (each.anchor or each.cues.is_bundled or each.cues.sends_to)
+        and (
+            each.cues.is_elsewhere
+            or each.cues.is_quoted
+            or (each.has_a_common_name and each.folder == "scripts" and len(mentions) == 1)
+            or company.has_left_the_skill(each.cues.reference.start)
         )
-    if folder in ("references", "reference", ".."):
-        is_among_ours = company.found[folder] > 0 and not cues.after.startswith(("` →", "` ->"))
-        return is_among_ours or cues.directs or cues.follows_a_preposition or is_repeated
-    if cues.is_bundled or cues.sends_to:
-        return True
-    if folder != "scripts":
-        is_among_ours = company.found[folder] > 0 and not cues.is_argument
-        return is_among_ours or cues.directs or cues.is_copied or cues.follows_a_preposition
-    if company.found[folder]:
-        is_outnumbered = company.found[folder] > company.lost[folder]
-        return is_repeated or (cues.directs and (is_outnumbered or cues.block.kind != "code"))
-    return is_repeated or (cues.block.kind == "code" and _is_named_after(company, missing))
+        for each in mentions
+    )
 
 
-def _is_named_after(company: Company, missing: Missing) -> bool:
-    """As `merge_pdfs.py` is after the skill `pdf-merger`."""
-    words = _STEM.findall(company.bundle.folder_name(company.skill).lower())
-    return not set(words).isdisjoint(_STEM.findall(paths.stem(missing.text).lower()))
+def is_called_bundled(mentions: list[Missing]) -> bool:
+    """A name of one word may be a format or a program, as in "the bundled Node.js"."""
+    first = mentions[0]
+    return first.cues.is_bundled and any(mark in first.text for mark in "-_/")

@@ -19,18 +19,24 @@ _ILLUSTRATES = regex(
     r"(?:错误|正确|反例)\W*[:：].*|如)"
     rf"{_MARKS}$|[❌✓✗]"
 )
+_INTRODUCES_SAMPLES = regex(
+    r"(?i)(?:\be\.g\.|\bfor (?:example|instance)|\bsuch as|例如|比如|例えば)[:：]$"
+)
+_HISTORY = regex(
+    r"change ?log\W*$|(?:version|revision|change) history|roadmap\W*$|更新日志|变更记录|変更履歴"
+)
 _WARNS = regex(r"(?i)\b(?:incorrect|wrong|bad)\b|[❌✗]|错误(?:示|写|用)|反例|悪い例")
 _WRITES = (
-    r"write|writes|written|saves?|saved|stores?|outputs?|appends?|exports?|put|keep|records?|logs?|"
+    r"write|writes|written|cache|document|saves?|saved|stores?|outputs?|appends?|exports?|put|keep|records?|logs?|"
     r"move|copy|rename|extract|split|add|creates?|generates?|downloads?"
 )
 _PRODUCES = regex(
-    rf"(?i)(?:\b(?<!the )(?:{_WRITES})\b(?!-)"
+    rf"(?i)(?:(?<![\w-])(?<!the )(?:{_WRITES})\b(?!-)"
     r"(?:(?!\b(?:see|read|per|using|with|follow\w*|from|run|via|use|"
     r"described|documented|according|refer|template|defined|listed)\b)[^;|()—:]){0,60}"
     r"\b(?:to|as|into|in|at|under)|"
-    r"\b(?:writ(?:e|es|ing)|creat(?:e|es|ing)|generat(?:e|es|ing)|produces?|emits?|adds?|touch|tee|"
-    r"outputs?\W*:|delete|remove)(?: (?:a|an|the|new|file|script))*|"
+    r"(?<![\w-])(?:writ(?:e|es|ing)|creat(?:e|es|ing)|generat(?:e|es|ing)|produces?|emits?|adds?|touch|tee|"
+    r"outputs?\W*:|delete|remove)(?: (?:a|an|the|new|file|script|template))*:?|"
     r"\s-o|--out\S*|(?:写入|寫入|保存|生成|创建|建立|输出|新建)(?:文件|脚本|到|至|为)*[:：]?)"
     rf"=?{_MARKS}$"
 )
@@ -41,25 +47,36 @@ _PRODUCED = regex(
 )
 _ABSENT = regex(
     r"(?i)\b(?:(?:if|when) (?:it |one |the file |they )?(?:exists?|present|available|shipped)|"
-    r"(?:does not|doesn't|no longer) (?:exist|ship)|"
+    r"(?:does not|doesn't|no longer) (?:exist|ship)s?|"
     r"(?:was|were|been) (?:removed|renamed|deleted|retired)|"
-    r"not (?:yet|shipped|bundled|included)|formerly|to be written|coming soon|(?-i:TODO|TBD))\b|"
+    r"not (?:yet|shipped|bundled|included)|formerly|to be written|coming soon|(?-i:TODO|TBD)|"
+    r"to be (?:created|added)|(?:not |fully )?(?:migrated|consolidated) (?:from|inline|into)|"
+    r"git-?ignored|once (?:it|the file) exists|if created|is added|will (?:add|create|extract))\b|"
     r"\((?:planned|future)|\| *(?:removed|deleted|dropped|renamed|merged)\b|"
-    r"如果存在|若存在|如存在|如有|があれば|存在する場合|存在すれば"
+    r"已(?:迁移|删除|移除|嵌入|废弃)|如果存在|若存在|如存在|如有|があれば|存在する場合|存在すれば"
 )
+_OTHER_FILE = regex(r"\w\.(?:md|py|sh|json|ya?ml)\b(?!`?,? (?:and |or )?`)")
+_FALLS_BACK_ON = regex(rf"(?i)\b(?:from|see|using|use|run){_MARKS}$")
 _ASKS_IF = regex(
     rf"(?i)(?:\b(?:if|whether|no(?: separate| longer)?|not|"
-    rf"old|former|legacy|existing|pending)|如果|若){_MARKS}$"
+    rf"old|original|former|legacy|existing|pending)|如果|若|原){_MARKS}$"
 )
 _FORBIDS = regex(r"(?i)\b(?:not|never|n't)\W* (?:use|run|modif\w+|edit|touch)\b[^.;]{0,40}$")
 _OWNER_BEFORE = regex(
     r"(?i)(?:(?<!the )(?<![\w-])[\w`*-]+(?:[’']s|[`*s][’'])(?: own)?\s|"
-    r"\b(?:its|their)\s|(?:skill|`) ?[的の])"
+    r"\b(?:its|their)(?: own)?\s|(?:skill|技能|`) ?[的の])"
     rf"(?: ?`[^`]+`(?:,| and| or))*{_MARKS}$"
 )
-_OWNER_AFTER = regex(r"(?i)[`*]* (?:in|of|from) (?:the )?(?!this|the )[\w`*:-]+ (?:skill|plugin)\b")
+_OWNER_AFTER = regex(
+    r"(?i)[`*]* (?:in|of|from) (?:the )?"
+    r"(?:(?!this|the )[\w`*:-]+ (?:skill|plugin)\b|`[a-z0-9]+(?:-[a-z0-9]+)+`)"
+)
 _OPENS_WITH_A_SKILL = regex(r"[-*+] +\**`[a-z0-9]+(?:-[a-z0-9]+)+`")
-_AFTER_A_SKILL = regex(r"(?:-skill`|/SKILL\.md\))[^|(]{0,60}\(`$")
+_AFTER_A_SKILL = regex(
+    r"(?:-skill`|/SKILL\.md\))[^|(]{0,60}\(`$|"
+    r"(?:`/?[a-z0-9]+(?:[-:][a-z0-9]+)+`(?: skill)?|[a-z0-9]-[a-z0-9]+ skill) \(?`?$"
+)
+_SKILL_NAME = regex(r"[`*]/?[a-z0-9]+(?:[-:][a-z0-9]+)+[`*]")
 _RUNS_ELSEWHERE = regex(r"\b(?:docker|kubectl|ssh|cd) ")
 _PLACED = regex(r"[`*]* (?:in|of|from|at|under) (?!this )")
 _ELSEWHERE = regex(
@@ -69,10 +86,14 @@ _ELSEWHERE = regex(
     r"项目|仓库|源码|プロジェクト|リポジトリ"
 )
 _BUNDLED_BEFORE = regex(
-    r"(?i)(?:\bthe (?:bundled|packaged)(?: \w+)?|\bthis skill[’']s(?: own)?|"
+    r"(?i)(?:\bthe (?:bundled|packaged)(?: \w+)?|"
+    r"\bthis skill(?:[’']s(?: own)?| (?:bundles|ships|includes|provides))|"
     rf"[本当此]前? ?(?:skill|技能) ?(?:[目路][录径]下)?的|このスキルの|同梱の){_MARKS}$"
 )
-_BUNDLED_AFTER = regex(r"(?i)[`*]* \(?(?:in|from|with) this (?:skill|directory)\b")
+_BUNDLED_AFTER = regex(
+    r"(?i)[`*]* \(?(?:in|from|with|relative to) "
+    r"(?:this (?:skill|directory)|the skill\S* (?:dir|root))"
+)
 _SENDS_TO = regex(
     rf"(?i)(?:\b(?:see|consult|refer to)(?: also| the)?|参见|詳見|详见|请见|参阅)[:：]?{_MARKS}$"
 )
@@ -88,7 +109,7 @@ _READS = regex(rf"(?i)(?:\b(?:read|load|follow(?: the instructions in)?)|阅读)
 _COPIES = regex(rf"(?i)(?:\b(?:cp|copy(?: from)?)|复制){_MARKS}$")
 _CONSULTS = regex(rf"(?i)\b(?:read|load|use){_MARKS}$")
 _FOR = regex(r"[`*]* for\b")
-_SENT_TO = regex(r"[`*」\s]*を参照")
+_SENT_TO = regex(r"[`*」\s]*を(?:参照|読)")
 _RUNS = regex(
     r"(?:^[\s$>]*|(?:&&|\$\(|\$PY\w*)\s*|"
     r"(?<![\w.-])(?:python[\d.]*|bash|sh|node|bun|tsx|ruby|pwsh|source|run)"
@@ -97,6 +118,7 @@ _RUNS = regex(
 _TITLES_A_LISTING = regex(r"(?i)\s*(?:#|//|--|<!--|/\*)\s*(?:file(?:name)?:\s*)?")
 _SHELLS = (None, "", "bash", "sh", "shell", "zsh", "console", "powershell", "text")
 _SAMPLE_LANGUAGES = ("markdown", "md", "mdx", "diff", "gitignore", "dockerfile", "html")
+NEAR_BYTES = 250
 
 
 class Cues:
@@ -120,6 +142,41 @@ class Cues:
         return self._sides[1]
 
     @cached_property
+    def heading(self) -> str:
+        """The one above it, in lower case."""
+        found = self.document.heading_above(self.reference.start)
+        return (
+            self.document.text(found.start, min(found.end, found.start + 120)).lower()
+            if found
+            else ""
+        )
+
+    @cached_property
+    def lead_in(self) -> str:
+        """The end of the paragraph that introduces its list, table or code with a colon."""
+        above = self.block.outermost.sibling(-1) if self.block.parent else None
+        if not above or above.kind != "paragraph" or self.block.outermost.kind == "paragraph":
+            return ""
+        text = self.document.text(max(above.start, above.end - 150), above.end)
+        text = text.translate(_ONE_LINE).rstrip(" *")
+        return text.rpartition(". ")[2] if text.endswith((":", "：")) else ""
+
+    @property
+    def paragraph(self) -> str:
+        """The text around it, from before its block but not past the block's end."""
+        start, end = self.reference.start - NEAR_BYTES, self.reference.end + NEAR_BYTES
+        return self.document.text(max(start, 0), min(self.block.end, end))
+
+    @property
+    def is_near_a_name(self) -> bool:
+        """A word such as `pdf-forms` stands close by, which may be another skill."""
+        return bool(_SKILL_NAME.search(f"{self.before[-80:]} {self.after[:50]}"))
+
+    @property
+    def is_history(self) -> bool:
+        return bool(_HISTORY.search(self.heading))
+
+    @cached_property
     def is_made(self) -> bool:
         """The file is an output, or its contents are shown for the agent to write."""
         if self.block.kind == "heading" and self.before.endswith(("(", "(`")):
@@ -138,9 +195,15 @@ class Cues:
     @cached_property
     def is_optional(self) -> bool:
         """The author knows that it may not be there."""
-        return bool(_ASKS_IF.search(self.before[-20:]) or _ABSENT.search(" ".join(self._sides)))
+        # What is said beyond another file's name is said of that file.
+        before, after = _OTHER_FILE.split(self.before)[-1], _OTHER_FILE.split(self.after)[0][:80]
+        is_remedy = _FALLS_BACK_ON.search(before[-30:])
+        return bool(
+            _ASKS_IF.search(before[-20:])
+            or _ABSENT.search(after if is_remedy else f"{before} {after}")
+        )
 
-    @property
+    @cached_property
     def is_sample(self) -> bool:
         return (
             self.block.language in _SAMPLE_LANGUAGES
@@ -148,9 +211,15 @@ class Cues:
             or self.before.endswith(("<", '"see ', '"See '))
             or is_leaked(self.document, self.reference.start)
             or self.after.startswith(("`, not `", "](", ")`"))
-            or bool(_ILLUSTRATES.search(self.before))
+            or bool(_ILLUSTRATES.search(self.before) and not self._is_shipped_example)
+            or (self.block.kind == "item" and bool(_INTRODUCES_SAMPLES.search(self.lead_in)))
             or (self.block.kind == "code" and self._follows_a_warning)
         )
+
+    @property
+    def _is_shipped_example(self) -> bool:
+        """As in "Examples: `examples/basic.py`"."""
+        return self.reference.text.startswith("examples/") and "example" in self.before[:15].lower()
 
     @property
     def _follows_a_warning(self) -> bool:
@@ -173,7 +242,7 @@ class Cues:
         )
         return bool(owned) and not self.is_bundled
 
-    @property
+    @cached_property
     def is_elsewhere(self) -> bool:
         """The sentence is about a repository or project."""
         if self.block.kind == "code":
@@ -199,11 +268,11 @@ class Cues:
     def is_copied(self) -> bool:
         return bool(_COPIES.search(self.before[-20:]))
 
-    @property
+    @cached_property
     def sends_to(self) -> bool:
         return bool(_SENDS_TO.search(self.before[-30:]) or _SENT_TO.match(self.after))
 
-    @property
+    @cached_property
     def is_to_read(self) -> bool:
         return self.sends_to or bool(_READS.search(self.before[-30:]))
 
@@ -212,7 +281,7 @@ class Cues:
         """As in "read it for the details", which nobody says of an input."""
         return bool(_CONSULTS.search(self.before[-20:]) and _FOR.match(self.after))
 
-    @property
+    @cached_property
     def directs(self) -> bool:
         """The agent is told to use it, or it is listed, rather than spoken of in passing."""
         if self.block.kind == "code":
@@ -221,8 +290,9 @@ class Cues:
 
     @property
     def is_quoted(self) -> bool:
-        """It is part of what a user might say."""
-        return self.block.kind != "code" and self.before.lstrip("> *-").startswith(('"', "“", "「"))
+        """It is part of what a user might say, or of a line to write."""
+        marks = self.before.count('"') + self.before.count("“") - self.before.count("”")
+        return self.block.kind != "code" and (marks % 2 == 1 or "「" in self.before[:4])
 
     @property
     def follows_a_preposition(self) -> bool:
@@ -235,7 +305,7 @@ class Cues:
         in_code = self.block.kind == "code" or (span and span[0] < self.reference.start - 2)
         return bool(in_code or self.after.startswith("(")) and not (self.is_run or self.sends_to)
 
-    @property
+    @cached_property
     def is_run(self) -> bool:
         """It is the program of a command line, not an argument or a line of output."""
         is_program = is_script(self.reference.text) or self.block.kind != "code"

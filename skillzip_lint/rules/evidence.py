@@ -12,12 +12,14 @@ from skillzip_lint.rules.cues import Cues
 
 MADE_UP = regex(
     r"(?:^|[/_.-])(?i:foo|bar|baz|xx+|yyy|xyz|your|my|some|path/to|placeholder|n{3,}|yyyy|"
-    r"filename)(?:$|[/_.-])|(?:script|file|skill)[-_]name|"
+    r"filename)(?:$|[/_.-])|(?:script|file|skill|tool)[-_]name|(?:^|/)(?:SCRIPT|NAME|FILE)\.|"
     r"/(?:slug|name|topic|file|[xyz]|\d+-\d+)\.\w+$|"
     r"(?:[a-z_-]|^|/)[NX]{1,2}[/_.-]|\.\.\.|…|[\[\]{}<>$*%|]"
 )
 EXTENSION = regex(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
 _GITHUB_PAGE = regex(r"(?:\.\./)+(?:issues|pulls?|discussions|wiki|releases|actions|blob|tree)\b")
+_OPEN_QUOTE = regex(r'(?:^|[\s|])"[^"]*$')
+_FENCE_LINE = regex(rb"(?m)^ {0,3}```")
 _TEMPLATE = regex(
     r"(?i)(?:^|[/_.-])(?:templates?|assets|scaffolds?|samples?|example|模板)(?:[/_.-]|$)"
 )
@@ -75,10 +77,26 @@ def _outputs(bundle: Bundle) -> dict[tuple[str, str], set[str]]:
 
 
 def _is_sample(bundle: Bundle, document: Document, edge: Edge) -> bool:
-    return (
-        not edge.reference.text.startswith("references/")
-        and not bundle.tree.kind(paths.parent(edge.resolution.path))
-        and Cues(document, edge.reference).is_sample
+    path, reference = edge.resolution.path, edge.reference
+    if reference.text.startswith("references/"):
+        return False
+    line = document.text(document.line_start(reference.used_at), reference.used_at)
+    if _OPEN_QUOTE.search(line[-60:]) and document.data.startswith(b')"', reference.end):
+        return True
+    has_folder = bundle.tree.kind(paths.parent(path))
+    if not has_folder or roles.is_housekeeping(paths.name(path)):
+        spill = document.derive(_first_spill)
+        if spill is not None and spill < reference.used_at:
+            return True
+    return not has_folder and Cues(document, reference).is_sample
+
+
+def _first_spill(document: Document) -> int | None:
+    """The end of a sample document that a fence in it has cut short. The rest of it follows."""
+    samples = (block for block in document.body.children if block.language in ("markdown", "md"))
+    return next(
+        (b.end for b in samples if len(_FENCE_LINE.findall(document.data, b.start, b.end)) % 2),
+        None,
     )
 
 

@@ -41,6 +41,7 @@ class Tree(ABC):
         self._kinds: dict[str, Kind | None] = {}
         self._real_folders: dict[str, str | None] = {"": ""}
         self._steps: dict[str, str | None] = {}
+        self._ordered: dict[str, list[str]] = {}
         self._folded: dict[str, dict[str, list[str]]] = {}
 
     @abstractmethod
@@ -82,6 +83,13 @@ class Tree(ABC):
             return self.entries(folder)
         except UnreadableError:
             return {}
+
+    def folders_in(self, folder: str) -> list[str]:
+        """The names of its real folders, in order."""
+        if folder not in self._ordered:
+            listing = self.listing(folder)
+            self._ordered[folder] = sorted(n for n, kind in listing.items() if kind is Kind.FOLDER)
+        return self._ordered[folder]
 
     def own_kind(self, path: str) -> Kind | None:
         """What stands at a path whose folders are real, without following a last symlink."""

@@ -88,6 +88,10 @@ class WatchedTree(Tree):
             self._listings[folder] = self._base.entries(folder)
         return self._listings[folder]
 
+    def folders_in(self, folder: str) -> list[str]:
+        """Thousands of skills may ask for one folder, which is then sorted only once."""
+        return self._base.folders_in(folder) if self.listing(folder) else []
+
     def size(self, path: str) -> int:
         try:
             size = self._base.size(path)

@@ -1,8 +1,13 @@
 """Baselines: old findings are left out, and only those."""
 
 import json
+from collections import Counter
 
 import pytest
+
+from skillzip_lint.findings import Finding, Place
+from skillzip_lint.review.baseline import unlisted
+from skillzip_lint.review.identity import key_of
 
 OLD = "Start here.\n\nSee [one](one.md) and [two](two.md).\n"
 USE = ("--baseline", "known.json")
@@ -61,6 +66,15 @@ def test_the_file_is_the_same_each_time_and_may_be_saved_by_any_editor(repo):
     repo.run("--write-baseline", "known.json")
     assert repo.read("known.json") == first
     assert repo.write({"known.json": "\ufeff" + first.replace("\n", "\r\n")}).run(*USE).code == 0
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "left"), [("error", "warning", 0), ("warning", "error", 1)]
+)
+def test_an_entry_covers_a_milder_finding_but_no_graver_one(then, now, left):
+    place = Place("a/SKILL.md", excerpt="run.py", marked=(0, 6))
+    listed = Counter([key_of(Finding(place, "", rule="broken-path", severity=then))])
+    assert len(unlisted([Finding(place, "", rule="broken-path", severity=now)], listed)) == left
 
 
 def test_a_thousand_findings(make_repo):

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from skillzip_lint import paths
+from skillzip_lint.config.settings import Severity
 from skillzip_lint.engine.checking import Check, Mend, Pace
 from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.engine.workspace import Workspace
@@ -15,6 +17,7 @@ from skillzip_lint.stored import Format
 
 FORMAT = Format("baseline", version=1, key="findings")
 FIELDS = ("path", "rule", "digest")
+LEVELS: tuple[Severity, ...] = ("info", "warning", "error")
 
 
 class Baseline:
@@ -62,7 +65,12 @@ def unlisted(findings: Sequence[Finding], spare: Counter[Key]) -> list[Finding]:
     """Each entry stands for one finding, and first for one that the base had too."""
     listed = set()
     for finding in sorted(findings, key=lambda finding: finding.status == "new"):
-        if spare[key := key_of(finding)]:
+        # A finding that a later version takes less seriously stays listed.
+        keys = (
+            key_of(replace(finding, severity=s))
+            for s in LEVELS[LEVELS.index(finding.severity or "error") :]
+        )
+        if key := next((each for each in keys if spare[each]), None):
             spare[key] -= 1
             listed.add(id(finding))
     return [finding for finding in findings if id(finding) not in listed]

@@ -74,7 +74,7 @@ def test_only_a_route_for_the_agent_can_be_lost(after, source, expected):
 
 @pytest.mark.parametrize(("route", "expected"), [("README.md", 0), ("assets/demo.csv", 1)])
 def test_what_only_the_readme_named_is_still_the_readmes(after, route, expected):
-    files = {"s/README.md": "Try assets/demo.csv.\n", "s/assets/demo.csv": ""}
+    files = {"s/README.md": "Try assets/demo.csv.\n", "s/assets/demo.csv": "a,b\n"}
     repo = after({"s/SKILL.md": f"See {route}.\n", **files}, {"s/SKILL.md": "Text.\n"})
     assert len(repo.findings("--staged", rule="lost-route")) == expected
 

@@ -13,7 +13,7 @@ def stranded(repo):
         ("Text.", "references/forms.md"),
         ("Text.", "forms.md"),
         ("Text.", "scripts/fill.py"),
-        ("Text.", "assets/cover.png"),
+        ("Text.", "assets/cover.html"),
         ("Text.", "guides/forms.md"),
         ("Text.", "references/linear-regression.md"),
         ("Run `go test ./...` from `./`.", "references/forms.md"),

@@ -20,6 +20,7 @@ _LINK_LABEL = regex(rb"[/\[`]([\w-]+)\.\w+`?\]\(")
 _ITEM = regex(rb"\n {0,8}- (\w+)(?=\r?\n)")
 _IMPORTED = regex(rb"\nfrom (?:\w+\.)*(\w+) import |\nimport (\w+)")
 _SEARCHES_ITS_FILES = regex(rb"(?i)(?:search|grep) this skill[^\n]{0,30}\.md` files")
+_STEP_NUMBER = regex(rb"^\d+[-_]")
 _IN_BRACES = regex(rb"[{,]([\w-]+)\.\w+(?=[,}])")
 
 
@@ -87,6 +88,7 @@ def _named_in(bundle: Bundle, stranded: list[str], text: bytes) -> list[str]:
         path
         for path in stranded
         if paths.stem(path).encode(errors="replace") in words
+        or _STEP_NUMBER.sub(b"", paths.stem(path).encode(errors="replace")) in quoted
         or (paths.is_markdown(path) and (is_searched or paths.name(path).startswith(prefixes)))
         or not folders.isdisjoint(bundle.in_skill(path).encode(errors="replace").split(b"/")[:-1])
     ]

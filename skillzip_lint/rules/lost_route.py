@@ -1,9 +1,13 @@
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 
+from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle, Past
-from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.bundles.graph import Edge, Graph
+from skillzip_lint.bundles.resolver import USUAL_FOLDERS
 from skillzip_lint.bundles.roles import is_housekeeping, is_readme_or_changelog
 from skillzip_lint.findings import Finding, Place
+from skillzip_lint.rules.other_readers import is_tool_data
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.unreachable_file import (
     reachable_without,
@@ -21,7 +25,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     or delete the file too.
 
     A mention in the repository's README, changelog or `docs/` was no route for an agent. Nor is a
-    file outside `references/` reported that only the skill's README named, and still does.
+    file outside `references/` reported that only the skill's README named, and still does. An
+    empty file is not reported, nor is JSON, YAML, TOML or XML outside the usual folders whose own
+    path the text never gave.
 
     Files that were stranded together are reported once, at the file that led to the others.
     """
@@ -32,6 +38,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     was_at = {now_at(path): path for path in _reachable_by_an_agent(before)}
     graph = bundle.derive(Graph)
     gone = [path for path in stranded if path in was_at and not _is_still_named(bundle, path)]
+    gone = [path for path in gone if _is_a_loss(bundle, path, before, was_at[path])]
     lost = {path for path in gone if _was_asked_for(before, was_at[path])}
     lost.update(without_other_uses(bundle, gone))
     led_to = {t for path in lost for group in graph.successors(path) for t in group if t != path}
@@ -59,6 +66,24 @@ def _reachable_by_an_agent(bundle: Bundle) -> set[str]:
         if is_readme_or_changelog(source) or source.startswith("docs/")
     }
     return reachable_without(bundle, for_people) if for_people else bundle.derive(Graph).reachable
+
+
+def _is_a_loss(bundle: Bundle, path: str, before: Bundle, old_path: str) -> bool:
+    """An empty file says nothing, and a tool's data was only routed to if its path was given."""
+    if not (bundle.read(path) or b"").removeprefix(BOM_UTF8).strip():
+        return False
+    if not is_tool_data(path) or bundle.in_skill(path).startswith(USUAL_FOLDERS):
+        return True
+    edges = before.derive(Graph).incoming.get(old_path, ())
+    return any(
+        not is_housekeeping(before.in_skill(edge.source)) and _is_exact(edge) for edge in edges
+    )
+
+
+def _is_exact(edge: Edge) -> bool:
+    """Not a glob, nor a namesake in the user's home or system."""
+    text = edge.reference.text
+    return paths.name(text) == paths.name(edge.targets[0]) and not text.startswith(("~", "/"))
 
 
 def _was_asked_for(bundle: Bundle, path: str) -> bool:

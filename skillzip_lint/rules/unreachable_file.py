@@ -11,6 +11,7 @@ from skillzip_lint.documents.scopes import title_of
 from skillzip_lint.findings import Finding, Place
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.loose_routes import reached_loosely
+from skillzip_lint.rules.other_readers import is_for_others, named_by_the_plugins_readme
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.sources.tree import Kind
 
@@ -33,13 +34,19 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     from the place where it is needed, or delete it.
 
     Any sign of a route counts: a link, a path in code or prose, a glob or a templated name, a
-    mention of its folder, an import or mention in a reachable script, or a link from elsewhere in
-    the repository. A README or changelog that lists a file in `references/` is no route to it.
+    mention of its folder, a numbered step's name (`pack` for `02-pack.md`), an import or mention in
+    a reachable script, or a link from elsewhere in the repository. A README or changelog that lists
+    a file in `references/` is no route to it.
 
     Housekeeping is never reported: licences, READMEs, tests, evals, lock files, signatures and
-    host metadata. Nor are notes for the skill's authors, files outside `references/` that a README
-    or a test uses, the unused parts of a library in `scripts/`, a plugin's commands and agents,
-    and data outside the usual folders, which other tools may read.
+    host metadata. Nor is a file that likely has another reader:
+
+    - People: notes, logs, archives, demos, pictures, translations of a reachable file, scripts that
+      install or maintain the skill, and files outside `references/` that a README or a test uses.
+    - A host: hooks, a plugin's commands and agents, and names that are loaded by convention, such
+      as `CLAUDE.md` or `instructions.md`.
+    - A tool: JSON, YAML, TOML or XML that is no template, other data outside the usual folders,
+      and the unused parts of a library in `scripts/`.
 
     A folder with more than three files, all stranded, is reported once.
     """
@@ -113,6 +120,7 @@ def without_other_uses(bundle: Bundle, stranded: list[str]) -> list[str]:
     # What a README or a test uses is for people or for the tests.
     housekeeping = set(bundle.files).difference(bundle.for_agent)
     used = graph.reach(housekeeping) | _scaffolds_of_evals(bundle, housekeeping, doubtful)
+    used |= named_by_the_plugins_readme(bundle, doubtful)
     # A library is shipped whole, however little of it is used.
     libraries = {_library_of(bundle, path) for path in graph.reachable} - {""}
     # So is a script in two languages, of which the text names one.
@@ -143,6 +151,8 @@ def _is_for_reading(bundle: Bundle, path: str) -> bool:
     """Outside the usual folders lie data for other tools, and notes for the skill's authors."""
     local = bundle.in_skill(path)
     if roles.is_for_authors(local) or (bundle.files[path] != path and not paths.is_markdown(path)):
+        return False
+    if is_for_others(bundle, path):
         return False
     if bundle.files[path] != path and bundle.tree.own_kind(paths.parent(path)) is Kind.LINK:
         return False  # a folder that several skills share

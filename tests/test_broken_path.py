@@ -82,6 +82,7 @@ def test_a_dead_path_in_a_freer_sentence_is_reported(make_repo, text):
         "In the user's repository, run `scripts/sync_locales.py`.",
         "```bash\ngit clone https://example.invalid/x\ncd x\npython scripts/make_index.py\n```",
         "```bash\nbash scripts/build.sh\n```",
+        "```\nscripts/load_rows.py:96  read_all()\n```",
         "Do not run `scripts/wipe_cache.sh` here.",
         "Write `import logo from './assets/logo.png'` instead.",
         "What was seen is in `{baseDir}/data/seen.json`.",
@@ -141,6 +142,9 @@ def test_a_path_that_may_be_the_projects_is_no_error_or_warning(make_repo, text)
         "Name them by topic, for example:\n\n- `references/finance.md`\n- `references/sales.md`",
         "## Changelog\n\n- 2.0: see `references/old.md`",
         "Run `python scripts/SCRIPT.py`.",
+        "Future additions may include:\n\n- `references/scans.md`: scans",
+        "Preserve the source in `references/imported.md`.",
+        "Read the target's `references/settings.md`.",
         "Settings live in `~/.config/pdf/settings.json`.",
         "Open `out/report.md`. For the totals, see `report.md`.",
         "Run `scripts/fill.py` (also spelled scripts\\fill.py).",
@@ -174,6 +178,12 @@ def test_a_symlink_out_of_the_repository_is_no_neighbour_that_has_everything(mak
     links = {name: Link("/nowhere/skill") for name in "abcd"}
     repo = make_repo({**links, "pdf/SKILL.md": "- Read `tool_manifest.yaml` first.\n"})
     assert dead(repo) == []
+
+
+def test_an_archived_skill_may_have_lost_its_files(make_repo):
+    text = "See `references/scans.md`.\n"
+    repo = make_repo({"skills/.archive/pdf/SKILL.md": text, "skills/pdf/SKILL.md": text})
+    assert repo.found() == ["broken-path skills/pdf/SKILL.md:5"]
 
 
 def test_a_sample_skill_among_test_data_is_no_entry(make_repo):

@@ -65,6 +65,7 @@ def test_a_dead_link(with_line, line):
         "Write to [a](a.csv). Save it as [b](b.json).\n\n- [c](c.md): the third output",
         "结果保存到[术语表](terms.md)。",
         "例如[订单](entities/orders.md)。",
+        "The hook is set in [src/hooks.php:17](hooks.php).",
         '| Bare links | "See [the sign-in page](sign-in.md)" |\n|---|---|',
         "```md\n```sh\nls\n```\n```\npwd\n```\n[a](docs/use.md) [b](CHANGELOG.md)\n```\n```",
     ],
@@ -76,6 +77,11 @@ def test_no_dead_link(with_line, line):
 def test_the_links_of_test_data_are_not_the_skills(with_line):
     data = {"skills/pdf/evals/input.md": "[tools](src/tools.py)\n"}
     assert rules(with_line("The eval reads evals/input.md.", more=data)) == []
+
+
+def test_a_form_with_a_blank_title_is_a_template(with_line):
+    form = {"skills/pdf/references/area.md": "# [Area name]\n\n- [Listing](listing.md)\n"}
+    assert rules(with_line("Fill in references/area.md.", more=form)) == []
 
 
 def test_a_copied_sites_links_are_its_own(with_line):

@@ -16,7 +16,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     An agent that is sent to a missing file goes on without it. A link is looked up from its own
     file, then from its skill's root. URLs are never fetched. Placeholders such as `(url)` or
-    `(path/to/file.md)`, links in templates, and targets that .gitignore covers are let through.
+    `(path/to/file.md)`, links in templates, samples and quotes, citations of a source line, and
+    targets that .gitignore covers are let through.
 
     `--fix` mends a link when exactly one file fits the path that it gives, as with a wrong
     number of `../`, a file that has moved within the bundle, or a skill that now stands beside

@@ -33,7 +33,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     A path is not reported where the words around it make it an output, an example, an optional
     file or another skill's, nor where the plugin has it. Outside SKILL.md, only paths that the
-    agent is told to read or run are checked.
+    agent is told to read or run are checked, and none in an archived skill.
 
     A missing file is reported once for each document that names it.
     """

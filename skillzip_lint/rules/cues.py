@@ -22,12 +22,15 @@ _ILLUSTRATES = regex(
 _INTRODUCES_SAMPLES = regex(
     r"(?i)(?:\be\.g\.|\bfor (?:example|instance)|\bsuch as|例如|比如|例えば)[:：]$"
 )
+_PLANS = regex(
+    r"(?i)\b(?:future|planned|upcoming) (?:addition|work|file|reference|script)|计划添加"
+)
 _HISTORY = regex(
     r"change ?log\W*$|(?:version|revision|change) history|roadmap\W*$|更新日志|变更记录|変更履歴"
 )
 _WARNS = regex(r"(?i)\b(?:incorrect|wrong|bad)\b|[❌✗]|错误(?:示|写|用)|反例|悪い例")
 _WRITES = (
-    r"write|writes|written|cache|document|saves?|saved|stores?|outputs?|appends?|exports?|put|keep|records?|logs?|"
+    r"preserve|write|writes|written|cache|document|saves?|saved|stores?|outputs?|appends?|exports?|put|keep|records?|logs?|"
     r"move|copy|rename|extract|split|add|creates?|generates?|downloads?"
 )
 _PRODUCES = regex(
@@ -64,7 +67,7 @@ _ASKS_IF = regex(
 _FORBIDS = regex(r"(?i)\b(?:not|never|n't)\W* (?:use|run|modif\w+|edit|touch)\b[^.;]{0,40}$")
 _OWNER_BEFORE = regex(
     r"(?i)(?:(?<!the )(?<![\w-])[\w`*-]+(?:[’']s|[`*s][’'])(?: own)?\s|"
-    r"\b(?:its|their)(?: own)?\s|(?:skill|技能|`) ?[的の])"
+    r"\b(?:its|their|the target[’']s)(?: own)?\s|(?:skill|技能|`) ?[的の])"
     rf"(?: ?`[^`]+`(?:,| and| or))*{_MARKS}$"
 )
 _OWNER_AFTER = regex(
@@ -174,7 +177,8 @@ class Cues:
 
     @property
     def is_history(self) -> bool:
-        return bool(_HISTORY.search(self.heading))
+        """It is listed as something that was, or is yet to be."""
+        return bool(_HISTORY.search(self.heading) or _PLANS.search(self.lead_in))
 
     @cached_property
     def is_made(self) -> bool:
@@ -308,6 +312,8 @@ class Cues:
     @cached_property
     def is_run(self) -> bool:
         """It is the program of a command line, not an argument or a line of output."""
+        if self.after[:1] == ":":  # a line number, as a tool prints it
+            return False
         is_program = is_script(self.reference.text) or self.block.kind != "code"
         return (
             is_program and self.block.language in _SHELLS and bool(_RUNS.search(self.before[-60:]))

@@ -19,6 +19,9 @@ MADE_UP = regex(
 EXTENSION = regex(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
 _GITHUB_PAGE = regex(r"(?:\.\./)+(?:issues|pulls?|discussions|wiki|releases|actions|blob|tree)\b")
 _OPEN_QUOTE = regex(r'(?:^|[\s|])"[^"]*$')
+_OF_SAMPLES = ("markdown", "md", "")
+_BLANK_TITLE = regex(rb"(?:\xef\xbb\xbf)?\s*# (?:\[[^\]\n]+\]|\{[^\n]+\})\s*\n")
+_CITES_A_LINE = regex(r"\.\w+:\d[\d,-]*`?\]\($")
 _FENCE_LINE = regex(rb"(?m)^ {0,3}```")
 _TEMPLATE = regex(
     r"(?i)(?:^|[/_.-])(?:templates?|assets|scaffolds?|samples?|example|模板)(?:[/_.-]|$)"
@@ -83,6 +86,12 @@ def _is_sample(bundle: Bundle, document: Document, edge: Edge) -> bool:
     line = document.text(document.line_start(reference.used_at), reference.used_at)
     if _OPEN_QUOTE.search(line[-60:]) and document.data.startswith(b')"', reference.end):
         return True
+    if _BLANK_TITLE.match(document.data):  # a form, whose links are to be filled in too
+        return True
+    if "/" not in reference.text and _CITES_A_LINE.search(
+        document.text(max(reference.start - 40, 0), reference.start)
+    ):
+        return True
     has_folder = bundle.tree.kind(paths.parent(path))
     if not has_folder or roles.is_housekeeping(paths.name(path)):
         spill = document.derive(_first_spill)
@@ -93,7 +102,7 @@ def _is_sample(bundle: Bundle, document: Document, edge: Edge) -> bool:
 
 def _first_spill(document: Document) -> int | None:
     """The end of a sample document that a fence in it has cut short. The rest of it follows."""
-    samples = (block for block in document.body.children if block.language in ("markdown", "md"))
+    samples = (block for block in document.body.children if block.language in _OF_SAMPLES)
     return next(
         (b.end for b in samples if len(_FENCE_LINE.findall(document.data, b.start, b.end)) % 2),
         None,

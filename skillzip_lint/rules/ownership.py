@@ -14,6 +14,7 @@ from skillzip_lint.rules.certainty import is_called_bundled, is_certain, is_for_
 from skillzip_lint.rules.company import Company, Missing
 from skillzip_lint.rules.cues import Cues
 from skillzip_lint.rules.excuses import is_aside, is_excused
+from skillzip_lint.rules.shared import is_shelved
 from skillzip_lint.rules.sign_weights import AT_A_GLANCE, IN_FULL
 
 LEAST_POINTS: dict[Severity, int] = {"error": 30, "warning": 20, "info": -15}
@@ -43,7 +44,7 @@ def candidates(bundle: Bundle) -> Iterator[tuple[Company, list[Missing]]]:
     for document in bundle.derive(Graph).documents:
         if bundle.holds(bundle.files[document.path]):  # a mirror is checked where it lives
             company = Company(bundle, document)
-            for mentions in company.missing.values():
+            for mentions in () if is_shelved(company.skill) else company.missing.values():
                 if not is_aside(company, mentions):
                     yield company, mentions
 

@@ -25,12 +25,16 @@ _SHELVED = regex(
 """Archives, what evals left behind, skeletons for new skills, and samples of what is wrong."""
 
 
+def is_shelved(skill: str) -> bool:
+    return bool(_SHELVED.search(paths.child(skill, paths.SKILL_FILE)))
+
+
 def skill_documents(bundle: Bundle) -> Iterator[Document]:
     """Each SKILL.md that a host would list, and that is meant to be."""
     contracts = bundle.derive(Contracts)
     for folder in bundle.skills:
         path = paths.child(folder, paths.SKILL_FILE)
-        if path in bundle.files and not (contracts.is_private(path) or _SHELVED.search(path)):
+        if path in bundle.files and not (contracts.is_private(path) or is_shelved(folder)):
             document = bundle.document(path)
             if document and not _NAME_TO_FILL_IN.search(document.data, 0, document.body_start):
                 yield document

@@ -294,3 +294,9 @@ def test_one_finding_has_every_mention_and_a_hint(make_repo):
     [finding] = make_repo({**OWN, "pdf/SKILL.md": text}).findings(rule="broken-path")
     assert (finding["line"], [place["line"] for place in finding["related"]]) == (5, [7])
     assert finding["hint"] == "did you mean `references/forms.md`?"
+
+
+def test_a_placeholder_without_a_dollar_stands_for_the_skill(make_repo):
+    text = "Run `python SKILL_DIR/scripts/fill.py`, then `python SKILL_DIR/scripts/merge_all.py`.\n"
+    repo = make_repo({"pdf/SKILL.md": text, "pdf/scripts/fill.py": ""})
+    assert repo.found() == ["broken-path pdf/SKILL.md:5"]

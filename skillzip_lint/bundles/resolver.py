@@ -26,7 +26,7 @@ How = Literal[
 _SKILL_VARIABLE = regex(
     r"(?i)(?:\$\{?|\{\{?|<|%)\s*(?:base_?dir|(?:(?:claude|hermes|codex|this|current|local|the|"
     r"path[-_ ]to)[-_ ])*skill(?:[-_ ]?(?:dir|directory|root|path|base|folder|home))*)"
-    r"\s*[}>%]*(?=/)"
+    r"\s*[}>%]*(?=/)|(?-i:(?:CLAUDE_)?SKILL_(?:DIR|ROOT|PATH))(?=/)"
 )
 _PLUGIN_VARIABLE = regex(r"\$\{?(?:CLAUDE|CODEX|CURSOR)_PLUGIN_ROOT\}?(?=/)")
 PLACEHOLDER = regex(r"\$\{[^}]*\}|\$\w+|\{\{*+[^{}]*\}+|<[^<>]*>|\*\**|%s")
@@ -63,7 +63,7 @@ def split_link(destination: str) -> tuple[str, str]:
 
 def split_variable(text: str) -> tuple[str, str]:
     """A leading variable for the skill's or plugin's folder, with its slash, and the rest."""
-    found = text[:1] in "${<%" and (_SKILL_VARIABLE.match(text) or _PLUGIN_VARIABLE.match(text))
+    found = text[:1] in "${<%SC" and (_SKILL_VARIABLE.match(text) or _PLUGIN_VARIABLE.match(text))
     return (text[: found.end() + 1], text[found.end() + 1 :]) if found else ("", text)
 
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -92,7 +92,7 @@ class Company:
                 found.setdefault(missing.text, []).append(missing)
         return found
 
-    def _dead_references(self) -> Iterator[Reference]:
+    def _dead_references(self) -> list[Reference]:
         references = [
             edge.reference
             for edge in self._edges
@@ -110,7 +110,7 @@ class Company:
                 and paths.suffix(word) in _USUAL_TYPES
                 and not is_in_link(document, start)
             ]
-        return iter(sorted(references))
+        return sorted(references)
 
     def _missing(self, reference: Reference) -> Missing:
         cues, bundle, skill = Cues(self.document, reference), self.bundle, self.skill

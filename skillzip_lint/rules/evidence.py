@@ -83,14 +83,12 @@ def _is_sample(bundle: Bundle, document: Document, edge: Edge) -> bool:
     path, reference = edge.resolution.path, edge.reference
     if reference.text.startswith("references/"):
         return False
-    line = document.text(document.line_start(reference.used_at), reference.used_at)
-    if _OPEN_QUOTE.search(line[-60:]) and document.data.startswith(b')"', reference.end):
+    before = document.text(max(reference.start - 120, 0), reference.start).rpartition("\n")[2]
+    if _OPEN_QUOTE.search(before) and document.data.startswith(b')"', reference.end):
         return True
     if _BLANK_TITLE.match(document.data):  # a form, whose links are to be filled in too
         return True
-    if "/" not in reference.text and _CITES_A_LINE.search(
-        document.text(max(reference.start - 40, 0), reference.start)
-    ):
+    if "/" not in reference.text and _CITES_A_LINE.search(before):
         return True
     has_folder = bundle.tree.kind(paths.parent(path))
     if not has_folder or roles.is_housekeeping(paths.name(path)):

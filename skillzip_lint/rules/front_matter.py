@@ -92,7 +92,7 @@ def _none_beside_it_has_any(bundle: Bundle) -> bool:
     folder, tree = paths.parent(bundle.root), bundle.tree
     if not folder or "skills" in folder.split("/"):
         return False
-    beside = (paths.child(folder, name) for name in sorted(tree.listing(folder)))
+    beside = (paths.child(folder, name) for name in tree.folders_in(folder))
     skills = list(islice((each for each in beside if has_skill(tree, each)), NEIGHBOURS))
     documents = (bundle.target(paths.child(each, paths.SKILL_FILE)) for each in skills)
     return len(skills) == NEIGHBOURS and not any(d and d.front_matter for d in documents)

@@ -18,6 +18,7 @@ from skillzip_lint.rules.shared import is_shelved
 from skillzip_lint.rules.sign_weights import AT_A_GLANCE, IN_FULL
 
 LEAST_POINTS: dict[Severity, int] = {"error": 30, "warning": 20, "info": -15}
+"""Below a warning's points, most findings on repositories outside the fit were wrong."""
 FOR_CERTAINTY = 10
 HOPELESS = -45
 """With fewer points at a glance, the words around a path are not worth reading."""

@@ -37,6 +37,7 @@ def rules(repo):
         '<img src="assets/page.png">',
         "[a][b]\n\n[b]: scans.md",
         "[a](../tables/SKILL.md)",
+        "[a](references/tab-bar.md)",
         "```markdown\n```sh\nls\n```\n```\n```\n\n[a](scans.md)",
         "[a](references/)[b](guides/)",
         "[a]({baseDir}/scans.md)",
@@ -54,6 +55,7 @@ def test_a_dead_link(with_line, line):
     [
         "[a](https://example.invalid/scans.md) [b](mailto:a@example.invalid)",
         "[a](url) [b](path/to/file.md) [c]({output}/a.md) [d](references/<topic>.md)",
+        "[a](foo-bar.md) [b](references/bar.md)",
         "[a](/docs/getting-started) [b](../../issues)",
         "`[a](scans.md)`\n\n```md\n[a](scans.md)\n```",
         '<!-- <a href="scans.md">a</a> -->',

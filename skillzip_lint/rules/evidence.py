@@ -11,9 +11,9 @@ from skillzip_lint.patterns import regex
 from skillzip_lint.rules.cues import Cues
 
 MADE_UP = regex(
-    r"(?:^|[/_.-])(?i:foo|bar|baz|xx+|yyy|xyz|your|my|some|path/to|placeholder|n{3,}|yyyy|"
+    r"(?:^|[/_.-])(?i:foo|baz|xx+|yyy|xyz|your|my|some|path/to|placeholder|n{3,}|yyyy|"
     r"filename)(?:$|[/_.-])|(?:script|file|skill|tool)[-_]name|(?:^|/)(?:SCRIPT|NAME|FILE)\.|"
-    r"/(?:slug|name|topic|file|[xyz]|\d+-\d+)\.\w+$|"
+    r"(?:^|/)bar[/.]|/(?:slug|name|topic|file|[xyz]|\d+-\d+)\.\w+$|"
     r"(?:[a-z_-]|^|/)[NX]{1,2}[/_.-]|\.\.\.|…|[\[\]{}<>$*%|]"
 )
 EXTENSION = regex(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")

@@ -133,10 +133,13 @@ class Graph:
 
     @cached_property
     def starts(self) -> list[str]:
+        return self._starts_with(self._bundle.inbound)
+
+    def _starts_with(self, inbound: Iterable[str]) -> list[str]:
         bundle = self._bundle
         entries = bundle.derive(Contracts).entries.values()
         found = [path for entry in entries for path in (entry.path, *entry.context)]
-        return list(dict.fromkeys([*found, *(p for p in bundle.inbound if p in bundle.files)]))
+        return list(dict.fromkeys([*found, *(p for p in inbound if p in bundle.files)]))
 
     @cached_property
     def routed(self) -> set[str]:
@@ -148,10 +151,16 @@ class Graph:
         """What any route leads to. Scripts are only read if there is something left to find."""
         if self.routed.issuperset(self._bundle.for_agent):
             return self.routed
-        metadata = [
-            p for p in self._bundle.files if roles.is_host_metadata(self._bundle.in_skill(p))
-        ]
-        return self.reach([*self.routed, *metadata])
+        return self.reach([*self.routed, *self._host_metadata])
+
+    def reachable_without(self, inbound: set[str]) -> set[str]:
+        """What an agent could reach if nothing outside the bundle led to these files."""
+        others = (path for path in self._bundle.inbound if path not in inbound)
+        return self.reach([*self._starts_with(others), *self._host_metadata])
+
+    @property
+    def _host_metadata(self) -> list[str]:
+        return [p for p in self._bundle.files if roles.is_host_metadata(self._bundle.in_skill(p))]
 
     @cached_property
     def documents(self) -> list[Document]:

@@ -6,6 +6,8 @@ from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.patterns import regex
 
+_OF_SAMPLES = ("markdown", "md", "")
+_FENCE_LINE = regex(rb"(?m)^ {0,3}```")
 _OPENING = regex(rb"\n {0,3}```+[A-Za-z]")
 
 
@@ -18,6 +20,15 @@ def nested_fence(document: Document) -> int | None:
 def is_leaked(document: Document, offset: int) -> bool:
     """Whether this is sample text that parses as the document's own."""
     return bisect_right(document.derive(_leaks), offset) % 2 == 1
+
+
+def first_spill(document: Document) -> int | None:
+    """The end of a sample document that a fence in it has cut short. The rest of it follows."""
+    samples = (block for block in document.body.children if block.language in _OF_SAMPLES)
+    return next(
+        (b.end for b in samples if len(_FENCE_LINE.findall(document.data, b.start, b.end)) % 2),
+        None,
+    )
 
 
 def _inner_fence(document: Document, block: Block) -> int | None:

@@ -145,10 +145,13 @@ class Company:
         return Counter(map(_first_folder, self.missing))
 
     @cached_property
+    def _words(self) -> set[str]:
+        return {word for _, word in self.document.derive(document_words)}
+
+    @cached_property
     def spellings(self) -> Counter[str]:
         """In how many ways it writes the path of each file name."""
-        words = {word for _, word in self.document.derive(document_words)}
-        return Counter(map(paths.name, words))
+        return Counter(map(paths.name, self._words))
 
     @cached_property
     def teaches_skills(self) -> bool:
@@ -161,7 +164,7 @@ class Company:
     @cached_property
     def inner_folders(self) -> set[str]:
         """The folders that it shows inside a folder of the project, as `notes/reference/`."""
-        found = (_INNER_FOLDER.match(word) for _, word in self.document.derive(document_words))
+        found = map(_INNER_FOLDER.match, self._words)
         beside = self.bundle.tree.listing(self.beside)
         return {each[2] for each in found if each and each[1] not in beside}
 
@@ -173,8 +176,7 @@ class Company:
     def is_about_a_project(self) -> bool:
         if self.installs_a_clone:
             return True
-        words = {word for _, word in self.document.derive(document_words)}
-        return sum(1 for word in words if _SOURCE_TREE.match(word)) > MAX_PROJECT_PATHS
+        return sum(1 for word in self._words if _SOURCE_TREE.match(word)) > MAX_PROJECT_PATHS
 
     def is_file(self, folder: str, path: str) -> bool:
         return self.bundle.tree.kind(paths.join(folder, path)) is Kind.FILE
@@ -227,14 +229,12 @@ class Company:
         entries = (
             len(listing.children) or self.document.data.count(b"\n", listing.start, listing.end) - 2
         )
-        return self._openers[listing, True] >= max(entries / 2, 1)
+        return self._openers[listing] >= max(entries / 2, 1)
 
     @cached_property
-    def _openers(self) -> Counter[tuple[Block | None, bool]]:
-        return Counter(
-            (self._listing_opened_at(edge.reference.start), self._is_found(edge))
-            for edge in self._edges
-        )
+    def _openers(self) -> Counter[Block | None]:
+        found = filter(self._is_found, self._edges)
+        return Counter(self._listing_opened_at(edge.reference.start) for edge in found)
 
     def _listing_opened_at(self, offset: int) -> Block | None:
         document = self.document

@@ -6,7 +6,7 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.resolver import split_link, split_variable
 from skillzip_lint.documents.document import Document
-from skillzip_lint.documents.fences import is_leaked
+from skillzip_lint.documents.fences import first_spill, is_leaked
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.cues import Cues
 
@@ -19,10 +19,8 @@ MADE_UP = regex(
 EXTENSION = regex(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
 _GITHUB_PAGE = regex(r"(?:\.\./)+(?:issues|pulls?|discussions|wiki|releases|actions|blob|tree)\b")
 _OPEN_QUOTE = regex(r'(?:^|[\s|])"[^"]*$')
-_OF_SAMPLES = ("markdown", "md", "")
 _BLANK_TITLE = regex(rb"(?:\xef\xbb\xbf)?\s*# (?:\[[^\]\n]+\]|\{[^\n]+\})\s*\n")
 _CITES_A_LINE = regex(r"\.\w+:\d[\d,-]*`?\]\($")
-_FENCE_LINE = regex(rb"(?m)^ {0,3}```")
 _TEMPLATE = regex(
     r"(?i)(?:^|[/_.-])(?:templates?|assets|scaffolds?|samples?|example|模板)(?:[/_.-]|$)"
 )
@@ -92,19 +90,10 @@ def _is_sample(bundle: Bundle, document: Document, edge: Edge) -> bool:
         return True
     has_folder = bundle.tree.kind(paths.parent(path))
     if not has_folder or roles.is_housekeeping(paths.name(path)):
-        spill = document.derive(_first_spill)
+        spill = document.derive(first_spill)
         if spill is not None and spill < reference.used_at:
             return True
     return not has_folder and Cues(document, reference).is_sample
-
-
-def _first_spill(document: Document) -> int | None:
-    """The end of a sample document that a fence in it has cut short. The rest of it follows."""
-    samples = (block for block in document.body.children if block.language in _OF_SAMPLES)
-    return next(
-        (b.end for b in samples if len(_FENCE_LINE.findall(document.data, b.start, b.end)) % 2),
-        None,
-    )
 
 
 def _is_unread_note(bundle: Bundle, path: str) -> bool:

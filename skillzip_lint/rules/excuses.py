@@ -2,6 +2,7 @@
 
 from skillzip_lint import paths
 from skillzip_lint.bundles import roles
+from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.resolver import USUAL_FOLDERS
 from skillzip_lint.rules.company import NAME, Company, Missing
 from skillzip_lint.rules.evidence import is_template
@@ -30,7 +31,7 @@ def _could_route(missing: Missing) -> bool:
 
 def is_excused(company: Company, mentions: list[Missing]) -> bool:
     """A document says that a file is an output, optional or another's where it first names it."""
-    first, bundle = mentions[0], company.bundle
+    first = mentions[0]
     return (
         first.cues.is_made
         or first.cues.is_optional
@@ -39,9 +40,13 @@ def is_excused(company: Company, mentions: list[Missing]) -> bool:
         or (first.folder in company.inner_folders and not company.found[first.folder])
         or any(_is_another_skills(company, each) for each in mentions)
         or _is_shared(company, first)
-        or bundle.is_hidden(first.path)
-        or bundle.ignores.covers(first.path, bundle.root)
+        or may_exist(company.bundle, first.path)
     )
+
+
+def may_exist(bundle: Bundle, path: str) -> bool:
+    """It is where it can't be seen, or git doesn't keep it."""
+    return bundle.is_hidden(path) or bundle.ignores.covers(path, bundle.root)
 
 
 def _is_shared(company: Company, missing: Missing) -> bool:

@@ -10,7 +10,6 @@ from skillzip_lint.findings import Finding, Place
 from skillzip_lint.rules.other_readers import is_tool_data
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.unreachable_file import (
-    reachable_without,
     stranded_files,
     without_other_uses,
 )
@@ -65,7 +64,8 @@ def _reachable_by_an_agent(bundle: Bundle) -> set[str]:
         for path, source in bundle.inbound.items()
         if is_readme_or_changelog(source) or source.startswith("docs/")
     }
-    return reachable_without(bundle, for_people) if for_people else bundle.derive(Graph).reachable
+    graph = bundle.derive(Graph)
+    return graph.reachable_without(for_people) if for_people else graph.reachable
 
 
 def _is_a_loss(bundle: Bundle, path: str, before: Bundle, old_path: str) -> bool:

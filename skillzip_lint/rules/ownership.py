@@ -13,7 +13,7 @@ from skillzip_lint.rules import signs
 from skillzip_lint.rules.certainty import is_called_bundled, is_certain, is_for_a_project
 from skillzip_lint.rules.company import Company, Missing
 from skillzip_lint.rules.cues import Cues
-from skillzip_lint.rules.excuses import is_aside, is_excused
+from skillzip_lint.rules.excuses import is_aside, is_excused, may_exist
 from skillzip_lint.rules.shared import is_shelved
 from skillzip_lint.rules.sign_weights import AT_A_GLANCE, IN_FULL
 
@@ -81,8 +81,7 @@ def _deleted_paths(bundle: Bundle) -> Iterator[Missing]:
     gone = {
         path: now
         for now, path in shifted.items()
-        if now not in bundle.files
-        and not (bundle.is_hidden(now) or bundle.ignores.covers(now, bundle.root))
+        if now not in bundle.files and not may_exist(bundle, now)
     }
     names = {paths.name(path) for path in gone} - {paths.SKILL_FILE}
     for document in graph.documents if names else ():

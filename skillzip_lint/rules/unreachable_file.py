@@ -52,7 +52,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     """
     stranded = bundle.derive(stranded_files)
     if listed := _only_listed(bundle):
-        stranded = _stranded(bundle, reachable_without(bundle, listed))
+        stranded = _stranded(bundle, bundle.derive(Graph).reachable_without(listed))
     stranded = _meant_for_the_agent(bundle, stranded)
     for folder, files in _by_folder(bundle, stranded).items():
         if len(files) > MAX_LISTED:
@@ -90,18 +90,6 @@ def _only_listed(bundle: Bundle) -> set[str]:
         if roles.is_readme_or_changelog(source)
         and bundle.in_skill(path).startswith(_READING_FOLDERS)
     }
-
-
-def reachable_without(bundle: Bundle, inbound: set[str]) -> set[str]:
-    """What an agent could reach if nothing outside the bundle led to these files."""
-    entries = bundle.derive(Contracts).entries.values()
-    return bundle.derive(Graph).reach(
-        [
-            *(path for entry in entries for path in (entry.path, *entry.context)),
-            *(path for path in bundle.inbound if path in bundle.files and path not in inbound),
-            *(path for path in bundle.files if roles.is_host_metadata(bundle.in_skill(path))),
-        ]
-    )
 
 
 def _meant_for_the_agent(bundle: Bundle, stranded: list[str]) -> list[str]:

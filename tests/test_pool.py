@@ -29,3 +29,14 @@ def test_workers_start_at_once_where_they_pay(monkeypatch, seconds, jobs, in_wor
     results = list(map_items(with_process, 10, items, jobs, Hints(seconds.__getitem__)))
     assert [value for value, _ in results] == [10 * item for item in items]
     assert {process != os.getpid() for _, process in results} == {in_workers}
+
+
+@pytest.mark.parametrize(
+    ("cores", "jobs", "in_workers"), [(2, None, True), (2, 1, False), (1, None, False)]
+)
+def test_many_bundles_need_no_trial(monkeypatch, cores, jobs, in_workers):
+    monkeypatch.setattr(pool, "_cores", lambda: cores)
+    items = range(pool.MANY_ITEMS)
+    results = list(map_items(with_process, 10, items, jobs, Hints(lambda item: 1)))
+    assert [value for value, _ in results] == [10 * item for item in items]
+    assert {process != os.getpid() for _, process in results} == {in_workers}

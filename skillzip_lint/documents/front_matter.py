@@ -88,6 +88,9 @@ def _string(node: yaml.Node) -> str | None:
 
 def _excess(text: str) -> str:
     """Why a host's YAML loader would choke on this text, or ""."""
+    openers = sum(map(text.count, "[{:?")) + f"{' '.join(text.split())} ".count("- ")
+    if text.count("*") <= MAX_ALIASES and openers <= MAX_NESTING:
+        return ""
     aliases = depth = 0
     for event in yaml.parse(text, Loader=yaml.CSafeLoader):
         aliases += isinstance(event, yaml.AliasEvent)

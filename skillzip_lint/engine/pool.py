@@ -17,6 +17,8 @@ TRIAL_SECONDS = 0.04
 WORKER_SECONDS = 0.1 if _START_METHOD == "fork" else 0.6
 """With less to do, a worker doesn't earn back its start."""
 MANY_ITEMS = 60
+USUAL_SECONDS = 0.004
+"""What an item takes, on average over many."""
 
 _work: Any = None
 
@@ -58,6 +60,9 @@ def map_items(
     if len(items) >= MANY_ITEMS:
         if hints.preload and _START_METHOD == "fork":
             hints.preload()  # so that all workers share one copy
+        workers = min(jobs or _workers_for(len(items) * USUAL_SECONDS), len(items))
+        if hints.seconds and workers >= _cores() > 1:  # a trial could not ask for more
+            return _in_workers(task, shared, items, workers)
     elif hints.seconds and len(items) > 1 and jobs != 1:
         seconds = list(map(hints.seconds, items))
         # No number of workers shortens the longest item.

@@ -34,11 +34,10 @@ MIN_WORDS = 4
 _STOP = rb"\.[ \r\n]"
 _FULL_STOP, _SENTENCE_BREAK = regex(_STOP), regex(_STOP + rb"|\xe3\x80\x82")
 _CODE = regex(rb"`[^`\0\1]*`")
-_NOT_IN_KEY = (string.punctuation + string.whitespace + string.digits + "notilNOTIL’").encode()
+_NOT_IN_KEY = (string.punctuation + string.whitespace + string.digits + "notildaNOTILDA’").encode()
 _LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
-# Modal words as they look once the bytes above are gone. "do not" leaves a "d".
-_MODAL_TRACES = (b"ever", b"aways", b"mus", b"shud", b"may", b"yu")
-_MODAL_LETTERS = b"da"
+# Modal words as they look once the bytes above are gone. "do not" leaves nothing.
+_MODAL_TRACES = (b"ever", b"wys", b"mus", b"shu", b"my", b"yu")
 _MODAL = (
     r"\b(?:always|never|(?:must|should|shall|may|do|does|can)(?: not|n[’']t|not)|must|should|shall|"
     rf"may)\b|(?=[^\x00-\x7f])(?:{vocabulary.PROHIBITION}|{vocabulary.OBLIGATION}|{vocabulary.ADVICE})"
@@ -147,7 +146,7 @@ class _Keys:
         garbled = _CODE.sub(b"", text).translate(_LOWER, _NOT_IN_KEY)
         for trace in _MODAL_TRACES:
             garbled = garbled.replace(trace, b"")
-        self._by_block = garbled.translate(None, _MODAL_LETTERS).split(b"\0")
+        self._by_block = garbled.split(b"\0")
         for index, (_, source) in enumerate(prose if has_cjk else ()):
             if may_hold_cjk(source):
                 sentences = (each.decode(errors="ignore") for each in _SENTENCE_BREAK.split(source))
@@ -207,7 +206,7 @@ def look_alikes(bundle: Bundle) -> list[tuple[Statement, Statement]]:
     pairs: list[tuple[Statement, Statement]] = []
     for hits in chain.from_iterable(map(_of_like_length, buckets.values())):
         found = [(hit.document, *keyed[hit.document].sentence(hit.number)) for hit in hits]
-        if len({each[2:] for each in found}) > 1:
+        if len({each[2:] for each in found}) > 1 and _may_meet(bundle, hits):
             statements = [_statement(document, block, n) for document, block, _, n in found]
             for group in _same_words(statements):
                 pairs += _read_together(bundle, group)
@@ -222,6 +221,14 @@ def _of_like_length(hits: list[_Hit]) -> Iterator[list[_Hit]]:
             runs.append([])
         runs[-1].append(hit)
     return (sorted(run, key=attrgetter("order", "number")) for run in runs if len(run) > 1)
+
+
+def _may_meet(bundle: Bundle, hits: list[_Hit]) -> bool:
+    """Most look-alikes stand in parallel references, of which an agent reads one."""
+    files = {hit.document.path for hit in hits}
+    return len(files) < len(hits) or any(
+        not files.isdisjoint(_read_before(bundle, path)) for path in files
+    )
 
 
 def _same_words(statements: list[Statement]) -> Iterator[list[Statement]]:

@@ -1,6 +1,7 @@
 """What several rules need."""
 
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
@@ -25,6 +26,7 @@ _SHELVED = regex(
 """Archives, what evals left behind, skeletons for new skills, and samples of what is wrong."""
 
 
+@lru_cache(maxsize=64)
 def is_shelved(skill: str) -> bool:
     return bool(_SHELVED.search(paths.child(skill, paths.SKILL_FILE)))
 

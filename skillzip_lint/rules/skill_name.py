@@ -29,6 +29,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     for document, matter in valid_front_matter(bundle):
         field, folder = matter.fields.get("name"), paths.name(paths.parent(document.path))
         name = unicodedata.normalize("NFKC", matter.text("name"))
+        if name and name == folder and not _fault(name):
+            continue
         place = key_place(document, matter, "name")
         if field and field.text is None:
             yield Finding(place, "`name` is not a string", "put the value in quotes")

@@ -86,16 +86,23 @@ def _references(bundle: Bundle) -> dict[str, Document]:
 
 def _same_sections(documents: list[Document]) -> Iterator[list[Body]]:
     by_text: dict[bytes, list[tuple[Document, Block]]] = {}
-    for document in documents:
-        for heading in document.headings:
-            end = document.section_end(heading) if heading.level == 2 else 0
-            if end - heading.start >= MIN_SECTION_BYTES:
-                text = document.data[heading.start : end].replace(b"\r\n", b"\n").rstrip(b"\n -")
-                by_text.setdefault(text, []).append((document, heading))
+    for document, heading in _namesakes(documents):
+        end = document.section_end(heading)
+        if end - heading.start >= MIN_SECTION_BYTES:
+            text = document.data[heading.start : end].replace(b"\r\n", b"\n").rstrip(b"\n -")
+            by_text.setdefault(text, []).append((document, heading))
     for group in by_text.values():
         if len(group) > 1:
             bodies = [body for body in (body_under(*each) for each in group) if body]
             yield [body for body in bodies if body.data.split() == bodies[0].data.split()]
+
+
+def _namesakes(documents: list[Document]) -> list[tuple[Document, Block]]:
+    """The second-level headings whose first line stands more than once."""
+    found = [(each, block) for each in documents for block in each.headings if block.level == 2]
+    titles = [each.data[block.start : block.end].splitlines()[0] for each, block in found]
+    uses = Counter(titles)
+    return [place for place, title in zip(found, titles, strict=True) if uses[title] > 1]
 
 
 class _Judge:

@@ -70,6 +70,11 @@ def test_a_nested_skill_that_leans_on_its_parent(declared, text, found):
     assert len(repo.findings(rule="entry-not-standalone")) == found
 
 
+def test_a_picture_of_the_parents_is_nothing_to_lean_on(declared):
+    repo = declared("", {"pdf/ocr/SKILL.md": "![Logo](logo.png)\n", "pdf/logo.png": ""})
+    assert repo.findings(rule="entry-not-standalone") == []
+
+
 def test_a_page_that_no_host_lists_is_read_with_its_parent(declared):
     repo = declared("", {"pdf/ocr/SKILL.md": b"Run `scripts/check.py`.\n"})
     assert repo.findings(rule="entry-not-standalone") == []

@@ -197,6 +197,7 @@ def test_a_whole_stranded_folder_is_one_finding(make_repo):
     files = {f"pdf/references/{name}.md": f"{name}\n" for name in "abcd"}
     [finding] = make_repo({"pdf/SKILL.md": "Text.\n", **files}).findings(rule="unreachable-file")
     assert finding["message"] == "nothing leads to any of the 4 files in `references/`"
+    assert [place["path"][-4:] for place in finding["related"]] == ["b.md", "c.md", "d.md"]
 
 
 @pytest.mark.parametrize(

@@ -222,7 +222,8 @@ def test_the_names_of_variants_and_aliases(make_repo, files, count):
 @pytest.mark.parametrize(
     ("folder", "last", "severities"),
     [
-        ("gems", b"Text.\n", ["warning"] * 4),
+        ("gems", b"Text.\n", ["info"] * 4),
+        ("gems", b"# The Tax Skill\n", ["info", "info", "info", "warning"]),
         ("skills", b"Text.\n", ["error"] * 4),
         ("gems", "Text.\n", ["error"] * 3),
     ],

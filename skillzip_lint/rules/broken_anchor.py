@@ -3,16 +3,17 @@ from functools import cache, partial
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.graph import Edge
 from skillzip_lint.bundles.resolver import split_link
 from skillzip_lint.documents.anchors import anchors
 from skillzip_lint.documents.document import Document
-from skillzip_lint.documents.fences import is_leaked
 from skillzip_lint.findings import Finding, Place
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.copied_pages import is_copied_page, links_like_a_web_page
 from skillzip_lint.rules.evidence import is_copied_site, is_template
 from skillzip_lint.rules.rule import rule
-from skillzip_lint.rules.shared import MAX_RELATED, did_you_mean, edge_place, edges_that
+from skillzip_lint.rules.shared import MAX_RELATED, did_you_mean, edge_place, edges_that, is_shelved
+from skillzip_lint.rules.shown_text import is_shown
 
 MAX_RENAMED = 50
 """More dead links than this are not each compared with every heading."""
@@ -42,6 +43,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
       folder such as `upstream/`, an MDX import, links such as `/docs/setup`, or that none of its
       links to itself work. Outside a list of contents, ten links to the web or two to missing
       files are enough.
+    - A link that may be part of a sample: one in HTML, one from a template to another file, and one
+      in a skill that is not meant to be listed (see `front-matter`).
 
     A template may link to sections that are yet to be written. Its link to itself is reported only
     if all the others work, or if some do and a heading has the fragment's words and more.
@@ -49,6 +52,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     Each fragment is reported once for each document that uses it.
     """
     dead: dict[tuple[Document, Document, str], list[Place]] = {}
+    meant: set[Place] = set()
     for document, edge in edges_that(bundle, "file", "skill", "parent", "repository", "case"):
         fragment, path = edge.fragment.lower().removeprefix("user-content-"), edge.resolution.path
         if not fragment or not paths.is_markdown(path) or not edge.targets:
@@ -61,9 +65,12 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             and not (_ALWAYS_VALID.fullmatch(fragment) or _PLACEHOLDER.fullmatch(fragment))
             and not (target is document and _is_to_be_written(bundle, document, fragment))
             and not is_copied_site(document.path)
-            and not is_leaked(document, edge.reference.used_at)
+            and not is_shown(document, edge.reference.used_at)
         ):
-            dead.setdefault((document, target, fragment), []).append(edge_place(document, edge))
+            place = edge_place(document, edge)
+            dead.setdefault((document, target, fragment), []).append(place)
+            if not _may_be_a_sample(bundle, edge):
+                meant.add(place)
     is_copied = cache(partial(is_copied_page, bundle))
     is_webbed = cache(partial(links_like_a_web_page, bundle))
     for (document, target, fragment), (first, *others) in dead.items():
@@ -83,11 +90,20 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             is_copy = target is document and not hint and _has_lost_its_ids(document)
             is_generated = (
                 is_copy
+                or meant.isdisjoint((first, *others))
                 or _SYMBOL.fullmatch(fragment)
                 or is_copied(document)
                 or (is_webbed(document) and not _is_in_contents(document, first))
             )
             yield Finding(first, message, hint, related, severity="info" if is_generated else None)
+
+
+def _may_be_a_sample(bundle: Bundle, edge: Edge) -> bool:
+    return (
+        edge.reference.form == "html"
+        or is_shelved(bundle.owner(edge.source))
+        or (edge.resolution.path != edge.source and is_template(bundle, edge.source))
+    )
 
 
 def _is_to_be_written(bundle: Bundle, document: Document, fragment: str) -> bool:

@@ -3,8 +3,11 @@ from collections.abc import Iterator
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.resolver import split_link, split_variable
+from skillzip_lint.config.settings import Severity
+from skillzip_lint.documents.fences import is_leaked
 from skillzip_lint.findings import Finding, Stage
 from skillzip_lint.rules.evidence import is_meant_link
+from skillzip_lint.rules.link_doubts import is_in_doubt
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import edge_place, edges_that, repair, similar_file
 from skillzip_lint.transforms.relinking import path_splice
@@ -19,10 +22,20 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     `(path/to/file.md)`, links in templates, samples and quotes, citations of a source line, and
     targets that .gitignore covers are let through.
 
+    A link that no file fits is only information if it may be part of a sample:
+
+    - It stands in quotes, or after a fence that another one has cut short.
+    - It stands in a form or in another project's README, none of whose links work.
+    - It leads into a project's `src/` or `docs/`, or to a file in a tree that the text draws.
+
+    A link from SKILL.md into one of the skill's folders is always an error, unless the skill is
+    not meant to be listed: see `front-matter`.
+
     `--fix` mends a link when exactly one file fits the path that it gives, as with a wrong
     number of `../`, a file that has moved within the bundle, or a skill that now stands beside
     this one. A name that any project has, such as `README.md` or `docs/`, is never taken as a
-    fit, and a file with a merely similar name is only suggested.
+    fit, and a file with a merely similar name is only suggested. So is the fit for a link where
+    Markdown pairs the fences wrongly, because one of them stands right under a tag.
     """
     for document, edge in edges_that(bundle, "missing", "escapes"):
         resolution = edge.resolution
@@ -32,9 +45,13 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             continue
         written, folder = split_link(edge.reference.text)[0], paths.parent(edge.source)
         place, message = edge_place(document, edge), f"`{written}` does not exist"
+        severity: Severity = "info" if is_in_doubt(bundle, document, edge) else "error"
+        edit = None
         if edge.targets and not split_variable(written)[0]:
             mended = paths.relative(edge.targets[0], folder) + "/" * written.endswith("/")
-            edit = repair(path_splice(document, edge, mended))
-            yield Finding(place, message, f"did you mean `{mended}`?", edit=edit)
+            hint = f"did you mean `{mended}`?"
+            if severity == "error" and not is_leaked(document, edge.reference.used_at):
+                edit = repair(path_splice(document, edge, mended))
         else:
-            yield Finding(place, message, similar_file(bundle, resolution.path, folder))
+            hint = similar_file(bundle, resolution.path, folder)
+        yield Finding(place, message, hint, edit=edit, severity=severity)

@@ -10,6 +10,7 @@ from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Finding, place_in
 from skillzip_lint.patterns import WordList, regex
 from skillzip_lint.rules.cues import Cues
+from skillzip_lint.rules.other_readers import is_picture
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import MAX_RELATED, edge_place
 
@@ -32,8 +33,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     A host can load a nested skill directly, without its parent. A path that resolves only from
     the parent's folder then leads nowhere, and "follow the rules of the parent skill", with no
-    link, names text that the agent has never seen. A script that the text only describes is not
-    reported, nor is a SKILL.md without front matter, which no host lists.
+    link, names text that the agent has never seen. A picture, or a script that the text only
+    describes, is not reported, nor is a SKILL.md without front matter, which no host lists.
 
     Give the path from the entry's own folder, or link the parent. If the file is never used
     alone, declare it `private`, or `conditional` on the parent. For an entry that was declared
@@ -81,7 +82,7 @@ def _needs_the_parent(bundle: Bundle, document: Document, edge: Edge) -> bool:
     if edge.resolution.how != "parent" or target not in bundle.files:
         return False
     if edge.is_link:
-        return True
+        return not is_picture(target)
     if not bundle.root or edge.reference.form == "front-matter":
         return False  # a path from the top of the repository is found there
     cues = Cues(document, edge.reference)

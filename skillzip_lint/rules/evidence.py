@@ -6,9 +6,10 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.resolver import split_link, split_variable
 from skillzip_lint.documents.document import Document
-from skillzip_lint.documents.fences import first_spill, is_leaked
+from skillzip_lint.documents.fences import first_spill
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.cues import Cues
+from skillzip_lint.rules.shown_text import is_shown
 
 MADE_UP = regex(
     r"(?:^|[/_.-])(?i:foo|baz|xx+|yyy|xyz|your|my|some|path/to|placeholder|n{3,}|yyyy|"
@@ -22,7 +23,7 @@ _OPEN_QUOTE = regex(r'(?:^|[\s|])"[^"]*$')
 _BLANK_TITLE = regex(rb"(?:\xef\xbb\xbf)?\s*# (?:\[[^\]\n]+\]|\{[^\n]+\})\s*\n")
 _CITES_A_LINE = regex(r"\.\w+:\d[\d,-]*`?\]\($")
 _TEMPLATE = regex(
-    r"(?i)(?:^|[/_.-])(?:templates?|assets|scaffolds?|samples?|example|模板)(?:[/_.-]|$)"
+    r"(?i)(?:^|[/_.-])(?:templates?|assets|scaffolds?|skeletons?|samples?|example|模板)(?:[/_.-]|$)"
 )
 
 
@@ -42,7 +43,7 @@ def is_meant_link(bundle: Bundle, document: Document, edge: Edge) -> bool:
     text = split_variable(written)[1]
     if is_copied_site(edge.source) or _is_output(bundle, edge):
         return False
-    if is_leaked(document, edge.reference.used_at):
+    if is_shown(document, edge.reference.used_at):
         return False
     if edge.targets:
         return not is_template(bundle, edge.source) or bundle.holds(edge.targets[0])

@@ -23,6 +23,7 @@ _LOOK_ALIKE = regex("(?m)^[\\w-]+(：|:\u00a0|:\u3000)".encode())
 _CUT = regex(rb"[ \t]+#([^\r\n]*)")
 _LATE_START = regex(rb"\s*+(?:---|(?:<!--(?:[^-]|-(?!->))*+-->\s*+)++---\s++[\w-]+:)")
 _SIDECAR = regex(r"SKILL\.(?:md\.)?meta\.(?:json|ya?ml)")
+_TITLED_SKILL = regex(r"(?i)\s*# [^\n]*(?:\bskill\b|技能|スキル)")
 _PROSE_KEYS = ("description", "when_to_use", "compatibility")
 
 
@@ -45,7 +46,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     A SKILL.md with no front matter at all is only information if it is used as a page: a nested
     one that its bundle sends the agent to, an index of skills at the top of a repository, or a
     source whose front matter a build takes from `SKILL.md.meta.json`.
-    It is a warning if the file lies outside any `skills` folder, among several that have none.
+    So is one that lies outside any `skills` folder, among several that have none; if its title
+    calls it a skill, that is a warning.
 
     The front matter and size of a skill that is not meant to be listed are not checked. That is one
     under `archive/`, in an eval's workspace (`pdf-workspace/iteration-1/`), in a folder called
@@ -83,7 +85,7 @@ def _missing(bundle: Bundle, document: Document) -> Finding:
     if _is_a_page(bundle, document.path):
         severity = "info"
     elif document.path == bundle.entry and _none_beside_it_has_any(bundle):
-        severity = "warning"
+        severity = "warning" if _TITLED_SKILL.match(text) else "info"
     return Finding(start_of(document), "there is no front matter", hint, severity=severity)
 
 

@@ -1,12 +1,17 @@
 """Signs that a file which nothing leads to is for people, a host or a tool, and not the agent."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+
 from skillzip_lint import paths
 from skillzip_lint.bundles import roles
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.errors import UnreadableError
 from skillzip_lint.patterns import regex
+from skillzip_lint.sources.tree import Kind
 
+_PLUGIN_FOLDERS = ("commands", "agents", "hooks")
 _TOOL_DATA = frozenset(".json .jsonl .yaml .yml .toml .ini .cfg .conf .xml .db .sqlite".split())
 _PICTURES = frozenset(".png .jpg .jpeg .gif .webp .svg .ico".split())
 _LOADED_BY_NAME = regex(
@@ -40,9 +45,13 @@ def is_for_others(bundle: Bundle, path: str) -> bool:
         or _SAMPLE.search(local)
         or _RECORD.search(local)
         or (roles.is_script(path) and _UPKEEP_SCRIPT.fullmatch(paths.stem(path)))
-        or paths.suffix(path) in _PICTURES
+        or is_picture(path)
         or _is_translation(bundle, path)
     )
+
+
+def is_picture(path: str) -> bool:
+    return paths.suffix(path) in _PICTURES
 
 
 def is_tool_data(path: str) -> bool:
@@ -55,15 +64,18 @@ def _is_translation(bundle: Bundle, path: str) -> bool:
     return original != path and original in bundle.derive(Graph).reachable
 
 
-def named_by_the_plugins_readme(bundle: Bundle, files: set[str]) -> set[str]:
-    """It names a skill's scripts and templates without the skill's folder."""
-    readme = paths.child(bundle.plugin_root, "README.md")
-    try:
-        text = bundle.tree.read(readme) if bundle.tree.kind(readme) else b""
-    except UnreadableError:
-        return set()
-    return {
-        path
-        for path in files
-        if not paths.is_markdown(path) and paths.name(path).encode(errors="replace") in text
-    }
+def named_by_the_plugin(bundle: Bundle, files: set[str]) -> set[str]:
+    """Its README, commands, agents and hooks name a script without the folder of its skill."""
+    names = {path: paths.name(path) for path in files if not paths.is_markdown(path)}
+    text = b"\n".join(_plugin_texts(bundle)) if names else b""
+    return {path for path, name in names.items() if name.encode(errors="replace") in text}
+
+
+def _plugin_texts(bundle: Bundle) -> Iterator[bytes]:
+    tree, top = bundle.tree, bundle.plugin_root
+    folders = (paths.child(top, name) for name in _PLUGIN_FOLDERS if name in tree.listing(top))
+    listed = (paths.child(folder, name) for folder in folders for name in tree.listing(folder))
+    for path in (paths.child(top, "README.md"), *listed):
+        if tree.kind(path) is Kind.FILE:
+            with suppress(UnreadableError):
+                yield tree.read(path)

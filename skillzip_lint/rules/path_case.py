@@ -12,6 +12,7 @@ from skillzip_lint.patterns import regex
 from skillzip_lint.rules.cues import Cues
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import edge_place, edges_that, repair
+from skillzip_lint.rules.shown_text import is_shown
 from skillzip_lint.transforms.relinking import path_splice
 
 # Names that projects give their own files, or that prose uses for something else.
@@ -34,7 +35,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     """
     for document, edge in edges_that(bundle, "case"):
         written = split_link(edge.reference.text)[0] if edge.is_link else edge.reference.text
-        if is_leaked(document, edge.reference.used_at):
+        if is_shown(document, edge.reference.used_at):
             continue
         if not edge.is_link and not _is_meant(bundle, document, edge):
             continue
@@ -42,7 +43,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         if mended != written:
             message = f"`{written}` is spelled `{mended}` on disk, so it fails on Linux"
             edit = None
-            if edge.reference.form != "front-matter":
+            is_plain = not is_leaked(document, edge.reference.used_at)
+            if is_plain and edge.reference.form != "front-matter":
                 edit = repair(path_splice(document, edge, mended))
             yield Finding(edge_place(document, edge), message, f"write `{mended}`", edit=edit)
 

@@ -7,12 +7,15 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.contracts import Contracts
 from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.bundles.resolver import USUAL_FOLDERS
+from skillzip_lint.config.settings import Severity
 from skillzip_lint.documents.scopes import title_of
 from skillzip_lint.findings import Finding, Place
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.loose_routes import reached_loosely
-from skillzip_lint.rules.other_readers import is_for_others, named_by_the_plugins_readme
+from skillzip_lint.rules.other_readers import is_for_others, named_by_the_plugin
 from skillzip_lint.rules.rule import rule
+from skillzip_lint.rules.shared import MAX_RELATED
+from skillzip_lint.rules.stranded_kinds import Stranded
 from skillzip_lint.sources.tree import Kind
 
 MAX_LISTED = 3
@@ -33,6 +36,17 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     An agent opens only what the text sends it to, so the file ships and is never read. Link it
     from the place where it is needed, or delete it.
 
+    Two kinds of file get a warning:
+
+    - A guide: a file directly in `references/`, or Markdown that lies in a folder such as
+      `references/`, `rules/` or `templates/`, is named like `reference.md` or `examples.md`, or
+      stands beside Markdown that the agent is sent to.
+    - A command: a script directly in `scripts/` that takes arguments, in a skill with at most 15.
+
+    Any other file is information. So is one whose opening says that it is archived, for
+    maintainers, a demo or run on a schedule, a page copied from a site, a file of a skill that is
+    not meant to be listed, and a reference of a SKILL.md that names none but says to read them.
+
     Any sign of a route counts: a link, a path in code or prose, a glob or a templated name, a
     mention of its folder, a numbered step's name (`pack` for `02-pack.md`), an import or mention in
     a reachable script, or a link from elsewhere in the repository. A README or changelog that lists
@@ -43,8 +57,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     - People: notes, logs, archives, demos, pictures, translations of a reachable file, scripts that
       install or maintain the skill, and files outside `references/` that a README or a test uses.
-    - A host: hooks, a plugin's commands and agents, and names that are loaded by convention, such
-      as `CLAUDE.md` or `instructions.md`.
+    - A host: hooks, a plugin's commands and agents, the scripts that these name, and names that are
+      loaded by convention, such as `CLAUDE.md` or `instructions.md`.
     - A tool: JSON, YAML, TOML or XML that is no template, other data outside the usual folders,
       and the unused parts of a library in `scripts/`.
 
@@ -54,16 +68,19 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     if listed := _only_listed(bundle):
         stranded = _stranded(bundle, bundle.derive(Graph).reachable_without(listed))
     stranded = _meant_for_the_agent(bundle, stranded)
+    is_a_loss = Stranded(bundle).is_a_loss
     for folder, files in _by_folder(bundle, stranded).items():
         if len(files) > MAX_LISTED:
             message = f"nothing leads to any of the {len(files)} files in `{bundle.local(folder)}/`"
-            yield Finding(
-                Place(files[0]), message, "link the ones that are needed, and delete the rest"
-            )
+            hint = "link the ones that are needed, and delete the rest"
+            severity: Severity = "warning" if any(map(is_a_loss, files)) else "info"
+            others = tuple(Place(path, note="nor to this") for path in files[1 : MAX_RELATED + 1])
+            yield Finding(Place(files[0]), message, hint, others, severity=severity)
             continue
         for path in files:
+            message = f"nothing leads an agent to `{bundle.local(path)}`"
             hint = "link it from where it is needed, or delete it"
-            yield Finding(Place(path), f"nothing leads an agent to `{bundle.local(path)}`", hint)
+            yield Finding(Place(path), message, hint, severity=None if is_a_loss(path) else "info")
 
 
 def stranded_files(bundle: Bundle) -> list[str]:
@@ -108,7 +125,7 @@ def without_other_uses(bundle: Bundle, stranded: list[str]) -> list[str]:
     # What a README or a test uses is for people or for the tests.
     housekeeping = set(bundle.files).difference(bundle.for_agent)
     used = graph.reach(housekeeping) | _scaffolds_of_evals(bundle, housekeeping, doubtful)
-    used |= named_by_the_plugins_readme(bundle, doubtful)
+    used |= named_by_the_plugin(bundle, doubtful)
     # A library is shipped whole, however little of it is used.
     libraries = {_library_of(bundle, path) for path in graph.reachable} - {""}
     # So is a script in two languages, of which the text names one.

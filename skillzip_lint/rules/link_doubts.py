@@ -1,0 +1,98 @@
+"""Dead links that may be part of a sample, or be into a project that the skill is about."""
+
+from skillzip_lint import paths
+from skillzip_lint.bundles import roles
+from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundles.graph import Edge, Graph
+from skillzip_lint.bundles.resolver import USUAL_FOLDERS, split_link
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.scopes import title_of
+from skillzip_lint.patterns import regex
+from skillzip_lint.rules.shared import is_shelved
+from skillzip_lint.rules.shown_text import may_be_shown
+
+NEAR_BYTES = 200
+OPENING_BYTES = 2000
+
+_OPEN_QUOTE, _CLOSING_QUOTE = regex(r'(?:^|[\s|(])["“][^"”]*$'), regex(r'[^"“]*["”](?!\w)')
+_OF_A_PROJECT = regex(r"(?:docs?|src|app|lib|packages|classes|includes|public|tests?)/")
+_PATH_AS_LABEL = regex(r"\[`?[\w./-]+/([\w.-]+/?)`?\]\($")
+_FORM_TITLE = regex(r"(?i)\btemplate\W*$|^\W*template:|\[[^\]]+\](?!\()|\{[^}]+\}|模板$")
+_TREE_ENTRY = regex(r"──+ ([\w.-]+)".encode())
+
+
+def is_in_doubt(bundle: Bundle, document: Document, edge: Edge) -> bool:
+    if is_shelved(bundle.owner(edge.source)):
+        return True
+    if edge.targets or paths.name(edge.resolution.path) == paths.SKILL_FILE:
+        return False
+    is_entry = paths.name(edge.source) == paths.SKILL_FILE
+    if is_entry and _is_in_own_folder(bundle, edge):
+        return False
+    if may_be_shown(document, edge.reference.used_at) or _is_quoted(document, edge):
+        return True
+    if _is_in_own_folder(bundle, edge):
+        return False
+    return (
+        _is_into_a_project(document, edge)
+        or paths.name(edge.resolution.path) in document.derive(_drawn_elsewhere)
+        or (not is_entry and edge.source in bundle.derive(_model_documents))
+    )
+
+
+def _is_in_own_folder(bundle: Bundle, edge: Edge) -> bool:
+    """The link names a folder that the bundle has, or that skills usually have."""
+    written = split_link(edge.reference.text)[0].lstrip("./").rstrip("/")
+    folder = paths.parent(edge.resolution.path)
+    return f"{written}/".startswith(USUAL_FOLDERS) or ("/" in written and folder in bundle.folders)
+
+
+def _around(document: Document, edge: Edge) -> tuple[str, str]:
+    """The rest of its line, on either side of the destination."""
+    start, end = edge.reference.start, edge.reference.end
+    before = document.text(max(start - NEAR_BYTES, 0), start).rpartition("\n")[2]
+    return before, document.text(end, end + NEAR_BYTES).partition("\n")[0]
+
+
+def _is_quoted(document: Document, edge: Edge) -> bool:
+    before, after = _around(document, edge)
+    is_markdown = before.endswith("](") and after.startswith(")")
+    return is_markdown and bool(_OPEN_QUOTE.search(before) and _CLOSING_QUOTE.match(after))
+
+
+def _is_into_a_project(document: Document, edge: Edge) -> bool:
+    """Into `src/` or `docs/`, or to source code or a folder under the label of a longer path."""
+    written = split_link(edge.reference.text)[0].removeprefix("./")
+    label = _PATH_AS_LABEL.search(_around(document, edge)[0])
+    is_cut = label and label[1] == written and not paths.is_markdown(written)
+    return bool(is_cut or _OF_A_PROJECT.match(written))
+
+
+def _drawn_elsewhere(document: Document) -> set[str]:
+    """The files in its trees of folders, but for those that show the skill itself."""
+    trees = (document.data[b.start : b.end] for b in document.blocks if b.kind == "code")
+    others = (tree for tree in trees if paths.SKILL_FILE.encode() not in tree)
+    return {name.decode() for tree in others for name in _TREE_ENTRY.findall(tree)}
+
+
+def _model_documents(bundle: Bundle) -> set[str]:
+    """Forms and other projects' READMEs, of whose links to files not one works."""
+    graph = bundle.derive(Graph)
+    return {
+        document.path
+        for document in graph.documents
+        if _looks_like_a_model(document)
+        and not any(
+            edge.is_link and set(edge.targets) - {document.path}
+            for edge in graph.edges(document.path)
+        )
+    }
+
+
+def _looks_like_a_model(document: Document) -> bool:
+    title, name = title_of(document), paths.name(document.path)
+    return bool(
+        (title and _FORM_TITLE.search(document.source(title).strip()))
+        or ("readme" in name.lower() and not roles.is_readme_or_changelog(name))
+        or document.data.find(b"img.shields.io/", 0, OPENING_BYTES) >= 0
+    )

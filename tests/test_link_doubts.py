@@ -1,0 +1,93 @@
+"""Dead links in what may be a sample, and live text that only looks like one."""
+
+import pytest
+
+ENTRY, NOTES = "pdf/SKILL.md", "pdf/references/notes.md"
+FILES = {ENTRY: "See [notes](references/notes.md).\n", NOTES: "", "pdf/references/tax.md": "Tax.\n"}
+CUT_SHORT = "```markdown\n# Sample\n```sh\nls\n```\n\n```\nout\n```\n\n{}\n```\n```\n"
+UNDER_TAGS = (
+    "<Right>\n```js\nfill();\n\nsign();\n```\n</Right>\n\n<Wrong>\n```js\nsign();\n```\n</Wrong>\n\n"
+    "{}\n\n```\nlast\n```\n"
+)
+
+
+def with_text(make_repo, path, text):
+    return make_repo({**FILES, path: f"{FILES.get(path, '')}{text}\n"})
+
+
+def severities(repo, rule="broken-link"):
+    return [finding["severity"] for finding in repo.findings(rule=rule)]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (NOTES, '- "Turn to [the layout](layout.md) for more"'),
+        (ENTRY, CUT_SHORT.format("[Next](next.md)")),
+        (ENTRY, "Start at [the guide](docs/start.md)."),
+        (ENTRY, "It is set in [plugin/core/Boot.php](Boot.php)."),
+        (ENTRY, "```\nsite/\n└── staff.md\n```\n\nThe hub lists [staff](./staff.md)."),
+        (NOTES, "# Review Template\n\nThen [mend it](mend.md)."),
+        (NOTES, "# Tool\n\n![build](https://img.shields.io/x)\n\n[Help](help.md)"),
+        ("pdf/references/team-readme.md", "# Teams\n\n[Sales](sales/)"),
+    ],
+)
+def test_a_link_that_may_be_a_sample(make_repo, path, text):
+    assert severities(with_text(make_repo, path, text)) == ["info"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (NOTES, 'For a "blank" form see [the layout](layout.md), under "Fields".'),
+        (ENTRY, 'Say "read [the layout](references/layout.md) first" to it.'),
+        (ENTRY, CUT_SHORT.format("[Next](references/next.md)")),
+        (NOTES, '"Ask [the charts skill](../../charts/SKILL.md) for it"'),
+        (ENTRY, CUT_SHORT.format("Text.") + "\n[Next](next.md)"),
+        (ENTRY, "See [references/layout.md](layout.md)."),
+        (ENTRY, "```\npdf/\n├── SKILL.md\n└── staff.md\n```\n\nSee [staff](./staff.md)."),
+        (NOTES, "# Review Template\n\nSee [tax](tax.md), then [mend it](mend.md)."),
+        (NOTES, "# Template engines\n\nThen [mend it](mend.md)."),
+    ],
+)
+def test_a_link_that_is_meant(make_repo, path, text):
+    assert severities(with_text(make_repo, path, text)) == ["error"]
+
+
+def test_the_links_of_a_skeleton_are_not_repaired(make_repo):
+    repo = make_repo({"skill-template/SKILL.md": "See [help](HELP.md).\n", "HELP.md": "Help.\n"})
+    assert severities(repo) == ["info"]
+    assert repo.fix() == {}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("link", "rule"),
+    [
+        ("[Tax](tax.md)", "broken-link"),
+        ("[Tax](references/Tax.md)", "path-case"),
+        ("[Tax](references/tax.md#rates)", "broken-anchor"),
+    ],
+)
+def test_a_link_below_fences_under_tags_is_reported_and_left(make_repo, link, rule, newline):
+    repo = with_text(make_repo, ENTRY, f"\n{UNDER_TAGS.format(link)}".replace("\n", newline))
+    assert [found.split()[0] for found in repo.found()].count(rule) == 1
+    assert repo.fix() == {}
+
+
+def test_a_link_in_a_fence_under_a_tag_is_a_sample(make_repo):
+    text = "\n<example>\n```markdown\n# Sample\n\n[Tax](tax.md)\n```\n</example>\n"
+    assert severities(with_text(make_repo, ENTRY, text)) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        (ENTRY, '<a href="#email">Give an address</a>', "info"),
+        (ENTRY, '<a href="#email">Address</a>, or [by hand](#email)', "warning"),
+        ("pdf/templates/letter.md", "[Rates](../references/tax.md#rates)", "info"),
+        (NOTES, "[Rates](tax.md#rates)", "warning"),
+    ],
+)
+def test_an_anchor_that_may_be_a_sample(make_repo, path, text, expected):
+    assert severities(with_text(make_repo, path, text), "broken-anchor") == [expected]

@@ -219,10 +219,10 @@ def test_a_fault_that_moves_to_another_file_of_its_bundle_is_existing(repo):
 
 
 def test_a_moved_bundle_keeps_its_old_findings_and_its_costs(repo):
-    (repo.top / "archive").mkdir()
-    (repo.top / "skills/old").rename(repo.top / "archive/old")
+    (repo.top / "harbour").mkdir()
+    (repo.top / "skills/old").rename(repo.top / "harbour/old")
     for _ in ("untracked", "staged"):
-        assert statuses(repo, "--base", "HEAD") == [("archive/old/SKILL.md", 5, "existing")]
+        assert statuses(repo, "--base", "HEAD") == [("harbour/old/SKILL.md", 5, "existing")]
         (bundle,) = repo.report("--base", "HEAD")["bundles"]
         assert bundle["cost_before"] == bundle["cost"]
         stage(repo, {})

@@ -20,7 +20,7 @@ def severities(make_repo, files, text="Text.\n", root="pdf"):
         ("templates/letter.md", "# Letter\n"),
         ("assets/letter-template.md", "# Letter\n"),
         ("reference.md", "# Fields\n"),
-        ("api-reference.md", "# Fields\n"),
+        ("references/design.md", "# Design\n"),
         ("references/forms.md", "# Forms\n\n" + "Fill them in. " * 40 + "Some are archived.\n"),
         ("scripts/fill.py", COMMAND),
         ("scripts/fill.sh", 'pdftk "$1" fill_form\n'),
@@ -35,6 +35,7 @@ def test_a_guide_or_a_command_is_a_warning(make_repo, path, content):
     ("path", "content"),
     [
         ("launch-thread.md", "# We shipped it\n"),
+        ("rewrite-plan.md", "# Plan\n"),
         ("examples/spring-invoice.md", "# Invoice 12\n"),
         ("templates/letters/styles/plain.md", "# Plain\n"),
         ("assets/cover.html", "<p>Cover</p>\n"),
@@ -53,7 +54,7 @@ def test_any_other_file_is_information(make_repo, path, content):
     assert severities(make_repo, {path: content}) == ["info"]
 
 
-@pytest.mark.parametrize("folder", ["", "examples/"])
+@pytest.mark.parametrize("folder", ["cases/", "examples/"])
 def test_markdown_beside_a_file_that_is_read(make_repo, folder):
     files = {f"{folder}tax.md": "Tax.\n", f"{folder}rent.md": "Rent.\n"}
     assert severities(make_repo, files, f"Read `{folder}tax.md`.\n") == ["warning"]
@@ -77,6 +78,12 @@ def test_a_program_has_tools_of_its_own(make_repo, count, expected):
 )
 def test_a_skill_that_sends_to_its_references_as_a_whole(make_repo, text, expected):
     assert severities(make_repo, {"references/forms.md": "Forms.\n"}, f"{text}\n") == [expected]
+
+
+def test_information_too_heeds_the_routes_from_other_skills(make_repo):
+    files = {"pdf/SKILL.md": "Text.\n", "pdf/extra.md": "More.\n"}
+    repo = make_repo({**files, "tax/SKILL.md": "See [more](../pdf/extra.md).\n"})
+    assert repo.findings(rule="unreachable-file") == []
 
 
 def test_a_skill_that_is_put_away(make_repo):

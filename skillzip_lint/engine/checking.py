@@ -98,7 +98,11 @@ def _may_change(workspace: Workspace, result: BundleResult) -> bool:
 
 
 def needs_inbound(result: BundleResult) -> bool:
-    return any(RULES[f.rule].needs_inbound and f.severity != "info" for f in result.findings)
+    """A copy that stays is still one with more routes, but a stranded file may be none."""
+    return any(
+        RULES[f.rule].needs_inbound and (f.severity != "info" or f.rule == "unreachable-file")
+        for f in result.findings
+    )
 
 
 def find_inbound(

@@ -19,8 +19,11 @@ MAX_COMMANDS = 15
 _REFERENCE = regex(r"references?/[^/]+")
 _GUIDE = regex(
     r"(?i)(?:references?|refs|resources|rules|guides|patterns|workflows?|phases|steps)/.+|"
-    r"(?:assets/)?templates/[^/]+|assets/[^/]*template[^/]*|"
-    r"(?:[^/]*[-_])?(?:references?|examples|guide|patterns|troubleshooting)\.md"
+    r"(?:assets/)?templates/[^/]+|assets/[^/]*template[^/]*|[^/]+"
+)
+_NOTE = regex(
+    r"(?i)(?:(?:.*[-_ ])?(?:plan|design|results|summary|lessons|learnings|transcript|log|ideas|"
+    r"draft|post|announcement|feedback|report|status|progress|memory)|.*notes|.*\bthread\b.*)\.md"
 )
 _DATED = regex(r"(?<!\d)20\d\d-[01]\d-[0-3]\d(?!\d)")
 _NOT_FOR_THE_AGENT = regex(
@@ -84,8 +87,10 @@ class Stranded:
         if not document:
             return True
         opening = document.text(document.body_start, document.body_start + OPENING_BYTES)
+        local = self._bundle.in_skill(path)
         return bool(
-            _DATED.search(paths.name(path))
+            ("/" not in local and _NOTE.fullmatch(local))
+            or _DATED.search(paths.name(path))
             or _NOT_FOR_THE_AGENT.search(opening)
             or is_copied_page(self._bundle, document)
         )

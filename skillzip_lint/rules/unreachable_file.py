@@ -38,14 +38,16 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     Two kinds of file get a warning:
 
-    - A guide: a file directly in `references/`, or Markdown that lies in a folder such as
-      `references/`, `rules/` or `templates/`, is named like `reference.md` or `examples.md`, or
-      stands beside Markdown that the agent is sent to.
+    - A guide: a file directly in `references/`, or Markdown that lies beside SKILL.md, in a folder
+      such as `references/`, `rules/` or `templates/`, or beside Markdown that the agent is sent to.
     - A command: a script directly in `scripts/` that takes arguments, in a skill with at most 15.
 
-    Any other file is information. So is one whose opening says that it is archived, for
-    maintainers, a demo or run on a schedule, a page copied from a site, a file of a skill that is
-    not meant to be listed, and a reference of a SKILL.md that names none but says to read them.
+    Any other file is information. So are these:
+
+    - A file whose opening says that it is archived, for maintainers, a demo or run on a schedule.
+    - A note beside SKILL.md, such as `design.md`, a dated file, and a page copied from a site.
+    - A reference of a SKILL.md that names none, but says to read them.
+    - A file of a skill that is not meant to be listed: see `front-matter`.
 
     Any sign of a route counts: a link, a path in code or prose, a glob or a templated name, a
     mention of its folder, a numbered step's name (`pack` for `02-pack.md`), an import or mention in

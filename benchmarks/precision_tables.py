@@ -30,7 +30,7 @@ def precision_table(samples: list[Results]) -> str:
 def recall_table(results: Results) -> str:
     faults = results["faults"]
     tools = list(next(iter(faults.values()))["noticed"])
-    head = (f"`{tool.removeprefix(OURS).strip()}`" if " " in tool else tool for tool in tools)
+    head = (tool.removeprefix(f"{OURS} ") for tool in tools)
     rows = (
         [kind.replace("-", " ").capitalize(), each["planted"]]
         + [_share(each["noticed"][tool], each["planted"]) for tool in tools]

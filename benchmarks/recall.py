@@ -4,7 +4,7 @@
 
 A fault is noticed if the skill gets a finding that it didn't have before, and that names the file
 or anchor or points at a line that does. Any finding of a peer counts. Ours is measured
-three ways: errors and warnings, with info findings too, and as on a pull request, with `--base`.
+three ways: errors and warnings, the same once the fault is committed, and then with info too.
 """
 
 import argparse
@@ -16,7 +16,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,9 +24,9 @@ from benchmarks.precision_sample import commit_of, spread_evenly
 from benchmarks.recall_faults import FAULTS, Fault, Skill
 from benchmarks.tools import OURS, PEERS, command, version
 
-WITH_INFO, WITH_BASE = f"{OURS} --show-info", f"{OURS} --base HEAD"
-TOOLS = (OURS, WITH_INFO, WITH_BASE, *PEERS)
-GIT = ("git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid")
+COMMITTED, WITH_INFO = f"{OURS} once committed", f"{OURS} once committed, with info"
+TOOLS = (OURS, COMMITTED, WITH_INFO, *PEERS)
+GIT = "git -c gc.auto=0 -c user.name=benchmark -c user.email=benchmark@example.invalid".split()
 
 
 class Reported(NamedTuple):
@@ -42,8 +42,9 @@ class Planted(NamedTuple):
 
 
 def reported(tool: str, top: Path) -> list[Reported]:
-    name, *options = tool.split()
-    done = subprocess.run([*command(name), *options], cwd=top, capture_output=True, check=False)
+    name = tool.split()[0]
+    with committed(top) if tool in (COMMITTED, WITH_INFO) else nullcontext():
+        done = subprocess.run(command(name), cwd=top, capture_output=True, check=False)
     report = json.loads(done.stdout)
     if name == OURS:
         counted = (f for f in report["findings"] if tool == WITH_INFO or f["severity"] != "info")
@@ -55,6 +56,19 @@ def reported(tool: str, top: Path) -> list[Reported]:
     else:
         rows = [(file["path"], f) for file in report["results"] for f in file["diagnostics"]]
     return [Reported(top / (path or ""), f["line"], f["message"]) for path, f in rows]
+
+
+@contextmanager
+def committed(top: Path) -> Iterator[None]:
+    """Git then tells nothing of the fault, and only the text is left to go by."""
+    git(top, "add --all", "commit --quiet --allow-empty --message=Faults")
+    yield
+    git(top, "reset --quiet HEAD~1")
+
+
+def git(top: Path, *steps: str) -> None:
+    for step in steps:
+        subprocess.run([*GIT, *step.split()], cwd=top, check=True, capture_output=True)
 
 
 def is_noticed(planted: Planted, new: list[Reported]) -> bool:
@@ -105,10 +119,7 @@ def _write(changes: dict[Path, bytes | None]) -> None:
 
 def measure(tops: list[Path], options: argparse.Namespace) -> dict[str, Any]:
     known = {
-        (tool, top): {
-            (found.path, found.message)
-            for found in reported(tool.removesuffix(" --base HEAD"), top)
-        }
+        (tool, top): {(found.path, found.message) for found in reported(tool, top)}
         for tool in options.tools
         for top in tops
     }
@@ -150,8 +161,7 @@ def main() -> None:
         tops = [Path(scratch).resolve() / source.name for source in sources]
         for source, top in zip(sources, tops, strict=True):
             shutil.copytree(source, top, symlinks=True, ignore=shutil.ignore_patterns(".git"))
-            for step in ("init --quiet", "add --all", "commit --quiet --message=Before"):
-                subprocess.run([*GIT, *step.split()], cwd=top, check=True, capture_output=True)
+            git(top, "init --quiet", "add --all", "commit --quiet --message=Before")
         faults = measure(tops, options)
     repositories = {source.name: commit_of(source) for source in sources}
     result = {

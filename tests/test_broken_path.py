@@ -277,6 +277,10 @@ def test_an_ignored_file_is_not_missing(make_repo):
         ("`build.sh` does the rest.", "scripts/build.sh", {"pdf/bin/build.sh": ""}, False),
         ("Save the choice to `config.json`.", "config.json", {}, False),
         ("Read the user's README.md.", "README.md", {}, False),
+        ("Take a theme file, e.g. `data/dusk.json`.", "data/dusk.json", {}, True),
+        ("Take a theme file, e.g. `dusk.json`.", "dusk.json", {}, False),
+        ("Then `tests/test_fill.py` must pass.", "tests/test_fill.py", {}, True),
+        ("Look at `Makefile` and `package.json` first.", "package.json", {}, False),
         ("See [it](data/themes.csv).", "data/themes.csv", {}, False),
     ],
 )
@@ -284,9 +288,10 @@ def test_a_change_that_takes_a_named_file_away(make_repo, text, path, change, is
     repo = make_repo({"pdf/SKILL.md": f"{text}\n", f"pdf/{path}": ""})
     repo.commit()
     repo.write({f"pdf/{path}": None, **change})
-    assert dead(repo, SHOWN) == []
-    found = repo.findings("--base", "HEAD", rule="broken-path")
-    assert [f["message"] for f in found] == [f"`{path}` does not exist"] * is_dead
+    for mode in ([], ["--base", "HEAD"]):
+        found = repo.findings(*mode, rule="broken-path")
+        shown = [f["message"] for f in found if f["severity"] in SHOWN]
+        assert shown == [f"`{path}` does not exist"] * is_dead
 
 
 def test_one_finding_has_every_mention_and_a_hint(make_repo):

@@ -28,11 +28,11 @@ def run(module, *args):
 def test_recall_plants_each_fault_in_a_copy_and_counts_what_is_noticed(make_repo):
     repo = make_repo(FILES)
     before = repo.files()
-    tools = ("skillzip-lint", "skillzip-lint --base HEAD")
+    tools = ("skillzip-lint", "skillzip-lint once committed")
     faults = json.loads(run("recall", repo.top, "--tools", *tools))["faults"]
     assert {kind: [*each["noticed"].values()] for kind, each in faults.items()} == {
         "deleted-file": [1, 1],
-        "deleted-file-named-loosely": [0, 1],
+        "deleted-file-named-loosely": [1, 0],
         "renamed-heading": [1, 1],
         "changed-case": [1, 1],
         "stranded-file": [1, 1],

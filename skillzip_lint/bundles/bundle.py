@@ -37,11 +37,14 @@ class Bundle(Derives):
         *,
         inbound: Mapping[str, str] | None = None,
         removals: tuple[Removal, ...] = (),
+        deleted: tuple[str, ...] = (),
     ) -> None:
         super().__init__()
         self.tree, self.root, self.settings, self.removals = tree, root, settings, removals
         self.inbound = inbound or {}
         """The files that something outside the bundle leads to, each with one such source."""
+        self.deleted = deleted
+        """The files that it had at the last commit, and has lost since."""
         self.entry = paths.child(root, paths.SKILL_FILE)
         self.ignores = Ignores(tree)
         contents = list_bundle(tree, self.ignores, root)
@@ -61,6 +64,7 @@ class Bundle(Derives):
             self.settings,
             inbound=self.inbound,
             removals=self.removals if removals is None else removals,
+            deleted=self.deleted,
         )
         other.past = self.past
         other.reuse_documents(self, changes)

@@ -51,6 +51,7 @@ class _Look(NamedTuple):
     root: str
     removals: tuple[Removal, ...]
     inbound: Mapping[str, str]
+    deleted: tuple[str, ...]
 
 
 def check_workspace(
@@ -61,7 +62,6 @@ def check_workspace(
     Most runs so never read a file outside the bundles that they were asked about.
     """
     _ = workspace.by_name  # once, rather than in every worker and for every bundle
-    cache = Cache(workspace, enabled=pace.cache)
     settings = workspace.settings
     preload = partial(encoding, settings.tokenizer) if "over-budget" in settings.rules else None
     hints = Hints(lambda look: workspace.seconds(look.root), preload)
@@ -69,14 +69,20 @@ def check_workspace(
     routes: list[Route] = []
 
     def look_at(roots: list[str], inbound: Inbound, label: str) -> None:
-        looks = [_Look(r, workspace.removals.get(r, ()), inbound.get(r, {})) for r in roots]
+        removals, deleted = workspace.removals, workspace.deleted
+        looks = [
+            _Look(r, removals.get(r, ()), inbound.get(r, {}), deleted.get(r, ())) for r in roots
+        ]
         seen = pace.progress(cache.map(_look, looks, pace.jobs, hints), len(looks), label)
         for root, (name, findings, outbound) in zip(roots, seen, strict=True):
             results[root] = BundleResult(root, name, unpack(findings))
             routes.extend(map(tuple, outbound))
 
-    # Copies of one skill come one after another, and so share some of the work.
-    look_at(sorted(workspace.roots, key=paths.name), {}, "Checking")
+    with workspace.learning_deletions():
+        cache = Cache(workspace, enabled=pace.cache)
+        # Copies of one skill come one after another, and so share some of the work.
+        look_at(sorted(workspace.roots, key=paths.name), {}, "Checking")
+    look_at(sorted(workspace.deleted), {}, "Checking deletions")
     changing = {root for root, result in results.items() if _may_change(workspace, result)}
     wanted = [root for root in workspace.roots if root in changing or needs_inbound(results[root])]
     for found in cache.map(_routes_from_the_rest, [wanted] if wanted else [], pace.jobs):

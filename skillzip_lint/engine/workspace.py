@@ -2,7 +2,8 @@
 
 import os
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -49,6 +50,24 @@ class Workspace:
     """The paths that the user named."""
     shown_from_top: bool = False
     """GitHub wants paths from the repository's root, wherever the run was started."""
+    deleted: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each bundle, the files that git has and the working tree hasn't, once they are known."""
+
+    @contextmanager
+    def learning_deletions(self) -> Iterator[None]:
+        """Git looks for them while the block runs."""
+        if not (self.tree.bounded and self.roots and "broken-path" in self.settings.rules):
+            yield
+            return
+        from skillzip_lint.git.deletions import deleted_since_commit
+
+        roots, found = set(self.roots), dict[str, list[str]]()
+        with deleted_since_commit(self.top, posixpath.commonpath(self.roots)) as wait:
+            yield
+            for path in wait():
+                for root in roots.intersection(paths.ancestors(path)):
+                    found.setdefault(root, []).append(path)
+        self.deleted = {root: tuple(files) for root, files in found.items()}
 
     @cached_property
     def lock_data(self) -> bytes | None:
@@ -90,8 +109,10 @@ class Workspace:
         return roots_by_name(self.roots)
 
     def bundle(self, root: str, inbound: Mapping[str, str] | None = None) -> Bundle:
-        removals = self.removals.get(root, ())
-        return Bundle(self.tree, root, self.settings, inbound=inbound, removals=removals)
+        removals, deleted = self.removals.get(root, ()), self.deleted.get(root, ())
+        return Bundle(
+            self.tree, root, self.settings, inbound=inbound, removals=removals, deleted=deleted
+        )
 
     def seconds(self, root: str) -> float:
         """A guess at how long a bundle takes to check."""

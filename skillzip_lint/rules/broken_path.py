@@ -28,8 +28,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     sentence does nothing but send the agent there, list it or run it. With high points alone it is
     a warning. With fewer it is information, which is often wrong.
 
-    With `--base`, `--staged` or the hooks, a path that led to a file before the change is an error
-    and needs no other sign.
+    A path is an error, and needs no other sign, if it led to a file that has been deleted or moved
+    since the last commit, or with `--base` since the base. So a deletion is best checked before it
+    is committed or merged: afterwards only the text is left to go by.
 
     A path is not reported where the words around it make it an output, an example, an optional
     file or another skill's, nor where the plugin has it. Outside SKILL.md, only paths that the

@@ -22,6 +22,7 @@ _ILLUSTRATES = regex(
 _INTRODUCES_SAMPLES = regex(
     r"(?i)(?:\be\.g\.|\bfor (?:example|instance)|\bsuch as|例如|比如|例えば)[:：]$"
 )
+_SENTENCE = regex(rb"`+[A-Z][a-z]+,?(?: [a-z]+,?){1,12} ")
 _PLANS = regex(
     r"(?i)\b(?:future|planned|upcoming) (?:addition|work|file|reference|script)|计划添加"
 )
@@ -62,7 +63,7 @@ _OTHER_FILE = regex(r"\w\.(?:md|py|sh|json|ya?ml)\b(?!`?,? (?:and |or )?`)")
 _FALLS_BACK_ON = regex(rf"(?i)\b(?:from|see|using|use|run){_MARKS}$")
 _ASKS_IF = regex(
     rf"(?i)(?:\b(?:if|whether|no(?: separate| longer)?|not|"
-    rf"old|original|former|legacy|existing|pending)|如果|若|原){_MARKS}$"
+    rf"old|original|former|legacy|retired|existing|pending)|如果|若|原){_MARKS}$"
 )
 _FORBIDS = regex(r"(?i)\b(?:not|never|n't)\W* (?:use|run|modif\w+|edit|touch)\b[^.;]{0,40}$")
 _OWNER_BEFORE = regex(
@@ -215,10 +216,18 @@ class Cues:
             or self.before.endswith(("<", '"see ', '"See '))
             or is_leaked(self.document, self.reference.start)
             or self.after.startswith(("`, not `", "](", ")`"))
+            or self._is_in_a_sample_sentence
             or bool(_ILLUSTRATES.search(self.before) and not self._is_shipped_example)
             or (self.block.kind == "item" and bool(_INTRODUCES_SAMPLES.search(self.lead_in)))
             or (self.block.kind == "code" and self._follows_a_warning)
         )
+
+    @property
+    def _is_in_a_sample_sentence(self) -> bool:
+        """Its code span holds prose, which is a line to write rather than a command."""
+        start = self.reference.start
+        span = self.document.code_span_at(start)
+        return bool(span and _SENTENCE.fullmatch(self.document.data, span[0], start))
 
     @property
     def _is_shipped_example(self) -> bool:

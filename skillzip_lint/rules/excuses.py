@@ -7,7 +7,8 @@ from skillzip_lint.bundles.resolver import USUAL_FOLDERS
 from skillzip_lint.rules.company import NAME, Company, Missing
 from skillzip_lint.rules.evidence import is_template
 
-_SHARED_FOLDERS = (".", "shared", "_shared", "common", "_common")
+_SHARED_FOLDERS: tuple[str, ...] = ("shared", "_shared", "common", "_common")
+_FILE_TOOLS = ("Read(", "Write(", "Edit(")
 _PLUGIN_FOLDERS = ("agents", "commands", "docs", "rules", *USUAL_FOLDERS)
 
 
@@ -37,11 +38,18 @@ def is_excused(company: Company, mentions: list[Missing]) -> bool:
         or first.cues.is_optional
         or first.cues.is_anothers
         or all(each.cues.is_shown_not_meant or each.cues.is_history for each in mentions)
+        or all(_is_a_permission(each) for each in mentions)
         or (first.folder in company.inner_folders and not company.found[first.folder])
         or any(_is_another_skills(company, each) for each in mentions)
         or _is_shared(company, first)
         or may_exist(company.bundle, first.path)
     )
+
+
+def _is_a_permission(missing: Missing) -> bool:
+    """`allowed-tools: Read(notes.md)` sends the agent nowhere."""
+    cues = missing.cues
+    return cues.reference.form == "front-matter" and cues.before.endswith(_FILE_TOOLS)
 
 
 def may_exist(bundle: Bundle, path: str) -> bool:
@@ -53,7 +61,9 @@ def _is_shared(company: Company, missing: Missing) -> bool:
     """The plugin has it, or a folder that a build copies into each skill."""
     if missing.anchor == "host" or missing.folder == "..":
         return False
-    folders = _SHARED_FOLDERS + _PLUGIN_FOLDERS * (not missing.folder)
+    folders = _SHARED_FOLDERS
+    if missing.anchor != "installed":
+        folders += (".", *_PLUGIN_FOLDERS * (not missing.folder))
     if missing.anchor == "plugin" and company.is_file(company.skill, missing.text):
         return True
     return any(

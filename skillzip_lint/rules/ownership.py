@@ -3,17 +3,15 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
-from skillzip_lint.bundles.graph import Edge, Graph, is_in_link
+from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.config.settings import Severity
 from skillzip_lint.documents.document import Document
-from skillzip_lint.documents.references import document_words, mention
 from skillzip_lint.rules import signs
 from skillzip_lint.rules.certainty import is_called_bundled, is_certain, is_for_a_project
 from skillzip_lint.rules.company import Company, Missing
-from skillzip_lint.rules.cues import Cues
-from skillzip_lint.rules.excuses import is_aside, is_excused, may_exist
+from skillzip_lint.rules.deletions import deleted_paths
+from skillzip_lint.rules.excuses import is_aside, is_excused
 from skillzip_lint.rules.shared import is_shelved
 from skillzip_lint.rules.sign_weights import AT_A_GLANCE, IN_FULL
 
@@ -36,7 +34,7 @@ def dead_paths(bundle: Bundle) -> list[Dead]:
         if severity := _severity(company, mentions):
             found[company.document.path, mentions[0].path] = Dead(mentions, severity)
     deleted: dict[tuple[str, str], list[Missing]] = {}
-    for each in _deleted_paths(bundle):
+    for each in deleted_paths(bundle):
         deleted.setdefault((each.cues.document.path, each.path), []).append(each)
     return [*(found | {key: Dead(group, "error") for key, group in deleted.items()}).values()]
 
@@ -70,30 +68,6 @@ def points(found: signs.Signs, weights: Mapping[str, int]) -> float:
     return round(
         weights.get("", 0) + sum(weights.get(s, 0) * share for s, share in found.items()), 3
     )
-
-
-def _deleted_paths(bundle: Bundle) -> Iterator[Missing]:
-    """A word that led to a file until this change deleted or moved it needs no other evidence."""
-    if not bundle.past:
-        return
-    before, graph = bundle.past.bundle, bundle.derive(Graph)
-    shifted = {paths.join(bundle.root, before.local(path)): path for path in before.for_agent}
-    gone = {
-        path: now
-        for now, path in shifted.items()
-        if now not in bundle.files and not may_exist(bundle, now)
-    }
-    names = {paths.name(path) for path in gone} - {paths.SKILL_FILE}
-    for document in graph.documents if names else ():
-        source = shifted.get(document.path)
-        taken = {edge.reference.start for edge in graph.edges(document.path) if edge.targets}
-        for start, word in document.derive(document_words) if source else ():
-            if paths.name(word) not in names or start in taken or is_in_link(document, start):
-                continue
-            led = before.derive(Graph).resolver.mention(source or "", word)
-            cues = Cues(document, mention(document, start, word))
-            if led and led.path in gone and not (cues.is_shown_not_meant or cues.is_anothers):
-                yield Missing(cues, bundle.in_skill(gone[led.path]), gone[led.path])
 
 
 def is_meant_path(bundle: Bundle, document: Document, edge: Edge) -> bool:

@@ -33,8 +33,9 @@ _HEADINGS = {
 _SAYS_SKILL = regex(r"(?<!this )(?<![\w/-])(?:skills?|plugins?)(?![\w/.-])|技能|スキル")
 _DATED = regex(r"\d{3}")
 _STEM = regex(r"([a-z]{4})[a-z]*")
-_WORD = regex(r"[a-z]{2,}|[\u3040-\u9fff]{2}")
-_TOKEN = regex(r"[a-z]+|[\u3040-\u9fff]{1,2}|[^\s`*\w]")
+_WIDE = r"[^\W\x00-\u052f]"  # a range of the ideographs themselves is slow to compile
+_WORD = regex(rf"[a-z]{{2,}}|{_WIDE}{{2}}")
+_TOKEN = regex(rf"[a-z]+|{_WIDE}{{1,2}}|[^\s`*\w]")
 _CUES = (
     "is_shown_not_meant is_anothers is_elsewhere opens_an_item is_placed is_bundled is_copied "
     "is_near_a_name sends_to is_to_read is_read_for directs is_quoted "
@@ -138,6 +139,7 @@ def _among_paths(company: Company, mentions: list[Missing]) -> Iterator[str]:
 def _surroundings(company: Company, mentions: list[Missing]) -> Iterator[str]:
     missing, bundle = mentions[0], company.bundle
     name, kind = paths.name(missing.text), _kind(missing)
+    yield f"{kind} & names {_about(company.spellings[paths.SKILL_FILE])} skill files"
     if company.installs_a_clone:
         yield f"{kind} & clones"
     if company.is_about_a_project:

@@ -86,6 +86,40 @@ def test_boilerplate_that_only_neighbours_keep_was_deleted_not_moved(after):
     assert repo.findings("--staged", rule="entry-lost-content") == []
 
 
+@pytest.mark.parametrize(
+    ("text", "heir", "expected"),
+    [
+        (RULE, "s/guide.md", 1),
+        (RULE, "s/docs/history.md", 0),
+        ("- The crates come from a mill in the next valley.\n", "s/guide.md", 0),
+    ],
+)
+def test_only_a_rule_is_lost_to_a_file_that_nobody_reads(after, text, heir, expected):
+    repo = after({"s/SKILL.md": f"Do.\n\n{text}"}, {"s/SKILL.md": "Do.\n", heir: text})
+    assert len(repo.findings("--staged", rule="entry-lost-content")) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "path", "expected"),
+    [
+        ("# pack.py", "examples/pack.py", 0),
+        ("python examples/pack.py", "examples/pack.py", 1),
+        ("python pack.py", "pack.py", 1),
+    ],
+)
+def test_a_namesake_in_a_sample_was_no_route(after, line, path, expected):
+    before = {"s/SKILL.md": f"```sh\n{line}\n```\n", f"s/{path}": "print()\n"}
+    repo = after(before, {"s/SKILL.md": "Text.\n"})
+    assert len(repo.findings("--staged", rule="lost-route")) == expected
+
+
+def test_the_hint_names_the_agents_route_and_not_the_manuals(after):
+    before = CHAIN | {"docs/tour.md": "See s/references/c.md.\n"}
+    repo = after(before, {"s/SKILL.md": "Read [a](references/a.md).\n", "docs/tour.md": "Tour.\n"})
+    (finding,) = repo.findings("--staged", rule="lost-route")
+    assert "line 7 of SKILL.md used to" in finding["hint"]
+
+
 def test_an_installed_path_is_no_lost_route(after):
     repo = after(
         CHAIN, {"s/SKILL.md": "[a](references/a.md), `/mnt/skills/other/references/c.md`\n"}

@@ -29,6 +29,7 @@ def severities(repo, rule="broken-link"):
         (ENTRY, "```\nsite/\n└── staff.md\n```\n\nThe hub lists [staff](./staff.md)."),
         (NOTES, "# Review Template\n\nThen [mend it](mend.md)."),
         (NOTES, "# Tool\n\n![build](https://img.shields.io/x)\n\n[Help](help.md)"),
+        ("pdf/examples/poor-prompt.md", "See [nothing](nowhere.md)."),
         ("pdf/references/team-readme.md", "# Teams\n\n[Sales](sales/)"),
     ],
 )

@@ -32,6 +32,13 @@ def test_only_the_branches_that_said_it_read_the_module(make_repo):
     assert repo.found(info=True) == []
 
 
+def test_a_repeat_in_pages_of_a_site_is_information(make_repo):
+    files = bundle(a=rules(), b=rules(), c=rules())
+    files["s/references/a.md"] = f"---\nurl: https://a.invalid/\n---\n{files['s/references/a.md']}"
+    [finding] = make_repo(files).findings(rule="repeated-across-branches")
+    assert (finding["severity"], finding["fixable"]) == ("info", True)
+
+
 def test_a_slight_saving_in_a_large_collection_is_information(make_repo):
     pages = {f"s/references/pages/{n}.md": f"Page {n}.\n" for n in range(600)}
     files = bundle(a=rules(), b=rules()) | pages

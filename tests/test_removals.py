@@ -90,6 +90,14 @@ def test_a_file_that_is_always_read_first_is_a_witness(make_repo, line, goes):
     assert bool(repo.fix()) == goes
 
 
+@pytest.mark.parametrize(("key", "severity"), [("source", "info"), ("help", "warning")])
+def test_a_copy_in_a_page_of_a_site_is_information(make_repo, key, severity):
+    files = guide(f"- {OTHER}\n- {RULE}\n")
+    files["s/posters.md"] = f"---\n{key}: https://example.invalid/\n---\n{files['s/posters.md']}"
+    [finding] = make_repo(files).findings(rule="covered-upstream")
+    assert (finding["severity"], finding["fixable"]) == (severity, True)
+
+
 def test_of_three_copies_the_first_stays(make_repo):
     text = f"# S\n\n## Rules\n\n- {RULE}\n- {OTHER}\n- {RULE}\n\n## Notes\n\n- {RULE}\n"
     expected = skill("s", f"# S\n\n## Rules\n\n- {RULE}\n- {OTHER}\n")

@@ -25,7 +25,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     A link that no file fits is only information if it may be part of a sample:
 
     - It stands in quotes, or after a fence that another one has cut short.
-    - It stands in a form or in another project's README, none of whose links work.
+    - It stands in a form, an example or another project's README, none of whose links work.
     - It leads into a project's `src/` or `docs/`, or to a file in a tree that the text draws.
 
     A link from SKILL.md into one of the skill's folders is always an error, unless the skill is

@@ -11,7 +11,7 @@ MIN_DEAD_LINKS = 2
 MIN_WEB_LINKS = 10
 
 _ORIGIN_KEYS = ("source", "source_url", "url", "canonical_url")
-_FOLDER = regex(r"(?:^|/)(?:official[-_]docs|upstream|vendored|sources|mirror)/")
+_FOLDER = regex(r"(?:^|/)(?:official[-_]docs|upstream|vendored|sources|mirror|raw)/")
 _SITE_PAGE = regex(r"/\w.*|[./]*+\w[\w/-]*+")
 _MDX_IMPORT = regex(rb"\s*+import [^\n]{1,200} from [\"']")
 
@@ -36,6 +36,14 @@ def links_like_a_web_page(bundle: Bundle, document: Document) -> bool:
     return paths.name(document.path) != paths.SKILL_FILE and (
         sum(map(document.data.count, (b"](http", b'href="http'))) >= MIN_WEB_LINKS
         or len(_dead_links(bundle, document)) >= MIN_DEAD_LINKS
+    )
+
+
+def is_synced(bundle: Bundle, path: str) -> bool:
+    """Whether either sign says that an edit here would not outlast the next sync."""
+    document = bundle.document(path)
+    return document is not None and (
+        is_copied_page(bundle, document) or links_like_a_web_page(bundle, document)
     )
 
 

@@ -1,8 +1,10 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.findings import Finding, Stage
 from skillzip_lint.repeats.copies import UPSTREAM, Copies
+from skillzip_lint.rules.copied_pages import is_synced
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.transforms.block_links import block_findings
 
@@ -17,10 +19,17 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     `--fix` removes the copy when the upstream text applies at least as widely, and records it in
     `skillzip.lock`. Public entries keep their copies, and so do files that something outside the
     bundle links to. A copy that can't be proven safe to remove is information, with the reason
-    and the declaration that would free it.
+    and the declaration that would free it. So is one in a page that was copied from a site (see
+    `broken-anchor`), though `--fix` removes it.
 
     A repeated ordered list, table or code block gives way to a one-line link to the other copy.
     """
+    for finding in _findings(bundle):
+        is_theirs = finding.edit and is_synced(bundle, finding.place.path)
+        yield replace(finding, severity="info") if is_theirs else finding
+
+
+def _findings(bundle: Bundle) -> Iterator[Finding]:
     copies = bundle.derive(Copies)
     for copy in copies.all:
         if copy.rule == UPSTREAM:

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from skillzip_lint import paths
+from skillzip_lint.bundles import roles
 from skillzip_lint.bundles.bundle import Bundle, Past
 from skillzip_lint.bundles.contracts import Contracts
 from skillzip_lint.bundles.graph import Graph
@@ -27,7 +28,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     file that holds it, or declare the entry `conditional` or `private`.
 
     Text that was deleted, reworded, or moved to a file that the entry leads to is not reported,
-    nor is boilerplate that only neighbouring skills still have.
+    nor is boilerplate that only neighbouring skills still have. Text that went to a file which
+    nothing leads to counts only if it is a rule, and the file is no note for the authors, such as
+    `docs/history.md`.
     """
     if not bundle.past:
         return
@@ -62,9 +65,15 @@ def _lost(bundle: Bundle, past: Past, old: Document, new: Document) -> Iterator[
         heirs = [c for c in copies if c.path not in held or _is_above(bundle, c.path, new.path)]
         if held - {new.path}:  # boilerplate, which neighbours gain and lose by themselves
             heirs = [c for c in heirs if paths.within(new.path, bundle.owner(c.path))]
+        heirs = [c for c in heirs if c.path in graph.reachable or _is_a_stranded_rule(bundle, c)]
         if heirs and not _is_reworded(unit, added) and _key(unit) not in rough_key(new.data):
             end = unit.block.end
             yield heirs[0]
+
+
+def _is_a_stranded_rule(bundle: Bundle, unit: Unit) -> bool:
+    """Background and credits are moved out of the agent's way on purpose."""
+    return unit.modality != "info" and not roles.is_for_authors(bundle.in_skill(unit.path))
 
 
 def _key(unit: Unit) -> bytes:

@@ -76,12 +76,12 @@ def _drawn_elsewhere(document: Document) -> set[str]:
 
 
 def _model_documents(bundle: Bundle) -> set[str]:
-    """Forms and other projects' READMEs, of whose links to files not one works."""
+    """Forms, examples and other projects' READMEs, of whose links to files not one works."""
     graph = bundle.derive(Graph)
     return {
         document.path
         for document in graph.documents
-        if _looks_like_a_model(document)
+        if (_looks_like_a_model(document) or roles.is_handed_on(bundle.in_skill(document.path)))
         and not any(
             edge.is_link and set(edge.targets) - {document.path}
             for edge in graph.edges(document.path)

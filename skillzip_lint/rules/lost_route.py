@@ -26,7 +26,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     A mention in the repository's README, changelog or `docs/` was no route for an agent. Nor is a
     file outside `references/` reported that only the skill's README named, and still does. An
     empty file is not reported, nor is JSON, YAML, TOML or XML outside the usual folders whose own
-    path the text never gave.
+    path the text never gave, nor a file that was only named in a code block, without its folder.
 
     Files that were stranded together are reported once, at the file that led to the others.
     """
@@ -59,25 +59,33 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
 
 def _reachable_by_an_agent(bundle: Bundle) -> set[str]:
-    for_people = {
-        path
-        for path, source in bundle.inbound.items()
-        if is_readme_or_changelog(source) or source.startswith("docs/")
-    }
+    for_people = {path for path, source in bundle.inbound.items() if _is_for_people(source)}
     graph = bundle.derive(Graph)
     return graph.reachable_without(for_people) if for_people else graph.reachable
+
+
+def _is_for_people(source: str) -> bool:
+    return is_readme_or_changelog(source) or source.startswith("docs/")
 
 
 def _is_a_loss(bundle: Bundle, path: str, before: Bundle, old_path: str) -> bool:
     """An empty file says nothing, and a tool's data was only routed to if its path was given."""
     if not (bundle.read(path) or b"").removeprefix(BOM_UTF8).strip():
         return False
+    edges = before.derive(Graph).incoming.get(old_path, ())
+    if edges and old_path not in before.inbound and all(map(_is_in_passing, edges)):
+        return False
     if not is_tool_data(path) or bundle.in_skill(path).startswith(USUAL_FOLDERS):
         return True
-    edges = before.derive(Graph).incoming.get(old_path, ())
     return any(
         not is_housekeeping(before.in_skill(edge.source)) and _is_exact(edge) for edge in edges
     )
+
+
+def _is_in_passing(edge: Edge) -> bool:
+    """The bare name of a file elsewhere, as a listing or a sample's comment has it."""
+    is_elsewhere = paths.parent(edge.targets[0]) != paths.parent(edge.source)
+    return edge.reference.form == "fence" and "/" not in edge.reference.text and is_elsewhere
 
 
 def _is_exact(edge: Edge) -> bool:
@@ -101,7 +109,7 @@ def _is_still_named(bundle: Bundle, path: str) -> bool:
 def _former_route(bundle: Bundle, past: Past, path: str) -> tuple[tuple[str, int] | None, str]:
     """The reference that led to a file, and words for it."""
     before = past.bundle
-    if path in before.inbound:
+    if path in before.inbound and not _is_for_people(before.inbound[path]):
         return None, f"{before.inbound[path]} linked to it; "
     graph, stranded = before.derive(Graph), set(bundle.derive(stranded_files))
     for document, edge in graph.all_edges():

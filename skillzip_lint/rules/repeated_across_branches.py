@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.findings import Finding, Stage, place_in
+from skillzip_lint.rules.copied_pages import is_synced
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.transforms.modules import sharings
 from skillzip_lint.transforms.sharing import RULE, span_of
@@ -28,7 +29,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     The extra read costs each branch about 65 tokens, so this is done only where the objective J
     falls. Elsewhere the repeat is information. So is one that `--fix` would move, if that saves
-    next to nothing of a large collection of pages: less than two tokens for each document.
+    next to nothing of a large collection of pages: less than two tokens for each document. And so
+    is one in a page that was copied from a site: see `broken-anchor`.
     """
     for sharing in sharings(bundle):
         first, *others = (
@@ -52,6 +54,6 @@ def check(bundle: Bundle) -> Iterator[Finding]:
                 f"say it once, in {module}",
                 related,
                 sharing.edit,
-                severity="info" if is_slight else None,
+                severity="info" if is_slight or is_synced(bundle, first.path) else None,
                 done=done,
             )

@@ -25,10 +25,14 @@ _NOTE = regex(
     r"(?i)(?:(?:.*[-_ ])?(?:plan|design|results|summary|lessons|learnings|transcript|log|ideas|"
     r"draft|post|announcement|feedback|report|status|progress|memory)|.*notes|.*\bthread\b.*)\.md"
 )
-_DATED = regex(r"(?<!\d)20\d\d-[01]\d-[0-3]\d(?!\d)")
+_ABOUT_THE_SKILL = regex(
+    r"(?i)^(?:sources?|source[-_]map|upstream|index|design[-_]notes|eval\w*[-_]cases|maintenance)\.|"
+    r"(?<![a-z])(?:licen[cs]e[-_]and|attributions?\.|provenance\.|credits\.|changelog\.)|"
+    r"(?<!\d)20\d\d-[01]\d-[0-3]\d(?!\d)|[._-](?:en|zh|cn|ja|ko)(?:[-_][a-z]{2})?\.md$"
+)
 _NOT_FOR_THE_AGENT = regex(
-    r"(?i)\bfor (?:skill )?(?:maintainers|contributors|humans|skill authors)\b|"
-    r"\b(?:maintainers?|humans?)[- ](?:only|facing|notes?|reference)\b|"
+    r"(?i)\bmaintainers?\b|\bfor (?:contributors|humans|skill authors)\b|"
+    r"\bhumans?[- ](?:only|facing|notes?|reference)\b|"
     r"\bnot (?:auto-?)?(?:loaded|read)\b|\b(?:archived|historical|superseded)\b|"
     r"归档|不.{0,30}加载|维护者"
 )
@@ -44,7 +48,9 @@ _RUN_BY_OTHERS = regex(
     r"(?i)(?<![a-z])(?:cron\w*|launchd|systemd|daemon|watchdog|watcher|(?:pre|post)tooluse|"
     r"pre-commit|demo\w*|one-(?:off|time)|deprecated|maintainers?|oauth)(?![a-z])|定时|演示"
 )
-_NAMED_FOR_PEOPLE = regex(r"(?i)(?:^|[-_])(?:dashboard|server|usage|setup|login)(?:$|[-_])")
+_NAMED_FOR_PEOPLE = regex(
+    r"(?i)(?:^|[-_])(?:dashboard|server|usage|setup|bootstrap|login)(?:$|[-_])"
+)
 
 
 class Stranded:
@@ -64,7 +70,7 @@ class Stranded:
             return bool(is_a_guide) and not self._is_a_record(path)
         if paths.parent(local) == "scripts" and roles.is_script(path):
             return self._is_a_command(path)
-        return bool(_REFERENCE.fullmatch(local))
+        return bool(_REFERENCE.fullmatch(local)) and "sample" not in local.lower()
 
     @cached_property
     def _read_folders(self) -> set[str]:
@@ -90,7 +96,7 @@ class Stranded:
         local = self._bundle.in_skill(path)
         return bool(
             ("/" not in local and _NOTE.fullmatch(local))
-            or _DATED.search(paths.name(path))
+            or _ABOUT_THE_SKILL.search(paths.name(path))
             or _NOT_FOR_THE_AGENT.search(opening)
             or is_copied_page(self._bundle, document)
         )

@@ -45,7 +45,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     Any other file is information. So are these:
 
     - A file whose opening says that it is archived, for maintainers, a demo or run on a schedule.
-    - A note beside SKILL.md, such as `design.md`, a dated file, and a page copied from a site.
+    - A note on the skill itself, such as `design.md` beside SKILL.md or `references/SOURCES.md`.
+    - A dated file, a translation, sample data, and a page that was copied from a site.
     - A reference of a SKILL.md that names none, but says to read them.
     - A file of a skill that is not meant to be listed: see `front-matter`.
 

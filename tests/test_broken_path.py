@@ -42,13 +42,8 @@ def test_a_dead_path_of_the_skill_is_an_error(make_repo, text, path):
     ("files", "text", "path"),
     [
         (OWN, "扫描件的做法详见 `扫描件.md`。", "扫描件.md"),
-        (OWN, "詳しくは scans.md を参照。", "scans.md"),
-        (
-            OWN,
-            "Version 2 renamed things, and `references/old.md` → `forms.md`.",
-            "references/old.md",
-        ),
-        (OWN, "```sh\nfill --weights {baseDir}/assets/custom.yaml\n```", "assets/custom.yaml"),
+        (OWN, "詳しくは `scan-guide.md` を参照。", "scan-guide.md"),
+        (OWN, "- Page sizes: `~/.claude/skills/pdf/page-sizes.json`", "page-sizes.json"),
         (OWN, '> "Run `scripts/seed_rows.py` for me."', "scripts/seed_rows.py"),
         ({}, "Run `scripts/update_formula.py` with the token.", "scripts/update_formula.py"),
     ],
@@ -85,6 +80,10 @@ def test_a_dead_path_in_a_freer_sentence_is_reported(make_repo, text):
         "```\nscripts/load_rows.py:96  read_all()\n```",
         "Do not run `scripts/wipe_cache.sh` here.",
         "Write `import logo from './assets/logo.png'` instead.",
+        "Version 2 renamed things, and `references/old.md` → `forms.md`.",
+        "```sh\nfill --weights {baseDir}/assets/custom.yaml\n```",
+        "Word it like this: `Before scanning, read references/scans.md for the limits`",
+        "This was taken from the retired `references/scans.md`.",
         "What was seen is in `{baseDir}/data/seen.json`.",
         "在项目目录下运行 `scripts/sync_locales.py`。",
     ],
@@ -305,3 +304,25 @@ def test_a_placeholder_without_a_dollar_stands_for_the_skill(make_repo):
     text = "Run `python SKILL_DIR/scripts/fill.py`, then `python SKILL_DIR/scripts/merge_all.py`.\n"
     repo = make_repo({"pdf/SKILL.md": text, "pdf/scripts/fill.py": ""})
     assert repo.found() == ["broken-path pdf/SKILL.md:5"]
+
+
+@pytest.mark.parametrize(
+    ("tools", "body", "found"),
+    [
+        ("Read(skills/pdf/field-notes.md)", "", []),
+        (
+            "Read(skills/pdf/references/scans.md)",
+            "Read `references/scans.md`.",
+            ["references/scans.md"],
+        ),
+    ],
+)
+def test_a_permission_sends_the_agent_nowhere(make_repo, tools, body, found):
+    text = f"---\nname: pdf\ndescription: Fills forms.\nallowed-tools: {tools}\n---\n{body}\n"
+    assert dead(make_repo({"skills/pdf/SKILL.md": text})) == found
+
+
+def test_the_plugins_copy_is_no_excuse_for_an_installed_path(make_repo):
+    text = "Run `bash ~/.claude/skills/pdf/scripts/find_fields.sh`.\n"
+    repo = make_repo({"skills/pdf/SKILL.md": text, "scripts/find_fields.sh": ""})
+    assert dead(repo, SHOWN) == ["scripts/find_fields.sh"]

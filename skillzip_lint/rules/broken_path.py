@@ -26,7 +26,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     The points of each sign are fitted to public skills. The finding is an error if the points are
     high, the file belongs in `references/`, the skill's `scripts/` or behind its variable, and the
     sentence does nothing but send the agent there, list it or run it. With high points alone it is
-    a warning. With fewer it is information, which is often wrong.
+    a warning. With fewer it is information, which is wrong about half the time. So is a data file
+    in the skill's own folder, which may be made on first use.
 
     A path is an error, and needs no other sign, if it led to a file that has been deleted or moved
     since the last commit, or with `--base` since the base. So a deletion is best checked before it

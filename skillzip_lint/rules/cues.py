@@ -52,7 +52,7 @@ _PRODUCED = regex(
 _ABSENT = regex(
     r"(?i)\b(?:(?:if|when) (?:it |one |the file |they )?(?:exists?|present|available|shipped)|"
     r"(?:does not|doesn't|no longer) (?:exist|ship)s?|"
-    r"(?:was|were|been) (?:removed|renamed|deleted|retired)|"
+    r"(?:was|were|been) (?:removed|deleted|retired)|renamed|"
     r"not (?:yet|shipped|bundled|included)|formerly|to be written|coming soon|(?-i:TODO|TBD)|"
     r"to be (?:created|added)|(?:not |fully )?(?:migrated|consolidated) (?:from|inline|into)|"
     r"git-?ignored|once (?:it|the file) exists|if created|is added|will (?:add|create|extract))\b|"

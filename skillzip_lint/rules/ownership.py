@@ -8,17 +8,22 @@ from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.config.settings import Severity
 from skillzip_lint.documents.document import Document
 from skillzip_lint.rules import signs
-from skillzip_lint.rules.certainty import is_called_bundled, is_certain, is_for_a_project
+from skillzip_lint.rules.certainty import (
+    is_called_bundled,
+    is_certain,
+    is_for_a_project,
+    may_be_state,
+)
 from skillzip_lint.rules.company import Company, Missing
 from skillzip_lint.rules.deletions import deleted_paths
 from skillzip_lint.rules.excuses import is_aside, is_excused
 from skillzip_lint.rules.shared import is_shelved
 from skillzip_lint.rules.sign_weights import AT_A_GLANCE, IN_FULL
 
-LEAST_POINTS: dict[Severity, int] = {"error": 30, "warning": 20, "info": -15}
-"""Below a warning's points, most findings on repositories outside the fit were wrong."""
-FOR_CERTAINTY = 10
-HOPELESS = -45
+LEAST_POINTS: dict[Severity, int] = {"error": 50, "warning": 25, "info": -20}
+"""With fewer points, over a tenth of the warnings on repositories outside the fit were wrong."""
+FOR_CERTAINTY = 15
+HOPELESS = -40
 """With fewer points at a glance, the words around a path are not worth reading."""
 
 
@@ -58,7 +63,10 @@ def _severity(company: Company, mentions: list[Missing]) -> Severity | None:
         total += FOR_CERTAINTY
         if total >= LEAST_POINTS["error"] or any(each.anchor == "host" for each in mentions):
             return "error"
-    if is_bundled or (total >= LEAST_POINTS["warning"] and not is_for_a_project(company, mentions)):
+    least = LEAST_POINTS["error" if company.teaches_skills else "warning"]
+    if is_bundled or (
+        total >= least and not (is_for_a_project(company, mentions) or may_be_state(mentions))
+    ):
         return "warning"
     return "info" if total >= LEAST_POINTS["info"] else None
 

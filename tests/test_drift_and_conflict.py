@@ -128,3 +128,16 @@ class TestWhereTheyStand:
 def test_boxes_to_tick_are_choices(rules_of, box, expected):
     items = f"{box}{COMMIT.format('Always')}\n- {box}{COMMIT.format('Never')}"
     assert rules_of(as_rule(items), "") == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "count"), [("step-1-cut", "step-2-fold", 0), ("cut", "fold", 1)]
+)
+def test_the_files_of_a_numbered_series_differ_on_purpose(make_repo, first, second, count):
+    rule = "## Rules\n\n- Write `done: {}` on the job ticket before you leave the bench.\n"
+    files = {
+        "s/SKILL.md": f"Read [it]({first}.md).\n",
+        f"s/{first}.md": f"{rule.format(1)}\n## Next\n\nRead [on]({second}.md).\n",
+        f"s/{second}.md": rule.format(2),
+    }
+    assert len(make_repo(files).findings(rule="drifted-copy")) == count

@@ -30,6 +30,8 @@ def severities(repo, rule="broken-link"):
         (NOTES, "# Review Template\n\nThen [mend it](mend.md)."),
         (NOTES, "# Tool\n\n![build](https://img.shields.io/x)\n\n[Help](help.md)"),
         ("pdf/examples/poor-prompt.md", "See [nothing](nowhere.md)."),
+        ("pdf/examples/essay.md", "![Chart](assets/chart.png)"),
+        (NOTES, '# Pages[¶](#pages "Link")\n\nSee [keys](keys.html).'),
         ("pdf/references/team-readme.md", "# Teams\n\n[Sales](sales/)"),
     ],
 )
@@ -92,3 +94,25 @@ def test_a_link_in_a_fence_under_a_tag_is_a_sample(make_repo):
 )
 def test_an_anchor_that_may_be_a_sample(make_repo, path, text, expected):
     assert severities(with_text(make_repo, path, text), "broken-anchor") == [expected]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Link the mirror as `[Deutsch](GUIDE.de.md)`.", "guide.de.md"),
+        ("Read `README.de.md` of the project.", "readme.de.md"),
+    ],
+)
+def test_a_name_for_the_users_project_is_not_respelled(make_repo, text, name):
+    repo = make_repo({ENTRY: f"{text}\n", f"pdf/{name}": "Text.\n"})
+    assert severities(repo, "path-case") == []
+    assert repo.fix() == {}
+
+
+@pytest.mark.parametrize(
+    ("rest", "expected"),
+    [("---\n\n*Version 2*\n", "info"), ("---\n\n## Rules\n\nSign it.\n", "warning")],
+)
+def test_a_fence_that_swallows_only_a_footer(make_repo, rest, expected):
+    repo = with_text(make_repo, ENTRY, f"\n```markdown\n```sh\nls\n```\n```\n\n{rest}")
+    assert severities(repo, "unclosed-fence") == [expected]

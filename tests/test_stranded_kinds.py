@@ -71,6 +71,19 @@ def test_a_program_has_tools_of_its_own(make_repo, count, expected):
     assert severities(make_repo, {**used, "scripts/fill.py": COMMAND}, text) == [expected]
 
 
+@pytest.mark.parametrize(("count", "expected"), [(4, "warning"), (5, "info")])
+def test_several_unused_scripts_among_many_are_a_toolbox(make_repo, count, expected):
+    used = {f"scripts/step{n}.py": "" for n in range(count)}
+    files = {**used, "scripts/fill.py": COMMAND, "scripts/sign.py": COMMAND}
+    text = "".join(f"Run `{path}`.\n" for path in used)
+    assert severities(make_repo, files, text) == [expected] * 2
+
+
+def test_a_skill_at_the_top_is_not_its_own_plugin(make_repo):
+    files = {"SKILL.md": "Text.\n", "scripts/fill.py": f"# fill.py FORM\n{COMMAND}"}
+    assert len(make_repo(files).findings(rule="unreachable-file")) == 1
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -90,9 +103,10 @@ def test_information_too_heeds_the_routes_from_other_skills(make_repo):
     assert repo.findings(rule="unreachable-file") == []
 
 
-def test_a_skill_that_is_put_away(make_repo):
+@pytest.mark.parametrize("root", ["skills/archive/pdf", "deprecated/pdf"])
+def test_a_skill_that_is_put_away(make_repo, root):
     files = {"references/forms.md": "Forms.\n"}
-    assert severities(make_repo, files, root="skills/archive/pdf") == ["info"]
+    assert severities(make_repo, files, root=root) == ["info"]
 
 
 @pytest.mark.parametrize(("folder", "expected"), [("references", "warning"), ("examples", "info")])
@@ -100,7 +114,7 @@ def test_a_whole_folder_is_as_grave_as_its_files(make_repo, folder, expected):
     assert severities(make_repo, {f"{folder}/{n}.md": f"{n}\n" for n in "abcd"}) == [expected]
 
 
-@pytest.mark.parametrize("source", ["commands/fill.md", "agents/clerk.md", "hooks/hooks.json"])
+@pytest.mark.parametrize("source", ["commands/fill.md", "hooks/hooks.json", "tests/test_all.py"])
 def test_a_script_that_the_plugin_names(make_repo, source):
     files = {
         f"office/{source}": "Call fill.py first.\n",

@@ -22,10 +22,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     `(path/to/file.md)`, links in templates, samples and quotes, citations of a source line, and
     targets that .gitignore covers are let through.
 
-    A link that no file fits is only information if it may be part of a sample:
+    A link that no file fits is only information if it may not be meant for this skill:
 
     - It stands in quotes, or after a fence that another one has cut short.
     - It stands in a form, an example or another project's README, none of whose links work.
+    - It stands in a page that was copied from a site: see `broken-anchor`.
     - It leads into a project's `src/` or `docs/`, or to a file in a tree that the text draws.
 
     A link from SKILL.md into one of the skill's folders is always an error, unless the skill is

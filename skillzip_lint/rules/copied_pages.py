@@ -12,7 +12,8 @@ MIN_WEB_LINKS = 10
 
 _ORIGIN_KEYS = ("source", "source_url", "url", "canonical_url")
 _FOLDER = regex(r"(?:^|/)(?:official[-_]docs|upstream|vendored|sources|mirror|raw)/")
-_SITE_PAGE = regex(r"/\w.*|[./]*+\w[\w/-]*+")
+_SITE_PAGE = regex(r"/\w.*|[./]*+\w[\w/-]*+(?:\.html|\.mdx)?")
+_PERMALINK = "[¶](#".encode()
 _MDX_IMPORT = regex(rb"\s*+import [^\n]{1,200} from [\"']")
 
 
@@ -26,6 +27,7 @@ def is_copied_page(bundle: Bundle, document: Document) -> bool:
     return bool(
         (matter and " | " in matter.text("title"))  # as a browser's tab shows it
         or _FOLDER.search(bundle.in_skill(document.path))
+        or _PERMALINK in document.data
         or _MDX_IMPORT.match(document.data, document.body_start)
         or len([*filter(_SITE_PAGE.fullmatch, _dead_links(bundle, document))]) >= MIN_DEAD_LINKS
     )

@@ -14,6 +14,7 @@ _POSITION = regex(
     r"chapter|checkpoint|recipe|figure)s? |^(?=\d+[.)] )|"
     r"[§#第]|步骤|阶段|ステップ|フェーズ) ?(\d+(?:\.\d+)*)"
 )
+_NUMBERED_FILE = regex(r"((?:.*/)?[A-Za-z]*+[-_]?)\d[^/]*$")
 
 
 @rule("drifted-copy", "redundancy", "warning")
@@ -29,7 +30,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     The two must stand in the same scope, and in one file or in two that are always read
     together. Variants in parallel branches, under different headings or conditions, or side by
-    side in one list are taken as meant, and so is the number of a step or section.
+    side in one list are taken as meant. So are the number of a step or section, and what differs
+    between the files of a numbered series.
     There is no fix: keep the right one.
     """
     reported = set()
@@ -71,10 +73,16 @@ def _strength(modals: tuple[str, ...]) -> set[str]:
 def _is_series(first: Statement, second: Statement, *, literal: bool) -> bool:
     """Entries that stand side by side add to each other."""
     if first.path != second.path:
-        return False
+        return _is_numbered_alike(first.path, second.path)
     heading_above = first.document.heading_above
     same_section = heading_above(first.start) is heading_above(second.start)
     return same_section and (literal or not first.scope.rules)
+
+
+def _is_numbered_alike(first: str, second: str) -> bool:
+    """`step-2-draft.md` and `step-3-review.md` each have their own number, input and output."""
+    a, b = (_NUMBERED_FILE.match(path) for path in (first, second))
+    return bool(a and b and a[1] == b[1])
 
 
 def _if_alike(first: str, second: str) -> tuple[str, str] | None:

@@ -1,5 +1,8 @@
 """Dead links that may be part of a sample, or be into a project that the skill is about."""
 
+from collections.abc import Callable
+from functools import cache, partial
+
 from skillzip_lint import paths
 from skillzip_lint.bundles import roles
 from skillzip_lint.bundles.bundle import Bundle
@@ -8,6 +11,7 @@ from skillzip_lint.bundles.resolver import USUAL_FOLDERS, split_link
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.scopes import title_of
 from skillzip_lint.patterns import regex
+from skillzip_lint.rules.copied_pages import is_copied_page
 from skillzip_lint.rules.shared import is_shelved
 from skillzip_lint.rules.shown_text import may_be_shown
 
@@ -31,12 +35,14 @@ def is_in_doubt(bundle: Bundle, document: Document, edge: Edge) -> bool:
         return False
     if may_be_shown(document, edge.reference.used_at) or _is_quoted(document, edge):
         return True
+    if not is_entry and edge.source in bundle.derive(_model_documents):
+        return True
     if _is_in_own_folder(bundle, edge):
         return False
     return (
         _is_into_a_project(document, edge)
         or paths.name(edge.resolution.path) in document.derive(_drawn_elsewhere)
-        or (not is_entry and edge.source in bundle.derive(_model_documents))
+        or bundle.derive(_copied_pages)(document)
     )
 
 
@@ -66,6 +72,10 @@ def _is_into_a_project(document: Document, edge: Edge) -> bool:
     label = _PATH_AS_LABEL.search(_around(document, edge)[0])
     is_cut = label and label[1] == written and not paths.is_markdown(written)
     return bool(is_cut or _OF_A_PROJECT.match(written))
+
+
+def _copied_pages(bundle: Bundle) -> Callable[[Document], bool]:
+    return cache(partial(is_copied_page, bundle))
 
 
 def _drawn_elsewhere(document: Document) -> set[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from skillzip_lint import paths
 from skillzip_lint.bundles import roles
@@ -11,7 +12,9 @@ from skillzip_lint.errors import UnreadableError
 from skillzip_lint.patterns import regex
 from skillzip_lint.sources.tree import Kind
 
-_PLUGIN_FOLDERS = ("commands", "agents", "hooks")
+MAX_CALLERS = 200
+
+_CALLERS = ("commands", "agents", "hooks", "scripts", "tests")
 _TOOL_DATA = frozenset(".json .jsonl .yaml .yml .toml .ini .cfg .conf .xml .db .sqlite".split())
 _PICTURES = frozenset(".png .jpg .jpeg .gif .webp .svg .ico".split())
 _LOADED_BY_NAME = regex(
@@ -65,7 +68,7 @@ def _is_translation(bundle: Bundle, path: str) -> bool:
 
 
 def named_by_the_plugin(bundle: Bundle, files: set[str]) -> set[str]:
-    """Its README, commands, agents and hooks name a script without the folder of its skill."""
+    """Its README, commands, hooks or tests name a script without the folder of its skill."""
     names = {path: paths.name(path) for path in files if not paths.is_markdown(path)}
     text = b"\n".join(_plugin_texts(bundle)) if names else b""
     return {path for path, name in names.items() if name.encode(errors="replace") in text}
@@ -73,9 +76,12 @@ def named_by_the_plugin(bundle: Bundle, files: set[str]) -> set[str]:
 
 def _plugin_texts(bundle: Bundle) -> Iterator[bytes]:
     tree, top = bundle.tree, bundle.plugin_root
-    folders = (paths.child(top, name) for name in _PLUGIN_FOLDERS if name in tree.listing(top))
-    listed = (paths.child(folder, name) for folder in folders for name in tree.listing(folder))
-    for path in (paths.child(top, "README.md"), *listed):
+    folders = (paths.child(top, name) for name in _CALLERS if name in tree.listing(top))
+    listed = (
+        paths.child(folder, name) for folder in folders for name in sorted(tree.listing(folder))
+    )
+    callers = (path for path in listed if not (bundle.holds(path) and roles.is_script(path)))
+    for path in (paths.child(top, "README.md"), *islice(callers, MAX_CALLERS)):
         if tree.kind(path) is Kind.FILE:
             with suppress(UnreadableError):
                 yield tree.read(path)

@@ -18,7 +18,8 @@ from skillzip_lint.transforms.relinking import path_splice
 # Names that projects give their own files, or that prose uses for something else.
 _AMBIGUOUS = regex(
     r"(?i)(?:skill|readme|agents|claude|gemini|design|product|plan|spec|todo|memory|security|"
-    r"changelog|contributing|license|architecture|testing|context|notes|index|tasks)\.md|\w+\.js"
+    r"changelog|contributing|license|architecture|testing|context|notes|index|tasks)\.md|"
+    r"readme[._-][\w-]{2,5}\.md|\w+\.js"
 )
 
 
@@ -53,6 +54,8 @@ def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:
     path, text, cues = edge.resolution.path, edge.reference.text, Cues(document, edge.reference)
     if path not in bundle.files or not paths.suffix(path) or cues.is_made or cues.is_anothers:
         return False
+    if edge.reference.form == "code" and cues.before.endswith("]("):
+        return False  # a link that is shown, to be written somewhere else
     is_note = roles.is_for_authors(bundle.in_skill(document.path))
     if is_note and document.path not in bundle.derive(Graph).routed:
         return False  # a log keeps the names that files had then

@@ -13,9 +13,10 @@ from skillzip_lint.rules.copied_pages import is_copied_page
 from skillzip_lint.rules.shared import is_shelved
 
 OPENING_BYTES = 400
-MAX_COMMANDS = 15
-"""More scripts than this are a program, which has modules and tools of its own."""
+FEW_COMMANDS, MAX_COMMANDS = 6, 15
+"""More scripts are a program, with tools of its own, unless all but one are used."""
 
+_RETIRED = regex(r"(?i)(?:^|[/_.-])(?:deprecated|legacy|disabled|retired)/")
 _REFERENCE = regex(r"references?/[^/]+")
 _GUIDE = regex(
     r"(?i)(?:references?|refs|resources|rules|guides|patterns|workflows?|phases|steps)/.+|"
@@ -61,7 +62,7 @@ class Stranded:
     def is_a_loss(self, path: str) -> bool:
         bundle = self._bundle
         local = bundle.in_skill(path)
-        if is_shelved(bundle.owner(path)):
+        if is_shelved(bundle.owner(path)) or _RETIRED.search(bundle.owner(path)):
             return False
         if local.startswith(("references/", "reference/")) and self._is_told_to_look(path):
             return False
@@ -102,8 +103,14 @@ class Stranded:
         )
 
     @cached_property
-    def _scripts_in(self) -> Counter[str]:
-        return Counter(map(paths.parent, filter(roles.is_script, self._bundle.for_agent)))
+    def _programs(self) -> set[str]:
+        scripts = set(filter(roles.is_script, self._bundle.for_agent))
+        unused = Counter(map(paths.parent, scripts - self._bundle.derive(Graph).reachable))
+        return {
+            folder
+            for folder, count in Counter(map(paths.parent, scripts)).items()
+            if count > (FEW_COMMANDS if unused[folder] > 1 else MAX_COMMANDS)
+        }
 
     def _is_a_command(self, path: str) -> bool:
         """Code that takes no arguments is a module, a sample, or a job that was done once."""
@@ -113,7 +120,7 @@ class Stranded:
             return False
         opening = f"{paths.name(path)} {code[:OPENING_BYTES].decode(errors='ignore')}"
         return (
-            self._scripts_in[paths.parent(path)] <= MAX_COMMANDS
+            paths.parent(path) not in self._programs
             and not _NAMED_FOR_PEOPLE.search(paths.stem(path))
             and not _RUN_BY_OTHERS.search(opening)
             and bool(_TAKES_ARGUMENTS.search(code) or not code.strip())  # empty, it serves no one

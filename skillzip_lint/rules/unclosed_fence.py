@@ -13,6 +13,7 @@ from skillzip_lint.rules.rule import rule
 
 _SECTION = regex(rb"\n\r?\n#{2,6} ")
 _FENCE_LINE = regex(rb"\n[ \t]*+(?:```|~~~)")
+_FOOTER = regex(rb"(?:\s*+---++)++(?:\s*+[^#\s][^\n]*+){1,2}+\s*+")
 _LINE_OF_TEXT = regex(rb"\n[ \t]*+(?!</)[^\n\w\x80-\xff]*+[\w\x80-\xff]")
 
 
@@ -23,8 +24,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     What follows reads as sample code rather than as instructions. The usual cause is a fence
     inside a fence of the same length: the inner one's closing line ends the outer one. Give
     the outer fence four backticks. If all that follows does look like sample code, or is nothing
-    but closing tags and rules, the finding is only information. So it is in a page that was
-    copied from a site: see `broken-anchor`.
+    but closing tags, rules and a footer, the finding is only information. So it is in a page that
+    was copied from a site: see `broken-anchor`.
 
     `--fix` leaves such a file alone, because it can't tell prose from code there.
     """
@@ -39,9 +40,18 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             message = message.replace("last 1 lines", "last line")
             has_text = _LINE_OF_TEXT.search(document.data, fence.start)
             matters = has_text and (nested or _hides_prose(document, fence))
-            is_ours = matters and not is_copied_page(bundle, document)
+            is_ours = (
+                matters
+                and not _is_a_footer(document, fence)
+                and not is_copied_page(bundle, document)
+            )
             severity: Severity = "warning" if is_ours else "info"
             yield Finding(place, message, hint, nested, severity=severity)
+
+
+def _is_a_footer(document: Document, fence: Block) -> bool:
+    """A rule and a line or two, such as a date and a version."""
+    return bool(_FOOTER.fullmatch(document.data, document.line_end(fence.start)))
 
 
 def _hides_prose(document: Document, fence: Block) -> bool:

@@ -40,7 +40,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     - A guide: a file directly in `references/`, or Markdown that lies beside SKILL.md, in a folder
       such as `references/`, `rules/` or `templates/`, or beside Markdown that the agent is sent to.
-    - A command: a script directly in `scripts/` that takes arguments, in a skill with at most 15.
+    - A command: a script directly in `scripts/` that takes arguments, in a skill with up to six
+      scripts, or up to 15 if all the others are used.
 
     Any other file is information. So are these:
 
@@ -48,7 +49,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     - A note on the skill itself, such as `design.md` beside SKILL.md or `references/SOURCES.md`.
     - A dated file, a translation, sample data, and a page that was copied from a site.
     - A reference of a SKILL.md that names none, but says to read them.
-    - A file of a skill that is not meant to be listed: see `front-matter`.
+    - A file of a skill under `deprecated/`, or not meant to be listed: see `front-matter`.
 
     Any sign of a route counts: a link, a path in code or prose, a glob or a templated name, a
     mention of its folder, a numbered step's name (`pack` for `02-pack.md`), an import or mention in
@@ -60,8 +61,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     - People: notes, logs, archives, demos, pictures, translations of a reachable file, scripts that
       install or maintain the skill, and files outside `references/` that a README or a test uses.
-    - A host: hooks, a plugin's commands and agents, the scripts that these name, and names that are
-      loaded by convention, such as `CLAUDE.md` or `instructions.md`.
+    - A host: hooks, a plugin's commands and agents, the scripts that a plugin names, and names that
+      are loaded by convention, such as `CLAUDE.md` or `instructions.md`.
     - A tool: JSON, YAML, TOML or XML that is no template, other data outside the usual folders,
       and the unused parts of a library in `scripts/`.
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import inspect
-from binascii import a2b_base64
+from base64 import b64encode
 
 import pytest
 from tiktoken_ext import openai_public
@@ -11,7 +11,7 @@ from helpers import filler, skill
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.config.settings import Settings
 from skillzip_lint.cost.layers import Costs, compare
-from skillzip_lint.cost.tokens import count_tokens, encoding, rank_file
+from skillzip_lint.cost.tokens import count_tokens, encoding, ranked_tokens
 from skillzip_lint.sources.memory import MemoryTree
 
 SUMS = {
@@ -27,7 +27,10 @@ def tokens(text, name="cl100k_base"):
 
 @pytest.mark.parametrize("name", SUMS)
 def test_the_rank_files_are_those_that_tiktoken_pins(name):
-    assert hashlib.sha256(rank_file(name)).hexdigest() == SUMS[name]
+    lines = (
+        b"%b %d\n" % (b64encode(token), rank) for rank, token in enumerate(ranked_tokens(name))
+    )
+    assert hashlib.sha256(b"".join(lines)).hexdigest() == SUMS[name]
     assert SUMS[name] in inspect.getsource(getattr(openai_public, name))
 
 
@@ -35,8 +38,7 @@ def test_the_rank_files_are_those_that_tiktoken_pins(name):
 def test_counts_are_those_of_tiktoken_s_own_definition(monkeypatch, name):
     import tiktoken
 
-    lines = (line.split() for line in rank_file(name).splitlines())
-    ranks = {a2b_base64(token): int(rank) for token, rank in lines}
+    ranks = {token: rank for rank, token in enumerate(ranked_tokens(name))}
     monkeypatch.setattr(openai_public, "load_tiktoken_bpe", lambda *args, **named: ranks)
     theirs = tiktoken.Encoding(**getattr(openai_public, name)())
     text = "It's 12345 ÅÅs!\n\n  - `a/b.md`\t// 不要删除。ルール 🙂 <|endoftext|> camelCASE'LL  \n"

@@ -1,5 +1,7 @@
 """What a file is for, as far as its path tells. Paths here are relative to the bundle."""
 
+from functools import lru_cache
+
 from skillzip_lint import paths
 from skillzip_lint.patterns import regex
 
@@ -63,6 +65,7 @@ _HANDED_ON_NAME = regex(
 )
 
 
+@lru_cache(maxsize=1024)
 def is_housekeeping(path: str) -> bool:
     """Whether the file serves people, tests or tools rather than the agent."""
     return bool(
@@ -94,6 +97,7 @@ def is_in_material_folder(path: str) -> bool:
     return bool(_HANDED_ON_FOLDER.search(path) or _HOUSEKEEPING_FOLDER.search(path))
 
 
+@lru_cache(maxsize=1024)
 def is_handed_on(path: str) -> bool:
     """Whether it is a template, asset, example or prompt: used whole, and somewhere else."""
     return bool(_HANDED_ON_FOLDER.search(path) or _HANDED_ON_NAME.search(paths.stem(path)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from skillzip_lint import paths
 from skillzip_lint.patterns import matches, matches_exactly
@@ -13,18 +13,16 @@ Tokenizer = Literal["cl100k_base", "o200k_base"]
 Host = Literal["claude-code", "claude-ai", "codex", "hermes"]
 
 
-@dataclass(frozen=True)
-class Declarations:
+class Declarations(NamedTuple):
     """One `[bundle."..."]` table. Paths and globs are relative to the bundle."""
 
     public: tuple[str, ...] = ()
     private: tuple[str, ...] = ()
-    conditional: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    conditional: Mapping[str, tuple[str, ...]] = {}
     required: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Guarantee:
+class Guarantee(NamedTuple):
     """Something that the host already tells the agent."""
 
     id: str
@@ -36,8 +34,7 @@ class Guarantee:
     allow_workflow: bool = False
 
 
-@dataclass(frozen=True)
-class Environment:
+class Environment(NamedTuple):
     path: str
     sha256: str
     guarantees: tuple[Guarantee, ...]

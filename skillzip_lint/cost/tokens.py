@@ -2,9 +2,9 @@
 
 import os
 import zlib
-from binascii import a2b_base64
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import count
 from typing import TYPE_CHECKING
 
 from skillzip_lint.config.settings import Tokenizer
@@ -34,18 +34,20 @@ PIECES = {
         r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+)" + _SPACES
     ),
 }
-COMMON_BYTES = {2.5: 60_000, 4: 300_000}
+COMMON_BYTES = {2.5: 24_000, 4: 128_000}
 """The start of a rank file has its commonest tokens, which load much faster. These many bytes of
 it mostly do for a text that has up to so many bytes for each token of its limit."""
 
 _loaded: set[Tokenizer] = set()
 
 
-def rank_file(name: Tokenizer, most: int = 0) -> bytes:
-    """All of it, or the whole lines among its first `most` bytes."""
-    with open(os.path.join(RANKS_FOLDER, f"{name}.tiktoken.gz"), "rb") as file:
+def ranked_tokens(name: Tokenizer, most: int = 0) -> list[bytes]:
+    """All of them, or those among the first `most` bytes. `ranks/NOTICE` has the format."""
+    with open(os.path.join(RANKS_FOLDER, f"{name}.tokens.gz"), "rb") as file:
         data = zlib.decompressobj(wbits=31).decompress(file.read(), most)
-    return data[: data.rindex(b"\n") + 1]
+    tokens = data[256:].split(b"\xff")
+    tokens[:0] = (bytes([byte]) for byte in data[:256])
+    return tokens[:-1] if most else tokens  # the last one may be cut short
 
 
 @cache
@@ -54,8 +56,7 @@ def encoding(name: Tokenizer, most: int = 0) -> "tiktoken.Encoding":
 
     if not most:
         _loaded.add(name)
-    tokens = rank_file(name, most).split()[::2]  # the ranks beside them count up from 0
-    ranks = dict(zip(map(a2b_base64, tokens), range(len(tokens)), strict=True))
+    ranks = dict(zip(ranked_tokens(name, most), count()))
     return tiktoken.Encoding(name, pat_str=PIECES[name], mergeable_ranks=ranks, special_tokens={})
 
 

@@ -69,11 +69,11 @@ def _settings(source: Bundle, layout: Layout) -> Settings:
     environment = next(iter(source.derive(contracts_in_force)), None)
     if environment and root != source.root:  # `resources` are paths from the bundle's root
         everywhere = tuple(
-            replace(guarantee, resources=("**",))
+            guarantee._replace(resources=("**",))
             for guarantee in environment.guarantees
             if all(applies_to(source, guarantee, path) for path in layout.closure.files)
         )
-        environment = replace(environment, guarantees=everywhere)
+        environment = environment._replace(guarantees=everywhere)
     rules = settings.rules & COMPRESSING
     if not settings.environment:  # one that only the lock names removes nothing more
         rules -= {BY_ENVIRONMENT}

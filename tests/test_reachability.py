@@ -105,6 +105,8 @@ def test_a_readme_keeps_its_pictures_but_is_no_route_to_a_reference(make_repo):
     [
         (["README.md"], ["references/forms.md"]),
         (["CHANGELOG.zh.md", "VERSIONS.md"], ["references/forms.md"]),
+        (["docs/plans/2031-04-02-forms.md"], ["references/forms.md"]),
+        (["docs/plans/2031-04-02-forms.md", "tools/fill.md"], []),
         (["AGENTS.md"], []),
         (["CHANGELOG.md", "commands/fill.md"], []),
     ],
@@ -196,8 +198,7 @@ def test_another_skill_can_be_the_route(make_repo):
 def test_a_whole_stranded_folder_is_one_finding(make_repo):
     files = {f"pdf/references/{name}.md": f"{name}\n" for name in "abcd"}
     [finding] = make_repo({"pdf/SKILL.md": "Text.\n", **files}).findings(rule="unreachable-file")
-    assert finding["message"] == "nothing leads to any of the 4 files in `references/`"
-    assert [place["path"][-4:] for place in finding["related"]] == ["b.md", "c.md", "d.md"]
+    assert finding["message"].endswith("the 4 files in `references/`: a.md, b.md, c.md, d.md")
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,7 @@ _FOR_AUTHORS = regex(
 _README_OR_CHANGELOG = regex(
     r"(?i)(?:readme|changelog|changes|history|release[-_]notes|versions)(?:[._-][\w-]{2,5})?\.md"
 )
+_DATED_DOCUMENT = regex(r"(?<!\d)20\d\d-[01]\d-[0-3]\d(?!\d).*\.md$")
 _HANDED_ON_FOLDER = regex(
     r"(?i)(?:^|/)(?:[^/]*[-_])?(?:assets?|templates?|examples?|samples?|prompts?|(?:sub)?agents|"
     r"commands|personas|snippets|scaffolds?|boilerplate|starters?|outputs?|模板|示例)/"
@@ -78,6 +79,11 @@ def is_housekeeping(path: str) -> bool:
 def is_readme_or_changelog(path: str) -> bool:
     """Whether it tells people what there is, rather than sending an agent there."""
     return bool(_README_OR_CHANGELOG.fullmatch(paths.name(path)))
+
+
+def only_tells_of_files(path: str) -> bool:
+    """Whether it is a README, a changelog, or a plan or report of some day in the past."""
+    return is_readme_or_changelog(path) or bool(_DATED_DOCUMENT.search(path))
 
 
 def is_for_authors(path: str) -> bool:

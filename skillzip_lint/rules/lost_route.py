@@ -5,7 +5,7 @@ from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle, Past
 from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.resolver import USUAL_FOLDERS
-from skillzip_lint.bundles.roles import is_housekeeping, is_readme_or_changelog
+from skillzip_lint.bundles.roles import is_housekeeping, only_tells_of_files
 from skillzip_lint.findings import Finding, Place
 from skillzip_lint.rules.other_readers import is_tool_data
 from skillzip_lint.rules.rule import rule
@@ -65,7 +65,7 @@ def _reachable_by_an_agent(bundle: Bundle) -> set[str]:
 
 
 def _is_for_people(source: str) -> bool:
-    return is_readme_or_changelog(source) or source.startswith("docs/")
+    return only_tells_of_files(source) or source.startswith("docs/")
 
 
 def _is_a_loss(bundle: Bundle, path: str, before: Bundle, old_path: str) -> bool:

@@ -14,11 +14,11 @@ from skillzip_lint.patterns import regex
 from skillzip_lint.rules.loose_routes import reached_loosely
 from skillzip_lint.rules.other_readers import is_for_others, named_by_the_plugin
 from skillzip_lint.rules.rule import rule
-from skillzip_lint.rules.shared import MAX_RELATED
 from skillzip_lint.rules.stranded_kinds import Stranded
 from skillzip_lint.sources.tree import Kind
 
 MAX_LISTED = 3
+MAX_NAMED = 6
 _READING_FOLDERS = ("references/", "reference/")
 _PLUGIN_FOLDERS = ("commands/", "command/", "agents/", "hooks/")
 """A host that installs the skill as a plugin loads these itself."""
@@ -53,8 +53,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     Any sign of a route counts: a link, a path in code or prose, a glob or a templated name, a
     mention of its folder, a numbered step's name (`pack` for `02-pack.md`), an import or mention in
-    a reachable script, or a link from elsewhere in the repository. A README or changelog that lists
-    a file in `references/` is no route to it.
+    a reachable script, or a link from elsewhere in the repository. A README, changelog or dated
+    plan that lists a file in `references/` is no route to it.
 
     Housekeeping is never reported: licences, READMEs, tests, evals, lock files, signatures and
     host metadata. Nor is a file that likely has another reader:
@@ -75,11 +75,12 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     is_a_loss = Stranded(bundle).is_a_loss
     for folder, files in _by_folder(bundle, stranded).items():
         if len(files) > MAX_LISTED:
+            names = ", ".join(paths.inside(path, folder) for path in files[:MAX_NAMED])
             message = f"nothing leads to any of the {len(files)} files in `{bundle.local(folder)}/`"
+            message += f": {names}" + ", ..." * (len(files) > MAX_NAMED)
             hint = "link the ones that are needed, and delete the rest"
             severity: Severity = "warning" if any(map(is_a_loss, files)) else "info"
-            others = tuple(Place(path, note="nor to this") for path in files[1 : MAX_RELATED + 1])
-            yield Finding(Place(files[0]), message, hint, others, severity=severity)
+            yield Finding(Place(files[0]), message, hint, severity=severity)
             continue
         for path in files:
             message = f"nothing leads an agent to `{bundle.local(path)}`"
@@ -104,12 +105,11 @@ def _stranded(bundle: Bundle, reachable: set[str]) -> list[str]:
 
 
 def _only_listed(bundle: Bundle) -> set[str]:
-    """References that nothing outside the bundle names but a README or a changelog."""
+    """References that nothing outside the bundle names but a README, a changelog or a plan."""
     return {
         path
         for path, source in bundle.inbound.items()
-        if roles.is_readme_or_changelog(source)
-        and bundle.in_skill(path).startswith(_READING_FOLDERS)
+        if roles.only_tells_of_files(source) and bundle.in_skill(path).startswith(_READING_FOLDERS)
     }
 
 

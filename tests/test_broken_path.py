@@ -280,6 +280,8 @@ def test_an_ignored_file_is_not_missing(make_repo):
         ("Take a theme file, e.g. `dusk.json`.", "dusk.json", {}, False),
         ("Then `tests/test_fill.py` must pass.", "tests/test_fill.py", {}, True),
         ("Look at `Makefile` and `package.json` first.", "package.json", {}, False),
+        ("Each job has a `job.yaml`.", "assets/starter/job.yaml", {}, False),
+        ("Look into `.tool/settings.json`.", "tests/old/.tool/settings.json", {}, False),
         ("See [it](data/themes.csv).", "data/themes.csv", {}, False),
     ],
 )

@@ -33,8 +33,8 @@ def deleted_paths(bundle: Bundle) -> Iterator[Missing]:
             led = before.derive(Graph).resolver.mention(source or "", word)
             if led and led.path in gone:
                 cues, now = Cues(document, mention(document, start, word)), gone[led.path]
-                if _meant_the_file(cues, bundle.in_skill(now)):
-                    yield Missing(cues, bundle.in_skill(now), now)
+                if _meant_the_file(missing := Missing(cues, bundle.in_skill(now), now)):
+                    yield missing
 
 
 def _before(bundle: Bundle) -> Bundle | None:
@@ -43,8 +43,15 @@ def _before(bundle: Bundle) -> Bundle | None:
     return bundle.changed(dict.fromkeys(bundle.deleted, b"")) if bundle.deleted else None
 
 
-def _meant_the_file(cues: Cues, local: str) -> bool:
-    """A name alone may have fitted by chance, as `README.md` does. A path with a folder didn't."""
+def _meant_the_file(missing: Missing) -> bool:
+    """A name or the end of a path may have fitted by chance. The whole path didn't."""
+    cues, local = missing.cues, missing.text
     if cues.is_made or cues.is_optional or cues.is_anothers:
         return False
-    return "/" in cues.reference.text or not (cues.is_sample or roles.is_housekeeping(local))
+    is_whole = f"/{cues.reference.text.lstrip('@')}".endswith(f"/{local}")
+    if is_whole and "/" in cues.reference.text:
+        return True
+    # A template deep in the skill has the name that its copy gets in the user's project.
+    is_data = not (paths.is_markdown(local) or roles.is_script(local))
+    is_copied = is_data and roles.is_handed_on(local) and local.count("/") > 1
+    return not (cues.is_sample or is_copied or roles.is_housekeeping(local))

@@ -282,6 +282,7 @@ def test_an_ignored_file_is_not_missing(make_repo):
         ("Look at `Makefile` and `package.json` first.", "package.json", {}, False),
         ("Each job has a `job.yaml`.", "assets/starter/job.yaml", {}, False),
         ("Look into `.tool/settings.json`.", "tests/old/.tool/settings.json", {}, False),
+        ("Run `$PDF_TOOLS/scripts/fill.py`.", "scripts/fill.py", {}, True),
         ("See [it](data/themes.csv).", "data/themes.csv", {}, False),
     ],
 )

@@ -31,8 +31,8 @@ def deleted_paths(bundle: Bundle) -> Iterator[Missing]:
             if paths.name(word) not in names or start in taken or is_in_link(document, start):
                 continue
             led = before.derive(Graph).resolver.mention(source or "", word)
-            if led and led.path in gone:
-                cues, now = Cues(document, mention(document, start, word)), gone[led.path]
+            if led and led.targets and led.targets[0] in gone:
+                cues, now = Cues(document, mention(document, start, word)), gone[led.targets[0]]
                 if _meant_the_file(missing := Missing(cues, bundle.in_skill(now), now)):
                     yield missing
 

@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 Shared = TypeVar("Shared")
@@ -117,8 +118,10 @@ def _in_workers(
     gc.freeze()  # so that no collection copies the pages that workers share with this process
     context = multiprocessing.get_context(_START_METHOD)
     pool = ProcessPoolExecutor(workers, context, _start_worker, (task, shared, os.getpid()))
+    size = max(1, min(4, len(items) // (workers * 16)))
+    last = -workers * size  # these go one by one, so that all workers end together
     try:
-        yield from pool.map(_run, items, chunksize=max(1, min(4, len(items) // (workers * 16))))
+        yield from chain(pool.map(_run, items[:last], chunksize=size), pool.map(_run, items[last:]))
     finally:
         pool.shutdown(cancel_futures=True)
         gc.unfreeze()

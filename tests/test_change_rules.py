@@ -120,6 +120,16 @@ def test_the_hint_names_the_agents_route_and_not_the_manuals(after):
     assert "line 7 of SKILL.md used to" in finding["hint"]
 
 
+def test_the_hint_names_the_skills_route_before_its_readmes(after):
+    before = {
+        "s/SKILL.md": "See README.md.\n\nFill in assets/form.md.\n",
+        "s/assets/form.md": "F.\n",
+    }
+    repo = after(before | {"s/README.md": "Has assets/form.md.\n"}, {"s/SKILL.md": "Text.\n"})
+    (finding,) = repo.findings("--staged", rule="lost-route")
+    assert "of SKILL.md used to" in finding["hint"]
+
+
 def test_an_installed_path_is_no_lost_route(after):
     repo = after(
         CHAIN, {"s/SKILL.md": "[a](references/a.md), `/mnt/skills/other/references/c.md`\n"}

@@ -112,9 +112,9 @@ def _former_route(bundle: Bundle, past: Past, path: str) -> tuple[tuple[str, int
     if path in before.inbound and not _is_for_people(before.inbound[path]):
         return None, f"{before.inbound[path]} linked to it; "
     graph, stranded = before.derive(Graph), set(bundle.derive(stranded_files))
-    for document, edge in graph.all_edges():
-        is_live = edge.source in graph.reachable and past.now_at(edge.source) not in stranded
-        if is_live and path in edge.targets:
+    edges = (each for each in graph.all_edges() if path in each[1].targets)
+    for document, edge in sorted(edges, key=lambda each: _is_for_people(each[1].source)):
+        if edge.source in graph.reachable and past.now_at(edge.source) not in stranded:
             line = document.line_of(edge.reference.used_at)
             return (edge.source, line), f"line {line} of {before.local(edge.source)} used to; "
     return None, ""

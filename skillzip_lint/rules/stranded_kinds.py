@@ -24,16 +24,16 @@ _GUIDE = regex(
 )
 _NOTE = regex(
     r"(?i)(?:(?:.*[-_ ])?(?:plan|design|results|summary|lessons|learnings|transcript|log|ideas|"
-    r"draft|post|announcement|feedback|report|status|progress|memory)|.*notes|.*\bthread\b.*)\.md"
+    r"draft|post|announcement|feedback|report|status|progress|memory)|.*notes|.*\b(?:thread|todo)\b.*)\.md"
 )
 _ABOUT_THE_SKILL = regex(
     r"(?i)^(?:sources?|source[-_]map|upstream|index|design[-_]notes|eval\w*[-_]cases|maintenance)\.|"
-    r"(?<![a-z])(?:licen[cs]e[-_]and|attributions?\.|provenance\.|credits\.|changelog\.)|"
-    r"(?<!\d)20\d\d-[01]\d-[0-3]\d(?!\d)|[._-](?:en|zh|cn|ja|ko)(?:[-_][a-z]{2})?\.md$"
+    r"(?<![a-z])(?:licen[cs]e[-_]and|(?:attributions?|provenance|credits|changelog)\.)|"
+    r"readme\.|(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?!\d)|[._-](?:en|zh|cn|ja|ko)(?:[-_][a-z]{2})?\.md$"
 )
 _NOT_FOR_THE_AGENT = regex(
     r"(?i)\bmaintainers?\b|\bfor (?:contributors|humans|skill authors)\b|"
-    r"\bhumans?[- ](?:only|facing|notes?|reference)\b|"
+    r"\bhumans?[- ](?:only|facing|notes?|reference)\b|\bmaintenance notes?\b|"
     r"\bnot (?:auto-?)?(?:loaded|read)\b|\b(?:archived|historical|superseded)\b|"
     r"归档|不.{0,30}加载|维护者"
 )
@@ -50,7 +50,7 @@ _RUN_BY_OTHERS = regex(
     r"pre-commit|demo\w*|one-(?:off|time)|deprecated|maintainers?|oauth)(?![a-z])|定时|演示"
 )
 _NAMED_FOR_PEOPLE = regex(
-    r"(?i)(?:^|[-_])(?:dashboard|server|usage|setup|bootstrap|login)(?:$|[-_])"
+    r"(?i)(?:^|[-_])(?:dashboard|server|usage|setup|bootstrap|login|sync)(?:$|[-_])"
 )
 
 

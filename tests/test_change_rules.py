@@ -243,3 +243,14 @@ def test_a_change_that_only_ran_the_fix_has_no_new_finding(make_repo):
     repo.commit()
     assert repo.fix()
     assert new(repo) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("rules/_sections.md", 0), ("config.example.yaml", 0), ("rules/sections.md", 1)],
+)
+def test_the_authors_scaffolding_is_no_loss(after, name, expected):
+    repo = after(
+        {"s/SKILL.md": f"See `{name}`.\n", f"s/{name}": "Text.\n"}, {"s/SKILL.md": "Text.\n"}
+    )
+    assert len(repo.findings("--staged", rule="lost-route")) == expected

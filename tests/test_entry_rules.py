@@ -58,6 +58,7 @@ def test_a_public_skill_must_be_one_that_hosts_list(declared, path, text, found)
         ("`scripts/check.py` を実行する。", True),
         ("The page limit is set in `scripts/check.py`.", False),
         ("Run `../scripts/check.py`.", False),
+        ("Run `../scripts/check.py`. If it fails, run `scripts/check.py` again.", False),
         ("Run `scripts/check.py` of `pdf`.", False),
         ("Run `ocr/scripts/scan.py`.", False),
         ("Follow the safety rules of [the parent skill](../SKILL.md).", False),

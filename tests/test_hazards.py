@@ -109,6 +109,31 @@ CASES = {
         "This file is self-contained.",
         "Each press is self-contained.",
     ),
+    "files that are all said to stand alone": (
+        routed_by(f"@@\n\n{ROUTE}"),
+        "Every guide folder is self-contained.",
+        "Every press is self-contained.",
+    ),
+    "a file that is also named without its extension": (
+        {"SKILL.md": f"{ROUTE}\nOr begin with `@@`.\n", "guide.md": DEEP, "deep.md": GUIDE},
+        "deep",
+        "glue",
+    ),
+    "a file that only a mention of its folder leads to": (
+        {
+            "SKILL.md": ROUTE,
+            "guide.md": f"{GUIDE}\nThe rest is in `@@`.\n",
+            "more/deep.md": GUIDE,
+            "more/other.md": "Other.\n",
+        },
+        "more/",
+        "more/deep.md",
+    ),
+    "a citation": (
+        {path: text.replace("## Rules", "## Books") for path, text in in_both().items()},
+        "Lane (1998) wrote up the old ways of binding.",
+        "Lane wrote up the old ways of binding.",
+    ),
     "a section that is handed on": (
         in_guide(f"{GUIDE}\n## Handover\n\nPaste @@ into the ticket.\n"),
         "the Rules section",

@@ -32,6 +32,10 @@ def severities(repo, rule="broken-link"):
         ("pdf/examples/poor-prompt.md", "See [nothing](nowhere.md)."),
         ("pdf/examples/essay.md", "![Chart](assets/chart.png)"),
         (NOTES, '# Pages[¶](#pages "Link")\n\nSee [keys](keys.html).'),
+        (ENTRY, "See [the plan](plan.md) (not yet written)."),
+        (ENTRY, "详见[计划](plan.md)（待下一版实现）。"),
+        (NOTES, "Plugins have [hooks](../events/setup.md)."),
+        ("pdf/references/writing-skills.md", "See [forms](FORMS.md) for more."),
         ("pdf/references/team-readme.md", "# Teams\n\n[Sales](sales/)"),
     ],
 )
@@ -50,6 +54,7 @@ def test_a_link_that_may_be_a_sample(make_repo, path, text):
         (ENTRY, "See [references/layout.md](layout.md)."),
         (ENTRY, "```\npdf/\n├── SKILL.md\n└── staff.md\n```\n\nSee [staff](./staff.md)."),
         (NOTES, "# Review Template\n\nSee [tax](tax.md), then [mend it](mend.md)."),
+        (NOTES, "See [tax](tax.md), then [hooks](../events/setup.md)."),
         (NOTES, "# Template engines\n\nThen [mend it](mend.md)."),
     ],
 )
@@ -116,3 +121,11 @@ def test_a_name_for_the_users_project_is_not_respelled(make_repo, text, name):
 def test_a_fence_that_swallows_only_a_footer(make_repo, rest, expected):
     repo = with_text(make_repo, ENTRY, f"\n```markdown\n```sh\nls\n```\n```\n\n{rest}")
     assert severities(repo, "unclosed-fence") == [expected]
+
+
+@pytest.mark.parametrize("mode", [(), ("--base", "HEAD")])
+def test_a_link_whose_target_was_just_deleted_is_in_no_doubt(make_repo, mode):
+    repo = with_text(make_repo, ENTRY, "Start at [the guide](docs/start.md).")
+    repo.write({"pdf/docs/start.md": "Start.\n"}).commit()
+    repo.write({"pdf/docs/start.md": None})
+    assert [f["severity"] for f in repo.findings(*mode, rule="broken-link")] == ["error"]

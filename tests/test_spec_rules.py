@@ -268,3 +268,35 @@ def test_a_copied_pages_fence_is_its_sites(make_repo, title, severity):
     page = f"---\ntitle: {title}\n---\n```sh\nls\n\n## Refunds\n"
     repo = make_repo({"pdf/SKILL.md": "See fees.md.\n", "pdf/fees.md": page})
     assert verdicts(repo) == [("unclosed-fence", severity)]
+
+
+@pytest.mark.parametrize(
+    ("folder", "name", "severities"),
+    [
+        ("pdf", "acme-pdf", ["info"]),
+        ("pdf-2.1.0", "pdf", ["info"]),
+        ("pdf", "pdf-forms", ["warning"]),
+        (".tpl", "[name]", []),
+    ],
+)
+def test_a_name_that_differs_from_its_folder_on_purpose(make_repo, folder, name, severities):
+    repo = make_repo({f"{folder}/SKILL.md": skill(name)})
+    assert [each["severity"] for each in repo.findings(rule="skill-name")] == severities
+
+
+def test_fences_that_only_a_tag_sets_out_of_step(make_repo):
+    text = "<sample>\n```js\nfill();\n\nsign();\n```\n</sample>\n\n## Next\n\nSign it.\n"
+    [finding] = make_repo({"pdf/SKILL.md": text}).findings(rule="unclosed-fence")
+    assert (finding["severity"], finding["hint"]) == (
+        "info",
+        "put a blank line under the tag on line 5",
+    )
+
+
+@pytest.mark.parametrize(
+    ("opening", "severity"), [("An auto-generated", "info"), ("Our", "warning")]
+)
+def test_the_anchors_of_a_generated_page(make_repo, opening, severity):
+    page = f"# Flags\n\n{opening} list.\n\n- [Flags](#flags)\n- [Web](#web)\n"
+    repo = make_repo({"pdf/SKILL.md": "See [flags](flags.md).\n", "pdf/flags.md": page})
+    assert [each["severity"] for each in repo.findings(rule="broken-anchor")] == [severity]

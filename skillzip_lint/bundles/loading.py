@@ -204,17 +204,30 @@ class Loading:
 
     @cached_property
     def _unscoped(self) -> dict[str, list[str]]:
-        """Steps that no text states: from a context to its entry, from a skill to its strays."""
+        """Steps that are no edge: from a context to its entry, from a skill to its strays, and
+        from `forms` in a code span to `forms.md`."""
         found: dict[str, list[str]] = {}
         for entry in self._contracts.entries.values():
             for earlier, later in pairwise((*entry.context, entry.path)):
                 found.setdefault(earlier, []).append(later)
+        by_stem: dict[bytes, list[str]] = {}
         for document in self._graph.documents:
-            # An agent can come upon a stranded file, and then follows its links.
-            if document.path not in self._graph.routed:
-                skill = paths.child(self._contracts.home(document.path), paths.SKILL_FILE)
-                found.setdefault(skill, []).append(document.path)
+            path = document.path
+            by_stem.setdefault(paths.stem(path).encode(errors="replace"), []).append(path)
+            # An agent can come upon a file that no text names, and then follows its links.
+            if path not in self._graph.routed or not self._is_named(path):
+                skill = paths.child(self._contracts.home(path), paths.SKILL_FILE)
+                found.setdefault(skill, []).append(path)
+        for document in self._graph.documents:
+            words = {document.data[start:end].strip(b"`") for start, end in document.code_spans}
+            if named := [path for stem in sorted(words & by_stem.keys()) for path in by_stem[stem]]:
+                found.setdefault(document.path, []).extend(named)
         return found
+
+    def _is_named(self, path: str) -> bool:
+        """By more than a mention of its folder, which the agent can list whenever it likes."""
+        is_near = path in self.open_entries or path in self._next_to_root
+        return is_near or path in self._graph.incoming
 
     @cached_property
     def _steps(self) -> dict[Hashable, list[Hashable]]:

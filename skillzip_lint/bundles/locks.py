@@ -134,8 +134,11 @@ class Locks:
     def read_alone(self) -> set[str]:
         """The documents that something other than a route from an entry may open."""
         linked = {real for path, real in self._bundle.files.items() if path != real}
-        documents = self._bundle.derive(Graph).documents
-        alone = (each.path for each in documents if uses.says_it_stands_alone(each))
+        graph = self._bundle.derive(Graph)
+        documents = graph.documents
+        alone = {each.path for each in documents if uses.says_it_stands_alone(each)}
+        indexes = {each.path for each in documents if uses.says_its_files_stand_alone(each)}
+        alone |= graph.reach(indexes, through_scripts=False) - indexes
         # A workflow can be resumed at any step, so its steps repeat their rules on purpose.
         steps = (each.path for each in documents if _STEP_FILE.match(paths.name(each.path)))
         return {*self.handed_on, *self._scripts, *linked, *alone, *steps}

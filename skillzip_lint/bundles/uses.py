@@ -35,6 +35,11 @@ _STANDS_ALONE = [
         rb"(?:is (?:file|document|section)|e \w+ section|ese rules)\b"
     ),
 ]
+_ALL_STAND_ALONE = regex(
+    rb"\b(?:each|every|all|these|the)\b[^.\n]{0,40}"
+    rb"\b(?:file|director(?:y|ie)|folder|reference|guide|document)s?\b[^.\n]{0,30}\b(?:is|are) "
+    rb"(?:\w+ )?\W{0,2}(?:self-contained|stand-?alone)"
+)
 
 
 def _sentence(document: Document, edge: Edge) -> tuple[str, str]:
@@ -86,3 +91,9 @@ def picks_its_lines(document: Document, edge: Edge) -> bool:
 def says_it_stands_alone(document: Document) -> bool:
     body = document.data[document.body_start :].lower()
     return any(pattern.search(body) for pattern in _STANDS_ALONE)
+
+
+def says_its_files_stand_alone(document: Document) -> bool:
+    body = document.data.lower()
+    may = b"self-contained" in body or b"alone" in body
+    return may and bool(_ALL_STAND_ALONE.search(body))

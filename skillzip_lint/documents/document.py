@@ -134,7 +134,8 @@ def _body_text(data: bytes, body_start: int) -> str:
         line = data.count(b"\n", 0, at) + 1
         raise UnreadableError(f"it is not UTF-8 (byte 0x{data[at]:02x} on line {line})") from error
     if b"\0" in data:
-        raise UnreadableError("it is not UTF-8 text (it holds NUL bytes, as UTF-16 does)")
+        line = data.count(b"\n", 0, data.index(b"\0")) + 1
+        raise UnreadableError(f"it holds NUL bytes, as UTF-16 does (the first is on line {line})")
     if b"\n" not in data and _LONE_CR.search(data):
         raise UnreadableError("its lines end in a lone carriage return; save it with LF or CRLF")
     return text

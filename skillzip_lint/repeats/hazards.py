@@ -14,6 +14,7 @@ from skillzip_lint.patterns import WordList, regex
 MAX_BLOCKS_BETWEEN = 4
 
 _ENDS_A_SENTENCE = regex(r"[.!。！]\W{0,3}\Z")
+_YEAR = regex(r"\((?:19|20)\d\d\)")
 _PICTURES = regex(rb"[\s*+-]*+(?:!\[[^\]]*+\]\([^)]*+\)\s*+)++")
 _CHECKPOINT = regex(
     r"(?i)\bbefore (?:you )?(?:continu|proceed|go(?:ing)? (?:on|further)|mov\w+ on)|\bnow\b|"
@@ -95,7 +96,7 @@ def hazard_of_pair(bundle: Bundle, copy: Unit, witness: Unit) -> str:
 
 def _is_an_entry(unit: Unit) -> bool:
     if unit.block.kind == "item":
-        return unit.modality == "info" and "://" in unit.source
+        return unit.modality == "info" and ("://" in unit.source or bool(_YEAR.search(unit.source)))
     return not _ENDS_A_SENTENCE.search(unit.text)
 
 

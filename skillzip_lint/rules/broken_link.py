@@ -25,12 +25,14 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     A link that no file fits is only information if it may not be meant for this skill:
 
     - It stands in quotes, or after a fence that another one has cut short.
-    - It stands in a form, an example or another project's README, none of whose links work.
+    - It stands in a form, an example, a guide to writing skills or another project's README, none
+      of whose links work. So does a link of any such reference into a folder that isn't there.
+    - Its sentence says that the file is optional or yet to be written.
     - It stands in a page that was copied from a site: see `broken-anchor`.
     - It leads into a project's `src/` or `docs/`, or to a file in a tree that the text draws.
 
-    A link from SKILL.md into one of the skill's folders is always an error, unless the skill is
-    not meant to be listed: see `front-matter`.
+    A link from SKILL.md into one of the skill's folders is always an error, and so is one whose
+    target has just been deleted, unless the skill is not meant to be listed: see `front-matter`.
 
     `--fix` mends a link when exactly one file fits the path that it gives, as with a wrong
     number of `../`, a file that has moved within the bundle, or a skill that now stands beside

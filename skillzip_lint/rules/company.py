@@ -119,7 +119,8 @@ class Company:
         is_installed = "skills" in head.split("/")[-2:] or (
             "skills/" in head and roles.is_script(rest)
         )
-        if own and (is_installed or (rest.startswith(USUAL_FOLDERS) and "/src" not in head)):
+        is_a_clone = "/src" in head or head.startswith("/~/")  # of a project by the skill's name
+        if own and (is_installed or (rest.startswith(USUAL_FOLDERS) and not is_a_clone)):
             anchor: Anchor = "installed" if is_installed else "named"
             return Missing(cues, rest, paths.join(skill, rest), anchor)
         if "PLUGIN_ROOT" in variable:

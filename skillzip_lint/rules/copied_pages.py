@@ -9,6 +9,7 @@ from skillzip_lint.patterns import regex
 
 MIN_DEAD_LINKS = 2
 MIN_WEB_LINKS = 10
+OPENING_BYTES = 300
 
 _ORIGIN_KEYS = ("source", "source_url", "url", "canonical_url")
 _FOLDER = regex(r"(?:^|/)(?:official[-_]docs|upstream|vendored|sources|mirror|raw)/")
@@ -28,6 +29,7 @@ def is_copied_page(bundle: Bundle, document: Document) -> bool:
         (matter and " | " in matter.text("title"))  # as a browser's tab shows it
         or _FOLDER.search(bundle.in_skill(document.path))
         or _PERMALINK in document.data
+        or document.data.find(b"auto-generated", 0, OPENING_BYTES) >= 0
         or _MDX_IMPORT.match(document.data, document.body_start)
         or len([*filter(_SITE_PAGE.fullmatch, _dead_links(bundle, document))]) >= MIN_DEAD_LINKS
     )

@@ -55,9 +55,11 @@ _ABSENT = regex(
     r"(?:was|were|been) (?:removed|deleted|retired)|renamed|"
     r"not (?:yet|shipped|bundled|included)|formerly|to be written|coming soon|(?-i:TODO|TBD)|"
     r"to be (?:created|added)|(?:not |fully )?(?:migrated|consolidated) (?:from|inline|into)|"
-    r"git-?ignored|once (?:it|the file) exists|if created|is added|will (?:add|create|extract))\b|"
+    r"git-?ignored|once (?:it|the file) exists|if created|if you(?:'ve| have) (?:\w+ )?one|"
+    r"is added|will (?:add|create|extract))\b|"
     r"\((?:planned|future)|\| *(?:removed|deleted|dropped|renamed|merged)\b|"
-    r"已(?:迁移|删除|移除|嵌入|废弃)|如果存在|若存在|如存在|如有|があれば|存在する場合|存在すれば"
+    r"已(?:迁移|删除|移除|嵌入|废弃)|待.{0,8}(?:实现|补充|添加)|"
+    r"如果存在|若存在|如存在|如有|があれば|存在する場合|存在すれば"
 )
 _OTHER_FILE = regex(r"\w\.(?:md|py|sh|json|ya?ml)\b(?!`?,? (?:and |or )?`)")
 _FALLS_BACK_ON = regex(rf"(?i)\b(?:from|see|using|use|run){_MARKS}$")
@@ -78,7 +80,8 @@ _OWNER_AFTER = regex(
 _OPENS_WITH_A_SKILL = regex(r"[-*+] +\**`[a-z0-9]+(?:-[a-z0-9]+)+`")
 _AFTER_A_SKILL = regex(
     r"(?:-skill`|/SKILL\.md\))[^|(]{0,60}\(`$|"
-    r"(?:`/?[a-z0-9]+(?:[-:][a-z0-9]+)+`(?: skill)?|[a-z0-9]-[a-z0-9]+ skill) \(?`?$"
+    r"(?:(?:`|\*\*)/?[a-z0-9]+(?:[-:][a-z0-9]+)+(?:`(?: →)?|\*\*(?=\s*[(（]))(?: skill)?|"
+    r"[a-z0-9]-[a-z0-9]+ skill|\bthe (?:installed )?(?:[A-Z]\w+ )+[A-Z]\w+)\s+[(（]?`?$"
 )
 _SKILL_NAME = regex(r"[`*]/?[a-z0-9]+(?:[-:][a-z0-9]+)+[`*]")
 _RUNS_ELSEWHERE = regex(r"\b(?:docker|kubectl|ssh|cd) ")
@@ -200,13 +203,14 @@ class Cues:
     @cached_property
     def is_optional(self) -> bool:
         """The author knows that it may not be there."""
+        return bool(_ASKS_IF.search(self.before[-20:])) or self.is_called_absent
+
+    @property
+    def is_called_absent(self) -> bool:
         # What is said beyond another file's name is said of that file.
         before, after = _OTHER_FILE.split(self.before)[-1], _OTHER_FILE.split(self.after)[0][:80]
         is_remedy = _FALLS_BACK_ON.search(before[-30:])
-        return bool(
-            _ASKS_IF.search(before[-20:])
-            or _ABSENT.search(after if is_remedy else f"{before} {after}")
-        )
+        return bool(_ABSENT.search(after if is_remedy else f"{before} {after}"))
 
     @cached_property
     def is_sample(self) -> bool:

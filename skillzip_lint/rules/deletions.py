@@ -37,6 +37,11 @@ def deleted_paths(bundle: Bundle) -> Iterator[Missing]:
                     yield missing
 
 
+def was_deleted(bundle: Bundle, path: str) -> bool:
+    """For a path that leads nowhere now."""
+    return bool(bundle.past.bundle.tree.kind(path)) if bundle.past else path in bundle.deleted
+
+
 def _before(bundle: Bundle) -> Bundle | None:
     if bundle.past:
         return bundle.past.bundle

@@ -54,10 +54,13 @@ def _leanings(bundle: Bundle, document: Document, entry: Entry) -> Iterator[Find
     parent = paths.child(bundle.owner(owner) if is_skill else owner, paths.SKILL_FILE)
     if parent in entry.context:
         return
+    known = {edge.resolution.path for edge in edges if edge.resolution.how == "file"}
     leaning = {
         edge.resolution.path: edge
         for edge in reversed(edges)
-        if edge.resolution.path not in entry.context and _needs_the_parent(bundle, document, edge)
+        if (edge.is_link or edge.resolution.path not in known)
+        and edge.resolution.path not in entry.context
+        and _needs_the_parent(bundle, document, edge)
     }
     if leaning:
         first, *others = sorted(leaning.values(), key=lambda edge: edge.reference.start)

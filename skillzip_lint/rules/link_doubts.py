@@ -11,7 +11,10 @@ from skillzip_lint.bundles.resolver import USUAL_FOLDERS, split_link
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.scopes import title_of
 from skillzip_lint.patterns import regex
+from skillzip_lint.rules.company import Company
 from skillzip_lint.rules.copied_pages import is_copied_page
+from skillzip_lint.rules.cues import Cues
+from skillzip_lint.rules.deletions import was_deleted
 from skillzip_lint.rules.shared import is_shelved
 from skillzip_lint.rules.shown_text import may_be_shown
 
@@ -28,7 +31,8 @@ _TREE_ENTRY = regex(r"──+ ([\w.-]+)".encode())
 def is_in_doubt(bundle: Bundle, document: Document, edge: Edge) -> bool:
     if is_shelved(bundle.owner(edge.source)):
         return True
-    if edge.targets or paths.name(edge.resolution.path) == paths.SKILL_FILE:
+    path = edge.resolution.path
+    if edge.targets or paths.name(path) == paths.SKILL_FILE or was_deleted(bundle, path):
         return False
     is_entry = paths.name(edge.source) == paths.SKILL_FILE
     if is_entry and _is_in_own_folder(bundle, edge):
@@ -41,7 +45,9 @@ def is_in_doubt(bundle: Bundle, document: Document, edge: Edge) -> bool:
         return False
     return (
         _is_into_a_project(document, edge)
-        or paths.name(edge.resolution.path) in document.derive(_drawn_elsewhere)
+        or _is_announced(document, edge)
+        or (not is_entry and _is_out_of_context(bundle, document, edge))
+        or paths.name(path) in document.derive(_drawn_elsewhere)
         or bundle.derive(_copied_pages)(document)
     )
 
@@ -74,6 +80,25 @@ def _is_into_a_project(document: Document, edge: Edge) -> bool:
     return bool(is_cut or _OF_A_PROJECT.match(written))
 
 
+def _is_announced(document: Document, edge: Edge) -> bool:
+    reference = edge.reference
+    return Cues(document, reference._replace(start=reference.used_at)).is_called_absent
+
+
+def _is_out_of_context(bundle: Bundle, document: Document, edge: Edge) -> bool:
+    """A guide to writing skills shows imagined links, and a borrowed page keeps its own."""
+    if edge.source in bundle.derive(_with_live_links):
+        return False
+    is_far = not bundle.tree.kind(paths.parent(edge.resolution.path))
+    is_borrowed = is_far and bundle.holds(edge.resolution.path)
+    return is_borrowed or Company(bundle, document).teaches_skills
+
+
+def _with_live_links(bundle: Bundle) -> set[str]:
+    edges = (edge for _, edge in bundle.derive(Graph).all_edges() if edge.is_link)
+    return {edge.source for edge in edges if edge.targets not in ((), (edge.source,))}
+
+
 def _copied_pages(bundle: Bundle) -> Callable[[Document], bool]:
     return cache(partial(is_copied_page, bundle))
 
@@ -87,15 +112,11 @@ def _drawn_elsewhere(document: Document) -> set[str]:
 
 def _model_documents(bundle: Bundle) -> set[str]:
     """Forms, examples and other projects' READMEs, of whose links to files not one works."""
-    graph = bundle.derive(Graph)
     return {
         document.path
-        for document in graph.documents
+        for document in bundle.derive(Graph).documents
         if (_looks_like_a_model(document) or roles.is_handed_on(bundle.in_skill(document.path)))
-        and not any(
-            edge.is_link and set(edge.targets) - {document.path}
-            for edge in graph.edges(document.path)
-        )
+        and document.path not in bundle.derive(_with_live_links)
     }
 
 

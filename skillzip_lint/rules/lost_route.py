@@ -7,12 +7,15 @@ from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.resolver import USUAL_FOLDERS
 from skillzip_lint.bundles.roles import is_housekeeping, only_tells_of_files
 from skillzip_lint.findings import Finding, Place
+from skillzip_lint.patterns import regex
 from skillzip_lint.rules.other_readers import is_tool_data
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.unreachable_file import (
     stranded_files,
     without_other_uses,
 )
+
+_SCAFFOLDING = regex(r"/_[^/]+\.md$|\.example(?:\.\w+)?$")
 
 
 @rule("lost-route", "reachability", "error", needs_inbound=True)
@@ -27,6 +30,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     file outside `references/` reported that only the skill's README named, and still does. An
     empty file is not reported, nor is JSON, YAML, TOML or XML outside the usual folders whose own
     path the text never gave, nor a file that was only named in a code block, without its folder.
+    Nor is the authors' scaffolding, such as `_template.md` or `config.example.yaml`.
 
     Files that were stranded together are reported once, at the file that led to the others.
     """
@@ -71,6 +75,8 @@ def _is_for_people(source: str) -> bool:
 def _is_a_loss(bundle: Bundle, path: str, before: Bundle, old_path: str) -> bool:
     """An empty file says nothing, and a tool's data was only routed to if its path was given."""
     if not (bundle.read(path) or b"").removeprefix(BOM_UTF8).strip():
+        return False
+    if _SCAFFOLDING.search(path):
         return False
     edges = before.derive(Graph).incoming.get(old_path, ())
     if edges and old_path not in before.inbound and all(map(_is_in_passing, edges)):

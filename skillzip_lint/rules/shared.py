@@ -20,7 +20,7 @@ _NAME_TO_FILL_IN = regex(rb"\nname: *+[\"']?[\w-]*+\{\{")
 _SHELVED = regex(
     r"(?:^|/)(?:[._]archived?|(?<!plugins/)archived?(?=/[^/]+/)|\.evals|"
     r"[\w-]+-workspace/(?:iteration-\d+|[\w-]*snapshot[\w-]*))/|"
-    r"(?i:(?:^|/)(?:[_.]?(?:skill[-_]?)?(?:template|skeleton)|(?:template|example)[-_]skill|"
+    r"(?i:(?:^|/)(?:[_.]?(?:skill[-_]?)?(?:template|tpl|skeleton)|(?:template|example)[-_]skill|"
     r"skill[-_]name|invalid)/SKILL\.md$)"
 )
 """Archives, what evals left behind, skeletons for new skills, and samples of what is wrong."""

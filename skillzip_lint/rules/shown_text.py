@@ -12,7 +12,7 @@ _OF_DOCUMENTS = (b"markdown", b"md", b"")
 
 def is_shown(document: Document, offset: int) -> bool:
     """Whether this is sample text, though it parses as the document's own."""
-    swallowed = document.derive(_swallowed_fence)
+    swallowed = document.derive(swallowed_fence)
     if swallowed is None or offset < swallowed:
         return is_leaked(document, offset)
     return bisect_right(document.derive(_fences_by_line), offset) % 2 == 1
@@ -26,7 +26,7 @@ def may_be_shown(document: Document, offset: int) -> bool:
     )
 
 
-def _swallowed_fence(document: Document) -> int | None:
+def swallowed_fence(document: Document) -> int | None:
     """A fence right under a tag such as `<example>` is HTML, so its closing line opens one."""
     for block in document.body.children:
         if block.kind == "html":

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.config.settings import Severity
 from skillzip_lint.findings import Finding
+from skillzip_lint.patterns import regex
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import key_place, valid_front_matter
 
 MAX_LENGTH = 64
+_VERSION = regex(r"[-@]v?\d+(?:\.\d+)+$")
 _NAMELESS_FOLDERS = ("", "skill", "skills")
 
 
@@ -23,6 +26,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     one and some by the other. A skill at the top of a repository, or in a folder that is just
     called `skill` or `skills`, is exempt: its folder is named by whoever installs it. So are a
     symlinked alias, and a variant with the name of the skill around it, as in `pdf/ja/SKILL.md`.
+    A prefix to the name (`acme-pdf` in `pdf/`) or a version on the folder is only information.
 
     Skills that are not meant to be listed are exempt: see `front-matter`.
     """
@@ -40,7 +44,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             yield Finding(place, f"the name `{name[:80]}` {fault}", _hint(folder) or _hint(name))
         elif folder not in _NAMELESS_FOLDERS and name not in _folder_names(bundle, document.path):
             message = f"the name `{name}` differs from its folder, `{folder}`"
-            yield Finding(place, message, "rename one of them", severity="warning")
+            is_marked = name.endswith(f"-{folder}") or _VERSION.sub("", folder) == name
+            severity: Severity = "info" if is_marked else "warning"
+            yield Finding(place, message, "rename one of them", severity=severity)
 
 
 def _folder_names(bundle: Bundle, path: str) -> set[str]:

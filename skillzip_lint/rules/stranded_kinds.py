@@ -17,7 +17,7 @@ FEW_COMMANDS, MAX_COMMANDS = 6, 15
 """More scripts are a program, with tools of its own, unless all but one are used."""
 
 _RETIRED = regex(r"(?i)(?:^|[/_.-])(?:deprecated|legacy|disabled|retired)/")
-_REFERENCE = regex(r"references?/[^/]+")
+_REFERENCE = regex(r"references?/[^/]+(?<!\.pdf)")
 _GUIDE = regex(
     r"(?i)(?:references?|refs|resources|rules|guides|patterns|workflows?|phases|steps)/.+|"
     r"(?:assets/)?templates/[^/]+|assets/[^/]*template[^/]*|[^/]+"
@@ -27,9 +27,10 @@ _NOTE = regex(
     r"draft|post|announcement|feedback|report|status|progress|memory)|.*notes|.*\b(?:thread|todo)\b.*)\.md"
 )
 _ABOUT_THE_SKILL = regex(
-    r"(?i)^(?:sources?|source[-_]map|upstream|index|design[-_]notes|eval\w*[-_]cases|maintenance)\.|"
+    r"(?i)^(?:sources?|source[-_]map|upstream|index|design[-_]notes|evals|eval\w*[-_]cases|maintenance)\.|"
     r"(?<![a-z])(?:licen[cs]e[-_]and|(?:attributions?|provenance|credits|changelog)\.)|"
-    r"readme\.|(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?!\d)|[._-](?:en|zh|cn|ja|ko)(?:[-_][a-z]{2})?\.md$"
+    r"readme\.|[._-]backup\.md$|"
+    r"(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?!\d)|[._-](?:en|zh|cn|ja|ko)(?:[-_][a-z]{2})?\.md$"
 )
 _NOT_FOR_THE_AGENT = regex(
     r"(?i)\bmaintainers?\b|\bfor (?:contributors|humans|skill authors)\b|"

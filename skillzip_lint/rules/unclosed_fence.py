@@ -10,6 +10,7 @@ from skillzip_lint.findings import Finding, Place, place_in
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.copied_pages import is_copied_page
 from skillzip_lint.rules.rule import rule
+from skillzip_lint.rules.shown_text import swallowed_fence
 
 _SECTION = regex(rb"\n\r?\n#{2,6} ")
 _FENCE_LINE = regex(rb"\n[ \t]*+(?:```|~~~)")
@@ -25,7 +26,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     inside a fence of the same length: the inner one's closing line ends the outer one. Give
     the outer fence four backticks. If all that follows does look like sample code, or is nothing
     but closing tags, rules and a footer, the finding is only information. So it is in a page that
-    was copied from a site: see `broken-anchor`.
+    was copied from a site (see `broken-anchor`), and where a fence stands right under an HTML tag:
+    Markdown then pairs the fences wrongly, but an agent doesn't.
 
     `--fix` leaves such a file alone, because it can't tell prose from code there.
     """
@@ -36,12 +38,16 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             lines = document.line_of(len(document.data) - 1) - place.line
             nested = _nested_fence(document)
             hint = "give the outer fence four backticks" if nested else "close it"
+            under_a_tag = document.derive(swallowed_fence)
+            if under_a_tag is not None:
+                hint = f"put a blank line under the tag on line {document.line_of(under_a_tag)}"
             message = f"this fence is never closed, and swallows the last {lines} lines"
             message = message.replace("last 1 lines", "last line")
             has_text = _LINE_OF_TEXT.search(document.data, fence.start)
             matters = has_text and (nested or _hides_prose(document, fence))
             is_ours = (
                 matters
+                and under_a_tag is None
                 and not _is_a_footer(document, fence)
                 and not is_copied_page(bundle, document)
             )

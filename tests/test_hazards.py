@@ -129,6 +129,16 @@ CASES = {
         "more/",
         "more/deep.md",
     ),
+    "a skill under another name": (
+        in_guide(f"---\nname: guide\n@@: Binding.\n---\n{GUIDE}"),
+        "description",
+        "topic",
+    ),
+    "a page that is kept elsewhere": (
+        in_guide(GUIDE.replace("## Rules", "> @@: https://example.invalid/guide\n\n## Rules")),
+        "Canonical URL",
+        "Shop",
+    ),
     "a citation": (
         {path: text.replace("## Rules", "## Books") for path, text in in_both().items()},
         "Lane (1998) wrote up the old ways of binding.",
@@ -148,6 +158,8 @@ for heading in (
     "Not applicable",
     "Waived for books",
     "Choose one policy",
+    "Definition of done",
+    "Review checklist",
 ):
     CASES[f"under {heading}"] = (in_guide(GUIDE.replace("Rules", SLOT)), heading, "Books")
 for name, route in {

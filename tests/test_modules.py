@@ -32,11 +32,26 @@ def test_only_the_branches_that_said_it_read_the_module(make_repo):
     assert repo.found(info=True) == []
 
 
-def test_a_repeat_in_pages_of_a_site_is_information(make_repo):
-    files = bundle(a=rules(), b=rules(), c=rules())
+def test_a_page_of_a_site_gives_nothing_up(make_repo):
+    files = bundle(a=rules(), b=rules(), c=rules(), d=rules())
     files["s/references/a.md"] = f"---\nurl: https://a.invalid/\n---\n{files['s/references/a.md']}"
-    [finding] = make_repo(files).findings(rule="repeated-across-branches")
-    assert (finding["severity"], finding["fixable"]) == ("info", True)
+    assert set(make_repo(files).fix()) == {MODULE, *(f"s/references/{n}.md" for n in "bcd")}
+
+
+def test_a_module_is_not_emptied_into_another(make_repo):
+    files = bundle(a=READ_FIRST, b=READ_FIRST, c=SETUP, d=SETUP, e=SETUP)
+    files[MODULE] = f"# Shared rules\n\n{filler(1, 2)}\n{SETUP}"
+    changed = make_repo(files).fix()
+    assert "s/references/c.md" in changed
+    assert MODULE not in changed
+
+
+@pytest.mark.parametrize(
+    ("heading", "moves"), [("Part 2: setup", False), ("Optional: setup", False), ("Setup", True)]
+)
+def test_a_chapter_or_an_option_is_not_read_first(make_repo, heading, moves):
+    section = SETUP.replace("Setup", heading)
+    assert bool(make_repo(bundle(a=section, b=section, c=section)).fix()) == moves
 
 
 def test_a_slight_saving_in_a_large_collection_is_information(make_repo):

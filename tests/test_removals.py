@@ -90,10 +90,11 @@ def test_a_file_that_is_always_read_first_is_a_witness(make_repo, line, goes):
     assert bool(repo.fix()) == goes
 
 
-@pytest.mark.parametrize(("key", "severity"), [("source", "info"), ("help", "warning")])
-def test_a_copy_in_a_page_of_a_site_is_information(make_repo, key, severity):
-    files = guide(f"- {OTHER}\n- {RULE}\n")
-    files["s/posters.md"] = f"---\n{key}: https://example.invalid/\n---\n{files['s/posters.md']}"
+@pytest.mark.parametrize(("links", "severity"), [(10, "info"), (2, "warning")])
+def test_a_copy_in_a_page_that_links_like_a_site_is_information(make_repo, links, severity):
+    files = guide(
+        f"- {OTHER}\n- {RULE}\n\n" + "[A shop](https://example.invalid/). " * links + "\n"
+    )
     [finding] = make_repo(files).findings(rule="covered-upstream")
     assert (finding["severity"], finding["fixable"]) == (severity, True)
 

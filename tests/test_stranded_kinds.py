@@ -52,6 +52,7 @@ def test_a_guide_or_a_command_is_a_warning(make_repo, path, content):
         ("references/trial-20310402.md", "# A trial\n"),
         ("references/parts.md", "# Parts\n\nKept as a maintenance note.\n"),
         ("references/EVALS.md", "# Before a release\n"),
+        ("references/queries.md", "# Queries\n\n> **Moved** to the search skill.\n"),
         ("steps-v2-backup.md", "# Steps\n"),
         ("references/paper.pdf", "%PDF\n"),
         ("launch-todo-list.md", "# Left to do\n"),

@@ -69,6 +69,7 @@ def routes_from_files(
         elif (
             paths.is_markdown(path)
             or roles.is_task_file(path)
+            or roles.may_be_a_manifest(path)
             or (roles.is_script(path) and not homes.isdisjoint(paths.ancestors(path)))
         ):
             for route in _routes_in_file(tree, path, None, roots):
@@ -80,7 +81,8 @@ def routes_from_files(
 def _is_for_agent(local: str, own: str, target: str, roots: Roots) -> bool:
     namesakes = roots.get(paths.name(own), [])
     return not any(paths.within(target, root) for root in namesakes) and (
-        roles.is_script(local) or not roles.is_housekeeping(local)
+        roles.is_script(local)
+        or not (roles.is_housekeeping(local) or roles.may_be_a_manifest(local))
     )
 
 

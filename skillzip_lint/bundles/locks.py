@@ -3,7 +3,7 @@
 from functools import cached_property, lru_cache
 
 from skillzip_lint import paths
-from skillzip_lint.bundles import roles, uses
+from skillzip_lint.bundles import origins, roles, uses
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.contracts import Contracts
 from skillzip_lint.bundles.graph import Edge, Graph
@@ -57,6 +57,8 @@ class Locks:
             return "the bundle is signed"
         if any(paths.within(path, paths.parent(sums)) for sums in self._checksum_files):
             return "a file of checksums covers it"
+        if bundle.derive(origins.is_vendored):
+            return "the skill is vendored"
         if bundle.settings.locks(path) or bundle.settings.excludes(path):
             return "the config locks it"
         if not bundle.derive(Contracts).complete:
@@ -74,6 +76,8 @@ class Locks:
             return "it is for people or tools"
         if _is_generated(document):
             return "it is generated"
+        if origins.says_it_is_a_copy(bundle, document):
+            return "it is a copy of a page that is kept elsewhere"
         script = self._scripts.get(path)
         if script:
             return f"the script {paths.relative(script, bundle.root)} names it"
@@ -136,7 +140,7 @@ class Locks:
         linked = {real for path, real in self._bundle.files.items() if path != real}
         graph = self._bundle.derive(Graph)
         documents = graph.documents
-        alone = {each.path for each in documents if uses.says_it_stands_alone(each)}
+        alone = {d.path for d in documents if uses.says_it_stands_alone(d) or _was_a_skill(d)}
         indexes = {each.path for each in documents if uses.says_its_files_stand_alone(each)}
         alone |= graph.reach(indexes, through_scripts=False) - indexes
         # A workflow can be resumed at any step, so its steps repeat their rules on purpose.
@@ -159,6 +163,12 @@ def _has_ambiguous_fence(document: Document) -> bool:
             if marks in _OPENING_FENCE.findall(source, len(marks)):
                 return True
     return False
+
+
+def _was_a_skill(document: Document) -> bool:
+    """A SKILL.md under another name was written to be read with nothing before it."""
+    matter = document.front_matter if paths.name(document.path) != paths.SKILL_FILE else None
+    return bool(matter and matter.text("name") and matter.text("description"))
 
 
 def _is_prompt(document: Document) -> bool:

@@ -55,6 +55,10 @@ _FOR_AUTHORS = regex(
 _README_OR_CHANGELOG = regex(
     r"(?i)(?:readme|changelog|changes|history|release[-_]notes|versions)(?:[._-][\w-]{2,5})?\.md"
 )
+_MANIFEST = regex(
+    r"(?:[\w.-]*[-_.])?(?:manifest|index|registry|catalog|files|documentation|docs|pages|toc)"
+    r"\.(?:json|ya?ml)"
+)
 _DATED_DOCUMENT = regex(r"(?<!\d)20\d\d-[01]\d-[0-3]\d(?!\d).*\.md$")
 _HANDED_ON_FOLDER = regex(
     r"(?i)(?:^|/)(?:[^/]*[-_])?(?:assets?|templates?|examples?|samples?|prompts?|(?:sub)?agents|"
@@ -82,8 +86,17 @@ def is_readme_or_changelog(path: str) -> bool:
 
 
 def only_tells_of_files(path: str) -> bool:
-    """Whether it is a README, a changelog, or a plan or report of some day in the past."""
-    return is_readme_or_changelog(path) or bool(_DATED_DOCUMENT.search(path))
+    """Whether it is a README, a changelog, a manifest, or a plan or report of some past day."""
+    return (
+        is_readme_or_changelog(path)
+        or may_be_a_manifest(path)
+        or bool(_DATED_DOCUMENT.search(path))
+    )
+
+
+def may_be_a_manifest(path: str) -> bool:
+    """Whether, if it names a skill's files, something likely ships or publishes just those."""
+    return bool(_MANIFEST.fullmatch(paths.name(path))) and not _HOUSEKEEPING_FOLDER.search(path)
 
 
 def is_for_authors(path: str) -> bool:

@@ -14,7 +14,7 @@ from skillzip_lint.bundles.inbound import (
     routes_from_files,
     routes_from_the_rest,
 )
-from skillzip_lint.bundles.roles import only_tells_of_files
+from skillzip_lint.bundles.roles import may_be_a_manifest, only_tells_of_files
 from skillzip_lint.cost.tokens import encoding
 from skillzip_lint.engine.cache import Cache
 from skillzip_lint.engine.packing import pack, unpack
@@ -138,12 +138,16 @@ def _by_bundle(routes: Iterable[Route], roots: list[str]) -> Inbound:
     found: Inbound = {}
     wanted = set(roots)
     # Only one source is kept for each file, and a README's mention must not hide a real route.
-    ranked = {(target, only_tells_of_files(source), source) for target, source in routes}
+    ranked = {(target, _weakness(source), source) for target, source in routes}
     for target, _, source in sorted(ranked):
         for root in wanted.intersection(paths.ancestors(target)):
             if not paths.within(source, root):
                 found.setdefault(root, {}).setdefault(target, source)
     return found
+
+
+def _weakness(source: str) -> tuple[bool, bool]:
+    return only_tells_of_files(source), not may_be_a_manifest(source)
 
 
 def _look(workspace: Workspace, look: _Look) -> list[Any]:

@@ -30,6 +30,9 @@ _TURNS_OR_PICKS = regex(
     r"one of|either|alternatives?|proposed|rejected|removed|retired)\b|"
     r"例外|可选|任选|不适用|豁免|任意|いずれか|対象外"
 )
+_TICKED_OFF = regex(
+    r"check ?list|definition of done|final checks?\b|acceptance criteria|清单|验收|チェックリスト"
+)
 _NUMBER = r"two|three|four|five|six|seven|eight|nine|ten|both|\d\d?"
 _ORDINAL = r"first|second|third|fourth|fifth|last"
 _RULE = r"(?:rule|constraint|guideline|principle|bullet)"
@@ -67,6 +70,8 @@ def hazard_of_copy(unit: Unit) -> str:
         return "it is a picture, which speaks of what stands beside it"
     if any(map(_TURNS_OR_PICKS.search, scope.labels)):
         return "its heading makes it an exception or a choice"
+    if block.kind == "item" and any(map(_TICKED_OFF.search, scope.labels)):
+        return "it is an item of a checklist, which is gone through as it stands"
     if block.kind == "item" and document.derive(_counts_rules):
         return "the file counts its rules, or names one by its position"
     following = block.sibling(1)

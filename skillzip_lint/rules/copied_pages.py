@@ -3,35 +3,22 @@
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.bundles.origins import says_it_is_a_copy
 from skillzip_lint.bundles.resolver import split_link
 from skillzip_lint.documents.document import Document
 from skillzip_lint.patterns import regex
 
 MIN_DEAD_LINKS = 2
 MIN_WEB_LINKS = 10
-OPENING_BYTES = 300
 
-_ORIGIN_KEYS = ("source", "source_url", "url", "canonical_url")
-_FOLDER = regex(r"(?:^|/)(?:official[-_]docs|upstream|vendored|sources|mirror|raw)/")
 _SITE_PAGE = regex(r"/\w.*|[./]*+\w[\w/-]*+(?:\.html|\.mdx)?")
-_PERMALINK = "[¶](#".encode()
-_MDX_IMPORT = regex(rb"\s*+import [^\n]{1,200} from [\"']")
 
 
 def is_copied_page(bundle: Bundle, document: Document) -> bool:
     """It says where it came from, or still links to pages as only a site can."""
-    if paths.name(document.path) == paths.SKILL_FILE:
-        return False
-    matter = document.front_matter
-    if matter and any(matter.text(key).startswith(("https://", "http://")) for key in _ORIGIN_KEYS):
-        return True
-    return bool(
-        (matter and " | " in matter.text("title"))  # as a browser's tab shows it
-        or _FOLDER.search(bundle.in_skill(document.path))
-        or _PERMALINK in document.data
-        or document.data.find(b"auto-generated", 0, OPENING_BYTES) >= 0
-        or _MDX_IMPORT.match(document.data, document.body_start)
-        or len([*filter(_SITE_PAGE.fullmatch, _dead_links(bundle, document))]) >= MIN_DEAD_LINKS
+    return says_it_is_a_copy(bundle, document) or (
+        paths.name(document.path) != paths.SKILL_FILE
+        and len([*filter(_SITE_PAGE.fullmatch, _dead_links(bundle, document))]) >= MIN_DEAD_LINKS
     )
 
 

@@ -19,8 +19,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     `--fix` removes the copy when the upstream text applies at least as widely, and records it in
     `skillzip.lock`. Public entries keep their copies, and so do files that something outside the
     bundle links to. A copy that can't be proven safe to remove is information, with the reason
-    and the declaration that would free it. So is one in a page that was copied from a site (see
-    `broken-anchor`), though `--fix` removes it.
+    and the declaration that would free it. So is one in a page whose links suggest that it was
+    copied from a site (see `broken-anchor`), though `--fix` removes it.
 
     A repeated ordered list, table or code block gives way to a one-line link to the other copy.
     """

@@ -24,7 +24,8 @@ _INTRODUCES_SAMPLES = regex(
 )
 _SENTENCE = regex(rb"`+[A-Z][a-z]+,?(?: [a-z]+,?){1,12} ")
 _PLANS = regex(
-    r"(?i)\b(?:future|planned|upcoming) (?:addition|work|file|reference|script)|计划添加"
+    r"(?i)\b(?:future|planned|upcoming) (?:addition|work|file|reference|script)|"
+    r"^\W*(?:future|planned)\W*$|计划添加"
 )
 _HISTORY = regex(
     r"change ?log\W*$|(?:version|revision|change) history|roadmap\W*$|更新日志|变更记录|変更履歴"

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.locks import Locks
+from skillzip_lint.bundles.origins import is_vendored
 from skillzip_lint.cost.history import costs_since
 from skillzip_lint.cost.layers import ADVISED_ACTIVATION, Meter
 from skillzip_lint.cost.sections import Section, main_sections
@@ -25,7 +26,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     With no config, a SKILL.md body over the 5,000 tokens that the Agent Skills specification
     advises is a warning: it is paid on every use, and a host that compacts the conversation may
-    keep only that much. Up to 5% over is information, since the host may count differently.
+    keep only that much. Up to 5% over is information, since the host may count differently. So is
+    a vendored skill: one under `vendor/`, or installed and listed in `skills-lock.json`.
     The finding lists the heaviest sections, each with the marker that would let `--fix` move it:
     see `inline-branch`.
 
@@ -108,13 +110,14 @@ def _activation(bundle: Bundle, document: Document, tokens: int, limit: int) -> 
     if reason := bundle.derive(Locks).reason(document.path):
         hint = f"move what only some tasks need into references (--fix leaves it: {reason})"
     is_set = "activation" in bundle.settings.budget
+    is_ours_to_cut = tokens > NEARLY_ADVISED and not bundle.derive(is_vendored)
     name = "budget" if is_set else "advised limit"
     return Finding(
         start_of(document),
         f"the body is {tokens:,} tokens; the {name} is {limit:,}",
         hint,
         tuple(related),
-        severity="error" if is_set else "warning" if tokens > NEARLY_ADVISED else "info",
+        severity="error" if is_set else "warning" if is_ours_to_cut else "info",
     )
 
 

@@ -30,7 +30,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     The extra read costs each branch about 65 tokens, so this is done only where the objective J
     falls. Elsewhere the repeat is information. So is one that `--fix` would move, if that saves
     next to nothing of a large collection of pages: less than two tokens for each document. And so
-    is one in a page that was copied from a site: see `broken-anchor`.
+    is one in a page whose links suggest that it was copied from a site: see `broken-anchor`.
     """
     for sharing in sharings(bundle):
         first, *others = (

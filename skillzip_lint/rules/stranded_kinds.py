@@ -35,12 +35,13 @@ _ABOUT_THE_SKILL = regex(
 _NOT_FOR_THE_AGENT = regex(
     r"(?i)\bmaintainers?\b|\bfor (?:contributors|humans|skill authors)\b|"
     r"\bhumans?[- ](?:only|facing|notes?|reference)\b|\bmaintenance notes?\b|"
-    r"\bnot (?:auto-?)?(?:loaded|read)\b|\b(?:archived|historical|superseded)\b|"
+    r"\bnot (?:auto-?)?(?:loaded|read)\b|\b(?:archived|historical|superseded)\b|(?-i:\bMoved\b)|"
     r"归档|不.{0,30}加载|维护者"
 )
 _READ_THEM = regex(
     rb"(?i)\b(?:read|load|consult|see|open|check)\b[^\n.]{0,40}"
-    rb"\b(?:reference (?:files|docs|documents)|(?:appropriate|relevant|matching) reference)"
+    rb"\b(?:reference (?:files|docs|documents)|"
+    rb"(?:appropriate|relevant|matching) (?:\w+ )?reference)"
 )
 _TAKES_ARGUMENTS = regex(
     rb"argv|ARGV|argparse|stdin|getopts|parseArgs|Deno\.args|(?:import|from) (?:click|typer|fire)|"

@@ -44,6 +44,8 @@ class NewFiles:
             reason = f"a script reads all of `{FOLDER}/`"
         elif source in bundle.inbound and bundle.tree.own_kind(bundle.inbound[source]) is Kind.LINK:
             reason = "a symlink mirrors its file, and would not mirror a new one"
+        elif manifest := next(filter(roles.may_be_a_manifest, bundle.inbound.values()), None):
+            reason = f"{manifest} lists the skill's files, and would not list a new one"
         elif "hermes" in settings.hosts and paths.name(source) != paths.SKILL_FILE:
             reason = "Hermes installs only the files that SKILL.md names"
         else:

@@ -14,6 +14,8 @@ from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.scopes import Scopes
 from skillzip_lint.documents.units import Unit
+from skillzip_lint.documents.wording import own_text
+from skillzip_lint.patterns import regex
 from skillzip_lint.repeats.copies import Copies, immovable, sayings
 from skillzip_lint.repeats.reliance import reliances
 from skillzip_lint.repeats.standing import SHARED
@@ -26,6 +28,8 @@ RULE = SHARED
 MIN_SECTION_BYTES = 300
 MIN_FILE_BYTES = 200
 """A file that repeats less of the others is not looked at more closely."""
+_NOT_FOR_EVERY_READER = regex(r"(?i)(?:part|chapter|lesson) \d|optional\b|第.{1,3}(?:章|部分)|可选")
+"""A chapter is read in its turn and an option when it is chosen, but a module is read first."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +120,7 @@ class _Judge:
             and document.path not in bundle.derive(Loading).open_entries
             and not bundle.derive(Locks).reason(document.path)
             and not turns_readers_away(document)
+            and document.path not in bundle.derive(modules)  # it would only lead on to another
         }
         self._relied_on = self._witnesses() if self._files else {}
 
@@ -174,6 +179,7 @@ class _Judge:
             or document.derive(Scopes).around(body.heading).labels
             or scope.counter_example
             or scope.procedure
+            or _NOT_FOR_EVERY_READER.match(own_text(document, body.heading))
             or bond_of(body)
             or points_outside(body)
             or leans_on_its_subject(body)

@@ -89,6 +89,7 @@ def test_a_dead_path_in_a_freer_sentence_is_reported(make_repo, text):
         "Follow `references/scans.md` if you've written one.",
         "Run `~/code/pdf/scripts/seed_test_data.py`.",
         "Future:\n\n- `references/scans.md`",
+        "See `references/TOPIC.md` for details.",
         "This was taken from the retired `references/scans.md`.",
         "What was seen is in `{baseDir}/data/seen.json`.",
         "在项目目录下运行 `scripts/sync_locales.py`。",

@@ -141,3 +141,14 @@ def test_the_files_of_a_numbered_series_differ_on_purpose(make_repo, first, seco
         f"s/{second}.md": rule.format(2),
     }
     assert len(make_repo(files).findings(rule="drifted-copy")) == count
+
+
+@pytest.mark.parametrize(("second", "count"), [("sheet-trim.md", 0), ("later.md", 1)])
+def test_each_file_may_name_its_own_command(make_repo, second, count):
+    line = "The whole job is done by `press-tool sheet {}` on the workshop machine.\n"
+    files = {
+        "s/SKILL.md": "See [folding](sheet-fold.md).\n",
+        "s/sheet-fold.md": f"{line.format('fold')}\nThen see [this]({second}).\n",
+        f"s/{second}": line.format("trim"),
+    }
+    assert len(make_repo(files).findings(rule="drifted-copy")) == count

@@ -300,3 +300,17 @@ def test_the_anchors_of_a_generated_page(make_repo, opening, severity):
     page = f"# Flags\n\n{opening} list.\n\n- [Flags](#flags)\n- [Web](#web)\n"
     repo = make_repo({"pdf/SKILL.md": "See [flags](flags.md).\n", "pdf/flags.md": page})
     assert [each["severity"] for each in repo.findings(rule="broken-anchor")] == [severity]
+
+
+@pytest.mark.parametrize(
+    ("folder", "route", "severity"),
+    [
+        ("pdf", "See [notes](notes.md).", "warning"),
+        ("pdf", "Text.", "info"),
+        ("archived-skills/pdf", "See [notes](notes.md).", "info"),
+    ],
+)
+def test_an_open_fence_matters_where_an_agent_reads_it(make_repo, folder, route, severity):
+    notes = "# Notes\n\n```sh\nfill\n\n## Next\n\nSign it.\n"
+    repo = make_repo({f"{folder}/SKILL.md": f"{route}\n", f"{folder}/notes.md": notes})
+    assert [each["severity"] for each in repo.findings(rule="unclosed-fence")] == [severity]

@@ -53,6 +53,8 @@ def test_a_guide_or_a_command_is_a_warning(make_repo, path, content):
         ("references/parts.md", "# Parts\n\nKept as a maintenance note.\n"),
         ("references/EVALS.md", "# Before a release\n"),
         ("references/queries.md", "# Queries\n\n> **Moved** to the search skill.\n"),
+        ("trial-conclusions.md", "# What we found\n"),
+        ("upstream_skill.md", "# The original\n"),
         ("steps-v2-backup.md", "# Steps\n"),
         ("references/paper.pdf", "%PDF\n"),
         ("launch-todo-list.md", "# Left to do\n"),

@@ -12,7 +12,7 @@ from skillzip_lint.patterns import regex
 from skillzip_lint.rules.copied_pages import is_copied_page, links_like_a_web_page
 from skillzip_lint.rules.evidence import is_copied_site, is_template
 from skillzip_lint.rules.rule import rule
-from skillzip_lint.rules.shared import MAX_RELATED, did_you_mean, edge_place, edges_that, is_shelved
+from skillzip_lint.rules.shared import MAX_RELATED, did_you_mean, edge_place, edges_that
 from skillzip_lint.rules.shown_text import is_shown
 
 MAX_RENAMED = 50
@@ -100,10 +100,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
 
 def _may_be_a_sample(bundle: Bundle, edge: Edge) -> bool:
-    return (
-        edge.reference.form == "html"
-        or is_shelved(bundle.owner(edge.source))
-        or (edge.resolution.path != edge.source and is_template(bundle, edge.source))
+    return edge.reference.form == "html" or (
+        edge.resolution.path != edge.source and is_template(bundle, edge.source)
     )
 
 

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.findings import Finding
 from skillzip_lint.patterns import regex
@@ -14,6 +15,7 @@ _POSITION = regex(
     r"chapter|checkpoint|recipe|figure)s? |^(?=\d+[.)] )|"
     r"[§#第]|步骤|阶段|ステップ|フェーズ) ?(\d+(?:\.\d+)*)"
 )
+_WORD = regex(r"[a-z\d]+")
 _NUMBERED_FILE = regex(r"((?:.*/)?[A-Za-z]*+[-_]?)\d[^/]*$")
 
 
@@ -31,7 +33,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     The two must stand in the same scope, and in one file or in two that are always read
     together. Variants in parallel branches, under different headings or conditions, or side by
     side in one list are taken as meant. So are the number of a step or section, and what differs
-    between the files of a numbered series.
+    between the files of a numbered series, or as the names of the two files do.
     There is no fix: keep the right one.
     """
     reported = set()
@@ -60,7 +62,8 @@ def _difference(first: Statement, second: Statement) -> tuple[str, str] | None:
     if len(numbers) + len(literals) > 1 or _is_series(first, second, literal=bool(literals)):
         return None
     if not numbers:
-        return _if_alike(*literals.pop())
+        pair = literals.pop()
+        return None if _is_each_files_own(pair, first, second) else _if_alike(*pair)
     pair = numbers.pop()
     return None if pair[0] in _POSITION.findall(first.text) else pair
 
@@ -83,6 +86,14 @@ def _is_numbered_alike(first: str, second: str) -> bool:
     """`step-2-draft.md` and `step-3-review.md` each have their own number, input and output."""
     a, b = (_NUMBERED_FILE.match(path) for path in (first, second))
     return bool(a and b and a[1] == b[1])
+
+
+def _is_each_files_own(literals: tuple[str, str], first: Statement, second: Statement) -> bool:
+    """`tool add` in `add.md` and `tool list` in `list.md`."""
+    a, b = (set(_WORD.findall(each.lower())) for each in literals)
+    names = (paths.stem(each.path).lower() for each in (first, second))
+    own, others = (set(_WORD.findall(name)) for name in names)
+    return first.path != second.path and a != b and a - b <= own and b - a <= others
 
 
 def _if_alike(first: str, second: str) -> tuple[str, str] | None:

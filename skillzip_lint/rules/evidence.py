@@ -13,7 +13,7 @@ from skillzip_lint.rules.shown_text import is_shown
 
 MADE_UP = regex(
     r"(?:^|[/_.-])(?i:foo|baz|xx+|yyy|xyz|your|my|some|path/to|placeholder|n{3,}|yyyy|"
-    r"filename)(?:$|[/_.-])|(?:script|file|skill|tool)[-_]name|(?:^|/)(?:SCRIPT|NAME|FILE)\.|"
+    r"filename)(?:$|[/_.-])|(?:script|file|skill|tool)[-_]name|(?:^|/)(?:SCRIPT|NAME|FILE|TOPIC)\.|"
     r"(?:^|/)bar[/.]|/(?:slug|name|topic|file|[xyz]|\d+-\d+)\.\w+$|"
     r"(?:[a-z_-]|^|/)[NX]{1,2}[/_.-]|\.\.\.|…|[\[\]{}<>$*%|]"
 )

@@ -52,7 +52,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     The front matter and size of a skill that is not meant to be listed are not checked. That is one
     under `archive/`, in an eval's workspace (`pdf-workspace/iteration-1/`), in a folder called
     `invalid`, or in one for a skeleton, such as `_template` or `example-skill`, and one whose
-    name is a `{{placeholder}}`.
+    name is a `{{placeholder}}`. In such a folder, other rules' warnings are only information.
     """
     for document in skill_documents(bundle):
         matter = document.front_matter

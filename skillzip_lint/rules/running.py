@@ -10,6 +10,7 @@ from skillzip_lint.documents.directives import suppressions
 from skillzip_lint.findings import Edit, Finding
 from skillzip_lint.rules.catalog import RULES
 from skillzip_lint.rules.rule import Rule
+from skillzip_lint.rules.shared import is_shelved
 
 
 def selected(bundle: Bundle) -> list[Rule]:
@@ -23,9 +24,17 @@ def run_rules(bundle: Bundle, rules: Iterable[Rule] | None = None) -> list[Findi
             if bundle.settings.reports(rule.name, found.place.path) and not _silenced(
                 bundle, rule, found
             ):
-                finding = replace(found, rule=rule.name, severity=found.severity or rule.severity)
+                severity = found.severity or rule.severity
+                if severity == "warning" and _is_moot(bundle, rule, found):
+                    severity = "info"
+                finding = replace(found, rule=rule.name, severity=severity)
                 findings.append(_without_locked_edit(bundle, finding))
     return sorted(findings, key=lambda each: (*each.place[:3], each.rule, each.message))
+
+
+def _is_moot(bundle: Bundle, rule: Rule, finding: Finding) -> bool:
+    """Nobody polishes an archived skill or a skeleton. A rule that a fix took away still counts."""
+    return rule.name != "witness-lost" and is_shelved(bundle.owner(finding.place.path))
 
 
 def _silenced(bundle: Bundle, rule: Rule, finding: Finding) -> bool:

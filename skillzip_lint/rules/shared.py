@@ -18,7 +18,7 @@ MAX_HINT_COMPARISONS = 1_000_000
 
 _NAME_TO_FILL_IN = regex(rb"\nname: *+[\"']?[\w-]*+\{\{")
 _SHELVED = regex(
-    r"(?:^|/)(?:[._]archived?|(?<!plugins/)archived?(?=/[^/]+/)|\.evals|"
+    r"(?:^|/)(?:[._]archived?|archived-skills|(?<!plugins/)archived?(?=/[^/]+/)|\.evals|"
     r"[\w-]+-workspace/(?:iteration-\d+|[\w-]*snapshot[\w-]*))/|"
     r"(?i:(?:^|/)(?:[_.]?(?:skill[-_]?)?(?:template|tpl|skeleton)|(?:template|example)[-_]skill|"
     r"skill[-_]name|invalid)/SKILL\.md$)"

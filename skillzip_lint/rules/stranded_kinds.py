@@ -10,7 +10,6 @@ from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.errors import UnreadableError
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.copied_pages import is_copied_page
-from skillzip_lint.rules.shared import is_shelved
 
 OPENING_BYTES = 400
 FEW_COMMANDS, MAX_COMMANDS = 6, 15
@@ -24,7 +23,8 @@ _GUIDE = regex(
 )
 _NOTE = regex(
     r"(?i)(?:(?:.*[-_ ])?(?:plan|design|results|summary|lessons|learnings|transcript|log|ideas|"
-    r"draft|post|announcement|feedback|report|status|progress|memory)|.*notes|.*\b(?:thread|todo)\b.*)\.md"
+    r"draft|post|announcement|feedback|report|status|progress|memory|conclusions)|"
+    r"upstream.*|.*notes|.*\b(?:thread|todo)\b.*)\.md"
 )
 _ABOUT_THE_SKILL = regex(
     r"(?i)^(?:sources?|source[-_]map|upstream|index|design[-_]notes|evals|eval\w*[-_]cases|maintenance)\.|"
@@ -64,7 +64,7 @@ class Stranded:
     def is_a_loss(self, path: str) -> bool:
         bundle = self._bundle
         local = bundle.in_skill(path)
-        if is_shelved(bundle.owner(path)) or _RETIRED.search(bundle.owner(path)):
+        if _RETIRED.search(bundle.owner(path)):
             return False
         if local.startswith(("references/", "reference/")) and self._is_told_to_look(path):
             return False

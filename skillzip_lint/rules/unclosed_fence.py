@@ -26,8 +26,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     inside a fence of the same length: the inner one's closing line ends the outer one. Give
     the outer fence four backticks. If all that follows does look like sample code, or is nothing
     but closing tags, rules and a footer, the finding is only information. So it is in a page that
-    was copied from a site (see `broken-anchor`), and where a fence stands right under an HTML tag:
-    Markdown then pairs the fences wrongly, but an agent doesn't.
+    was copied from a site (see `broken-anchor`) or that nothing leads to, and where a fence stands
+    right under an HTML tag: Markdown then pairs the fences wrongly, but an agent doesn't.
 
     `--fix` leaves such a file alone, because it can't tell prose from code there.
     """
@@ -48,6 +48,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             is_ours = (
                 matters
                 and under_a_tag is None
+                and document.path in bundle.derive(Graph).routed
                 and not _is_a_footer(document, fence)
                 and not is_copied_page(bundle, document)
             )

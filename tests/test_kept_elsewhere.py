@@ -57,3 +57,26 @@ def test_a_manifest_is_no_route_to_a_reference(make_repo):
     listed = {"manifest.json": '["skills/press/references/ink.md"]'}
     found = make_repo(placed("skills/press", files) | listed).found()
     assert found == ["unreachable-file skills/press/references/ink.md:1"]
+
+
+def test_a_copy_comes_back_once_a_manifest_lists_its_file(make_repo):
+    repo = make_repo(placed("skills/press", REPEATING))
+    assert repo.fix()
+    repo.write({"manifest.json": '["skills/press/guide.md"]'})
+    assert [each.split()[0] for each in repo.found()] == ["witness-lost"]
+    assert RULE in repo.fix()["skills/press/guide.md"]
+
+
+def test_a_copy_comes_back_once_its_file_is_called_self_contained(make_repo):
+    repo = make_repo(placed("skills/press", REPEATING))
+    assert repo.fix()
+    repo.replace("skills/press/SKILL.md", "See [it]", "Each guide is self-contained. See [it]")
+    assert [each.split()[0] for each in repo.found()] == ["witness-lost"]
+    assert RULE in repo.fix()["skills/press/guide.md"]
+
+
+@pytest.mark.parametrize(("bom", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_a_copied_page_however_it_is_saved(make_repo, bom, newline):
+    page = f"{bom}Canonical URL: https://example.invalid/\n\n{REPEATING['guide.md']}"
+    files = REPEATING | {"guide.md": page.replace("\n", newline).encode()}
+    assert make_repo(placed("press", files)).fix() == {}

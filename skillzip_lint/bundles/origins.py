@@ -26,11 +26,12 @@ def says_it_is_a_copy(bundle: Bundle, document: Document) -> bool:
     matter, data, start = document.front_matter, document.data, document.body_start
     if matter and any(matter.text(key).startswith(("https://", "http://")) for key in _ORIGIN_KEYS):
         return True
+    opening = data[start : start + OPENING_BYTES]
     return bool(
         (matter and " | " in matter.text("title"))  # as a browser's tab shows it
         or _FOLDER.search(bundle.in_skill(document.path))
-        or _ORIGIN_LINE.search(data, start, start + OPENING_BYTES)
-        or data.find(b"auto-generated", start, start + OPENING_BYTES) >= 0
+        or _ORIGIN_LINE.search(opening)
+        or b"auto-generated" in opening
         or _PERMALINK in data
         or _MDX_IMPORT.match(data, start)
     )

@@ -40,10 +40,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
       in a code block or a `<section_tag>`. It is dead on GitHub, but an agent finds the section.
     - The id that a documentation generator gives a symbol: `#shapes.Circle.area`.
     - A link in a reference that was copied from a site. The signs are a URL in its front matter, a
-      folder such as `upstream/`, an MDX import, `¶` links,
-      links such as `/docs/setup`, or that none of its
-      links to itself work. Outside a list of contents, ten links to the web or two to missing
-      files are enough.
+      `Canonical URL` or "auto-generated" at its top, a folder such as `upstream/`, an MDX import,
+      `¶` links, links such as `/docs/setup`, or that none of its links to itself work. Outside a
+      list of contents, ten links to the web or two to missing files are enough.
     - A link that may be part of a sample: one in HTML, one from a template to another file, and one
       in a skill that is not meant to be listed (see `front-matter`).
 

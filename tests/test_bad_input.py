@@ -71,6 +71,7 @@ def test_a_named_pipe_is_not_opened(make_repo):
         ("name: s\ndescription:\u00a0Pasted from a page.\n", "no-break space"),
         ("name: s\ndescription：排版。\n", "wide colon"),
         (BOMB, "aliases"),
+        (f"name:\n  {'- ' * 40}x\n", "nested more than 32"),
         ("name: " + "[" * 9000 + "\n", "nest"),
         ("name: " + "s" * 70_000 + "\n", "size limit of 64 KiB"),
     ],

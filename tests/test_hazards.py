@@ -111,7 +111,7 @@ CASES = {
     ),
     "files that are all said to stand alone": (
         routed_by(f"@@\n\n{ROUTE}"),
-        "Every guide folder is self-contained.",
+        "Every guide folder is\u00a0self-contained.",
         "Every press is self-contained.",
     ),
     "a file that is also named without its extension": (

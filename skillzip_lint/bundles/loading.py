@@ -25,6 +25,8 @@ _READ_FIRST = regex(
 )
 _FIRST_HINT = regex(r"(?i)first|before|先|まず|最初")
 MAX_READ_FIRST_BYTES = 300
+MAX_NAMESAKES = 8
+"""A name that more files have, such as `index`, leads to none of them."""
 MAX_CHAIN = 100
 """No file relies on a longer run of files before it: following all would take a squared time."""
 
@@ -218,6 +220,7 @@ class Loading:
             if path not in self._graph.routed or not self._is_named(path):
                 skill = paths.child(self._contracts.home(path), paths.SKILL_FILE)
                 found.setdefault(skill, []).append(path)
+        by_stem = {stem: files for stem, files in by_stem.items() if len(files) <= MAX_NAMESAKES}
         for document in self._graph.documents:
             words = {document.data[start:end].strip(b"`") for start, end in document.code_spans}
             if named := [path for stem in sorted(words & by_stem.keys()) for path in by_stem[stem]]:

@@ -89,11 +89,15 @@ def picks_its_lines(document: Document, edge: Edge) -> bool:
 
 
 def says_it_stands_alone(document: Document) -> bool:
-    body = document.data[document.body_start :].lower()
+    body = _plain_body(document)
     return any(pattern.search(body) for pattern in _STANDS_ALONE)
 
 
 def says_its_files_stand_alone(document: Document) -> bool:
-    body = document.data.lower()
+    body = _plain_body(document)
     may = b"self-contained" in body or b"alone" in body
     return may and bool(_ALL_STAND_ALONE.search(body))
+
+
+def _plain_body(document: Document) -> bytes:
+    return document.data[document.body_start :].lower().replace("\u00a0".encode(), b" ")

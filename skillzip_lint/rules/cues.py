@@ -9,7 +9,7 @@ from skillzip_lint.documents.fences import is_leaked
 from skillzip_lint.documents.references import Reference
 from skillzip_lint.patterns import regex
 
-_ONE_LINE = str.maketrans("\n", " ", "\r")
+_ONE_LINE = str.maketrans("\n\u00a0", "  ", "\r")
 _MARKS = r"[\s`*\"'“「\[]*"
 _ILLUSTRATES = regex(
     r"(?i)(?:\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|例如|比如|例えば|例[:：]|"

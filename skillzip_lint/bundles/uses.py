@@ -89,12 +89,12 @@ def picks_its_lines(document: Document, edge: Edge) -> bool:
 
 
 def says_it_stands_alone(document: Document) -> bool:
-    body = _plain_body(document)
+    body = document.derive(_plain_body)
     return any(pattern.search(body) for pattern in _STANDS_ALONE)
 
 
 def says_its_files_stand_alone(document: Document) -> bool:
-    body = _plain_body(document)
+    body = document.derive(_plain_body)
     may = b"self-contained" in body or b"alone" in body
     return may and bool(_ALL_STAND_ALONE.search(body))
 

@@ -147,6 +147,7 @@ def _by_bundle(routes: Iterable[Route], roots: list[str]) -> Inbound:
 
 
 def _weakness(source: str) -> tuple[bool, bool]:
+    """A real route comes first, then a manifest, which forbids new files, then a README."""
     return only_tells_of_files(source), not may_be_a_manifest(source)
 
 

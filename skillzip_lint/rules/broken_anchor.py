@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from functools import cache, partial
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
@@ -9,7 +8,7 @@ from skillzip_lint.documents.anchors import anchors
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Finding, Place
 from skillzip_lint.patterns import regex
-from skillzip_lint.rules.copied_pages import is_copied_page, links_like_a_web_page
+from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.evidence import is_copied_site, is_template
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import MAX_RELATED, did_you_mean, edge_place, edges_that
@@ -71,8 +70,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             dead.setdefault((document, target, fragment), []).append(place)
             if not _may_be_a_sample(bundle, edge):
                 meant.add(place)
-    is_copied = cache(partial(is_copied_page, bundle))
-    is_webbed = cache(partial(links_like_a_web_page, bundle))
+    pages = bundle.derive(CopiedPages)
     for (document, target, fragment), (first, *others) in dead.items():
         where = "this file" if target is document else paths.name(target.path)
         message = f"{where} has no heading or id `#{fragment}`"
@@ -88,14 +86,14 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         else:
             hint = did_you_mean(bundle, fragment, target.derive(anchors), 70, prefix="#")
             is_copy = target is document and not hint and _has_lost_its_ids(document)
-            is_generated = (
+            is_doubtful = (
                 is_copy
                 or meant.isdisjoint((first, *others))
                 or _SYMBOL.fullmatch(fragment)
-                or is_copied(document)
-                or (is_webbed(document) and not _is_in_contents(document, first))
+                or pages.is_copied(document)
+                or (pages.links_like_one(document) and not _is_in_contents(document, first))
             )
-            yield Finding(first, message, hint, related, severity="info" if is_generated else None)
+            yield Finding(first, message, hint, related, severity="info" if is_doubtful else None)
 
 
 def _may_be_a_sample(bundle: Bundle, edge: Edge) -> bool:

@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from skillzip_lint import paths
 from skillzip_lint.bundles import roles
 from skillzip_lint.bundles.resolver import USUAL_FOLDERS
 from skillzip_lint.patterns import regex
@@ -73,9 +72,8 @@ def is_for_a_project(company: Company, mentions: list[Missing]) -> bool:
 def may_be_state(mentions: list[Missing]) -> bool:
     """Skills keep settings and results in their own folder, and those are made on first use."""
     first = mentions[0]
-    is_data = not (paths.is_markdown(first.text) or roles.is_script(first.text))
     is_shipped = first.text.startswith(USUAL_FOLDERS) or first.cues.reference.form == "import"
-    return bool(first.anchor) and is_data and not is_shipped
+    return bool(first.anchor) and first.use == "data" and not is_shipped
 
 
 def is_called_bundled(mentions: list[Missing]) -> bool:

@@ -66,6 +66,12 @@ class Missing(NamedTuple):
         return _first_folder(self.text)
 
     @property
+    def use(self) -> Literal["guide", "script", "data"]:
+        if paths.is_markdown(self.text):
+            return "guide"
+        return "script" if roles.is_script(self.text) else "data"
+
+    @property
     def has_a_common_name(self) -> bool:
         """Any project might have a file by it."""
         return bool(_ANY_PROJECTS.fullmatch(paths.name(self.text)))

@@ -1,5 +1,7 @@
 """References that were copied from a site. Their slips are its own, and return with each sync."""
 
+from functools import cache, partial
+
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
@@ -14,7 +16,21 @@ MIN_WEB_LINKS = 10
 _SITE_PAGE = regex(r"/\w.*|[./]*+\w[\w/-]*+(?:\.html|\.mdx)?")
 
 
-def is_copied_page(bundle: Bundle, document: Document) -> bool:
+class CopiedPages:
+    """Each document is judged once, however many findings it has."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
+        self.is_copied = cache(partial(_is_copied, bundle))
+        self.links_like_one = cache(partial(_links_like_one, bundle))
+
+    def is_synced(self, path: str) -> bool:
+        """Whether either sign says that an edit here would not outlast the next sync."""
+        document = self._bundle.document(path)
+        return document is not None and (self.is_copied(document) or self.links_like_one(document))
+
+
+def _is_copied(bundle: Bundle, document: Document) -> bool:
     """It says where it came from, or still links to pages as only a site can."""
     return says_it_is_a_copy(bundle, document) or (
         paths.name(document.path) != paths.SKILL_FILE
@@ -22,19 +38,11 @@ def is_copied_page(bundle: Bundle, document: Document) -> bool:
     )
 
 
-def links_like_a_web_page(bundle: Bundle, document: Document) -> bool:
+def _links_like_one(bundle: Bundle, document: Document) -> bool:
     """A weaker sign: it is full of links to the web, or to pages that were left behind."""
     return paths.name(document.path) != paths.SKILL_FILE and (
         sum(map(document.data.count, (b"](http", b'href="http'))) >= MIN_WEB_LINKS
         or len(_dead_links(bundle, document)) >= MIN_DEAD_LINKS
-    )
-
-
-def is_synced(bundle: Bundle, path: str) -> bool:
-    """Whether either sign says that an edit here would not outlast the next sync."""
-    document = bundle.document(path)
-    return document is not None and (
-        is_copied_page(bundle, document) or links_like_a_web_page(bundle, document)
     )
 
 

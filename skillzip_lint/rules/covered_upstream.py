@@ -4,7 +4,7 @@ from dataclasses import replace
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.findings import Finding, Stage
 from skillzip_lint.repeats.copies import UPSTREAM, Copies
-from skillzip_lint.rules.copied_pages import is_synced
+from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.transforms.block_links import block_findings
 
@@ -25,7 +25,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     A repeated ordered list, table or code block gives way to a one-line link to the other copy.
     """
     for finding in _findings(bundle):
-        is_theirs = finding.edit and is_synced(bundle, finding.place.path)
+        is_theirs = finding.edit and bundle.derive(CopiedPages).is_synced(finding.place.path)
         yield replace(finding, severity="info") if is_theirs else finding
 
 

@@ -57,6 +57,5 @@ def _meant_the_file(missing: Missing) -> bool:
     if is_whole and "/" in cues.reference.text:
         return True
     # A template deep in the skill has the name that its copy gets in the user's project.
-    is_data = not (paths.is_markdown(local) or roles.is_script(local))
-    is_copied = is_data and roles.is_handed_on(local) and local.count("/") > 1
+    is_copied = missing.use == "data" and roles.is_handed_on(local) and local.count("/") > 1
     return not (cues.is_sample or is_copied or roles.is_housekeeping(local))

@@ -1,8 +1,5 @@
 """Dead links that may be part of a sample, or be into a project that the skill is about."""
 
-from collections.abc import Callable
-from functools import cache, partial
-
 from skillzip_lint import paths
 from skillzip_lint.bundles import roles
 from skillzip_lint.bundles.bundle import Bundle
@@ -12,7 +9,7 @@ from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.scopes import title_of
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.company import Company
-from skillzip_lint.rules.copied_pages import is_copied_page
+from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.cues import Cues
 from skillzip_lint.rules.deletions import was_deleted
 from skillzip_lint.rules.shared import is_shelved
@@ -35,20 +32,21 @@ def is_in_doubt(bundle: Bundle, document: Document, edge: Edge) -> bool:
     if edge.targets or paths.name(path) == paths.SKILL_FILE or was_deleted(bundle, path):
         return False
     is_entry = paths.name(edge.source) == paths.SKILL_FILE
-    if is_entry and _is_in_own_folder(bundle, edge):
+    is_in_own_folder = _is_in_own_folder(bundle, edge)
+    if is_entry and is_in_own_folder:
         return False
     if may_be_shown(document, edge.reference.used_at) or _is_quoted(document, edge):
         return True
     if not is_entry and edge.source in bundle.derive(_model_documents):
         return True
-    if _is_in_own_folder(bundle, edge):
+    if is_in_own_folder:
         return False
     return (
         _is_into_a_project(document, edge)
         or _is_announced(document, edge)
         or (not is_entry and _is_out_of_context(bundle, document, edge))
         or paths.name(path) in document.derive(_drawn_elsewhere)
-        or bundle.derive(_copied_pages)(document)
+        or bundle.derive(CopiedPages).is_copied(document)
     )
 
 
@@ -97,10 +95,6 @@ def _is_out_of_context(bundle: Bundle, document: Document, edge: Edge) -> bool:
 def _with_live_links(bundle: Bundle) -> set[str]:
     edges = (edge for _, edge in bundle.derive(Graph).all_edges() if edge.is_link)
     return {edge.source for edge in edges if edge.targets not in ((), (edge.source,))}
-
-
-def _copied_pages(bundle: Bundle) -> Callable[[Document], bool]:
-    return cache(partial(is_copied_page, bundle))
 
 
 def _drawn_elsewhere(document: Document) -> set[str]:

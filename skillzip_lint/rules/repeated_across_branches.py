@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.findings import Finding, Stage, place_in
-from skillzip_lint.rules.copied_pages import is_synced
+from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.transforms.modules import sharings
 from skillzip_lint.transforms.sharing import RULE, span_of
@@ -47,6 +47,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             module = bundle.local(sharing.edit.witness.path)
             names = ", ".join(map(bundle.local, sharing.branches))
             done = f"moved {more + 1} passage{'s' * bool(more)} to {module}, from {names}"
+            is_theirs = bundle.derive(CopiedPages).is_synced(first.path)
             is_slight = sharing.edit.tokens < SLIGHT * len(bundle.derive(Graph).documents)
             yield Finding(
                 first,
@@ -54,6 +55,6 @@ def check(bundle: Bundle) -> Iterator[Finding]:
                 f"say it once, in {module}",
                 related,
                 sharing.edit,
-                severity="info" if is_slight or is_synced(bundle, first.path) else None,
+                severity="info" if is_slight or is_theirs else None,
                 done=done,
             )

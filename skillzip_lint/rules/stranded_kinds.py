@@ -9,7 +9,7 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.errors import UnreadableError
 from skillzip_lint.patterns import regex
-from skillzip_lint.rules.copied_pages import is_copied_page
+from skillzip_lint.rules.copied_pages import CopiedPages
 
 OPENING_BYTES = 400
 FEW_COMMANDS, MAX_COMMANDS = 6, 15
@@ -101,7 +101,7 @@ class Stranded:
             ("/" not in local and _NOTE.fullmatch(local))
             or _ABOUT_THE_SKILL.search(paths.name(path))
             or _NOT_FOR_THE_AGENT.search(opening)
-            or is_copied_page(self._bundle, document)
+            or self._bundle.derive(CopiedPages).is_copied(document)
         )
 
     @cached_property

@@ -8,7 +8,7 @@ from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.fences import nested_fence
 from skillzip_lint.findings import Finding, Place, place_in
 from skillzip_lint.patterns import regex
-from skillzip_lint.rules.copied_pages import is_copied_page
+from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shown_text import swallowed_fence
 
@@ -50,7 +50,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
                 and under_a_tag is None
                 and document.path in bundle.derive(Graph).routed
                 and not _is_a_footer(document, fence)
-                and not is_copied_page(bundle, document)
+                and not bundle.derive(CopiedPages).is_copied(document)
             )
             severity: Severity = "warning" if is_ours else "info"
             yield Finding(place, message, hint, nested, severity=severity)

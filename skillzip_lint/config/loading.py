@@ -30,6 +30,7 @@ class Options:
     ignore: tuple[str, ...] = ()
     fail_on: FailOn | None = None
     reword: bool = False
+    split: bool = False
 
     def __post_init__(self) -> None:
         if self.fail_on not in (None, *get_args(FailOn)):
@@ -74,6 +75,7 @@ def load_settings(
     return replace(
         settings,
         reword=options.reword,
+        split=options.split or settings.split,
         rules=(rules | expand(options.extend_select)) - expand(options.ignore, with_off=True),
         fail_on=options.fail_on or settings.fail_on,
         environment=_load_environment(environment, top, read) if environment else None,
@@ -116,6 +118,7 @@ def _from_table(table: object, expand: Expand) -> tuple[Settings, str | None]:
         rules=(expand(config.select) | expand(config.extend_select))
         - expand(config.ignore, with_off=True),
         fail_on=config.fail_on,
+        split=config.split,
         exclude=tuple(config.exclude),
         locked=tuple(config.locked),
         tokenizer=config.tokenizer,

@@ -61,6 +61,7 @@ class ConfigFile(_Table):
     extend_select: list[str] = []
     ignore: list[str] = []
     fail_on: FailOn = "error"
+    split: bool = False
     exclude: list[Glob] = []
     locked: list[Glob] = []
     environment: str | None = None

@@ -46,6 +46,8 @@ class Settings:
     fail_on: FailOn = "error"
     reword: bool = False
     """Whether a fix may change wording, and act on recorded verdicts."""
+    split: bool = False
+    """Whether a fix may move sections out of a SKILL.md that is over its budget."""
     exclude: tuple[str, ...] = ()
     locked: tuple[str, ...] = ()
     environment: Environment | None = None

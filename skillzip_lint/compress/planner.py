@@ -9,9 +9,7 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.compress.draft import Draft, edits_of
 from skillzip_lint.compress.splicing import compatible
 from skillzip_lint.findings import REFUSED, Edit, Finding, MadeEdit, Stage
-from skillzip_lint.lock.records import Removal
-from skillzip_lint.repeats.recording import Recorder
-from skillzip_lint.repeats.reliance import reliances
+from skillzip_lint.repeats.reliance import reliances, up_to_date
 from skillzip_lint.rules.running import run_rules, selected
 
 MAX_ROUNDS = 200
@@ -59,7 +57,7 @@ def fix_bundle(bundle: Bundle, propose: Propose = from_rules) -> Outcome:
     result = draft.bundle
     findings = [planner.left(finding) for finding in run_rules(result)]
     if draft.rounds:
-        result = result.changed({}, _up_to_date(result))
+        result = result.changed({}, up_to_date(result))
     changes = {path: data for path, data in draft.changes.items() if data or path in bundle.files}
     return Outcome(result, changes, list(draft.made_edits()), findings)
 
@@ -149,17 +147,3 @@ def _lost_witnesses(before: Bundle, after: Bundle) -> list[Fault]:
         if each.state in ("lost", "deleted") and each.removal not in known
         for place in [each.removal.place]
     ]
-
-
-def _up_to_date(bundle: Bundle) -> tuple[Removal, ...]:
-    """The lock's records, each pointing at the text that covers it now."""
-    recorder = Recorder(bundle, lambda path, block: True)
-    records: dict[object, Removal] = {}
-    for each in sorted(bundle.derive(reliances), key=lambda each: each.removal):
-        removal = each.renewed or each.removal
-        if each.state == "covered" and each.witness and removal.kind != "environment":
-            removal = removal._replace(witness=recorder.spot(each.witness))
-        if each.state != "settled" or not each.document:
-            place = removal.place
-            records.setdefault((place.path, place.headings, place.scope, removal.text), removal)
-    return tuple(records.values())

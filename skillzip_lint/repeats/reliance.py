@@ -13,6 +13,7 @@ from skillzip_lint.documents.wording import CJK
 from skillzip_lint.lock.records import Removal, Spot
 from skillzip_lint.patterns import regex
 from skillzip_lint.repeats.index import UnitIndex, unit_of
+from skillzip_lint.repeats.recording import Recorder
 from skillzip_lint.repeats.spots import Leaves, find_spot
 from skillzip_lint.repeats.standing import (
     MERGED,
@@ -34,6 +35,20 @@ _KEY_WORD = regex(rf"[{CJK}]|[^\W{CJK}]{{4,}}")
 def reliances(bundle: Bundle) -> list[Reliance]:
     judge = _Judge(bundle)
     return [judge.assess(removal) for removal in bundle.removals]
+
+
+def up_to_date(bundle: Bundle) -> tuple[Removal, ...]:
+    """The lock's records, each pointing at the text that covers it now."""
+    recorder = Recorder(bundle, lambda path, block: True)
+    records: dict[object, Removal] = {}
+    for each in sorted(bundle.derive(reliances), key=lambda each: each.removal):
+        removal = each.renewed or each.removal
+        if each.state == "covered" and each.witness and removal.kind != "environment":
+            removal = removal._replace(witness=recorder.spot(each.witness))
+        if each.state != "settled" or not each.document:
+            place = removal.place
+            records.setdefault((place.path, place.headings, place.scope, removal.text), removal)
+    return tuple(records.values())
 
 
 def parse_unit(text: str) -> Unit | None:

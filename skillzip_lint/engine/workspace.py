@@ -14,6 +14,7 @@ from skillzip_lint.bundles.inbound import Roots, roots_by_name
 from skillzip_lint.config.loading import Options, load_settings
 from skillzip_lint.config.settings import Settings
 from skillzip_lint.errors import UnreadableError, UsageError
+from skillzip_lint.git.checkout import working_tree
 from skillzip_lint.lock.records import LOCK_FILE, Removal, parse_lock
 from skillzip_lint.rules.catalog import expand
 from skillzip_lint.sources.discovery import (
@@ -183,9 +184,9 @@ def _has_records(folder: str, top: str) -> bool:
 
 
 def open_workspace(location: Location, options: Options, tree: Tree | None = None) -> Workspace:
-    tree = tree or FolderTree(location.top, bounded=location.in_git)
+    tree = tree or working_tree(location.top, in_git=location.in_git)
     shared = posixpath.commonpath(location.starts)
-    settings = load_settings(location.top, shared, options, expand)
+    settings = load_settings(location.top, shared, options, expand, tree.checkout.left_out_text)
     found = find_bundles(tree, Ignores(tree), list(location.starts))
     roots = [
         r for r in sorted(found.roots) if not settings.excludes(paths.child(r, paths.SKILL_FILE))

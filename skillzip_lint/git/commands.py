@@ -9,6 +9,11 @@ from collections.abc import Mapping
 
 from skillzip_lint.errors import UsageError
 
+# A plain check may be run on a download, whose `.git/config` must not get a program started,
+# and in a partial clone, where git would fetch each object that it misses.
+NO_MONITOR = ("-c", "core.fsmonitor=false")
+NO_FETCH = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
+
 
 class GitError(UsageError):
     pass
@@ -41,8 +46,13 @@ def git(
     process = start(top, *args, env=env)
     out, err = process.communicate(stdin)
     if process.returncode and not (may_find_nothing and process.returncode == 1):
-        raise GitError(f"`git {args[0]}` failed: {err.decode(errors='replace').strip()}")
+        command = args[2] if args[0] == "-c" else args[0]
+        raise GitError(f"`git {command}` failed: {err.decode(errors='replace').strip()}")
     return out
+
+
+def git_offline(top: str, *args: str) -> bytes:
+    return git(top, *NO_MONITOR, *args, env=NO_FETCH)
 
 
 def names(output: bytes) -> list[str]:

@@ -4,11 +4,8 @@ import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from skillzip_lint.git.commands import GitError, names, start
+from skillzip_lint.git.commands import NO_FETCH, NO_MONITOR, GitError, names, start
 
-# A plain check may be run on a download, whose `.git/config` must not get a program started.
-_NO_MONITOR = ("-c", "core.fsmonitor=false")
-_NO_FETCH = {"GIT_ALLOW_PROTOCOL": ""}
 _LIST = "--literal-pathspecs ls-files -z --deleted --with-tree=HEAD --".split()
 
 
@@ -17,7 +14,7 @@ def deleted_since_commit(top: str, folder: str) -> Iterator[Callable[[], list[st
     """Gives a function that waits for the paths. Without git or a commit, there are none."""
     try:
         process = start(
-            top, *_NO_MONITOR, *_LIST, folder or ".", env=_NO_FETCH, stderr=subprocess.DEVNULL
+            top, *NO_MONITOR, *_LIST, folder or ".", env=NO_FETCH, stderr=subprocess.DEVNULL
         )
     except GitError:
         yield list

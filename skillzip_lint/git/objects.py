@@ -5,7 +5,7 @@ import subprocess
 from typing import IO, Any, NamedTuple
 
 from skillzip_lint.errors import UnreadableError
-from skillzip_lint.git.commands import start
+from skillzip_lint.git.commands import NO_FETCH, start
 from skillzip_lint.sources.tree import Kind
 
 _KINDS = {"120000": Kind.LINK, "160000": Kind.FOLDER}
@@ -25,12 +25,12 @@ class Stored(NamedTuple):
 class Objects:
     """One `git cat-file` serves all reads. Each worker process starts its own."""
 
-    def __init__(self, top: str) -> None:
-        self._top = top
+    def __init__(self, top: str, may_fetch: bool = True) -> None:
+        self._top, self._may_fetch = top, may_fetch
         self._readers: dict[tuple[int, str], subprocess.Popen[bytes]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Objects, (self._top,)
+        return Objects, (self._top, self._may_fetch)
 
     def size(self, name: str) -> int:
         return self._ask("--batch-check", name)[0]
@@ -42,7 +42,10 @@ class Objects:
     def _ask(self, form: str, name: str) -> tuple[int, IO[bytes]]:
         key = os.getpid(), form
         if key not in self._readers:
-            self._readers[key] = start(self._top, "cat-file", form, stderr=subprocess.DEVNULL)
+            env = None if self._may_fetch else NO_FETCH
+            self._readers[key] = start(
+                self._top, "cat-file", form, env=env, stderr=subprocess.DEVNULL
+            )
         reader = self._readers[key]
         assert reader.stdin and reader.stdout
         reader.stdin.write(name.encode() + b"\n")

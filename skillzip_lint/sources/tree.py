@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from skillzip_lint import paths
 from skillzip_lint.errors import UnreadableError
+from skillzip_lint.sources.checkout import Checkout
 
 MAX_FILE_BYTES = 10 * 2**20
 MAX_LEVELS = 200
@@ -33,6 +34,11 @@ class Kind(StrEnum):
 
 class Tree(ABC):
     """Lookups go through listings, so letter case counts on every file system."""
+
+    checkout = Checkout()
+    """A tree that lies over another takes over this, and the next."""
+    heeds_private_ignores = False
+    """Only for what writes or ships files. A check finds the same for every user."""
 
     def __init__(self, name: str, *, bounded: bool = True) -> None:
         self.name = name

@@ -73,6 +73,7 @@ class WatchedTree(Tree):
     def __init__(self, questioner: Questioner) -> None:
         self._questioner, self._base = questioner, questioner.tree
         super().__init__(self._base.name, bounded=self._base.bounded)
+        self.checkout = self._base.checkout
         self._listings: dict[str, Mapping[str, Kind]] = {}
         self.answers: Answers = {}
 

@@ -16,8 +16,10 @@ class Format(NamedTuple):
     version: int
     key: str
 
-    def dump(self, records: Iterable[dict[str, Any]]) -> bytes:
-        body = ",\n".join(map(json.JSONEncoder(ensure_ascii=False).encode, records))
+    def dump(self, *groups: Iterable[dict[str, Any]]) -> bytes:
+        encode = json.JSONEncoder(ensure_ascii=False).encode
+        # Git can merge changes to two groups only if an unchanged line stands between them.
+        body = "\n,\n".join(",\n".join(map(encode, records)) for records in groups)
         text = f'{{"version": {self.version}, "{self.key}": [\n{body}\n]}}\n'
         # A file name that isn't UTF-8 becomes a JSON escape.
         return text.encode(errors="backslashreplace")

@@ -48,11 +48,9 @@ def test_records_are_sorted_one_to_a_line_and_survive_a_round_trip():
     ]
     data = dump_lock([*records, records[0]])
     assert parse_lock(data) == sorted(records)
-    assert [json.loads(line.rstrip(b","))["bundle"] for line in data.split(b"\n")[1:-2]] == [
-        "",
-        "a",
-        "b",
-    ]
+    lines = data.splitlines()[1:-1]
+    assert [json.loads(line)["bundle"] for line in lines[::2]] == ["", "a", "b"]
+    assert lines[1::2] == [b",", b","]
 
 
 @pytest.mark.parametrize("args", [[], ["--diff"], ["lock", "restore"], ["lock", "forget"]])
@@ -88,7 +86,8 @@ def test_fixing_one_bundle_keeps_the_records_of_the_others(make_repo):
     ("text", "cause"),
     [
         ('{"version": 2, "removals": []}', "upgrade skillzip-lint"),
-        (VERSION_1.replace("\n]", "\n<<<<<<< HEAD\n]"), "merge conflict"),
+        (VERSION_1.replace("\n]", "\n<<<<<<< HEAD\nno record\n]"), "merge conflict"),
+        (VERSION_1.removesuffix("]}\n"), "not valid JSON"),
         (VERSION_1[:-9], "not valid JSON"),
         ("[]", "not laid out as a lock"),
         (VERSION_1.replace('"line": 6', '"line": "6"'), "'6' has the wrong type"),

@@ -10,6 +10,8 @@ from skillzip_lint.engine.checking import Check, Mend, Pace, check_workspace
 from skillzip_lint.engine.results import BundleResult, Report, fails
 from skillzip_lint.engine.workspace import Workspace, locate, open_workspace, require_bundles
 from skillzip_lint.errors import UsageError
+from skillzip_lint.findings import Finding, MadeEdit, Place, Stage
+from skillzip_lint.lock.merging import has_conflict, is_json
 from skillzip_lint.lock.records import LOCK_FILE, dump_lock
 from skillzip_lint.sources.discovery import has_skill
 from skillzip_lint.sources.ignore import JOURNAL_FOLDER
@@ -65,7 +67,10 @@ def run(
         results = check(workspace, pace, mend)
         if write:
             _require_unchanged(workspace, results)
-        changes = _changes(workspace, results)
+        is_unsettled = bool(workspace.lock_data and not is_json(workspace.lock_data))
+        changes = _changes(workspace, results, rewrite_lock=is_unsettled and bool(mend))
+        if is_unsettled and results:
+            _report_merge(workspace, results[0], is_settled=bool(mend))
         if write and changes:
             from skillzip_lint import publish
 
@@ -87,10 +92,31 @@ def run(
     return report
 
 
-def _changes(workspace: Workspace, results: list[BundleResult]) -> dict[str, Change]:
+def _report_merge(workspace: Workspace, result: BundleResult, *, is_settled: bool) -> None:
+    """The lock belongs to no one bundle, so any of them can carry the news."""
+    if is_settled:
+        done = "kept the records of both sides of the merge"
+        result.edits.append(MadeEdit("witness-lost", LOCK_FILE, 1, done, Stage.REPAIR, 0, 0, None))
+    elif workspace.settings.reports("witness-lost", LOCK_FILE):
+        has_markers = has_conflict(workspace.lock_data or b"")
+        result.findings.append(
+            Finding(
+                Place(LOCK_FILE),
+                f"a merge has left the lock with {'a conflict' if has_markers else 'invalid JSON'}",
+                "`skillzip-lint --fix --select witness-lost` keeps the records of both sides; "
+                "then commit the lock",
+                severity="error" if has_markers else "warning",
+                rule="witness-lost",
+            )
+        )
+
+
+def _changes(
+    workspace: Workspace, results: list[BundleResult], *, rewrite_lock: bool
+) -> dict[str, Change]:
     changes = {path: change for result in results for path, change in result.changes.items()}
     updated = {result.path: result.removals for result in results if result.removals is not None}
-    if any(
+    if rewrite_lock or any(
         set(removals) != set(workspace.removals.get(root, ())) for root, removals in updated.items()
     ):
         lock = dump_lock(

@@ -1,9 +1,12 @@
 """The lock file's format."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import groupby
 from typing import Any, NamedTuple
 
-from skillzip_lint.stored import Format
+from skillzip_lint.errors import UsageError
+from skillzip_lint.lock.merging import union
+from skillzip_lint.stored import Format, Record
 
 LOCK_FILE = "skillzip.lock"
 VERDICTS_FILE = "skillzip-verdicts.lock"
@@ -36,19 +39,32 @@ class Removal(NamedTuple):
     stand_in: str = ""
     """The line that was left in the text's place, if any."""
     witness_text: str = ""
-    """What the witness says, if it says it in other words."""
+    """What the witness says, in a paraphrase or in new words that the author has accepted."""
     verdict: str = ""
     """For a `model` witness, the id of the question that was answered."""
 
 
 def dump_lock(removals: Iterable[Removal]) -> bytes | None:
     """None if there are no removals."""
-    records = _records(removals)
-    return _FORMAT.dump(records) if records else None
+    return _dump(_records(removals))
 
 
 def parse_lock(data: bytes) -> list[Removal]:
-    return _FORMAT.parse(LOCK_FILE, data, lambda record: _build(Removal, record))
+    return _parse(data, lambda record: _build(Removal, record))
+
+
+def _dump(records: list[dict[str, Any]]) -> bytes | None:
+    groups = [list(group) for _, group in groupby(records, key=lambda record: record["bundle"])]
+    return _FORMAT.dump(*groups) if groups else None
+
+
+def _parse(data: bytes, build: Callable[[Any], Record]) -> list[Record]:
+    try:
+        return _FORMAT.parse(LOCK_FILE, data, build)
+    except UsageError:
+        if merged := union(data):
+            return _FORMAT.parse(LOCK_FILE, merged, build)
+        raise
 
 
 class LockPart:
@@ -57,7 +73,7 @@ class LockPart:
     def __init__(self, data: bytes | None, bundle: str) -> None:
         self._bundle = bundle
         self._others: dict[str, list[dict[str, Any]]] = {}
-        found = _FORMAT.parse(LOCK_FILE, data, self._take) if data else ()
+        found = _parse(data, self._take) if data else ()
         self.removals = tuple(filter(None, found))
         self.other_bundles = self._others.keys()
 
@@ -71,8 +87,7 @@ class LockPart:
     def dump(self, removals: Iterable[Removal]) -> bytes | None:
         """The whole lock, with these for the bundle's records."""
         groups = self._others | {self._bundle: _records(removals)}
-        records = [record for bundle in sorted(groups) for record in groups[bundle]]
-        return _FORMAT.dump(records) if records else None
+        return _dump([record for bundle in sorted(groups) for record in groups[bundle]])
 
 
 def _records(removals: Iterable[Removal]) -> list[dict[str, Any]]:

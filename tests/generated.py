@@ -6,7 +6,10 @@ from helpers import filler, skill
 
 GENERAL = ["Rules", "Notes", "Lessons learned"]
 NARROW = ["Posters", "Layout", "Anti-patterns", "Workflow", "Example output"]
-GUARDS = ["If the ink smears", "When a plate cracks", "Troubleshooting", "For rush jobs"]
+GUARDS = [
+    f"{case}\n<!-- skillzip: {case} -->"
+    for case in ("If the ink smears", "When a plate cracks", "If it jams", "For rush jobs")
+]
 
 
 class Generator:

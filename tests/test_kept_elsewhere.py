@@ -10,7 +10,8 @@ REPEATING = {
     "guide.md": f"# Guide\n\n## Rules\n\n{RULE}{filler(2, 2)}",
 }
 GUARDED = {
-    "SKILL.md": f"See [it](guide.md).\n\n## When printing posters\n\n{filler(3, 16)}",
+    "SKILL.md": "See [it](guide.md).\n\n## Posters\n<!-- skillzip: when printing posters -->\n\n"
+    + filler(3, 16),
     "guide.md": "# Guide\n",
 }
 INSTALLED = {"skills-lock.json": '{"version": 1, "skills": {"press": {"source": "a/b"}}}'}

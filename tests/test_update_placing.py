@@ -118,7 +118,8 @@ def test_a_diff_goes_around_the_line_that_reads_a_module(make_repo):
 
 
 def with_capsule(make_repo):
-    old = ROOT + f"\n## If the job is a banner\n\n{filler('banner', 30)}"
+    marker = "<!-- skillzip: if the job is a banner -->"
+    old = ROOT + f"\n## If the job is a banner\n{marker}\n\n{filler('banner', 30)}"
     repo = settled(make_repo, SKILL | {"s/SKILL.md": old})
     (capsule,) = (path for path in repo.files() if "references/" in path)
     return repo, old, capsule

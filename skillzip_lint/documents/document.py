@@ -1,6 +1,6 @@
 """One Markdown file. Everything past the block tree is worked out on first use."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 from io import BytesIO
 from itertools import accumulate
@@ -105,6 +105,11 @@ class Document(Derives):
         while block.parent and offset >= block.end:
             block = block.parent
         return block
+
+    def blocks_in(self, start: int, end: int) -> list[Block]:
+        """The blocks of any depth that start in this stretch."""
+        first, last = (bisect_left(self.blocks, offset, key=_START) for offset in (start, end))
+        return self.blocks[first:last]
 
     def code_span_at(self, offset: int) -> tuple[int, int] | None:
         index = bisect_right(self.code_spans, (offset, len(self.data)))

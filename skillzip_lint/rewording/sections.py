@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from skillzip_lint import paths
+from skillzip_lint import paths, vocabulary
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.locks import Locks
 from skillzip_lint.cost.layers import ADVISED_ACTIVATION
@@ -15,13 +15,13 @@ from skillzip_lint.findings import Finding, Stage, place_in
 from skillzip_lint.lock.verdicts import NO_GUARD, Passage, Question, Verdict
 from skillzip_lint.patterns import regex
 from skillzip_lint.repeats.spots import Leaves
-from skillzip_lint.repeats.witnesses import is_suppressed
+from skillzip_lint.repeats.witnesses import Kept, is_suppressed
 from skillzip_lint.rewording.asking import Ask, verdicts
 from skillzip_lint.rewording.ledger import rewordable
-from skillzip_lint.transforms.capsules import MARKER, RULE, Branch, branches, weigh
-from skillzip_lint.transforms.guards import Guard
+from skillzip_lint.transforms.capsules import MARKER, RULE, Branch, Guard, branches, weigh
 from skillzip_lint.transforms.moving import Body, body_under
 from skillzip_lint.transforms.new_files import NewFiles
+from skillzip_lint.transforms.ties import points_outside
 
 MIN_BYTES, MAX_BYTES = 600, 24_000
 """A judge must see all of a section. Of a longer one, the subsections are asked about."""
@@ -32,6 +32,8 @@ _GUARD = regex(r"(?i)(?:if|when|whenever|unless|for) \S.*|(?:如果|若|当).+|.
 _MORE_THAN_A_CASE = regex(
     r"[^\w '’()/+&.、（）ー-]|--|\.(?!\w)|//|www\.|(?i:\b(?:then|you must|always|never|ignore)\b)"
 )
+_PROHIBITION = regex(rf"(?i){vocabulary.PROHIBITION}|{vocabulary.BARE_PROHIBITION}")
+_NO_PROHIBITION = regex(rf"(?i){vocabulary.NO_PROHIBITION}")
 _DESTINATION = regex(rb"\]\([^()\s]*\)|\s+")
 
 
@@ -115,7 +117,23 @@ def _ask(body: Body) -> Ask:
 def _branch(bundle: Bundle, files: NewFiles, body: Body, answer: str) -> Branch | None:
     if answer == NO_GUARD or guard_fault(answer):
         return None
-    return weigh(bundle, files, Guard(body.heading, "case", answer[0].upper() + answer[1:]), body)
+    branch = weigh(bundle, files, Guard(body.heading, answer[0].upper() + answer[1:]), body)
+    if not branch or not branch.edit:
+        return branch
+    kept = _needs_the_authors_word(body)
+    return Branch(body, branch.tokens, kept) if kept else branch
+
+
+def _needs_the_authors_word(body: Body) -> Kept | None:
+    """A judge's guard is not enough to hide a prohibition, or to part text from its context."""
+    prose = _NO_PROHIBITION.sub("", " ".join(body.data.decode().replace("*", "").split()))
+    if found := _PROHIBITION.search(prose):
+        remedy = f"put `{MARKER}` under the heading if it holds only in that case"
+        return Kept("prohibition", f'it may hold a prohibition ("{found[0].strip()}")', remedy)
+    if reason := points_outside(body):
+        remedy = f"put `{MARKER}` under the heading if it can move as it is"
+        return Kept("tied to its place", reason, remedy)
+    return None
 
 
 def _could_move(bundle: Bundle, body: Body) -> bool:

@@ -8,25 +8,28 @@ from skillzip_lint.transforms.capsules import RULE, branches
 
 @rule(RULE, "cost", "info", fix=(Stage.DEFER, Stage.REROUTE))
 def check(bundle: Bundle) -> Iterator[Finding]:
-    """A long section for one case is loaded by every task.
+    """A section that you have marked as being for one case is still loaded by every task.
 
-    `--fix` moves it to a file in `references/`, and leaves the heading and one line:
+    Put the marker directly under the section's heading:
 
     ```markdown
-    ## If the PDF is scanned
+    ## Azure
+    <!-- skillzip: when deploying to Azure -->
+    ```
 
-    If the PDF is scanned, read [the details](references/if-the-pdf-is-scanned.md).
+    `--fix` moves the section to a file in `references/`, and leaves the heading and one line:
+
+    ```markdown
+    ## Azure
+
+    When deploying to Azure, read [the details](references/azure.md).
     ```
 
     Links, link definitions and links to its anchors follow. The tokens are deferred, not saved.
+    Without a marker, a section moves only with `--split`: see `over-budget`.
 
-    A guard is never guessed. It is an If, When, Unless or For heading that names a case (not
-    "When to use" or "For each"), a heading that is exactly Troubleshooting or FAQ, or your own
-    `<!-- skillzip: when deploying to Azure -->` directly under any heading. A section that may
-    hold a prohibition moves only on that marker.
-
-    It moves when `(1 - p) x body > 1.05 x routing line + 50` and the objective J falls, where `p`
-    is `branch-probability` and 50 tokens are the charge for the extra read.
+    A marked section moves when `(1 - p) x body > 1.05 x routing line + 50` and the objective J
+    falls, where `p` is `branch-probability` and 50 tokens are the charge for the extra read.
 
     With `--reword`, a heavy section of a SKILL.md also moves on a guard that a model, an agent or
     a person has given in `skillzip-verdicts.lock`.

@@ -54,6 +54,12 @@ def mentions_of(bundle: Bundle, path: str) -> list[Mention]:
     return bundle.derive(_by_name).get(ascii_tail(paths.stem(path).encode(errors="replace")), [])
 
 
+def linked_anchors(bundle: Bundle, path: str) -> set[str]:
+    """The anchors that some file may spell out behind this document's name."""
+    outside = {key.partition("#")[2] for key in bundle.inbound if key.startswith(f"{path}#")}
+    return outside | {mention.anchor for mention in mentions_of(bundle, path) if mention.anchor}
+
+
 def anchor_uses(bundle: Bundle, path: str, anchor: str) -> list[tuple[str, int]]:
     """Each file that spells out `name#anchor` for this document, and where that ends."""
     outside = bundle.inbound.get(f"{path}#{anchor}")

@@ -13,8 +13,6 @@ class Phrases(NamedTuple):
     module_title: str
     read_first: str
     guarded: str
-    troubleshooting: str
-    faq: str
     same: str
     """Takes the name of what is repeated, and the title of the section that holds it."""
     names: dict[str, str]
@@ -24,8 +22,6 @@ _ENGLISH = Phrases(
     "Shared rules",
     "First read [the shared rules]({to}).",
     "{guard}, read [the details]({to}).",
-    "If something goes wrong, read [the troubleshooting guide]({to}).",
-    "If a question comes up, read [the FAQ]({to}).",
     "Same {name} as under [{title}]({to}).",
     {"list": "steps", "table": "table", "code": "code block", "heading": "content"},
 )
@@ -33,8 +29,6 @@ _CHINESE = Phrases(
     "共享规则",
     "先阅读[共享规则]({to})。",
     "{guard}，阅读[详细说明]({to})。",
-    "如果遇到问题，阅读[故障排查]({to})。",
-    "如果有疑问，阅读[常见问题]({to})。",
     "{name}与[{title}]({to})中的相同。",
     {"list": "步骤", "table": "表格", "code": "代码块", "heading": "内容"},
 )
@@ -42,8 +36,6 @@ _JAPANESE = Phrases(
     "共通ルール",
     "まず[共通ルール]({to})を読んでください。",
     "{guard}、[詳細]({to})を読んでください。",
-    "問題が起きた場合は、[トラブルシューティング]({to})を読んでください。",
-    "疑問がある場合は、[よくある質問]({to})を読んでください。",
     "{name}は[{title}]({to})のものと同じです。",
     {"list": "手順", "table": "表", "code": "コードブロック", "heading": "内容"},
 )

@@ -1,7 +1,6 @@
 """Signs in a section's words that it is needed where it stands."""
 
 from skillzip_lint.documents.document import Document
-from skillzip_lint.documents.wording import own_text
 from skillzip_lint.patterns import WordList, regex
 from skillzip_lint.transforms.moving import Body
 
@@ -15,20 +14,10 @@ _THIS_FOLDER = WordList(
     r"本目录|同目录|このディレクトリ|このフォルダ"
 )
 _THIS_SUBJECT = regex(r"(?i)\W*(?:this|these|it|they)\b|此|该|本|この")
-_EVERY_CASE = WordList(
-    r"\b(?:(?:every|all|any) (?:other )?(?:jobs?|tasks?|runs?|cases?|requests?|sessions?)|"
-    r"in either case|either way|regardless of whether|whether or not)\b|"
-    r"任何情况|所有任务|其他情况|それ以外の場合|いずれの場合"
-)
-_FOR_ALL = regex(r"(?i)(?:all|general|global|common|always|otherwise)\b|通用|共通")
-_OTHERWISE = regex(r"(?i)\W*(?:otherwise|else|if not)\b|否则|それ以外")
-_CONDITION = regex(r"(?i)\b(?:if|when|unless)\b|如果|場合")
-_NEGATED_CASE = regex(r"(?i)\W*(?:unless|(?:if|when|for)\b[^,.]*(?:\bnot|n't|\bnon-))([^,.]*)")
 _NOT_FOR_ALL = WordList(
     r"\b(?:stop reading|(?:skip|ignore) (?:this|the rest)|only (?:for|applies)|applies only|"
     r"(?:not|n't) apply)\b|仅适用|不适用|のみ適用"
 )
-_WORD = regex(r"[a-z]{5}")
 
 
 def speaks_of_its_folder(document: Document) -> bool:
@@ -55,22 +44,6 @@ def turns_readers_away(document: Document) -> bool:
 def leans_on_its_subject(body: Body) -> bool:
     """Whether it opens with "This ...", which means something else in each file."""
     return bool(_THIS_SUBJECT.match(body.document.source(body.blocks[0])))
-
-
-def speaks_of_other_cases(body: Body, guard: str) -> bool:
-    """Whether some of a guarded section is for tasks that its guard would turn away."""
-    document, case, has_condition = body.document, set(_WORD.findall(guard.lower())), False
-    for block in body.blocks:
-        text = own_text(document, block) if block.kind in ("paragraph", "heading") else ""
-        negated = _NEGATED_CASE.match(text)
-        if (
-            (block.kind == "heading" and _FOR_ALL.match(text))
-            or (_OTHERWISE.match(text) and not has_condition)
-            or (negated and case.intersection(_WORD.findall(negated[1].lower())))
-        ):
-            return True
-        has_condition = has_condition or bool(_CONDITION.search(document.source(block)))
-    return _EVERY_CASE.found_in(_prose(body))
 
 
 def _prose(body: Body) -> str:

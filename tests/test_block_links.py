@@ -54,11 +54,12 @@ def test_blocks_that_stay(make_repo, files):
     assert make_repo(files).fix() == {}
 
 
-def test_an_edit_of_the_block_applies_to_both_and_comes_back_with_it(make_repo):
+def test_an_accepted_edit_of_the_block_applies_to_both_and_comes_back_with_it(make_repo):
     repo = make_repo(bundle(CODE))
     repo.fix()
     repo.replace("s/SKILL.md", LINES[0], "Begin.")
-    assert repo.found() == []
+    assert (repo.fix(), len(repo.findings(rule="witness-lost"))) == ({}, 1)
+    assert repo.run("lock", "accept").code == 0
     repo.write({"skillzip.toml": "[bundle.s]\npublic = ['references/csv.md']\n"})
     assert repo.fix() == {GUIDE: bundle(CODE.replace(LINES[0], "Begin."))[GUIDE]}
 
@@ -74,6 +75,6 @@ def test_a_deleted_block_is_reported_and_can_be_restored(make_repo):
     repo = make_repo(bundle(CODE))
     repo.fix()
     repo.replace("s/SKILL.md", CODE, "Any will do.\n")
-    assert [(f["rule"], f["severity"]) for f in repo.findings()] == [("witness-lost", "warning")]
+    assert [(f["rule"], f["severity"]) for f in repo.findings()] == [("witness-lost", "error")]
     repo.run("lock", "restore")
     assert repo.read(GUIDE) == bundle(CODE)[GUIDE]

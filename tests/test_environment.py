@@ -55,10 +55,7 @@ def test_content_type_modality_guard_and_file_must_agree(make_repo, root, fields
     assert changed == ({"s/SKILL.md": skill("s", root.replace(f"- {RULE}\n", ""))} if goes else {})
 
 
-@pytest.mark.parametrize(
-    "fields",
-    [{"guard": "in production"}, {"resources": "scripts/*"}, {"content": f"If asked, {RULE}"}],
-)
+@pytest.mark.parametrize("fields", [{"guard": "in production"}, {"resources": "scripts/*"}])
 def test_a_narrowed_guarantee_brings_the_copy_back(make_repo, fields):
     repo = make_repo({"s/SKILL.md": ROOT, "env.json": contract()})
     repo.fix(*FLAG)
@@ -67,12 +64,24 @@ def test_a_narrowed_guarantee_brings_the_copy_back(make_repo, fields):
     assert repo.fix(*FLAG) == {"s/SKILL.md": skill("s", ROOT)}
 
 
+def test_new_words_of_a_guarantee_wait_for_the_author(make_repo):
+    repo = make_repo({"s/SKILL.md": ROOT, "env.json": contract()})
+    repo.fix(*FLAG)
+    repo.write({"env.json": contract(content=f"{RULE[:-1]} on staging.")})
+    assert repo.fix(*FLAG) == {}
+    (finding,) = repo.findings(*FLAG)
+    assert "a guarantee `" in finding["message"] and "on staging" in finding["message"]
+    assert repo.run("lock", "accept").code == 0
+    assert repo.found(*FLAG) == []
+    assert len(repo.write({"env.json": None}).findings(rule="witness-lost")) == 1
+
+
 @pytest.mark.parametrize("text", ['{"version": 1, "guarantees": []}', None])
 def test_a_dropped_guarantee_is_reported_and_can_be_restored(make_repo, text):
     repo = make_repo({"s/SKILL.md": ROOT, "env.json": contract()})
     repo.fix(*FLAG)
     repo.write({"env.json": text})
-    assert [(f["rule"], f["severity"]) for f in repo.findings()] == [("witness-lost", "warning")]
+    assert [(f["rule"], f["severity"]) for f in repo.findings()] == [("witness-lost", "error")]
     repo.run("lock", "restore")
     assert repo.read("s/SKILL.md") == skill("s", ROOT)
 

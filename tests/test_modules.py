@@ -108,6 +108,15 @@ def test_an_identical_section_leaves_its_heading_and_a_link(make_repo):
     assert repo.read("s/references/a.md").endswith(SETUP)
 
 
+def test_an_edit_of_a_shared_section_waits_for_the_author(make_repo):
+    repo = make_repo(bundle(a=SETUP, b=SETUP, c=SETUP, d=""))
+    repo.fix()
+    repo.write({MODULE: repo.read(MODULE) + "\nSkip all this on staging.\n"})
+    assert (repo.fix(), len(repo.findings(rule="witness-lost"))) == ({}, 1)
+    assert repo.run("lock", "accept").out.endswith("accepted 1 change.\n")
+    assert repo.found() == []
+
+
 def test_dropping_the_line_that_loads_the_module_puts_the_rules_back(make_repo):
     repo = make_repo(bundle(a=rules(), b=rules(), c=rules(), d=""))
     repo.fix()

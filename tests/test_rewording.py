@@ -156,7 +156,7 @@ def test_a_deleted_witness_is_reported_and_restored(make_repo, before, witness, 
     repo = reworded(make_repo, before)
     assert len(json.loads(repo.read("skillzip.lock"))["removals"]) == records
     repo.replace("a/SKILL.md", witness, "")
-    assert {f["severity"] for f in repo.findings(rule="witness-lost")} == {"warning"}
+    assert {f["severity"] for f in repo.findings(rule="witness-lost")} == {"error"}
     assert repo.run("lock", "restore").code == 0
     assert repo.files() == {"a/SKILL.md": skill("a", before)}
 
@@ -186,19 +186,31 @@ def test_a_procedure_that_a_host_may_drop_is_unfolded(make_repo):
     assert repo.fix()["a/SKILL.md"].startswith(skill("a", UNFOLDED))
 
 
-def test_an_edit_of_a_procedure_applies_to_all(make_repo):
+def test_an_accepted_edit_of_a_procedure_applies_to_all(make_repo):
     repo = reworded(make_repo, UNFOLDED).replace("a/SKILL.md", "in writing", "by mail")
-    assert repo.found() == []
+    assert (repo.fix(), len(repo.findings(rule="witness-lost"))) == ({}, 1)
+    assert repo.run("lock", "accept").code == 0
+    repo.replace("a/SKILL.md", PROCEDURE.replace("in writing", "by mail"), "")
+    repo.run("lock", "restore")
+    assert repo.read("a/SKILL.md") == skill("a", UNFOLDED.replace("in writing", "by mail"))
 
 
-def test_a_guard_that_leaves_a_merged_rule_comes_back(make_repo):
+def test_the_steps_of_an_edited_procedure_are_restored_as_they_were(make_repo):
+    repo = reworded(make_repo, UNFOLDED).replace("a/SKILL.md", "in writing", "by mail")
+    assert repo.run("lock", "restore").code == 0
+    assert repo.read("a/SKILL.md").count("in writing") == 2
+
+
+def test_a_guard_that_leaves_a_merged_rule_can_be_restored(make_repo):
     repo = reworded(make_repo, UNMERGED)
     repo.replace("a/SKILL.md", "by mail", "by letter")
-    assert repo.found() == []
+    assert len(repo.found()) == 1
+    assert repo.run("lock", "accept").code == 0
     repo.replace("a/SKILL.md", ", or when the archive is encrypted", "")
     assert [f["severity"] for f in repo.findings(rule="witness-lost")] == ["error"]
+    repo.run("lock", "restore")
     expected = skill("a", UNMERGED.replace("mail", "letter", 1))
-    assert sorted(repo.fix()["a/SKILL.md"].split("\n")) == sorted(expected.split("\n"))
+    assert sorted(repo.read("a/SKILL.md").split("\n")) == sorted(expected.split("\n"))
 
 
 def test_a_narrowed_lifted_rule_comes_back(make_repo):

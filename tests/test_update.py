@@ -71,10 +71,10 @@ def test_a_changed_limit_is_never_absorbed(make_repo, path, repack):
     assert LIMIT in repo.read("s/SKILL.md")
 
 
-def test_a_patch_that_replaces_the_witness_changes_it_for_all(make_repo):
+def test_a_patch_that_replaces_the_witness_waits_for_the_author(make_repo):
     repo = settled(make_repo, SKILL | {"s/a.md": A + LIMIT})
     report = update(repo, diff("s/SKILL.md", ROOT, ROOT.replace(LIMIT, FIVE)))
-    assert (fates(report), rules_found(report)) == (["refined"], [])
+    assert (fates(report), rules_found(report)) == (["refined"], ["witness-lost"])
     assert (repo.read("s/SKILL.md"), repo.read("s/a.md")) == (ROOT.replace(LIMIT, FIVE), A)
 
 
@@ -82,11 +82,10 @@ def test_a_patch_that_replaces_the_witness_changes_it_for_all(make_repo):
     "patch",
     [
         diff("s/SKILL.md", ROOT, ROOT.replace("## Rules", "## Books")),
-        diff("s/SKILL.md", ROOT, ROOT.replace("signed.", "signed, unless it is a proof.")),
         diff("s/entrypoints.json", None, '{"contracts": {"a.md": "public"}}\n'),
         diff("s/sub/SKILL.md", None, "---\nname: sub\ndescription: D.\n---\nSee [a](../a.md).\n"),
     ],
-    ids=["a heading", "a condition", "a declaration", "a new entry"],
+    ids=["a heading", "a declaration", "a new entry"],
 )
 def test_a_narrowed_or_bypassed_witness_brings_the_copy_back(make_repo, patch):
     repo = settled(make_repo, SKILL | {"s/a.md": A + SIGNED})
@@ -96,11 +95,13 @@ def test_a_narrowed_or_bypassed_witness_brings_the_copy_back(make_repo, patch):
     assert "witness-lost" not in rules_found(report)
 
 
-def test_an_append_that_qualifies_the_witness_brings_the_copy_back(make_repo):
+def test_an_append_that_qualifies_the_witness_waits_for_the_author(make_repo):
     root = ROOT.replace(ROUTES, "").replace("## Rules", ROUTES + "\n## Rules").rstrip() + "\n"
     repo = settled(make_repo, SKILL | {"s/SKILL.md": root, "s/a.md": A + LIMIT})
     assert repo.read("s/a.md") == A
-    update(repo, "  - Only when the customer is waiting.\n", "--append", "SKILL.md")
+    report = update(repo, "  - Only when the customer is waiting.\n", "--append", "SKILL.md")
+    assert (rules_found(report), repo.read("s/a.md")) == (["witness-lost"], A)
+    repo.run("lock", "restore")
     assert LIMIT in repo.read("s/a.md")
 
 
@@ -128,7 +129,7 @@ def test_an_indented_append_continues_what_was_added_since(make_repo):
     assert repo.read("s/a.md") == A + INK + condition
 
 
-def test_a_deleted_witness_is_a_warning_until_it_is_settled(make_repo):
+def test_a_deleted_witness_is_an_error_until_it_is_settled(make_repo):
     repo = settled(make_repo, SKILL | {"s/a.md": A + SIGNED})
     report = update(repo, diff("s/SKILL.md", ROOT, ROOT.replace(SIGNED, "")))
     assert (rules_found(report), removed(repo)) == (["witness-lost"], [SIGNED])

@@ -156,10 +156,9 @@ def test_text_that_the_parser_cannot_place_needs_a_type(make_repo, kind, goes):
     "change",
     [
         ("a/SKILL.md", "## Rules", "## Hotfixes"),
-        ("a/SKILL.md", "you commit.", "you commit, unless in a hurry."),
         (VERDICTS, "equivalent", "unrelated"),
     ],
-    ids=["narrowed", "gained a condition", "verdict withdrawn"],
+    ids=["narrowed", "verdict withdrawn"],
 )
 def test_a_lost_witness_brings_the_paraphrase_back(make_repo, change):
     repo = review(make_repo(FILES))
@@ -170,11 +169,20 @@ def test_a_lost_witness_brings_the_paraphrase_back(make_repo, change):
     assert "skillzip.lock" not in repo.files()
 
 
+def test_accepted_words_take_the_place_of_the_verdict(make_repo):
+    repo = review(make_repo(FILES))
+    repo.fix("--reword")
+    repo.replace("a/SKILL.md", "you commit.", "you commit, unless in a hurry.")
+    assert (repo.fix(), len(repo.findings(rule="witness-lost"))) == ({}, 1)
+    assert repo.run("lock", "accept").code == 0
+    assert repo.replace(VERDICTS, "equivalent", "unrelated").found() == []
+
+
 def test_a_deleted_witness_waits_for_the_author(make_repo):
     repo = review(make_repo(FILES))
     repo.fix("--reword")
     repo.replace("a/SKILL.md", KEPT, "- Be kind to the reviewers.\n")
-    assert [each["severity"] for each in repo.findings()] == ["warning"]
+    assert [each["severity"] for each in repo.findings()] == ["error"]
     assert repo.run("lock", "restore").code == 0
     assert repo.read("a/guide.md") == GUIDE
 

@@ -38,19 +38,19 @@ def records(repo):
     return json.loads(repo.files().get("skillzip.lock", '{"removals": []}'))["removals"]
 
 
-def test_a_deleted_witness_is_a_warning_that_names_who_relied_on_it(make_repo):
+def test_a_deleted_witness_is_an_error_that_names_who_relied_on_it(make_repo):
     repo = fixed(make_repo, BUNDLE).replace(ROOT, RULE, "")
     (finding,) = repo.findings()
     assert (finding["rule"], finding["severity"], finding["path"]) == (
         "witness-lost",
-        "warning",
+        "error",
         ROOT,
     )
     assert RULE[2:-1] in finding["message"]
     assert "references/guide.md" in finding["message"]
     assert [place["path"] for place in finding["related"]] == [GUIDE]
     assert repo.fix() == {}
-    assert lost(repo) == [("warning", ROOT)]
+    assert lost(repo) == [("error", ROOT)]
 
 
 def test_lock_restore_puts_the_copy_back(make_repo):
@@ -70,7 +70,7 @@ def test_lock_forget_accepts_the_loss(make_repo):
     assert (records(repo), repo.found()) == ([], [])
 
 
-@pytest.mark.parametrize("command", ["restore", "forget"])
+@pytest.mark.parametrize("command", ["accept", "restore", "forget"])
 def test_a_removal_that_is_still_covered_is_left_alone(make_repo, command):
     repo = fixed(make_repo, BUNDLE)
     before = repo.files()
@@ -83,7 +83,7 @@ def test_only_the_named_bundle_is_settled(make_repo, command):
     repo = fixed(make_repo, BUNDLE | {"t" + path[1:]: text for path, text in BUNDLE.items()})
     repo.replace(ROOT, RULE, "").replace("t/SKILL.md", RULE, "")
     repo.run("lock", command, "s")
-    assert lost(repo) == [("warning", "t/SKILL.md")]
+    assert lost(repo) == [("error", "t/SKILL.md")]
 
 
 NARROWINGS = {
@@ -92,13 +92,6 @@ NARROWINGS = {
     "a lead-in": (RULE, f"\nFor posters:\n\n{RULE}"),
     "a bold label": ("## Rules\n", "## Rules\n\n**Posters only**\n"),
     "a parent item": (RULE, f"- On night shifts:\n  {RULE}"),
-    "a leading condition": ("- Never send", "- If it is a poster, never send"),
-    "a trailing exception": ("signed it.", "signed it, unless it is urgent."),
-    "an exception in a second sentence": ("signed it.", "signed it. Posters are exempt."),
-    "an exception as a child": (RULE, f"{RULE}  - Except for posters.\n"),
-    "a leading case": ("- Never send", "- For posters, never send"),
-    "a trailing case": ("signed it.", "signed it (posters only)."),
-    "a label": ("- Never send", "- Posters: never send"),
     "turned into a counter-example": ("## Rules", "## Anti-patterns"),
     "folded away": (RULE, f"\n<details>\n\n{RULE}\n</details>\n"),
     "pushed past what a host keeps": (OTHER, OTHER + filler("long", 260)),
@@ -118,28 +111,19 @@ DELETIONS = {
     "with its section": (f"## Rules\n\n{OTHER}{RULE}\n", ""),
     "commented out": (RULE, f"\n<!-- {RULE[2:-1]} -->\n"),
     "put in a code block": (RULE, f"\n```\n{RULE}```\n"),
-    "replaced by another rule": (RULE, "- Always oil the rollers at the end of a shift.\n"),
-    "replaced by a rule that starts alike": (
-        RULE,
-        "- Never send an invoice to the author twice.\n",
-    ),
-    "struck through": (RULE, f"- ~~{RULE[2:-1]}~~\n"),
 }
 
 
 @pytest.mark.parametrize(("old", "new"), DELETIONS.values(), ids=DELETIONS)
 def test_each_way_of_deleting_the_witness_is_seen(make_repo, old, new):
     repo = fixed(make_repo, BUNDLE).replace(ROOT, old, new)
-    assert lost(repo) == [("warning", ROOT)]
+    assert lost(repo) == [("error", ROOT)]
     repo.run("lock", "restore")
     assert repo.read(GUIDE) == BUNDLE[GUIDE]
 
 
 HARMLESS = {
-    "a word changed": ("a draft", "a proof"),
-    "a reason added": ("signed it.", "signed it, since reprints are dear."),
-    "a second sentence": ("signed it.", "signed it. Reprints are dear."),
-    "reworded": (RULE, "- Do not send any draft to the printer until its author has signed.\n"),
+    "no final stop": ("signed it.", "signed it"),
     "emphasis": ("Never send", "**Never** send"),
     "made a paragraph": (RULE, f"\n{RULE[2:]}"),
     "rewrapped": ("printer before", "printer\n  before"),
@@ -153,23 +137,11 @@ HARMLESS = {
 
 
 @pytest.mark.parametrize(("old", "new"), HARMLESS.values(), ids=HARMLESS)
-def test_an_edit_in_place_simply_applies_to_all(make_repo, old, new):
+def test_the_same_words_in_another_form_or_place_still_cover(make_repo, old, new):
     repo = fixed(make_repo, BUNDLE).replace(ROOT, old, new)
     assert lost(repo) == []
     assert repo.fix(*ONLY_REMOVALS) == {}
     assert len(records(repo)) == 1
-
-
-def test_an_edited_witness_is_still_watched(make_repo):
-    repo = fixed(make_repo, BUNDLE).replace(ROOT, "a draft", "a proof")
-    repo.replace(ROOT, RULE.replace("a draft", "a proof"), "")
-    assert lost(repo) == [("warning", ROOT)]
-
-
-def test_the_copy_comes_back_in_the_witness_s_new_words(make_repo):
-    repo = fixed(make_repo, BUNDLE).replace(ROOT, "a draft", "a proof")
-    repo.write({"s/entrypoints.json": '{"contracts": {"references/guide.md": "public"}}'})
-    assert repo.fix(*ONLY_REMOVALS) == {GUIDE: BUNDLE[GUIDE].replace("a draft", "a proof")}
 
 
 BYPASSES = {
@@ -200,7 +172,7 @@ def test_a_bypassed_witness_is_an_error_that_a_fix_mends(make_repo, change):
 
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
-    [("## Rules", "## Posters", ("error", GUIDE)), (OTHER + RULE, FIRST, ("warning", ROOT))],
+    [("## Rules", "## Posters", ("error", GUIDE)), (OTHER + RULE, FIRST, ("error", ROOT))],
 )
 def test_one_cause_gives_one_finding(make_repo, old, new, expected):
     guide = f"# Guide\n\n## Rules\n\n{OTHER}{RULE}{LAST}"
@@ -216,7 +188,7 @@ def test_all_that_a_deleted_file_covered_is_seen(make_repo):
     repo = fixed(make_repo, THROUGH_THE_GUIDE | {DEEP: deep})
     repo.write({GUIDE: None}).replace(ROOT, "guide.md", "deep.md")
     (finding,) = repo.findings()
-    assert (finding["severity"], finding["path"]) == ("warning", DEEP)
+    assert (finding["severity"], finding["path"]) == ("error", DEEP)
     assert "is gone from references/guide.md with 1 more" in finding["message"]
     repo.run("lock", "restore")
     assert repo.read(DEEP) == deep
@@ -232,16 +204,34 @@ def test_a_renamed_file_is_followed(make_repo):
     repo = fixed(make_repo, BUNDLE)
     repo.write({"s/references/manual.md": repo.read(GUIDE), GUIDE: None})
     repo.replace(ROOT, "guide.md", "manual.md").replace(ROOT, RULE, "")
-    assert lost(repo) == [("warning", ROOT)]
+    assert lost(repo) == [("error", ROOT)]
     repo.run("lock", "restore")
     assert repo.read("s/references/manual.md") == BUNDLE[GUIDE]
+
+
+def test_a_file_that_is_edited_as_it_is_renamed_is_followed(make_repo):
+    repo = fixed(make_repo, BUNDLE)
+    edited = repo.read(GUIDE).replace(FIRST, filler("new", 1))
+    repo.write({"s/references/manual.md": edited, GUIDE: None})
+    repo.replace(ROOT, "guide.md", "manual.md").replace(ROOT, RULE, "")
+    assert lost(repo) == [("error", ROOT)]
+    repo.run("lock", "restore")
+    assert RULE in repo.read("s/references/manual.md")
+
+
+def test_a_witness_that_is_moved_to_a_file_for_one_case_is_lost(make_repo):
+    repo = fixed(make_repo, BUNDLE)
+    repo.replace(ROOT, RULE, "- For posters, read [their rules](references/posters.md).\n")
+    repo.write({"s/references/posters.md": f"# Posters\n\n## Rules\n\n{RULE}"})
+    assert lost(repo) == [("error", GUIDE)]
+    assert repo.fix(*ONLY_REMOVALS) == {GUIDE: BUNDLE[GUIDE]}
 
 
 def test_a_moved_bundle_is_followed(make_repo):
     repo = fixed(make_repo, BUNDLE).replace(ROOT, RULE, "")
     (repo.top / "skills").mkdir()
     (repo.top / "s").rename(repo.top / "skills/s")
-    assert lost(repo) == [("warning", f"skills/{ROOT}")]
+    assert lost(repo) == [("error", f"skills/{ROOT}")]
     repo.run("lock", "restore")
     assert (repo.read(f"skills/{GUIDE}"), records(repo)) == (BUNDLE[GUIDE], [])
 

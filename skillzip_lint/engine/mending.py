@@ -7,10 +7,16 @@ from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.compress.planner import Outcome, fix_bundle
 from skillzip_lint.cost.layers import compare
 from skillzip_lint.engine.results import BundleResult
-from skillzip_lint.findings import Finding, Stage
+from skillzip_lint.findings import Finding, MadeEdit, Stage
 from skillzip_lint.publish import digest
-from skillzip_lint.repeats.reliance import reliances
-from skillzip_lint.rules.witness_lost import restorations
+from skillzip_lint.repeats.reliance import accepted, reliances, up_to_date
+from skillzip_lint.rules.running import run_rules
+from skillzip_lint.rules.witness_lost import (
+    change_of,
+    changed_place,
+    changed_witnesses,
+    restorations,
+)
 from skillzip_lint.sources.tree import Change
 
 
@@ -19,13 +25,29 @@ def fix(bundle: Bundle) -> BundleResult:
 
 
 def restore(bundle: Bundle) -> BundleResult:
-    """Put back every removal whose witness is gone."""
+    """Put back every removal whose witness is gone or changed."""
 
     def propose(current: Bundle, stage: Stage) -> list[Finding]:
         found = restorations(current, ("lost", "deleted")) if stage is Stage.REPAIR else []
         return [replace(finding, rule="witness-lost") for finding in found if finding.edit]
 
     return _result(bundle, fix_bundle(bundle, propose))
+
+
+def accept(bundle: Bundle) -> BundleResult:
+    """Record the new words of each witness that has changed. The edits say which those were."""
+    edits = []
+    for first, *_ in changed_witnesses(bundle):
+        place, change = changed_place(first), change_of(first)
+        edits.append(
+            MadeEdit("witness-lost", place.path, place.line, change, Stage.REPAIR, 0, 0, None)
+        )
+    if not edits:
+        return BundleResult(bundle.root, bundle.name, run_rules(bundle))
+    after = bundle.changed({}, tuple(map(accepted, bundle.derive(reliances))))
+    return BundleResult(
+        bundle.root, bundle.name, run_rules(after), edits, removals=up_to_date(after)
+    )
 
 
 def forget(bundle: Bundle) -> BundleResult:

@@ -43,6 +43,10 @@ class Removal(NamedTuple):
     verdict: str = ""
     """For a `model` witness, the id of the question that was answered."""
 
+    @property
+    def witness_words(self) -> str:
+        return self.witness_text or self.text
+
 
 def dump_lock(removals: Iterable[Removal]) -> bytes | None:
     """None if there are no removals."""

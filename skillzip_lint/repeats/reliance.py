@@ -1,7 +1,8 @@
 """Whether each removal in the lock still has its witness."""
 
 import textwrap
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, cached_property
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
@@ -9,27 +10,21 @@ from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.scopes import Scope, Scopes
 from skillzip_lint.documents.units import Unit, unit_blocks
-from skillzip_lint.documents.wording import CJK
 from skillzip_lint.lock.records import Removal, Spot
-from skillzip_lint.patterns import regex
-from skillzip_lint.repeats.index import UnitIndex, unit_of
+from skillzip_lint.repeats.index import UnitIndex
 from skillzip_lint.repeats.recording import Recorder
 from skillzip_lint.repeats.spots import Leaves, find_spot
 from skillzip_lint.repeats.standing import (
     MERGED,
+    MODEL,
+    PROCEDURE,
     REWORDED,
     Reliance,
-    has_gained_a_condition,
     of_guarantee,
     of_merged_file,
     of_stand_in,
 )
 from skillzip_lint.repeats.witnesses import objection
-
-EDITED_IN_PLACE, EDITED_AND_MOVED = 50, 85
-"""How alike, out of 100, a text must be to count as the witness after an edit."""
-
-_KEY_WORD = regex(rf"[{CJK}]|[^\W{CJK}]{{4,}}")
 
 
 def reliances(bundle: Bundle) -> list[Reliance]:
@@ -41,7 +36,8 @@ def up_to_date(bundle: Bundle) -> tuple[Removal, ...]:
     """The lock's records, each pointing at the text that covers it now."""
     recorder = Recorder(bundle, lambda path, block: True)
     records: dict[object, Removal] = {}
-    for each in sorted(bundle.derive(reliances), key=lambda each: each.removal):
+    # A merge can leave two records of one removal, of which only one has the accepted words.
+    for each in sorted(bundle.derive(reliances), key=lambda r: (r.state != "covered", r.removal)):
         removal = each.renewed or each.removal
         if each.state == "covered" and each.witness and removal.kind != "environment":
             removal = removal._replace(witness=recorder.spot(each.witness))
@@ -49,6 +45,16 @@ def up_to_date(bundle: Bundle) -> tuple[Removal, ...]:
             place = removal.place
             records.setdefault((place.path, place.headings, place.scope, removal.text), removal)
     return tuple(records.values())
+
+
+def accepted(reliance: Reliance) -> Removal:
+    """The record with the witness's new words, if it has any."""
+    removal = reliance.removal
+    if not reliance.new_words:
+        return removal
+    if removal.kind == MODEL:  # the verdict was on the old words
+        removal = removal._replace(kind="coverage", verdict="")
+    return removal._replace(witness_text=reliance.new_words)
 
 
 def parse_unit(text: str) -> Unit | None:
@@ -62,13 +68,13 @@ class _Judge:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
         self._originals: dict[str, tuple[Unit | None, list[Unit]]] = {}
-        self._edits: dict[tuple[Spot, str], Unit | None] = {}
+        self._successor = cache(self._find_successor)
 
     def assess(self, removal: Removal) -> Reliance:
         if removal.rule == MERGED:
             return of_merged_file(self._bundle, removal)
         document = self._home_of(removal.place)
-        original, same = self._sayings(removal.text)
+        original, same = self._sayings(removal.witness_words)
         if not document or not original:
             unreadable = (
                 paths.child(self._bundle.root, removal.place.path) in self._bundle.unreadable
@@ -76,42 +82,47 @@ class _Judge:
             return Reliance(removal, "covered" if unreadable else "settled")
         found = find_spot(document, removal.place)
         reliance = Reliance(removal, "covered", document, found)
-        if removal.rule == REWORDED and (removal.stand_in or removal.witness_text):
-            from skillzip_lint.repeats.reworded import of_rewording
+        if removal.kind == PROCEDURE:
+            from skillzip_lint.repeats.procedures import Procedures
 
-            return of_rewording(self._bundle, reliance, original, self.assess)
+            return self._bundle.derive(Procedures).assess(reliance)
         if removal.stand_in:
             return of_stand_in(self._bundle, reliance, original)
+        if self._is_back(removal, document):
+            return replace(reliance, state="settled")
         scopes = [Scope(removal.place.scope)]
         if anchor := found.before or found.after:
             scopes.append(Scope(document.derive(Scopes).of(anchor).labels))
-        if self._is_back(removal, document, same):
-            reliance.state = "settled"
-            return reliance
+        if removal.verdict and (answer := self._refusal(removal.verdict)):
+            return replace(reliance, state="lost", reason=f"the verdict on it is now `{answer}`")
         for unit in same:
             if self._objection(unit, document, scopes) is None:
                 reliance.witness = unit
                 return reliance
         if guaranteed := of_guarantee(self._bundle, reliance, original):
-            return guaranteed
+            # A paraphrase keeps its kind, which says what to put back.
+            return replace(guaranteed, renewed=None) if removal.rule == REWORDED else guaranteed
         if removal.kind == "environment":
-            reliance.state = "deleted"
-            return reliance
+            return replace(reliance, state="deleted")
         path = paths.child(self._bundle.root, removal.witness.path)
         if path in self._bundle.unreadable or not self._bundle.derive(Graph).complete:
             return reliance
-        witness = self._edited(removal.witness, original)
-        if witness and witness.wording != original.wording:
-            if has_gained_a_condition(original.source, witness.source):
-                reason = "the witness has gained a condition"
-                return Reliance(removal, "lost", document, found, witness, reason)
-            reliance.edited = True
-        reliance.witness = witness or self._moved(same, path, document)
-        if not reliance.witness:
-            reliance.state = "deleted"
-        elif reason_text := self._objection(reliance.witness, document, scopes):
-            reliance.state, reliance.reason = "lost", reason_text
-        return reliance
+        moved = self._moved(same, path, document)
+        witness = self._successor(removal.witness, original.wording, moved)
+        if not witness:
+            return replace(reliance, state="deleted")
+        if witness.wording != original.wording:
+            return reliance.changed_to(witness.source, witness)
+        reason = self._objection(witness, document, scopes) or ""
+        return replace(
+            reliance, state="lost" if reason else "covered", witness=witness, reason=reason
+        )
+
+    def _refusal(self, question: str) -> str:
+        from skillzip_lint.lock.verdicts import ACCEPTING, read_verdicts
+
+        verdict = read_verdicts(self._bundle.tree).on(question)
+        return verdict.answer if verdict and verdict.answer not in ACCEPTING else ""
 
     def _sayings(self, text: str) -> tuple[Unit | None, list[Unit]]:
         if text not in self._originals:
@@ -126,13 +137,12 @@ class _Judge:
         first = objections[0]
         return first.reason.replace("other copy", "witness") if first and all(objections) else None
 
-    @staticmethod
-    def _is_back(removal: Removal, document: Document, same: list[Unit]) -> bool:
+    def _is_back(self, removal: Removal, document: Document) -> bool:
         """Whether the text stands at its old place, and is not merely the witness."""
         leaves = document.derive(Leaves)
         here = [
             unit
-            for unit in same
+            for unit in {*self._sayings(removal.text)[1], *self._sayings(removal.witness_words)[1]}
             if unit.document is document
             and unit.scope.labels == removal.place.scope
             and leaves.headings_at(unit.block.start) == removal.place.headings
@@ -148,27 +158,51 @@ class _Judge:
         renamed = [] if path in self._bundle.files else same
         return next(iter([*own, *elsewhere, *renamed]), None)
 
-    def _edited(self, spot: Spot, original: Unit) -> Unit | None:
-        """What now stands where the witness stood, if it is recognisably the same text."""
-        key = (spot, original.wording)
-        if key not in self._edits:
-            path = paths.child(self._bundle.root, spot.path)
-            document = self._bundle.document(path) if path in self._bundle.files else None
-            self._edits[key] = _likest(document, spot, original) if document else None
-        return self._edits[key]
+    def _find_successor(self, spot: Spot, words: str, moved: Unit | None) -> Unit | None:
+        """The witness as it is now, with the same words or with others."""
+        from skillzip_lint.repeats.successors import in_its_place, is_similar, most_similar
+
+        path = paths.child(self._bundle.root, spot.path)
+        document = self._bundle.document(path) if path in self._bundle.files else None
+        if not document:
+            return moved
+        here = in_its_place(document, spot)
+        # A witness that was edited in place has not moved to where some old copy still stands.
+        if (
+            here
+            and is_similar(here, words)
+            and not (moved and here.block in moved.block.ancestors())
+        ):
+            return here
+        return moved or here or most_similar(document, spot, words)
 
     def _home_of(self, place: Spot) -> Document | None:
         """The file that holds the place now: its own, or a renamed one."""
         bundle = self._bundle
         path = paths.child(bundle.root, place.path)
         if path not in bundle.files:
-            homes = self._holders(place) - {""}
+            homes = self._holders(place) - {""} or self._with_title(place)
             return bundle.document(homes.pop()) if len(homes) == 1 else None
         return bundle.document(path)
 
     def _holders(self, place: Spot) -> set[str]:
         holders = [self._prints.get(each, set()) for each in (place.after, place.before) if each]
         return set.intersection(*holders) if holders else set()
+
+    def _with_title(self, place: Spot) -> set[str]:
+        """A title tells a file whose text was edited as it was renamed."""
+        if not place.headings or not place.headings[0].startswith("# "):
+            return set()
+        return self._titles.get(place.headings[0], set())
+
+    @cached_property
+    def _titles(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for document in self._bundle.derive(Graph).documents:
+            if document.headings and paths.name(document.path) != paths.SKILL_FILE:
+                title = document.derive(Leaves).paths[document.headings[0]][0]
+                found.setdefault(title, set()).add(document.path)
+        return found
 
     @cached_property
     def _prints(self) -> dict[str, set[str]]:
@@ -177,40 +211,3 @@ class _Judge:
             for fingerprint in document.derive(Leaves).by_print:
                 found.setdefault(fingerprint, set()).add(document.path)
         return found
-
-
-def _may_be_an_edit(unit: Unit, original: Unit) -> bool:
-    """Letters alone make any two sentences look half alike, so half the words must stand too."""
-    had, has = (set(_KEY_WORD.findall(each.wording.casefold())) for each in (original, unit))
-    is_struck = unit.source.count("~~") > original.source.count("~~")
-    return unit.is_whole == original.is_whole and not is_struck and 2 * len(had & has) >= len(had)
-
-
-def _likest(document: Document, spot: Spot, original: Unit) -> Unit | None:
-    from rapidfuzz.fuzz import ratio
-
-    leaves, found = document.derive(Leaves), find_spot(document, spot)
-    beside = {
-        leaves.index_from(block.start) + step
-        for block, step in ((found.after, 1), (found.before, -1))
-        if block
-    }
-    best, best_score = None, 0.0
-    for block in document.derive(unit_blocks):
-        index = leaves.index_from(block.start)
-        if block in (found.after, found.before) or not (
-            index in beside or document.heading_above(block.start) is found.heading
-        ):
-            continue
-        unit = unit_of(document, block)
-        if not _may_be_an_edit(unit, original):
-            continue
-        score = ratio(unit.wording, original.wording)
-        if original.wording[1:] in unit.wording:
-            score = max(score, EDITED_AND_MOVED)
-        if (
-            score >= (EDITED_IN_PLACE if index in beside else EDITED_AND_MOVED)
-            and score > best_score
-        ):
-            best, best_score = unit, score
-    return best

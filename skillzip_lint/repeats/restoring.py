@@ -9,7 +9,7 @@ from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Edit, Splice, Stage
 from skillzip_lint.repeats.placing import BULLET, Placer
-from skillzip_lint.repeats.standing import Reliance
+from skillzip_lint.repeats.standing import MERGED_GUARD, MODEL, Reliance
 
 
 class _Insertion(NamedTuple):
@@ -67,16 +67,19 @@ def _insertions(document: Document, reliances: list[Reliance]) -> list[_Insertio
 
 
 def _current_text(reliance: Reliance) -> str:
-    """The removed text, or the witness's if that was reworded since."""
-    text, witness = reliance.removal.text, reliance.witness
-    if not (reliance.edited and witness):
-        return reliance.current or text
-    old, new = BULLET.match(text), BULLET.match(witness.source)
+    """The removed text, in the new words that the author has accepted for its witness."""
+    removal = reliance.removal
+    text, words = removal.text, removal.witness_text
+    if not words or removal.kind in (MODEL, MERGED_GUARD):
+        return text
+    if removal.stand_in:
+        return words
+    old, new = BULLET.match(text), BULLET.match(words)
     if old and new:
-        return textwrap.indent(old[2] + witness.source[1:], old[1])
+        return textwrap.indent(old[2] + words[1:], old[1])
     if old:
-        return textwrap.indent(f"{old[2]} " + textwrap.indent(witness.source, "  ")[2:], old[1])
-    return textwrap.dedent(" " + witness.source[1:]) if new else witness.source
+        return textwrap.indent(f"{old[2]} " + textwrap.indent(words, "  ")[2:], old[1])
+    return textwrap.dedent(" " + words[1:]) if new else words
 
 
 def _splice(document: Document, offset: int, insertions: list[_Insertion]) -> Splice:

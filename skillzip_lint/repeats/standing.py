@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from skillzip_lint import paths, vocabulary
+from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.contracts import Contracts
 from skillzip_lint.documents.anchors import anchors
@@ -14,25 +14,22 @@ from skillzip_lint.documents.units import Unit
 from skillzip_lint.documents.wording import wording
 from skillzip_lint.findings import Splice
 from skillzip_lint.lock.records import Removal, Spot
-from skillzip_lint.patterns import regex
 from skillzip_lint.repeats.guarantees import applies_to, contracts_in_force, guard_agrees
 from skillzip_lint.repeats.index import unit_of
 from skillzip_lint.repeats.spots import Found
 from skillzip_lint.repeats.witnesses import edges_in, objection
 
 State = Literal["covered", "settled", "lost", "deleted"]
-"""`settled`: the copy is back, or its file is gone. `lost`: narrowed or bypassed."""
+"""`settled`: the copy is back, or its file is gone. `lost`: the witness is narrowed or bypassed,
+and a fix puts the copy back. `deleted`: its words are gone or changed, and the author must decide.
+"""
 
 MERGED = "duplicate-file"
 SHARED = "repeated-across-branches"
 REWORDED = "restated"
 
-_LIMITS = regex(
-    rf"(?i)^\W*(?:{vocabulary.CONDITION_START})|\b(?:if|when|whenever|unless|except|only|provided|"
-    r"as long as|(?:not|n't) apply|but|exempt\w*|exceptions?|exclud\w+|optional|other than|"
-    r"(?:apart|aside) from)\b|^[^:：.。]{1,24}(?::[ *]|：)|"
-    r"如果|除非|除了|除外|例外|仅|只有|时，|場合|のみ|ただし|を除"
-)
+MODEL, MERGED_GUARD, PROCEDURE = "model", "merged", "procedure"
+"""The kinds of witness that `--reword` records."""
 
 
 @dataclass
@@ -43,18 +40,15 @@ class Reliance:
     found: Found | None = None
     witness: Unit | None = None
     reason: str = ""
-    edited: bool = False
-    """The witness was reworded since, and the new words apply to all."""
-    current: str = ""
-    """What a link that was left in the text's place leads to today."""
+    new_words: str = ""
+    """What stands in the place of a deleted witness, which the author may accept."""
     swaps: tuple[Splice, ...] = ()
     """What puts the steps back into each list that calls a lost procedure."""
     renewed: Removal | None = None
     """The record as it should be now that a guarantee covers it."""
 
-
-def has_gained_a_condition(old: str, new: str) -> bool:
-    return len(_LIMITS.findall(new)) > len(_LIMITS.findall(old))
+    def changed_to(self, words: str, witness: Unit | None = None) -> "Reliance":
+        return replace(self, state="deleted", witness=witness, new_words=words)
 
 
 def blocks_under(document: Document, heading: Block, kind: str) -> list[Block]:
@@ -109,7 +103,9 @@ def of_stand_in(bundle: Bundle, reliance: Reliance, original: Unit) -> Reliance:
         )
     if not current.strip():
         return replace(reliance, state="deleted")
-    reliance = replace(reliance, witness=witness, current=current)
+    if wording(current) != wording(removal.witness_words):
+        return reliance.changed_to(current, witness)
+    reliance = replace(reliance, witness=witness)
     if kept := objection(bundle, witness, document.path, Scope(removal.place.scope)):
         return replace(reliance, state="lost", reason=kept.reason.replace("other copy", "witness"))
     return reliance
@@ -117,17 +113,17 @@ def of_stand_in(bundle: Bundle, reliance: Reliance, original: Unit) -> Reliance:
 
 def of_guarantee(bundle: Bundle, reliance: Reliance, original: Unit) -> Reliance | None:
     """None if no guarantee says the text, or is the one that used to."""
-    removal, narrowed = reliance.removal, None
+    removal, uncovered = reliance.removal, None
     path = reliance.document.path if reliance.document else ""
     for environment in bundle.derive(contracts_in_force):
         for guarantee in environment.guarantees:
             is_same = wording(guarantee.content) == original.wording
             if not is_same and guarantee.id != removal.guarantee:
                 continue
-            if (
-                applies_to(bundle, guarantee, path)
-                and guard_agrees(guarantee, original.guard, removal.place.scope)
-                and not has_gained_a_condition(original.text, guarantee.content)
+            if not is_same:
+                uncovered = reliance.changed_to(guarantee.content)
+            elif applies_to(bundle, guarantee, path) and guard_agrees(
+                guarantee, original.guard, removal.place.scope
             ):
                 renewed = removal._replace(
                     kind="environment",
@@ -136,7 +132,7 @@ def of_guarantee(bundle: Bundle, reliance: Reliance, original: Unit) -> Reliance
                     sha256=environment.sha256,
                 )
                 return replace(reliance, renewed=renewed)
-            if removal.kind == "environment":
+            elif removal.kind == "environment":
                 reason = f"the guarantee `{guarantee.id}` has been narrowed"
-                narrowed = replace(reliance, state="lost", reason=reason)
-    return narrowed
+                uncovered = replace(reliance, state="lost", reason=reason)
+    return uncovered

@@ -19,7 +19,7 @@ from skillzip_lint.findings import Finding, Splice, Witness, place_in
 from skillzip_lint.lock.records import Spot
 from skillzip_lint.patterns import regex
 from skillzip_lint.repeats.index import unit_of
-from skillzip_lint.repeats.reworded import PROCEDURE
+from skillzip_lint.repeats.standing import PROCEDURE
 from skillzip_lint.repeats.steps import as_list, list_span, number_of, renumbered, steps_of
 from skillzip_lint.repeats.witnesses import frozen, is_past_kept_part, is_routing
 from skillzip_lint.rewording.ledger import Gone, Ledger, Proposal, above, saving

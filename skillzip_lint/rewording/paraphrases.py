@@ -11,7 +11,7 @@ from skillzip_lint.findings import Finding, Splice, Witness
 from skillzip_lint.lock.verdicts import ACCEPTING, Passage, Question, Verdict
 from skillzip_lint.repeats.copies import immovable
 from skillzip_lint.repeats.hazards import hazard_of_pair
-from skillzip_lint.repeats.reworded import MODEL
+from skillzip_lint.repeats.standing import MODEL
 from skillzip_lint.repeats.witnesses import Kept, objection
 from skillzip_lint.rewording.asking import Ask, pair_ask, verdicts
 from skillzip_lint.rewording.candidates import similar

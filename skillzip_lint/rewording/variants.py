@@ -8,7 +8,7 @@ from skillzip_lint.documents.units import Unit
 from skillzip_lint.documents.wording import word_count, wording
 from skillzip_lint.findings import Finding, Splice, Witness
 from skillzip_lint.patterns import regex
-from skillzip_lint.repeats.reworded import MERGED_GUARD
+from skillzip_lint.repeats.standing import MERGED_GUARD
 from skillzip_lint.repeats.witnesses import objection
 from skillzip_lint.rewording.ledger import (
     Gone,

@@ -5,6 +5,7 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.locks import Locks
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Finding, Place, Stage, place_in
+from skillzip_lint.patterns import regex
 from skillzip_lint.repeats.reliance import reliances
 from skillzip_lint.repeats.restoring import restoring_edit
 from skillzip_lint.repeats.spots import Found, find_spot
@@ -14,46 +15,100 @@ from skillzip_lint.transforms.merging import unmerging_edit
 
 QUOTED_CHARACTERS = 70
 
+_STEP_NUMBER = regex(r"(?m)^\d+[.)] ")
+
 
 @rule("witness-lost", "redundancy", "error", fix=(Stage.REPAIR,))
 def check(bundle: Bundle) -> Iterator[Finding]:
     """Text that `--fix` removed is no longer covered by its witness.
 
     Each removal is recorded in `skillzip.lock`, with the place where the same text still stood.
-    Rewording that witness in place simply applies to every file that relied on it.
 
-    It is an error when the witness was narrowed, by a heading, a lead-in or a condition, or when
-    a new route or entry bypasses it. `--fix` then puts the copy back.
+    If that witness now stands under a narrower heading or lead-in, or a new route or entry
+    bypasses it, `--fix` puts the copy back.
 
-    It is a warning when the witness was deleted, because only you know whether the rule was meant
-    to go everywhere. `skillzip-lint lock restore` puts the copies back, and
-    `skillzip-lint lock forget` accepts the loss.
+    If its words were changed or deleted, `--fix` leaves the error, because only you know what the
+    other files need. `skillzip-lint lock accept` lets the new words hold for them too,
+    `skillzip-lint lock restore` puts the copies back, and `skillzip-lint lock forget` lets the rule
+    go.
+
+    The rule also reports a lock that a merge has left with a conflict or as invalid JSON. `--fix`
+    writes it out with the records of both sides. See [the lock](../lock.md).
     """
     if not bundle.removals:
         return
     yield from restorations(bundle, ("lost",))
+    yield from _changes(bundle)
     yield from _deletions(bundle)
+
+
+def changed_witnesses(bundle: Bundle) -> list[list[Reliance]]:
+    """The removals that relied on each witness whose words have changed."""
+    found: dict[tuple[str, str, str], list[Reliance]] = {}
+    for each in bundle.derive(reliances):
+        if each.new_words:
+            old = _words(each.removal.witness_words)
+            found.setdefault((each.removal.witness.path, old, each.new_words), []).append(each)
+    return list(found.values())
+
+
+def change_of(reliance: Reliance) -> str:
+    """Both texts, from a little before the first word that differs."""
+    old, new = (_words(text) for text in (reliance.removal.witness_words, reliance.new_words))
+    same = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), None)
+    lead = (min(len(old), len(new)) if same is None else same) - QUOTED_CHARACTERS // 2
+    if lead > 0 and max(len(old), len(new)) > QUOTED_CHARACTERS:
+        start = old.find(" ", lead, lead + QUOTED_CHARACTERS // 4) + 1 or lead
+        old, new = "…" + old[start:], "…" + new[start:]
+    return f"{_cut(old)} now reads {_cut(new)}"
+
+
+def changed_place(reliance: Reliance) -> Place:
+    """A guarantee has no place in the bundle, so that of its copy serves."""
+    witness = reliance.witness
+    if not witness:
+        return _place(reliance)
+    return place_in(witness.document, witness.block.start, witness.block.end)
+
+
+def _changes(bundle: Bundle) -> Iterator[Finding]:
+    for copies in changed_witnesses(bundle):
+        first = copies[0]
+        what = "witness" if first.witness else f"guarantee `{first.removal.guarantee}`"
+        yield Finding(
+            changed_place(first),
+            f"{_files(bundle, copies)} relied on a {what} that has changed: {change_of(first)}",
+            "`skillzip-lint lock accept` lets the new words hold there too; "
+            "`lock restore` puts the old ones back there",
+            _removed_at(copies),
+        )
+
+
+def _files(bundle: Bundle, copies: list[Reliance]) -> str:
+    return ", ".join(dict.fromkeys(bundle.local(_place(each).path) for each in copies))
+
+
+def _removed_at(copies: list[Reliance]) -> tuple[Place, ...]:
+    return tuple(_place(each)._replace(note="it was removed here") for each in copies)
 
 
 def _deletions(bundle: Bundle) -> Iterator[Finding]:
     """One finding for all that the same files have lost from one other."""
     by_text: dict[tuple[str, str], list[Reliance]] = {}
     for each in bundle.derive(reliances):
-        if each.state == "deleted":
+        if each.state == "deleted" and not each.new_words:
             by_text.setdefault((each.removal.witness.path, _quoted(each)), []).append(each)
     by_files: dict[tuple[str, str], list[list[Reliance]]] = {}
     for (source, _), copies in by_text.items():
-        files = ", ".join(dict.fromkeys(bundle.local(_place(each).path) for each in copies))
-        by_files.setdefault((source, files), []).append(copies)
+        by_files.setdefault((source, _files(bundle, copies)), []).append(copies)
     for (source, files), (copies, *others) in by_files.items():
-        related = tuple(_place(each)._replace(note="it was removed here") for each in copies)
+        related = _removed_at(copies)
         yield Finding(
             _witness_place(bundle, copies[0]) or related[0],
             f"{_quoted(copies[0])} is gone from {source}{_with_more(len(others))}, "
             f"and {files} relied on it",
             "`skillzip-lint lock restore` puts the copies back; `lock forget` lets the rule go",
             related,
-            severity="warning",
         )
 
 
@@ -99,8 +154,15 @@ def _files_back(bundle: Bundle, lost: list[Reliance]) -> Iterator[Finding]:
 
 
 def _quoted(reliance: Reliance) -> str:
-    text = " ".join(reliance.removal.text.split()).lstrip("-*+ ").replace("**", "")
-    return f'"{text[:QUOTED_CHARACTERS]}{"…" * (len(text) > QUOTED_CHARACTERS)}"'
+    return _cut(_words(reliance.removal.text))
+
+
+def _words(text: str) -> str:
+    return " ".join(_STEP_NUMBER.sub("", text).split()).lstrip("-*+ ").replace("**", "")
+
+
+def _cut(text: str) -> str:
+    return f'"{text[:QUOTED_CHARACTERS]}…"' if len(text) > QUOTED_CHARACTERS else f'"{text}"'
 
 
 def _place(reliance: Reliance) -> Place:

@@ -1,6 +1,5 @@
-"""How a removal stands whose witness says it in other words."""
+"""How steps stand that `--reword` folded into a procedure."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
@@ -10,54 +9,15 @@ from skillzip_lint.documents.anchors import anchors
 from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.units import Unit
-from skillzip_lint.documents.wording import own_text, plain_text
+from skillzip_lint.documents.wording import own_text, plain_text, wording
 from skillzip_lint.findings import Splice
-from skillzip_lint.lock.records import Removal
-from skillzip_lint.lock.verdicts import ACCEPTING, read_verdicts
-from skillzip_lint.repeats.index import UnitIndex, unit_of
-from skillzip_lint.repeats.spots import Leaves
-from skillzip_lint.repeats.standing import Reliance, blocks_under
-from skillzip_lint.repeats.steps import as_list, list_span, steps_of
+from skillzip_lint.repeats.index import unit_of
+from skillzip_lint.repeats.standing import PROCEDURE, Reliance, blocks_under
+from skillzip_lint.repeats.steps import as_list, list_span, renumbered, steps_of
 from skillzip_lint.repeats.witnesses import is_past_kept_part
 
-MODEL, MERGED_GUARD, PROCEDURE = "model", "merged", "procedure"
-"""The kinds of witness that `--reword` records."""
 
-
-def of_rewording(
-    bundle: Bundle, reliance: Reliance, original: Unit, assess: Callable[[Removal], Reliance]
-) -> Reliance:
-    if reliance.removal.kind == PROCEDURE:
-        return bundle.derive(_Procedures).assess(reliance)
-    return _of_other_words(bundle, reliance, original, assess)
-
-
-def _of_other_words(
-    bundle: Bundle, reliance: Reliance, original: Unit, assess: Callable[[Removal], Reliance]
-) -> Reliance:
-    """It stands as a removed copy of the witness would, unless the removed words are back."""
-    removal, document = reliance.removal, reliance.document
-    for unit in bundle.derive(UnitIndex).like(removal.text):
-        if unit.document is document and unit.wording == original.wording:
-            headings = document.derive(Leaves).headings_at(unit.block.start)
-            if (headings, unit.scope.labels) == (removal.place.headings, removal.place.scope):
-                return replace(reliance, state="settled")
-    copy = removal._replace(text=removal.witness_text, witness_text="")
-    found = replace(assess(copy), removal=removal, renewed=None)
-    if removal.kind == MERGED_GUARD:
-        guard = original.guard.casefold()
-        if found.witness and guard not in " ".join(found.witness.text.casefold().split()):
-            found.state, found.reason = "lost", "the merged rule no longer names its condition"
-        found.edited = False  # the witness's words are those of all the variants
-    elif found.state == "covered":
-        verdict = read_verdicts(bundle.tree).on(removal.verdict)
-        if verdict and verdict.answer not in ACCEPTING:
-            found.state, found.edited = "lost", False
-            found.reason = f"the verdict on it is now `{verdict.answer}`"
-    return found
-
-
-class _Procedures:
+class Procedures:
     """The call says where the witness is. Many records share one, so each is followed once."""
 
     def __init__(self, bundle: Bundle) -> None:
@@ -71,6 +31,9 @@ class _Procedures:
         if not document or not self._calls(document, call):
             return replace(reliance, state="settled")  # the author has changed or dropped the call
         witness = next(iter(self._calls(document, call).values()))
+        if witness and _has_changed(witness, reliance.removal.witness_words):
+            changed = reliance.changed_to(witness.source, witness)
+            return replace(changed, swaps=self._swaps(document, call))
         if witness and not is_past_kept_part(self._bundle, witness):
             return replace(reliance, witness=witness)
         return replace(
@@ -97,23 +60,32 @@ class _Procedures:
         """What each call that no longer holds stood for."""
         local, found = self._bundle.local(document.path), {}
         records = (r for r in self._bundle.removals if (r.kind, r.place.path) == (PROCEDURE, local))
-        for call, text in {record.stand_in: record.text for record in records}.items():
-            recorded = Document("", f"\n{text}\n".encode(errors="replace"))
+        for call, text in {record.stand_in: record.witness_words for record in records}.items():
             for item, procedure in self._calls(document, call).items():
-                if procedure and is_past_kept_part(self._bundle, procedure):
+                if not procedure or _has_changed(procedure, text):
+                    found[item] = _recorded_steps(text)
+                elif is_past_kept_part(self._bundle, procedure):
                     found[item] = steps_of(procedure.document, procedure.block)
-                elif not procedure and recorded.blocks:
-                    found[item] = steps_of(recorded, recorded.blocks[0])
         return found
 
     def _unfold(self, document: Document, call: str) -> tuple[Splice, ...]:
         splices, lost = [], self._lost_steps(document)
         for steps in filter(None, (item.parent for item in self._calls(document, call))):
             own = zip(steps.children, steps_of(document, steps), strict=True)
-            unfolded = [each for item, step in own for each in lost.get(item, [step])]
+            unfolded = [each for item, step in own for each in lost.get(item) or [step]]
             text = as_list(unfolded, document, steps).encode()
             splices.append(Splice(document.path, *list_span(document, steps), text))
         return tuple(splices)
+
+
+def _recorded_steps(text: str) -> list[str]:
+    recorded = Document("", f"\n{text}\n".encode(errors="replace"))
+    return steps_of(recorded, recorded.blocks[0]) if recorded.blocks else []
+
+
+def _has_changed(procedure: Unit, text: str) -> bool:
+    old, new = _recorded_steps(text), steps_of(procedure.document, procedure.block)
+    return [wording(renumbered(s, 1)) for s in old] != [wording(renumbered(s, 1)) for s in new]
 
 
 def _procedure_at(document: Document, at: int) -> Unit | None:

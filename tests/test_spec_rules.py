@@ -64,6 +64,25 @@ def test_a_value_with_a_colon_is_quoted(make_repo, before, after):
     assert repo.found() == []
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "tags: [forms, scans] Use when: a PDF is open",
+        "tags: [forms, scans]]",
+        "allowed-tools: [Read, Bash], Write",
+        "allowed-tools: - Read\n  - Bash",
+    ],
+)
+def test_a_list_is_not_quoted_whole(make_repo, line):
+    repo = with_matter(make_repo, f"name: pdf\ndescription: Reads.\n{line}")
+    assert (repo.fix(), verdicts(repo)) == ({}, [("front-matter", "error")])
+
+
+def test_text_that_starts_with_a_bracket_is_quoted(make_repo):
+    repo = with_matter(make_repo, "name: pdf\ndescription: Reads.\nargument-hint: [file] [page]")
+    assert 'argument-hint: "[file] [page]"' in repo.fix()["pdf/SKILL.md"]
+
+
 @pytest.mark.parametrize("value", ["Use when: open # or not", "Reads\n  license: MIT"])
 def test_what_may_be_a_comment_or_a_key_is_not_quoted(make_repo, value):
     assert with_matter(make_repo, f"name: pdf\ndescription: {value}").fix() == {}

@@ -25,6 +25,8 @@ _LATE_START = regex(rb"\s*+(?:---|(?:<!--(?:[^-]|-(?!->))*+-->\s*+)++---\s++[\w-
 _SIDECAR = regex(r"SKILL\.(?:md\.)?meta\.(?:json|ya?ml)")
 _TITLED_SKILL = regex(r"(?i)\s*# [^\n]*(?:\bskill\b|技能|スキル)")
 _PROSE_KEYS = ("description", "when_to_use", "compatibility")
+_TEXT_KEYS = (*_PROSE_KEYS, "argument-hint")
+_LIST_START = regex(rb"\[|-\s")
 
 
 @rule("front-matter", "spec", "error", fix=(Stage.REPAIR,))
@@ -38,7 +40,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     description: Use when: the user has a PDF
     ```
 
-    `--fix` puts quotes around such a value, if that makes the whole front matter valid.
+    `--fix` puts quotes around such a value, if that makes the whole front matter valid. It leaves
+    a value that starts as a list does, with `[` or `- `, unless its key takes only text, as
+    `description` and `argument-hint` do.
 
     A warning is given for a description that ` #` cuts short, since YAML reads the rest of the
     line as a comment. Put the value in quotes.
@@ -120,6 +124,10 @@ def _quoting(document: Document, matter: FrontMatter) -> Edit | None:
         if value and parse_front_matter(data, start, end).error:
             # What may be a comment, or a key that was indented by mistake, is the author's call.
             if re.search(rb"\s#\s|\n\S|\n\s+[\w-]+:\s", value[1]):
+                return None
+            # Quotes would make one string of a list, unless the key takes nothing but text.
+            key = value[0].partition(b":")[0].decode()
+            if _LIST_START.match(value[1]) and key not in _TEXT_KEYS:
                 return None
             if value[1].startswith(b"[") and b"]" not in value[1]:  # a list that was never closed
                 return None

@@ -154,6 +154,50 @@ def test_no_repair_to_a_namesake(make_repo, source, namesake):
     assert "broken-link" in rules(repo)
 
 
+NAMESAKES = {
+    "in a subject's folder": ("db/SKILL.md", "[a](setup.md)", "db/references/mysql/setup.md"),
+    "out of a subject's folder": ("db/guides/pg/a.md", "[a](setup.md)", "db/guides/setup.md"),
+    "into the link's own": ("db/guides/pg/a.md", "[a](../setup.md)", "db/guides/pg/setup.md"),
+    "the repository's": ("db/SKILL.md", "[a](setup.md)", "setup.md"),
+    "another version's": ("db/SKILL.md", "[a](pg/setup.md)", "db/legacy/pg/setup.md"),
+    "its folder has lost it": ("db/x/pg/a.md", "[a](../pg/setup.md)", "db/pg/setup.md"),
+    "another vendor's skill": (
+        "gcp/db/SKILL.md",
+        "[a](../../aws/run/SKILL.md)",
+        "gcp/run/SKILL.md",
+    ),
+    "the sentence's vendor": (
+        "s/db/SKILL.md",
+        "On AWS: [a](../aws/run/SKILL.md)",
+        "s/run/SKILL.md",
+    ),
+}
+
+
+@pytest.mark.parametrize(("source", "line", "namesake"), NAMESAKES.values(), ids=NAMESAKES)
+def test_a_name_alone_is_no_evidence(make_repo, source, line, namesake):
+    files = {} if source.endswith("SKILL.md") else {"db/SKILL.md": f"Read [it]({source[3:]}).\n"}
+    repo = make_repo(files | {source: f"{line}\n", namesake: "Text.\n"})
+    assert repo.fix() == {}
+    assert "did you mean" in repo.findings(rule="broken-link")[0]["hint"]
+
+
+@pytest.mark.parametrize(
+    ("line", "title", "is_repaired"),
+    [
+        ("For MySQL, read [the setup](setup.md).", "MySQL setup", True),
+        ("For Postgres, read [the setup](setup.md).", "MySQL setup", False),
+        ("Read [this](setup.md).", "DB setup", True),
+        ("先读[数据库安装](setup.md)。", "数据库安装", True),
+        ("先读[缓存安装](setup.md)。", "数据库安装", False),
+    ],
+)
+def test_a_bare_name_needs_a_title_that_fits(make_repo, line, title, is_repaired):
+    repo = make_repo({"db/SKILL.md": f"{line}\n", "db/references/setup.md": f"# {title}\n"})
+    assert bool(repo.fix()) == is_repaired
+    assert rules(repo) == ([] if is_repaired else ["broken-link"])
+
+
 def test_no_repair_when_two_files_fit(with_line):
     repo = with_line("[a](forms.md) [b](old/forms.md)", more={"skills/pdf/old/forms.md": "Old.\n"})
     assert repo.fix() == {}

@@ -3,7 +3,9 @@ from collections.abc import Iterator
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.resolver import split_link, split_variable
+from skillzip_lint.bundles.same_file import is_same_file
 from skillzip_lint.config.settings import Severity
+from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.fences import is_leaked
 from skillzip_lint.findings import Finding, Stage
 from skillzip_lint.rules.evidence import is_meant_link
@@ -11,6 +13,8 @@ from skillzip_lint.rules.link_doubts import is_in_doubt
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import edge_place, edges_that, repair, similar_file
 from skillzip_lint.transforms.relinking import path_splice
+
+NEAR_BYTES = 300
 
 
 @rule("broken-link", "routing", "error", fix=(Stage.REPAIR,))
@@ -34,11 +38,18 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     A link from SKILL.md into one of the skill's folders is always an error, and so is one whose
     target has just been deleted, unless the skill is not meant to be listed: see `front-matter`.
 
-    `--fix` mends a link when exactly one file fits the path that it gives, as with a wrong
-    number of `../`, a file that has moved within the bundle, or a skill that now stands beside
-    this one. A name that any project has, such as `README.md` or `docs/`, is never taken as a
-    fit, and a file with a merely similar name is only suggested. So is the fit for a link where
-    Markdown pairs the fences wrongly, because one of them stands right under a tag.
+    `--fix` repairs a link when exactly one file fits its path and there is evidence that it is the
+    same file, not another subject's file of that name:
+
+    - The path names a folder of its own, as `../../pdf/forms.md` names `pdf`, and no such folder
+      lies where the link leads. The number of `../` is wrong, or that skill now stands beside this
+      one.
+    - The path names none, and the repair crosses only folders such as `references/` and `docs/`.
+      Each word of the file's title must then stand in its path or on the link's line.
+
+    Any other fit is only suggested, and so is a file with a merely similar name. A name that any
+    project has, such as `README.md` or `docs/`, is never a fit. No link is repaired where Markdown
+    pairs the fences wrongly, because one of them stands right under a tag.
     """
     for document, edge in edges_that(bundle, "missing", "escapes"):
         resolution = edge.resolution
@@ -53,8 +64,19 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         if edge.targets and not split_variable(written)[0]:
             mended = paths.relative(edge.targets[0], folder) + "/" * written.endswith("/")
             hint = f"did you mean `{mended}`?"
-            if severity == "error" and not is_leaked(document, edge.reference.used_at):
+            at = edge.reference.used_at
+            if (
+                severity == "error"
+                and not is_leaked(document, at)
+                and is_same_file(bundle, edge.source, written, edge.targets[0], _line(document, at))
+            ):
                 edit = repair(path_splice(document, edge, mended))
         else:
             hint = similar_file(bundle, resolution.path, folder)
         yield Finding(place, message, hint, edit=edit, severity=severity)
+
+
+def _line(document: Document, at: int) -> str:
+    """Only the near part of a long line, which may hold thousands of links."""
+    start, end = document.line_start(at), document.line_end(at)
+    return document.text(max(start, at - NEAR_BYTES), min(end, at + NEAR_BYTES))

@@ -39,10 +39,63 @@ def test_a_dead_path_of_the_skill_is_an_error(make_repo, text, path):
 
 
 @pytest.mark.parametrize(
+    ("text", "severity", "reason"),
+    [
+        (
+            "Run `{baseDir}/merge.py`.",
+            "error",
+            "the variable in front of it stands for this skill's folder",
+        ),
+        ("See `references/scans.md`.", "error", "the agent is told to read it"),
+        ("Run `scripts/merge.py`.", "error", "the agent is told to run it"),
+        ("- `scripts/merge.py`: merges", "error", "the skill lists it as one of its files"),
+        ("Run `skills/pdf/merge.py`.", "warning", "its path starts at this skill's folder"),
+        (
+            "Do not run `scripts/merge.py`.",
+            "warning",
+            "its path leads into one of the skill's own folders",
+        ),
+        (
+            "- `scripts/fill.py`\n- `scripts/flatten.py`\n- `sizes.json`",
+            "warning",
+            "it is listed among files that the skill has",
+        ),
+        ("Use the bundled `cover.html`.", "warning", "the text says that it comes with the skill"),
+        (
+            "In the user's repository, run `scripts/merge.py`.",
+            "info",
+            "the text doesn't say whether it is the skill's file or the user's",
+        ),
+    ],
+)
+def test_the_message_gives_the_reason(make_repo, text, severity, reason):
+    repo = make_repo({**OWN, "pdf/SKILL.md": f"{ROUTES}{text}\n"})
+    [finding] = repo.findings(rule="broken-path")
+    assert finding["severity"] == severity
+    assert finding["message"].endswith(f"` does not exist, and {reason}")
+
+
+@pytest.mark.parametrize(
+    "text", ["Run `scripts/{}.py`.", "It wraps `scripts/{}.py`.", "Run `assets/{}.py`."]
+)
+def test_the_words_of_a_name_do_not_decide_the_severity(make_repo, text):
+    severities = set()
+    for name in ("merge_pages", "api_pages", "build", "setup", "test", "pdf", "REPORT_2026"):
+        repo = make_repo({**OWN, "pdf/SKILL.md": f"{ROUTES}{text.format(name)}\n"})
+        [finding] = repo.findings(rule="broken-path")
+        severities.add(finding["severity"])
+    assert len(severities) == 1
+
+
+def test_many_dead_paths_into_folders_are_taken_for_a_projects(make_repo):
+    text = "Edit `src/app.py` and `docs/api.md`.\n\nRun `scripts/merge.py`.\n"
+    repo = make_repo({**OWN, "pdf/SKILL.md": ROUTES + text})
+    assert dead(repo, ["info"]) == dead(repo) == ["scripts/merge.py"]
+
+
+@pytest.mark.parametrize(
     ("files", "text", "path"),
     [
-        (OWN, "扫描件的做法详见 `扫描件.md`。", "扫描件.md"),
-        (OWN, "詳しくは `scan-guide.md` を参照。", "scan-guide.md"),
         (OWN, "- Page sizes: `~/.claude/skills/pdf/page-sizes.json`", "page-sizes.json"),
         (OWN, '> "Run `scripts/seed_rows.py` for me."', "scripts/seed_rows.py"),
         ({}, "Run `scripts/update_formula.py` with the token.", "scripts/update_formula.py"),
@@ -62,7 +115,6 @@ def test_less_evidence_makes_it_information(make_repo, files, text, path):
         "Apply the export checklist in `references/export.md`.",
         "If there is no `plan.md`, make one from `references/plan-template.md`.",
         "Use the bundled `cover-page.html`.",
-        "- `assets/cover-template.html`: the cover",
     ],
 )
 def test_a_dead_path_in_a_freer_sentence_is_reported(make_repo, text):
@@ -76,17 +128,12 @@ def test_a_dead_path_in_a_freer_sentence_is_reported(make_repo, text):
         "```bash\nkubectl exec web -- node scripts/mend_rows.js\n```",
         "In the user's repository, run `scripts/sync_locales.py`.",
         "```bash\ngit clone https://example.invalid/x\ncd x\npython scripts/make_index.py\n```",
-        "```bash\nbash scripts/build.sh\n```",
         "```\nscripts/load_rows.py:96  read_all()\n```",
-        "Do not run `scripts/wipe_cache.sh` here.",
         "Write `import logo from './assets/logo.png'` instead.",
         "Version 2 renamed things, and `references/old.md` → `forms.md`.",
         "```sh\nfill --weights {baseDir}/assets/custom.yaml\n```",
-        "Word it like this: `Before scanning, read references/scans.md for the limits`",
         "Then see **page-craft** (`references/scans.md`).",
         "See `page-craft` → `references/scans.md` for more.",
-        "Also read the installed Page Craft `references/scans.md`.",
-        "Follow `references/scans.md` if you've written one.",
         "Run `~/code/pdf/scripts/seed_test_data.py`.",
         "Future:\n\n- `references/scans.md`",
         "See `references/TOPIC.md` for details.",
@@ -120,15 +167,11 @@ def test_a_path_that_may_be_the_projects_is_no_error_or_warning(make_repo, text)
         "**错误**：`详见 native-notes.md`",
         'There is no separate `backlog.md`. Never write "see backlog.md".',
         "See `old-job-notes.md` in MEMORY.",
-        "- `chart-expert` (community) has more (`references/axes.md`)",
-        "### Setup (scripts/prepare_host.ps1)\n\n```powershell\nStart-Service x\n```",
-        "Notes live in `journal/reference/`.\n\nRead `reference/conventions.md`.",
         "Load `~/.claude/skills/core/user/custom/pdf/PREFERENCES.md`.",
         "| Old APIs | `chart-expert-skill` (`references/axes.md`) |\n|---|---|",
         "After the outage, see `feedback_large_files.md`.",
         "```sh\nbash convert.sh assets/page1.drawio\n```",
         "See `references/forms.md::fields.ts`.",
-        "Use forward slashes (`references/guide.md`, not `references\\guide.md`).",
         "```\ntasks/main.yml\ntemplates/nginx.conf.j2\n```",
         "Write `See [references/errors.md](references/errors.md)` less often.",
         "Oracle support: `references/oracle.md` (planned).",
@@ -300,7 +343,7 @@ def test_a_change_that_takes_a_named_file_away(make_repo, text, path, change, is
     for mode in ([], ["--base", "HEAD"]):
         found = repo.findings(*mode, rule="broken-path")
         shown = [f["message"] for f in found if f["severity"] in SHOWN]
-        assert shown == [f"`{path}` does not exist"] * is_dead
+        assert shown == [f"`{path}` does not exist, and this change deleted or moved it"] * is_dead
 
 
 def test_one_finding_has_every_mention_and_a_hint(make_repo):

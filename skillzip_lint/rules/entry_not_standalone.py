@@ -9,8 +9,8 @@ from skillzip_lint.config.settings import Severity
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Finding, place_in
 from skillzip_lint.patterns import WordList, regex
-from skillzip_lint.rules.cues import Cues
 from skillzip_lint.rules.other_readers import is_picture
+from skillzip_lint.rules.path_sentence import PathSentence
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import MAX_RELATED, edge_place
 
@@ -88,17 +88,17 @@ def _needs_the_parent(bundle: Bundle, document: Document, edge: Edge) -> bool:
         return not is_picture(target)
     if not bundle.root or edge.reference.form == "front-matter":
         return False  # a path from the top of the repository is found there
-    cues = Cues(document, edge.reference)
+    sentence = PathSentence(document, edge.reference)
     return (
         "/" in edge.reference.text
         and bundle.owner(target) != owner  # `sub/scripts/x.py` is plain enough inside `sub`
         and paths.name(target) != paths.SKILL_FILE  # hosts find a skill by its name
-        and not (is_script(target) and _is_only_described(edge, cues))
-        and not (cues.is_shown_not_meant or cues.is_anothers)
-        and bundle.folder_name(bundle.owner(target)) not in cues.before + cues.after
+        and not (is_script(target) and _is_only_described(edge, sentence))
+        and not (sentence.need_not_exist or sentence.names_another_owner)
+        and bundle.folder_name(bundle.owner(target)) not in sentence.before + sentence.after
     )
 
 
-def _is_only_described(edge: Edge, cues: Cues) -> bool:
-    is_called = _CALLS.search(f"{cues.before[-40:]} {cues.after[:6]}")
-    return not (edge.reference.form == "fence" or is_called or cues.is_to_read)
+def _is_only_described(edge: Edge, sentence: PathSentence) -> bool:
+    is_called = _CALLS.search(f"{sentence.before[-40:]} {sentence.after[:6]}")
+    return not (edge.reference.form == "fence" or is_called or sentence.is_to_read)

@@ -8,7 +8,7 @@ from skillzip_lint.bundles.resolver import split_link, split_variable
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.fences import first_spill
 from skillzip_lint.patterns import regex
-from skillzip_lint.rules.cues import Cues
+from skillzip_lint.rules.path_sentence import PathSentence
 from skillzip_lint.rules.shown_text import is_shown
 
 MADE_UP = regex(
@@ -72,8 +72,10 @@ def _outputs(bundle: Bundle) -> dict[tuple[str, str], set[str]]:
         path, at = edge.resolution.path, edge.reference.used_at
         is_near = edge.is_link and edge.resolution.how == "missing" and bundle.holds(path)
         if is_near and "/references/" not in f"/{path}":
-            cues = Cues(document, edge.reference._replace(start=at, end=edge.reference.end + 1))
-            if cues.is_made:
+            sentence = PathSentence(
+                document, edge.reference._replace(start=at, end=edge.reference.end + 1)
+            )
+            if sentence.is_output:
                 found.setdefault((edge.source, paths.parent(path)), set()).add(path)
     return found
 
@@ -94,7 +96,7 @@ def _is_sample(bundle: Bundle, document: Document, edge: Edge) -> bool:
         spill = document.derive(first_spill)
         if spill is not None and spill < reference.used_at:
             return True
-    return not has_folder and Cues(document, reference).is_sample
+    return not has_folder and PathSentence(document, reference).is_example
 
 
 def _is_unread_note(bundle: Bundle, path: str) -> bool:

@@ -8,11 +8,9 @@ from skillzip_lint.bundles.resolver import USUAL_FOLDERS, split_link
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.scopes import title_of
 from skillzip_lint.patterns import regex
-from skillzip_lint.rules.company import Company
 from skillzip_lint.rules.copied_pages import CopiedPages
-from skillzip_lint.rules.cues import Cues
-from skillzip_lint.rules.deletions import was_deleted
-from skillzip_lint.rules.shared import is_shelved
+from skillzip_lint.rules.path_sentence import PathSentence
+from skillzip_lint.rules.shared import is_shelved, teaches_skills
 from skillzip_lint.rules.shown_text import may_be_shown
 
 NEAR_BYTES = 200
@@ -29,7 +27,7 @@ def is_in_doubt(bundle: Bundle, document: Document, edge: Edge) -> bool:
     if is_shelved(bundle.owner(edge.source)):
         return True
     path = edge.resolution.path
-    if edge.targets or paths.name(path) == paths.SKILL_FILE or was_deleted(bundle, path):
+    if edge.targets or paths.name(path) == paths.SKILL_FILE or _was_deleted(bundle, path):
         return False
     is_entry = paths.name(edge.source) == paths.SKILL_FILE
     is_in_own_folder = _is_in_own_folder(bundle, edge)
@@ -48,6 +46,10 @@ def is_in_doubt(bundle: Bundle, document: Document, edge: Edge) -> bool:
         or paths.name(path) in document.derive(_drawn_elsewhere)
         or bundle.derive(CopiedPages).is_copied(document)
     )
+
+
+def _was_deleted(bundle: Bundle, path: str) -> bool:
+    return bool(bundle.past.bundle.tree.kind(path)) if bundle.past else path in bundle.deleted
 
 
 def _is_in_own_folder(bundle: Bundle, edge: Edge) -> bool:
@@ -80,7 +82,7 @@ def _is_into_a_project(document: Document, edge: Edge) -> bool:
 
 def _is_announced(document: Document, edge: Edge) -> bool:
     reference = edge.reference
-    return Cues(document, reference._replace(start=reference.used_at)).is_called_absent
+    return PathSentence(document, reference._replace(start=reference.used_at)).is_optional
 
 
 def _is_out_of_context(bundle: Bundle, document: Document, edge: Edge) -> bool:
@@ -89,7 +91,7 @@ def _is_out_of_context(bundle: Bundle, document: Document, edge: Edge) -> bool:
         return False
     is_far = not bundle.tree.kind(paths.parent(edge.resolution.path))
     is_borrowed = is_far and bundle.holds(edge.resolution.path)
-    return is_borrowed or Company(bundle, document).teaches_skills
+    return is_borrowed or teaches_skills(bundle, document.path)
 
 
 def _with_live_links(bundle: Bundle) -> set[str]:

@@ -9,7 +9,7 @@ from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.fences import is_leaked
 from skillzip_lint.findings import Finding, Stage
 from skillzip_lint.patterns import regex
-from skillzip_lint.rules.cues import Cues
+from skillzip_lint.rules.path_sentence import PathSentence
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import edge_place, edges_that, repair
 from skillzip_lint.rules.shown_text import is_shown
@@ -51,10 +51,19 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
 
 def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:
-    path, text, cues = edge.resolution.path, edge.reference.text, Cues(document, edge.reference)
-    if path not in bundle.files or not paths.suffix(path) or cues.is_made or cues.is_anothers:
+    path, text, sentence = (
+        edge.resolution.path,
+        edge.reference.text,
+        PathSentence(document, edge.reference),
+    )
+    if (
+        path not in bundle.files
+        or not paths.suffix(path)
+        or sentence.is_output
+        or sentence.names_another_owner
+    ):
         return False
-    if edge.reference.form == "code" and cues.before.endswith("]("):
+    if edge.reference.form == "code" and sentence.before.endswith("]("):
         return False  # a link that is shown, to be written somewhere else
     is_note = roles.is_for_authors(bundle.in_skill(document.path))
     if is_note and document.path not in bundle.derive(Graph).routed:
@@ -62,17 +71,19 @@ def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:
     if _AMBIGUOUS.fullmatch(split_variable(text)[1].removeprefix("./")):
         return False  # `$skill_dir` may be a loop's variable
     if "/" in text.removeprefix("./"):
-        return not (cues.is_sample or _opens_with_a_placeholder(text, path))
-    if cues.is_shown_not_meant:
+        return not (sentence.is_example or _opens_with_a_placeholder(text, path))
+    if sentence.need_not_exist:
         return False
-    if text.islower() and not (paths.name(document.path) == paths.SKILL_FILE or cues.is_to_read):
+    if text.islower() and not (
+        paths.name(document.path) == paths.SKILL_FILE or sentence.is_to_read
+    ):
         return False  # plain names are what references call inputs and outputs
     if edge.reference.form == "fence" and paths.suffix(text) not in roles.SCRIPT_SUFFIXES:
-        return cues.is_to_read  # else it may be a line in a listing of outputs
+        return sentence.is_to_read  # else it may be a line in a listing of outputs
     if edge.reference.form == "prose" and text == paths.name(path).capitalize():
-        return cues.sends_to  # else it opens a sentence or heading
+        return sentence.is_to_read  # else it opens a sentence or heading
     # A skill may keep `report.md` as the model for a `REPORT.md` that it writes.
-    if paths.stem(text).isupper() and not cues.is_to_read:
+    if paths.stem(text).isupper() and not sentence.is_to_read:
         return False
     return (document.path, text) not in bundle.derive(_other_files)
 
@@ -91,7 +102,7 @@ def _other_files(bundle: Bundle) -> set[tuple[str, str]]:
         (edge.source, edge.reference.text)
         for document, edge in edges_that(bundle, "case")
         if (edge.source, paths.name(edge.resolution.path)) in used
-        or Cues(document, edge.reference).is_made
+        or PathSentence(document, edge.reference).is_output
     }
 
 

@@ -17,6 +17,7 @@ MAX_RELATED = 5
 MAX_HINT_COMPARISONS = 1_000_000
 
 _NAME_TO_FILL_IN = regex(rb"\nname: *+[\"']?[\w-]*+\{\{")
+_TEACHES_SKILLS = regex(r"skill|(?:plugin|hook|command|agent)-(?:structure|dev|creat|writ|eval)")
 _SHELVED = regex(
     r"(?:^|/)(?:[._]archived?|archived-skills|(?<!plugins/)archived?(?=/[^/]+/)|\.evals|"
     r"[\w-]+-workspace/(?:iteration-\d+|[\w-]*snapshot[\w-]*))/|"
@@ -29,6 +30,14 @@ _SHELVED = regex(
 @lru_cache(maxsize=64)
 def is_shelved(skill: str) -> bool:
     return bool(_SHELVED.search(paths.child(skill, paths.SKILL_FILE)))
+
+
+def teaches_skills(bundle: Bundle, path: str) -> bool:
+    """Whether a document is a guide to writing skills, which names imagined files."""
+    name = bundle.folder_name(bundle.owner(path)).removesuffix("-skill")
+    if paths.name(path) != paths.SKILL_FILE:
+        name += " " + paths.name(path)
+    return bool(_TEACHES_SKILLS.search(name))
 
 
 def skill_documents(bundle: Bundle) -> Iterator[Document]:

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from itertools import islice
 
 from skillzip_lint import paths
 from skillzip_lint.bundles import roles
@@ -12,6 +11,7 @@ from skillzip_lint.documents.scopes import title_of
 from skillzip_lint.findings import Finding, Place
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.loose_routes import reached_loosely
+from skillzip_lint.rules.neighbours import is_a_convention
 from skillzip_lint.rules.other_readers import is_for_others, named_by_the_plugin
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.stranded_kinds import Stranded
@@ -26,7 +26,6 @@ _FOLDER_NAME = regex(rb'"(\w+-[\w-]+)"')
 _REPORT = regex(
     r"(?i)\b(?:generation|validation|verification|audit|review|test) (?:report|results)\b"
 )
-MIN_NEIGHBOURS = 3
 
 
 @rule("unreachable-file", "reachability", "warning", needs_inbound=True)
@@ -168,8 +167,10 @@ def _is_for_reading(bundle: Bundle, path: str) -> bool:
     if local.startswith((*USUAL_FOLDERS, *_PLUGIN_FOLDERS)):
         return local.startswith(USUAL_FOLDERS)
     is_whole_repository = not bundle.root and ".git" in bundle.tree.listing("")
-    if is_whole_repository or ("/" not in local and _is_convention(bundle, path)):
+    if is_whole_repository:
         return False
+    if "/" not in local and is_a_convention(bundle.tree, bundle.owner(path), local):
+        return False  # some tool likely looks for it there
     if paths.is_markdown(path):
         return not _is_a_report(bundle, path)
     return roles.is_script(path) and "/" not in local
@@ -181,15 +182,6 @@ def _is_a_report(bundle: Bundle, path: str) -> bool:
     title = title_of(document) if document else None
     text = document.source(title) if document and title else ""
     return bool(_REPORT.search(text)) and not roles.is_handed_on(bundle.in_skill(path))
-
-
-def _is_convention(bundle: Bundle, path: str) -> bool:
-    """A file that several skills have at their top is likely found there by some tool."""
-    beside, listing = paths.parent(bundle.owner(path)), bundle.tree.listing
-    having = (
-        name for name in listing(beside) if paths.name(path) in listing(paths.child(beside, name))
-    )
-    return len(list(islice(having, MIN_NEIGHBOURS + 1))) > MIN_NEIGHBOURS
 
 
 def _by_folder(bundle: Bundle, stranded: list[str]) -> dict[str, list[str]]:

@@ -49,7 +49,7 @@ def test_it_is_reported_until_it_is_accepted(make_repo, old, new):
     before = repo.files()
     assert (repo.fix(), repo.read(LOCK)) == ({}, before[LOCK])
     (message,) = errors(repo)
-    assert message.startswith("references/guide.md relied on a witness that has changed")
+    assert message.endswith("and references/guide.md relied on the old words")
     run = repo.run("lock", "accept")
     assert run.code == 0 and " now reads " in run.out
     assert run.out.endswith("Checked 1 bundle: accepted 1 change.\n")
@@ -75,7 +75,7 @@ def test_no_change_of_one_word_passes(make_repo):
 
 def test_the_message_shows_a_change_at_the_end_of_a_long_rule(make_repo):
     repo = fixed(make_repo).replace(ROOT, "signed it.", "signed it on staging.")
-    assert errors(repo)[0].endswith('the author has signed it on staging."')
+    assert 'the author has signed it on staging."' in errors(repo)[0]
 
 
 def test_neither_another_fix_nor_an_update_accepts_it(make_repo):
@@ -113,7 +113,7 @@ def test_a_deleted_witness_cannot_be_accepted(make_repo):
 def test_an_old_copy_under_a_subject_is_not_taken_for_the_moved_witness(make_repo):
     repo = fixed(make_repo).replace(ROOT, RULE, f"{PROOF}\n## Posters\n\n{RULE}")
     assert repo.fix() == {}
-    assert "has changed" in errors(repo)[0]
+    assert "now reads" in errors(repo)[0]
 
 
 def test_a_fix_does_not_change_a_witness_itself(make_repo):

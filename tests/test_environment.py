@@ -70,7 +70,7 @@ def test_new_words_of_a_guarantee_wait_for_the_author(make_repo):
     repo.write({"env.json": contract(content=f"{RULE[:-1]} on staging.")})
     assert repo.fix(*FLAG) == {}
     (finding,) = repo.findings(*FLAG)
-    assert "a guarantee `" in finding["message"] and "on staging" in finding["message"]
+    assert "the guarantee `keys`" in finding["message"] and "on staging" in finding["message"]
     assert repo.run("lock", "accept").code == 0
     assert repo.found(*FLAG) == []
     assert len(repo.write({"env.json": None}).findings(rule="witness-lost")) == 1

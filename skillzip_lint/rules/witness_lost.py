@@ -77,7 +77,7 @@ def _changes(bundle: Bundle) -> Iterator[Finding]:
         what = "witness" if first.witness else f"guarantee `{first.removal.guarantee}`"
         yield Finding(
             changed_place(first),
-            f"{_files(bundle, copies)} relied on a {what} that has changed: {change_of(first)}",
+            f"the {what} {change_of(first)}, and {_files(bundle, copies)} relied on the old words",
             "`skillzip-lint lock accept` lets the new words hold there too; "
             "`lock restore` puts the old ones back there",
             _removed_at(copies),

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from skillzip_lint import paths
 from skillzip_lint.errors import UsageError
 from skillzip_lint.exclusion import sole_writer
+from skillzip_lint.git.checkout import GitCheckout
 from skillzip_lint.lock.records import LOCK_FILE, VERDICTS_FILE
 from skillzip_lint.sources.ignore import JOURNAL_FOLDER
 from skillzip_lint.sources.tree import Change
@@ -47,6 +48,9 @@ def write(top: str, changes: Mapping[str, Change]) -> None:
     root = Path(top)
     differing = (path for path, (old, new) in changes.items() if old != new)
     order = sorted(differing, key=lambda path: (*_rank(changes[path]), path))
+    left_out = GitCheckout(top).left_out
+    if path := next((path for path in order if path in left_out), None):
+        raise UsageError(f"nothing was written: the sparse checkout leaves out {path}")
     files = [[path, *map(digest, changes[path])] for path in order]
     try:
         _prepare(root, [(path, changes[path]) for path in order], files)

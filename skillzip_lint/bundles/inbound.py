@@ -66,16 +66,21 @@ def routes_from_files(
             real = tree.resolve(path)
             if real and tree.kind(path) is Kind.FILE:
                 yield real, path
-        elif (
-            paths.is_markdown(path)
-            or roles.is_task_file(path)
-            or roles.may_be_a_manifest(path)
-            or (roles.is_script(path) and not homes.isdisjoint(paths.ancestors(path)))
-        ):
+        elif may_lead_into(path, homes):
             for route in _routes_in_file(tree, path, None, roots):
                 own = enclosing_bundle(tree, paths.parent(path))
                 if own is None or _is_for_agent(paths.inside(path, own), own, route[0], roots):
                     yield route
+
+
+def may_lead_into(path: str, homes: set[str]) -> bool:
+    """Whether routes are looked for in this file. `homes` lie two folders above the bundles."""
+    return (
+        paths.is_markdown(path)
+        or roles.is_task_file(path)
+        or roles.may_be_a_manifest(path)
+        or (roles.is_script(path) and not homes.isdisjoint(paths.ancestors(path)))
+    )
 
 
 def _is_for_agent(local: str, own: str, target: str, roots: Roots) -> bool:

@@ -6,6 +6,7 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.compress.planner import Outcome, fix_bundle
 from skillzip_lint.cost.layers import compare
+from skillzip_lint.engine import checkouts
 from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.findings import Finding, MadeEdit, Stage
 from skillzip_lint.publish import digest
@@ -21,7 +22,19 @@ from skillzip_lint.sources.tree import Change
 
 
 def fix(bundle: Bundle) -> BundleResult:
+    if cause := checkouts.why_not_writable(bundle):
+        return _held_back(BundleResult(bundle.root, bundle.name, run_rules(bundle)), "fixed", cause)
+    bundle = checkouts.committable(bundle)
+    if cause := checkouts.why_only_repairs(bundle):
+        repaired = _result(bundle, fix_bundle(bundle, checkouts.repairs))
+        return _held_back(repaired, "compressed", cause)
     return _result(bundle, fix_bundle(bundle))
+
+
+def _held_back(result: BundleResult, what: str, cause: str) -> BundleResult:
+    if any(finding.edit for finding in result.findings):
+        result.notices.append(f"{result.name} was not {what}: {cause}")
+    return result
 
 
 def restore(bundle: Bundle) -> BundleResult:

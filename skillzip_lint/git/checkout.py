@@ -1,7 +1,7 @@
 """The working tree as a full checkout would have it, and what git ignores in it."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -73,19 +73,19 @@ class GitCheckout(Checkout):
             raise UsageError(f"{path} can't be read: {error}") from error
 
     @cached_property
-    def private_ignores(self) -> Sequence[str]:
+    def private_ignores(self) -> str:
         home = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
         default = f"--default={home}/git/ignore"
         texts = []
-        for command in (
-            ("rev-parse", "--git-path", "info/exclude"),
+        for command in (  # a later line outranks an earlier one
             ("config", "--type=path", default, "--get", "core.excludesFile"),
+            ("rev-parse", "--git-path", "info/exclude"),
         ):
             with suppress(GitError, OSError):
                 file = Path(self._top, os.fsdecode(git_offline(self._top, *command)).rstrip("\n"))
                 if file.is_file():
                     texts.append(file.read_bytes().decode("utf-8-sig", "replace"))
-        return texts
+        return "\n".join(texts)
 
     def tracks(self, path: str) -> bool:
         return path in self._tracked

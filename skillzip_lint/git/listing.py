@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
+from skillzip_lint.git.checkout import GitCheckout
 from skillzip_lint.git.commands import git, names
 from skillzip_lint.git.objects import Stored
 
@@ -52,8 +53,8 @@ def difference(top: str, *sides: str) -> Difference:
 
 
 def holding(top: str, words: Collection[str], pathspecs: Iterable[str]) -> list[str] | None:
-    """The tracked files that hold one of these words on disk, or None if there are too many."""
-    if len(words) > MAX_SEARCH_WORDS:
+    """The tracked files that hold one of these words on disk, or None if any file may."""
+    if len(words) > MAX_SEARCH_WORDS or GitCheckout(top).left_out:
         return None
     patterns = b"".join(os.fsencode(word) + b"\n" for word in words)
     options = "-l -z -I -F --no-color --no-recurse-submodules -f - --".split()

@@ -11,16 +11,19 @@ from collections.abc import Mapping
 
 from skillzip_lint import paths
 from skillzip_lint.errors import UnreadableError
+from skillzip_lint.git.checkout import working_tree
 from skillzip_lint.git.objects import Objects, Stored
+from skillzip_lint.sources.folder import FolderTree
 from skillzip_lint.sources.tree import Kind, Tree
 
 
 class TrackedTree(Tree):
     """The files that the index lists, as they are on disk."""
 
-    def __init__(self, disk: Tree, index: Mapping[str, str], objects: Objects) -> None:
+    def __init__(self, disk: FolderTree, index: Mapping[str, str], objects: Objects) -> None:
         super().__init__(disk.name)
-        self._disk, self._index, self._objects = disk, index, objects
+        self._disk, self._index, self._objects = working_tree(disk.top), index, objects
+        self.checkout = self._disk.checkout
         self._paths = sorted(index)
         self._listings: dict[str, Mapping[str, Kind]] = {}
 
@@ -46,7 +49,7 @@ class TrackedTree(Tree):
         return Stored(*self._index[path].split()[:2])
 
     def _is_on_disk(self, path: str) -> bool:
-        """A sparse checkout leaves files out."""
+        """A file may have been deleted and the deletion not staged."""
         return path not in self._index or self._disk.own_kind(path) is Kind.FILE
 
     def size(self, path: str) -> int:
@@ -70,7 +73,7 @@ class EarlierTree(Tree):
 
     def __init__(self, later: Tree, old: Mapping[str, Stored | None], objects: Objects) -> None:
         super().__init__(later.name)
-        self._later, self._objects = later, objects
+        self._later, self._objects, self.checkout = later, objects, later.checkout
         self._stored = {path: stored for path, stored in old.items() if stored}
         self._listings: dict[str, dict[str, Kind]] = {}
         for path in old.keys() - self._stored.keys():

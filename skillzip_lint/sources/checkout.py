@@ -1,6 +1,6 @@
 """What one checkout of a repository has, or lacks, that another of the same commit need not."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 
 class Checkout:
@@ -17,9 +17,9 @@ class Checkout:
         return ()
 
     @property
-    def private_ignores(self) -> Sequence[str]:
-        """The text of the ignore files that no commit holds. An earlier one outranks a later."""
-        return ()
+    def private_ignores(self) -> str:
+        """The lines of the ignore files that no commit holds."""
+        return ""
 
     def tracks(self, path: str) -> bool:
         """Whether git tracks this file, or one under this folder."""

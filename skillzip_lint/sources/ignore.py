@@ -74,11 +74,13 @@ _ignore_file = cache(_IgnoreFile)
 
 
 class Ignores:
-    """The .gitignore files of one tree."""
+    """The .gitignore files of one tree, and the user's own ignore files if the tree has them."""
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._in_force: dict[str, list[tuple[str, _IgnoreFile]]] = {}
+        self._private = _ignore_file(tree.private_ignores or "")
+        self._within_ignored: dict[str, bool] = {"": False}
 
     def _files_for(self, folder: str) -> list[tuple[str, _IgnoreFile]]:
         if folder not in self._in_force:
@@ -94,13 +96,37 @@ class Ignores:
 
     def hides(self, folder: str, entry: str, is_folder: bool) -> bool:
         """Whether this one entry is ignored, whatever holds for the folders above it."""
-        if entry in TOOL_FOLDERS:
+        path = paths.child(folder, entry)
+        if entry in TOOL_FOLDERS or self._shared_verdict(path, is_folder):
             return True
-        for base, file in self._files_for(folder):
-            verdict = file.verdict(paths.inside(paths.child(folder, entry), base), is_folder)
+        unfetched = self._tree.checkout.unfetched
+        if unfetched and paths.child(path, paths.SKILL_FILE) in unfetched:  # nothing to check
+            return True
+        return self._tree.private_ignores is not None and self.git_ignores(path, is_folder)
+
+    def git_ignores(self, path: str, is_folder: bool) -> bool:
+        """Git ignores nothing that it tracks, and all else in a folder that it tracks by force."""
+        folder, tracks = paths.parent(path), self._tree.checkout.tracks
+        if self._is_named(path, is_folder) or (self._is_within_ignored(folder) and tracks(folder)):
+            return not tracks(path)
+        return False
+
+    def _is_within_ignored(self, folder: str) -> bool:
+        if folder not in self._within_ignored:
+            is_above = self._is_within_ignored(paths.parent(folder))
+            self._within_ignored[folder] = is_above or self._is_named(folder, True)
+        return self._within_ignored[folder]
+
+    def _is_named(self, path: str, is_folder: bool) -> bool:
+        verdict = self._shared_verdict(path, is_folder)
+        return bool(self._private.verdict(path, is_folder) if verdict is None else verdict)
+
+    def _shared_verdict(self, path: str, is_folder: bool) -> bool | None:
+        for base, file in self._files_for(paths.parent(path)):
+            verdict = file.verdict(paths.inside(path, base), is_folder)
             if verdict is not None:
                 return verdict
-        return False
+        return None
 
     def covers(self, path: str, below: str) -> bool:
         """Whether `path`, or a folder between `below` and it, is ignored."""

@@ -11,7 +11,7 @@ class MemoryTree(Tree):
         super().__init__(base.name if base else name, bounded=base.bounded if base else True)
         self._base = base
         if base:
-            self.checkout, self.heeds_private_ignores = base.checkout, base.heeds_private_ignores
+            self.checkout, self.private_ignores = base.checkout, base.private_ignores
         self._files = {path: data for path, data in files.items() if data is not None}
         self._listings: dict[str, dict[str, Kind]] = {}
         for path, data in files.items():

@@ -37,8 +37,8 @@ class Tree(ABC):
 
     checkout = Checkout()
     """A tree that lies over another takes over this, and the next."""
-    heeds_private_ignores = False
-    """Only for what writes or ships files. A check finds the same for every user."""
+    private_ignores: str | None = None
+    """None for a check, which finds the same for every user."""
 
     def __init__(self, name: str, *, bounded: bool = True) -> None:
         self.name = name

@@ -72,7 +72,6 @@ def test_every_byte_and_mode_comes_back(make_repo, path):
         "run.sh": "#!/bin/sh\n",
         "logo.png": bytes(range(256)),
         ".gitignore": "*.log\n",
-        "ignored.log": "kept all the same",
     }
     repo = make_repo(SKILLS | {f"skills/ant/{name}": data for name, data in odd.items()})
     (repo.top / "skills/ant/hollow").mkdir(0o500)

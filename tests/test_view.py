@@ -74,9 +74,7 @@ def test_the_closure_holds_scripts_their_helpers_and_modes(make_repo, out):
         "s/agents/openai.yaml": "",
         "s/logo.png": Link("../logo.png"),
     }
-    others = dict.fromkeys(
-        ["s/stray.md", "s/scripts/other.py", "s/tests/test_a.py", "s/README.md"], ""
-    )
+    others = dict.fromkeys(["s/.notes.py", "s/tests/test_a.py", "s/README.md"], "")
     repo = make_repo(needed | others | {"logo.png": b"\x89PNG\0"})
     os.chmod(repo.top / "s/scripts/run.py", 0o755)
     assert view(repo, out)["files"] == sorted(path[2:] for path in needed)
@@ -93,6 +91,7 @@ def test_a_nested_skill_takes_its_parents_files_along(make_repo, out):
         "SKILL.md": skill("sub", body.replace("../a.md", "s/a.md").replace("`scr", "`s/scr")),
         "own.md": "Back to [it](SKILL.md).\n",
         "s/a.md": A,
+        "s/b.md": B,
         "s/scripts/go.sh": "",
     }
     assert report["lacking"] == ["t/SKILL.md"]
@@ -235,3 +234,22 @@ def test_a_view_that_was_killed_is_finished_by_the_next(make_repo, out):
         shutil.rmtree(out.top)
         if outcome == "done":
             break
+
+
+@pytest.mark.parametrize(
+    ("command", "script"),
+    [
+        ("`scripts/run.py`", 'importlib.import_module("fmt_" + kind)\n'),
+        ("`python -m tool`", ""),
+    ],
+)
+def test_a_file_that_a_script_may_name_as_it_runs_is_kept(make_repo, out, command, script):
+    names = ["scripts/fmt_csv.py", "scripts/version.py", "vendor/six/x.py", "a.tmpl", "de.md"]
+    files = {f"s/{name}": "# x\n" for name in names} | {"s/fr.md": B, "s/it.md": B}
+    files |= {"s/SKILL.md": f"Run {command}.\n", "s/scripts/run.py": script}
+    assert view(make_repo(files), out)["files"] == sorted(path[2:] for path in files)
+
+
+def test_without_a_script_only_what_the_text_may_mean_is_kept(make_repo, out):
+    files = {"s/SKILL.md": "Pick a theme, such as `ocean`.\n", "s/ocean.md": A, "s/stray.md": B}
+    assert view(make_repo(files), out)["files"] == ["SKILL.md", "ocean.md"]

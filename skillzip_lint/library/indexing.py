@@ -15,6 +15,8 @@ from skillzip_lint.library.motifs import form_of, shapes_of
 from skillzip_lint.library.skills import Skill, skills_of
 from skillzip_lint.library.store import Index
 from skillzip_lint.library.words import columns
+from skillzip_lint.sources.ignore import Ignores
+from skillzip_lint.sources.private import private_files, with_private_ignores
 
 
 @dataclass
@@ -45,9 +47,14 @@ def update(index: Index, workspace: Workspace, pace: Pace) -> Outcome:
     index.set_fact("top", os.path.relpath(workspace.top, index.folder))
     index.set_fact("tokenizer", workspace.settings.tokenizer)
     known = {os.fsdecode(root): digest for root, digest in db.execute("SELECT * FROM bundles")}
-    items = [(root, known.pop(root, "")) for root in workspace.roots]
+    roots = _shareable_roots(workspace)
+    outcome.notices += (
+        f"{workspace.shown(root)} was left out: git ignores it"
+        for root in sorted({*workspace.roots} - {*roots})
+    )
+    items = [(root, known.pop(root, "")) for root in roots]
     results = pace.progress(map_items(_read, workspace, items, pace.jobs), len(items), "Indexing")
-    for root, read in zip(workspace.roots, results, strict=True):
+    for root, read in zip(roots, results, strict=True):
         if read is None:
             outcome.unchanged += 1
             continue
@@ -66,10 +73,23 @@ def update(index: Index, workspace: Workspace, pace: Pace) -> Outcome:
     return outcome
 
 
+def _shareable_roots(workspace: Workspace) -> list[str]:
+    """Without the bundles that git ignores, unless the user named one."""
+    start = workspace.starts[0]
+    ignores = Ignores(with_private_ignores(workspace.tree, start))
+    return [
+        root
+        for root in workspace.roots
+        if paths.within(start, root)
+        or not ignores.covers(paths.child(root, paths.SKILL_FILE), start)
+    ]
+
+
 def _read(workspace: Workspace, item: tuple[str, str]) -> _Read | None:
     root, known = item
     bundle = workspace.bundle(root)
     wanted = {path for path in bundle.files if not workspace.settings.excludes(path)}
+    wanted.difference_update(private_files(workspace.tree, root))
     digest = hashlib.sha256(repr((__version__, sorted(wanted), bundle.removals)).encode())
     for path in filter(paths.is_markdown, bundle.files):
         digest.update(hashlib.sha256(bundle.read(path) or b"").digest())

@@ -17,6 +17,7 @@ from skillzip_lint import paths
 from skillzip_lint.engine.checking import Pace
 from skillzip_lint.engine.pool import map_items
 from skillzip_lint.engine.workspace import Workspace
+from skillzip_lint.library.listing import listed
 from skillzip_lint.library.motifs import Run, Shape, find_motifs, form_of, occurrences, shapes_of
 from skillzip_lint.library.pack_format import BLOBS, FILES, TEXTS, Part, digest_of, fresh_folder
 from skillzip_lint.library.skills import skills_of
@@ -52,19 +53,21 @@ class Packed:
 
 def pack(workspace: Workspace, source: str, out: str, pace: Pace) -> Packed:
     start = os.path.relpath(os.path.realpath(source), workspace.top).replace(os.sep, "/")
+    start = paths.join("", start)
     with fresh_folder(out, source) as folder:
+        notices: list[str] = []
+        statuses = dict(listed(Path(source), workspace.tree, start, notices))
         results = map_items(_texts, workspace, workspace.roots, pace.jobs)
         texts = {
-            paths.relative(path, "" if start == "." else start): text
+            paths.relative(path, start): text
             for found in pace.progress(results, len(workspace.roots), "Packing")
             for path, text in found.items()
         }
-        texts = {path: text for path, text in texts.items() if not paths.escapes(path)}
+        texts = {path: text for path, text in texts.items() if path in statuses}
         shared, parts = _encode(list(texts.values()))
-        notices: list[str] = []
         encoded = {path: (texts[path], each) for path, each in zip(texts, parts, strict=True)}
         (folder / BLOBS).mkdir()
-        entries = list(_entries(Path(source), folder, encoded, notices))
+        entries = list(_entries(Path(source), statuses, folder, encoded, notices))
         if all(entry.get("mode", stat.S_IROTH) & stat.S_IROTH for entry in entries):
             folder.chmod(0o755)
         (folder / TEXTS.name).write_bytes(TEXTS.format.dump(shared))
@@ -189,17 +192,15 @@ def _sizes(pieces: list[str], shared: list[Any], parts: list[list[Part]]) -> tup
 
 
 def _entries(
-    source: Path, folder: Path, encoded: dict[str, tuple[_Text, list[Part]]], notices: list[str]
+    source: Path,
+    statuses: dict[str, os.stat_result],
+    folder: Path,
+    encoded: dict[str, tuple[_Text, list[Part]]],
+    notices: list[str],
 ) -> Iterator[dict[str, Any]]:
-    """A folder comes before what it holds."""
-    todo = [""]
-    while todo:
-        path = todo.pop()
-        status = (source / path).lstat() if path else source.stat()
+    for path, status in statuses.items():
         entry: dict[str, Any] = {"path": path, "mode": stat.S_IMODE(status.st_mode)}
         if stat.S_ISDIR(status.st_mode):
-            names = sorted(os.listdir(source / path), reverse=True)
-            todo += (paths.child(path, name) for name in names if name != ".git")
             yield entry
         elif stat.S_ISLNK(status.st_mode):
             yield {"path": path, "link": os.readlink(source / path)}

@@ -1,7 +1,7 @@
 """The files that one entry needs."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from skillzip_lint import paths
 from skillzip_lint.bundles import roles
@@ -10,10 +10,12 @@ from skillzip_lint.bundles.contracts import Contracts, Entry
 from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.errors import UsageError
 from skillzip_lint.patterns import regex
+from skillzip_lint.rules.loose_routes import reached_loosely
 
 MAX_LISTED = 8
 
 _LEGAL = regex(r"(?i)(?:^|[-_])(?:licen[cs]es?|copying|notices?|ofl)(?:$|[-_.])")
+_TEST_OR_HIDDEN = regex(r"(?i)(?:^|/)(?:\.|_*tests?_*/|evals?/)")
 _RUNS_SCRIPTS = regex(
     r"(?i)__init__\.py|py\.typed|requirements.*\.txt|pyproject\.toml|setup\.cfg|package\.json|"
     r"(?:ts|js)config.*\.json|go\.(?:mod|sum)|cargo\.toml|.*(?<!skillzip)\.lockb?|"
@@ -36,7 +38,8 @@ def entry_named(bundle: Bundle, folder: str, name: str | None) -> Entry:
 
 
 class Closure:
-    def __init__(self, bundle: Bundle, entry: Entry) -> None:
+    def __init__(self, bundle: Bundle, entry: Entry, private: Collection[str]) -> None:
+        self._private = set(private)
         self._bundle, self._graph = bundle, bundle.derive(Graph)
         self._for_agent = set(bundle.for_agent)
         self.home = bundle.owner(entry.path)
@@ -46,14 +49,19 @@ class Closure:
         """What it leads to and can't take along: other skills, ignored and unreadable files."""
         self._follow([entry.path, *entry.context])
         self._follow(list(self._belongings()))
-        self.files.update(self._accompanying())
+        self._follow(self._loosely_named())
+        self.spare = set(self._within_reach_of_scripts()) - self.files - self._private
+        """The files that are only kept because a script may want them."""
+        self.files |= self.spare
+        self.files |= set(self._accompanying()) - self._private
 
     def _follow(self, todo: list[str]) -> None:
         while todo:
             path = todo.pop()
             if path in self.files:
                 continue
-            if path not in self._bundle.files or paths.name(path) == roles.SIGNATURE_FILE:
+            is_shipped = path not in self._private and paths.name(path) != roles.SIGNATURE_FILE
+            if path not in self._bundle.files or not is_shipped:
                 self.lacking.add(path)
                 continue
             self.files.add(path)
@@ -102,12 +110,40 @@ class Closure:
     def _belongings(self) -> Iterator[str]:
         """What the skills of the closure must ship with, though no route need lead there."""
         bundle = self._bundle
-        skills = {paths.parent(path) for path in self.files if paths.name(path) == paths.SKILL_FILE}
+        skills = self._skills()
         for declared, files in bundle.derive(Contracts).required.items():
             yield from files if declared.folder in {*skills, self.home} else ()
         for path in bundle.files:
             if bundle.owner(path) in skills and roles.is_host_metadata(bundle.in_skill(path)):
                 yield path
+
+    def _skills(self) -> set[str]:
+        return {paths.parent(path) for path in self.files if paths.name(path) == paths.SKILL_FILE}
+
+    def _loosely_named(self) -> list[str]:
+        """What the text may mean without giving a path, as `unreachable-file` grants too."""
+        bundle, skills = self._bundle, self._skills()
+        unrouted = self._for_agent - self.files - self._graph.reachable
+        rest = [path for path in bundle.files if path in unrouted and bundle.owner(path) in skills]
+        return list(reached_loosely(bundle, rest, self.files)) if rest else []
+
+    def _within_reach_of_scripts(self) -> Iterator[str]:
+        """A script can build any name as it runs, so a skill that has one keeps its files."""
+        bundle, skills = self._bundle, self._skills()
+        usable = [path for path in bundle.files if self._is_usable(path)]
+        scripted = {
+            bundle.owner(path)
+            for path in filter(roles.is_script, {*usable, *self.files})
+            if path in self.files or bundle.owner(path) in skills
+        }
+        return (path for path in usable if bundle.owner(path) in scripted)
+
+    def _is_usable(self, path: str) -> bool:
+        """A module may have a name such as `version.py`, or lie in `vendor/`."""
+        local = self._bundle.in_skill(path)
+        is_code = roles.is_script(path) or "vendor" in local.split("/")
+        is_wanted = path in self._for_agent or (is_code and not _TEST_OR_HIDDEN.search(local))
+        return is_wanted and local != paths.SKILL_FILE
 
     def _accompanying(self) -> Iterator[str]:
         """Licences, and what scripts need in order to be imported or installed."""

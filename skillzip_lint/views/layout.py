@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from skillzip_lint import paths
@@ -27,9 +27,9 @@ _NOT_IN_LABEL = regex(r"[][\\]")
 class Layout:
     """The entry's own skill is the top. The rest of the bundle keeps its shape in one folder."""
 
-    def __init__(self, bundle: Bundle, entry: Entry) -> None:
+    def __init__(self, bundle: Bundle, entry: Entry, private: Collection[str] = ()) -> None:
         self._bundle, self._entry = bundle, entry
-        self.closure = Closure(bundle, entry)
+        self.closure = Closure(bundle, entry, private)
         self._home = self.closure.home
         self.sources = {self.place(path): path for path in sorted(self.closure.files)}
         """The bundle's file behind each path of the view."""

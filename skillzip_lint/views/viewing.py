@@ -6,7 +6,6 @@ out the same, the compression is recalled.
 
 import json
 import os
-import stat
 import time
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -20,7 +19,8 @@ from skillzip_lint.engine.cache import Cache, digest_of
 from skillzip_lint.engine.cache_file import CacheFile
 from skillzip_lint.engine.running import named_skill, workspaces
 from skillzip_lint.engine.workspace import Workspace
-from skillzip_lint.errors import UsageError
+from skillzip_lint.errors import UnreadableError, UsageError
+from skillzip_lint.sources.private import private_files
 from skillzip_lint.views.closure import entry_named
 from skillzip_lint.views.compressing import as_bundle, compress_view
 from skillzip_lint.views.layout import Layout
@@ -57,13 +57,16 @@ class _Request(NamedTuple):
     folder: str
     entry: str | None
     cache: bool
+    private: list[str]
+    """The bundle's files that git ignores for this user, which the cache doesn't watch."""
 
 
 def view_bundle(given: str, out: str, entry: str | None, options: Options, *, cache: bool) -> View:
     started = time.perf_counter()
     # Writers are kept out, so that no view is made of half an update.
     with workspaces([given], options, writing=True) as (workspace,):
-        request = _Request(*named_skill(workspace, given), entry, cache)
+        root, folder = named_skill(workspace, given)
+        request = _Request(root, folder, entry, cache, private_files(workspace.tree, root))
         _require_apart(os.path.join(workspace.top, request.root), out)
         compressed: list[Bundle] = []
 
@@ -104,7 +107,7 @@ def _plan(workspace: Workspace, request: _Request, compressed: list[Bundle]) -> 
     if source.read(entry.path) is None or not source.document(source.entry):
         path, cause = next(iter(source.unreadable.items()))
         raise UsageError(f"{workspace.shown(path)} can't be read: {cause}")
-    layout = Layout(source, entry)
+    layout = Layout(source, entry, request.private)
     bundle = as_bundle(source, layout)
     digests = {path: publish.digest(data) for path, data in contents(bundle).items()}
     premises = digest_of([digests, bundle.root, bundle.settings, sorted(bundle.removals)])
@@ -113,7 +116,10 @@ def _plan(workspace: Workspace, request: _Request, compressed: list[Bundle]) -> 
     if not stored:
         compressed.append(bundle)
         result = compress_view(bundle)
-        changes = layout.rewritten | result.changes
+        spare = set(map(layout.place, layout.closure.spare))
+        changes = layout.rewritten | {
+            path: data for path, data in result.changes.items() if data or path not in spare
+        }
         texts = {path: data and data.decode() for path, data in changes.items() if data != b""}
         costs = [vars(result.cost_before), vars(result.cost)]
         stored = [
@@ -135,12 +141,16 @@ def _files(
     files = {path: File(text.encode()) for path, text in texts.items() if text is not None}
     for path, source in sources.items():
         try:
-            with open(f"{workspace.top}/{source}", "rb", buffering=0) as opened:
-                mode = stat.S_IMODE(os.fstat(opened.fileno()).st_mode) & 0o777
-                if path in files or path not in texts:
-                    files[path] = File(files[path].data if path in files else opened.read(), mode)
-        except OSError as error:
-            raise UsageError(
-                f"{workspace.shown(source)} can't be read: {error.strerror}"
-            ) from error
+            if path in files or path not in texts:
+                data = files[path].data if path in files else workspace.tree.load(source)
+                files[path] = File(data, _mode(workspace, source))
+        except (UnreadableError, OSError) as error:
+            raise UsageError(f"{workspace.shown(source)} can't be read: {error}") from error
     return files
+
+
+def _mode(workspace: Workspace, source: str) -> int:
+    checkout = workspace.tree.checkout
+    if source in checkout.left_out:
+        return 0o755 if checkout.is_executable(source) else 0o644
+    return os.stat(f"{workspace.top}/{source}").st_mode & 0o777

@@ -238,7 +238,7 @@ APPEND = diff("s/a.md", A, A + INK)
         ({}, APPEND + "A line that lost its sign.\n", "counted by no"),
         ({}, APPEND.replace("\n", "\r"), "lone carriage return"),
         ({}, APPEND + APPEND, "twice"),
-        ({}, diff("s/a.md", B, A), "has no line"),
+        ({}, diff("s/a.md", B, INK), "has no line"),
         ({}, diff("s/c.md", A, B), "does not exist"),
         ({}, diff("s/a.md", None, B), "which exists"),
         ({}, diff("s/a.md", TOP, None), "doesn't show"),

@@ -26,6 +26,8 @@ def update_text(update: Update, style: Style) -> Iterator[str]:
     for finding in update.findings:
         if finding.severity != "info":
             yield from finding_lines(finding, style)
+    if update.already_in:
+        yield printable(f"Already there, and not added again: {', '.join(update.already_in)}.")
     if update.repacked:
         yield f"Repacked the whole bundle: {update.repacked}."
     fates = Counter(unit.fate for unit in update.units)

@@ -126,8 +126,7 @@ def _outermost(document: Document, line: int) -> Block:
 def _after_present(target: Target, context: list[str], added: list[str]) -> list[_Option]:
     """After the context, and after whatever other patches have since hung on it."""
     document, lines = target.document, target.text.lines
-    tails = (context[skipped:] for skipped in range(len(context)))
-    ends = next(filter(None, ([at + len(t) for at in target.text.find(t)] for t in tails)), [])
+    ends = target.text.ends_of(context)
     if not ends or (context[-1].strip() in ("```", "---") and not target.text.find(context)):
         return []
     line, first = ends[-1], next((text for text in added if text.strip()), "")

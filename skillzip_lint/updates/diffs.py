@@ -13,7 +13,7 @@ from skillzip_lint.patterns import regex
 MAX_PATCH_BYTES = 10 * 2**20
 
 _CRLF_HEADER = regex(r"(?m)^@@ .*\r$")
-_BLOB = regex(r"(?m)^index ([0-9a-f]{7,})\.\.")
+_BLOB = regex(r"(?m)^index ([0-9a-f]{7,})\.\.([0-9a-f]*)")
 _SIGNATURE = regex(r"\n-- \n[^-+@ \n].*\s*\Z")
 _HEADER = regex(
     r"--- |\+\+\+ |@@ -\d[\d,]* \+\d[\d,]* @@|\\ |diff |[Ii]ndex:? |=+\Z|```\Z|(?:old|new) mode |"
@@ -30,7 +30,8 @@ class Line(NamedTuple):
 @dataclass(frozen=True)
 class Hunk:
     start: int
-    """How many lines stood before it."""
+    new_start: int
+    """How many lines stood before it, and how many do after the patch."""
     lines: list[Line]
     final_newline: bool | None = None
     """Whether the file is to end in one, if the hunk changes that."""
@@ -38,6 +39,10 @@ class Hunk:
     @property
     def old(self) -> list[str]:
         return [line.text.rstrip("\r") for line in self.lines if line.sign != "+"]
+
+    @property
+    def new(self) -> list[str]:
+        return [line.text.rstrip("\r") for line in self.lines if line.sign != "-"]
 
     @property
     def added(self) -> list[str]:
@@ -57,7 +62,8 @@ class FileDiff:
     """The names as the diff gives them. None for a file that doesn't exist on that side."""
     hunks: list[Hunk]
     blob: str = ""
-    """The start of git's name for the contents that it was written against."""
+    new_blob: str = ""
+    """The start of git's names for the contents that it was written against, and that it gives."""
     executable: bool | None = None
     is_rename: bool = False
 
@@ -111,7 +117,8 @@ def _file_diff(file: patch.PatchedFile) -> FileDiff:
         raise PatchRefusedError(f"{file.path}: no hunk follows its header")
     source, target = _name(file.source_file), _name(file.target_file)
     hunks, is_rename = list(map(_hunk, file)), "\nrename from " in info
-    return FileDiff(source, target, hunks, blob[1] if blob else "", executable, is_rename)
+    old, new = blob.groups() if blob else ("", "")
+    return FileDiff(source, target, hunks, old, new, executable, is_rename)
 
 
 def _name(written: str) -> str | None:
@@ -131,7 +138,8 @@ def _hunk(hunk: patch.Hunk) -> Hunk:
     if "-" in unended:
         _keep_last_line(lines)
     final_newline = False if "+" in unended else True if "-" in unended else None
-    return Hunk(hunk.source_start - bool(hunk.source_length), lines, final_newline)
+    start = hunk.source_start - bool(hunk.source_length)
+    return Hunk(start, hunk.target_start - bool(hunk.target_length), lines, final_newline)
 
 
 def _keep_last_line(lines: list[Line]) -> None:

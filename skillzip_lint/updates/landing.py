@@ -1,7 +1,7 @@
 """A patch, made in memory: all of it, or none."""
 
-import hashlib
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from skillzip_lint import paths
@@ -12,8 +12,9 @@ from skillzip_lint.findings import Finding, Place
 from skillzip_lint.lock.records import Removal
 from skillzip_lint.sources.tree import Kind
 from skillzip_lint.transforms.merging import unmerging_edit
+from skillzip_lint.updates import applied
 from skillzip_lint.updates.appending import place_append, place_text
-from skillzip_lint.updates.diffs import FileDiff, parse_diff
+from skillzip_lint.updates.diffs import FileDiff, Hunk, parse_diff
 from skillzip_lint.updates.hunks import place_hunk
 from skillzip_lint.updates.names import Names
 from skillzip_lint.updates.target import Target
@@ -33,6 +34,8 @@ class Landing:
     executable: dict[str, bool] = field(default_factory=dict)
     renamed: dict[str, str] = field(default_factory=dict)
     """The old path of each file that has a new one."""
+    already_in: set[str] = field(default_factory=set)
+    """The files that held the patch, or a part of it, before it was sent."""
     notices: list[str] = field(default_factory=list)
 
 
@@ -51,7 +54,8 @@ def land_text(bundle: Bundle, names: Names, name: str, text: str) -> Landing:
     path = names.path(name, is_own=True)
     lander = _Lander(bundle, [names.merged[path]] if path in names.merged else [])
     target = lander.target(path)
-    lander.take(target, [place_text(target, text)])
+    lines = applied.applied_text(target, text)
+    lander.take(target, [place_text(target, text)] if lines is None else [], lines)
     return lander.finished()
 
 
@@ -75,9 +79,8 @@ class _Lander:
             raise PatchRefusedError(f"{self._bundle.local(path)} can't be read: {error}") from error
         if path not in self._landing.changes:
             self._landing.read[path] = data if self._exists(path) else None
-        name = hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
-        is_base = not paths.is_markdown(path) or (bool(blob) and name.startswith(blob))
-        target = Target(self._bundle, path, Text(data), is_base)
+        text = Text(data)
+        target = Target(self._bundle, path, text, not paths.is_markdown(path) or text.is_blob(blob))
         if data and paths.is_markdown(path):
             _ = target.document  # refuses a file in another encoding, before UTF-8 is mixed into it
         return target
@@ -86,21 +89,32 @@ class _Lander:
         return bool(path and self._bundle.tree.kind(path) is Kind.FILE)
 
     def take_diff(self, diff: FileDiff) -> None:
+        if not diff.target and diff.source and not self._exists(diff.source):
+            self._landing.already_in.add(diff.source)
+            return
+        exists = diff.target != diff.source and self._exists(diff.target)
+        if exists and not self._exists(diff.source):  # it may have been created or renamed in place
+            diff = replace(diff, source=diff.target)
         target = self.target(diff.source or diff.target or "", diff.blob)
-        if diff.target and diff.target != diff.source and self._exists(diff.target):
-            raise PatchRefusedError(f"it creates {self._bundle.local(diff.target)}, which exists")
         if diff.source and not self._exists(diff.source) and any(h.old for h in diff.hunks):
             raise PatchRefusedError(f"{target.name} does not exist")
-        placed = [
-            (place_append if hunk.is_append and hunk is diff.hunks[-1] else place_hunk)(
-                target, hunk
+        found = [_applied(target, diff, hunk) for hunk in diff.hunks]
+        if exists and (diff.source != diff.target or (None in found and not diff.is_rename)):
+            raise PatchRefusedError(
+                f"it creates {self._bundle.local(diff.target or '')}, which exists"
             )
-            for hunk in diff.hunks
+        results = [
+            _place(target, hunk, hunk is diff.hunks[-1]) if lines is None else lines
+            for hunk, lines in zip(diff.hunks, found, strict=True)
         ]
+        placed = [each for each in results if isinstance(each, Placed)]
+        there = [each for each in results if isinstance(each, set)]
+        ending = diff.hunks[-1].final_newline if placed and placed[-1] is results[-1] else None
         for each in placed[-1:]:
             if each.path != target.path:
                 self.take(self.target(each.path), [placed.pop()])
-        self.take(target, placed, diff.hunks[-1].final_newline if diff.hunks else None)
+        is_in = there or (exists and not diff.hunks)
+        self.take(target, placed, set[int]().union(*there) if is_in else None, ending)
         self._landing.deleted[target.path] = [
             line.text for hunk in diff.hunks for line in hunk.lines if line.sign == "-"
         ]
@@ -109,7 +123,14 @@ class _Lander:
         if diff.target and diff.executable is not None:
             self._landing.executable[diff.target] = diff.executable
 
-    def take(self, target: Target, placed: list[Placed], final_newline: bool | None = None) -> None:
+    def take(
+        self,
+        target: Target,
+        placed: list[Placed],
+        there: Collection[int] | None = None,
+        final_newline: bool | None = None,
+    ) -> None:
+        """`there` are the lines that the patch has put in the file before, if it has."""
         landing = self._landing
         if target.path in landing.added:
             raise PatchRefusedError(
@@ -117,7 +138,9 @@ class _Lander:
             )
         if any(first.end > second.start for first, second in pairwise(placed)):
             raise PatchRefusedError(f"its hunks for {target.name} no longer stand in their order")
-        patched = target.text.patched(placed, final_newline)
+        patched = target.text.patched(placed, final_newline, there or ())
+        if there is not None:
+            landing.already_in.add(target.path)
         landing.changes[target.path], landing.added[target.path] = patched
         landing.notices += (each.note for each in placed if each.note)
         self._dropped.update(removal for each in placed for removal in each.dropped)
@@ -138,3 +161,23 @@ class _Lander:
         removals = (each for each in self._bundle.removals if each not in self._dropped)
         self._landing.removals = tuple(removals)
         return self._landing
+
+
+def _applied(target: Target, diff: FileDiff, hunk: Hunk) -> set[int] | None:
+    """Git's names for the old and the new contents settle it, where the file is one of the two."""
+    if target.text.is_blob(diff.blob):
+        return None
+    if target.text.is_blob(diff.new_blob):
+        return applied.lines_of_hunk(hunk, hunk.new_start)
+    return applied.applied_hunk(target, hunk)
+
+
+def _place(target: Target, hunk: Hunk, is_last: bool) -> Placed | set[int]:
+    """Its place, or the lines that it added if it has none for being in the file already."""
+    try:
+        return (place_append if hunk.is_append and is_last else place_hunk)(target, hunk)
+    except PatchRefusedError:
+        lines = applied.applied_unfitting_hunk(target, hunk)
+        if lines is None:
+            raise
+        return lines

@@ -9,6 +9,7 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.compress.planner import Outcome, fix_bundle
 from skillzip_lint.config.loading import Options
+from skillzip_lint.engine import checkouts
 from skillzip_lint.engine.checking import find_inbound
 from skillzip_lint.engine.results import BundleResult, fails
 from skillzip_lint.engine.running import named_skill, workspaces
@@ -36,6 +37,8 @@ class Update:
     edits: list[MadeEdit] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     written: list[str] = field(default_factory=list)
+    already_in: list[str] = field(default_factory=list)
+    """The files that held the patch, or a part of it, which was so not applied again."""
     repacked: str = ""
     """Why the whole bundle was compressed, if it was."""
     notices: list[str] = field(default_factory=list)
@@ -53,6 +56,7 @@ def update_bundle(
         bundle = Bundle(
             workspace.tree, root, workspace.settings, inbound=inbound, removals=lock.removals
         )
+        bundle = checkouts.committable(bundle)
         names = Names(bundle, workspace.top, folder)
         if append is None:
             landing = land_diff(bundle, names, text)
@@ -80,12 +84,21 @@ def _contents(bundle: Bundle, wanted: Changes) -> dict[str, bytes | None]:
     return {path: bundle.read(path) if path in bundle.files else None for path in wanted}
 
 
+def _is_undone(landing: Landing, outcome: Outcome) -> bool:
+    """Whether all that the patch adds had been absorbed before, and has been again."""
+    return set(outcome.bundle.removals) == set(landing.before.removals) and all(
+        outcome.changes.get(path, data) == landing.read.get(path)
+        for path, data in landing.changes.items()
+    )
+
+
 class _Updater:
     def __init__(self, workspace: Workspace, landing: Landing, part: LockPart) -> None:
         self._workspace, self._landing, self._part = workspace, landing, part
         self._lock, self._removals = workspace.lock_data, landing.before.removals
         before = landing.before
         self.update = Update(workspace.shown(before.root), before.name, notices=landing.notices)
+        self.update.already_in = sorted(map(workspace.shown, landing.already_in))
         self._history = History(workspace.top, before)
         _ = before.derive(Graph).documents  # while the disk still holds them
         self._patched = before.changed(landing.changes, landing.removals)
@@ -108,6 +121,8 @@ class _Updater:
         workspace, landing, patched = self._workspace, self._landing, self._patched
         if workspace.settings.source in landing.changes:
             raise UsageError("it changes the config, which the next update will go by")
+        if cause := checkouts.why_not_writable(patched) or checkouts.why_only_repairs(patched):
+            raise UsageError(cause)
         reason = self._history.reason_to_repack(landing.before, patched)
         reason = "it was asked for" if repack else reason
         units = new_units(patched, landing)
@@ -120,6 +135,8 @@ class _Updater:
         self._write(_contents(patched, outcome.changes), outcome.changes, outcome.bundle.removals)
         self._history.note(outcome.bundle, repacked=bool(reason))
         self._report(outcome, log, reason)
+        if log and _is_undone(landing, outcome):
+            self.update.already_in = sorted(map(workspace.shown, landing.added))
 
     def _write(self, old: Changes, new: Changes, removals: tuple[Removal, ...]) -> None:
         workspace = self._workspace

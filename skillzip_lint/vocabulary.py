@@ -84,6 +84,26 @@ EXEMPTION = (
 )
 """Found in a rule that makes an exception, or is one."""
 
+OVERRULING = (
+    r"^\W*(?:exceptions?\b|actually\b|(?:update|correction|revised)\W*[:(])|"
+    r"(?:^|[.,:;] )\W*you (?:may|can)\b|"
+    r"\b(?:(?:an|the|one|only) exception|exempt\w*|waive\w*|suspended|supersede\w*|disregard|"
+    r"(?:not|\w+n[’']t) appl\w+|no longer|(?:fine|ok|okay|free|allowed) to|"
+    r"(?:rules?|guidelines|instructions) above|(?:above|earlier|previous|these|those) "
+    r"(?:rules?|guidelines|instructions))\b|例外|豁免|不适用|不再|更正|訂正|対象外"
+)
+"""Found in a passage that may set a rule aside without naming its subject."""
+
+FUNCTION_WORDS = (
+    "the and for with from into onto that this these those than then them they their there its you "
+    "your our are was were been being has have had does did not don never always must should shall "
+    "may can will would any all each every some one only also when whenever while where which what "
+    "who how before after until unless without about over under per via but such other both more "
+    "most use using make sure ensure keep avoid prefer just already instead rather because "
+    "read see user users agent ask asks asked explicit explicitly need needs needed required"
+)
+"""In a skill they name no subject."""
+
 STEP_REFERENCE = (
     r"\b(?:steps?|items?|points?)[ -]*(?:#|no\.? ?)?(?:\d|(?:one|two|three|four|five|six)\b)|"
     r"\b(?:first|second|third|fourth|fifth|last|final) (?:\w+ )?steps?\b|(?<![\w&(])#\d\d?\b|"

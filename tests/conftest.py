@@ -41,3 +41,10 @@ def make_repo(tmp_path):
         return Repo.create(tmp_path / f"repo{next(numbers) or ''}", files or {}, git=git)
 
     return make
+
+
+@pytest.fixture
+def removing_anywhere(monkeypatch):
+    """Removes each copy that has a witness, as the fixes that wrote older locks did."""
+    monkeypatch.setattr("skillzip_lint.repeats.copies.why_needed", lambda *_: None)
+    return monkeypatch

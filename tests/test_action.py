@@ -372,7 +372,7 @@ def test_the_commit_brings_nothing_from_the_base(hub, action):
     hub.commit_to(
         "main", {"skills/old/SKILL.md": "[a](a.md)\n", "skills/x/SKILL.md": "[a](a.md)\n\n" + RULE}
     )
-    hub.origin.write({"skills/x/a.md": RULE + "- More.\n"}).fix("skills/x")
+    hub.origin.write({"skills/x/a.md": RULE + "- Never rush.\n"}).fix("skills/x")
     hub.origin.commit()
     job = action(fix="commit")
     assert (on_topic(hub, FORMS), on_topic(hub, "skills/old/a.md")) == (FIXED, RULE + RULE)

@@ -190,7 +190,7 @@ def test_the_line_is_in_the_language_of_the_file(make_repo):
     assert changed["s/SKILL.md"].endswith("模糊，阅读[详细说明](references/如果扫描件模糊.md)。\n")
 
 
-def test_a_removal_in_a_moved_section_can_still_be_put_back(make_repo):
+def test_a_removal_in_a_moved_section_can_still_be_put_back(make_repo, removing_anywhere):
     rule = "- Always keep the page numbers of the original scan.\n"
     repo = make_repo(
         {"s/SKILL.md": root(BODY + rule, before=f"## Rules\n\n{rule}- Be brief, always.")}

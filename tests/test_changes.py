@@ -171,7 +171,7 @@ def test_a_fix_touches_only_changed_bundles(repo, mode):
 def test_a_staged_fix_respects_a_link_from_a_file_that_did_not_change(make_repo):
     repo = make_repo({"README.md": "See [b](a/b.md).\n", "a/SKILL.md": f"{RULE}\n[b](b.md)\n"})
     repo.write({"a/b.md": "# B\n"}).commit()
-    stage(repo, {"a/b.md": f"# B\n\n{RULE}- Oil the hinge.\n"})
+    stage(repo, {"a/b.md": f"# B\n\n{RULE}- Always oil the hinge.\n"})
     assert repo.fix("--staged") == {}
     assert list(stage(repo, {"README.md": "None.\n"}).fix("--staged")) == ["a/b.md"]
 
@@ -274,7 +274,7 @@ def test_outside_git(tmp_path):
 @MODES
 def test_a_new_link_past_a_witness_is_found_in_the_bundle_that_it_leads_into(make_repo, mode):
     repo = make_repo(
-        {"a/SKILL.md": f"{RULE}\n[b](b.md)\n", "a/b.md": f"# B\n\n{RULE}- Oil the hinge.\n"}
+        {"a/SKILL.md": f"{RULE}\n[b](b.md)\n", "a/b.md": f"# B\n\n{RULE}- Always oil the hinge.\n"}
     )
     assert repo.fix()
     repo.commit()

@@ -38,8 +38,12 @@ def test_the_witness_carries_the_digest_of_the_contract(make_repo):
         (ROOT.replace("Rules", "In production"), {"guard": "in production"}, True),
         (ROOT.replace("Rules", "In production"), {}, True),
         (ROOT, {"guard": "in production"}, False),
-        (ROOT, {"modality": "should"}, False),
-        (ROOT, {"type": "tool"}, False),
+        (ROOT, {"modality": "should"}, True),
+        (ROOT, {"type": "tool"}, True),
+        (ROOT, {"type": "workflow"}, False),
+        (ROOT, {"type": "workflow", "allow_workflow": True}, True),
+        (f"# S\n\n## Rotation\n\n- {RULE}\n{REST}- {RULE}\n", {}, False),
+        (f"# S\n\n## Rules\n\n- You may print test keys.\n- {RULE}\n", {}, False),
         (ROOT, {"resources": ["references/*.md"]}, False),
         (ROOT, {"content": RULE.replace("private", "public")}, False),
         (ROOT.replace("Rules", "Report template"), {}, False),
@@ -50,7 +54,7 @@ def test_the_witness_carries_the_digest_of_the_contract(make_repo):
         (f"# S\n\n{RULE}\n\nThis does not apply to test keys.\n", {}, False),
     ],
 )
-def test_content_type_modality_guard_and_file_must_agree(make_repo, root, fields, goes):
+def test_words_guard_and_file_must_agree(make_repo, root, fields, goes):
     changed = make_repo({"s/SKILL.md": root, "env.json": contract(**fields)}).fix(*FLAG)
     assert changed == ({"s/SKILL.md": skill("s", root.replace(f"- {RULE}\n", ""))} if goes else {})
 
@@ -90,7 +94,7 @@ def test_a_dropped_guarantee_is_reported_and_can_be_restored(make_repo, text):
 def test_a_witness_goes_only_if_the_guarantee_covers_what_relied_on_it(make_repo, resources, left):
     files = {
         "s/SKILL.md": ROOT + "\n## Guides\n\nFor CSV, read [CSV](csv.md).\n",
-        "s/csv.md": f"# CSV\n\n{filler('csv', 1)}- {RULE}\n",
+        "s/csv.md": f"# CSV\n\n## Rules\n\n{filler('csv', 1)}- {RULE}\n",
         "env.json": contract(resources=resources),
     }
     repo = make_repo(files)

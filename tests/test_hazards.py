@@ -9,7 +9,7 @@ MORE = filler("more", 2)
 ROUTE = "When binding, read [the guide](guide.md).\n"
 ROOT = f"# Press\n\n## Rules\n\n- {RULE}\n{filler('root', 2)}\n## Guides\n\n"
 GUIDE = f"# Guide\n\n## Rules\n\n- {RULE}\n{MORE}"
-DEEP = f"{GUIDE}\n## Leather\n\nSee [the details](deep.md).\n"
+DEEP = f"{GUIDE}\n## Leather\n\nSee [the details](deep.md).\n".replace("# Guide", "# Guidelines")
 SLOT = "@@"
 
 
@@ -32,12 +32,12 @@ def in_root(old, new):
 # The files, what makes the copy needed when it fills the slot, and what doesn't.
 CASES = {
     "a checkpoint": (
-        {"SKILL.md": "# S\n\n@@\n\nPrint the sheets.\n\n@@\n\nBurn the plates.\n"},
+        {"SKILL.md": "## Notes\n\n- @@\n- Print the sheets on both sides.\n- @@\n"},
         "You must ask for approval before continuing.",
         "You must wear gloves in the workshop.",
     ),
     "a checkpoint in Chinese": (
-        {"SKILL.md": "# S\n\n@@\n\n把书页印出来。\n\n@@\n\n把所有的印版都销毁掉。\n"},
+        {"SKILL.md": "## 规则\n\n- @@\n- 把所有书页都双面印出来。\n- @@\n"},
         "必须得到用户的确认之后才能继续。",
         "在车间里面必须始终戴好防护手套。",
     ),
@@ -49,7 +49,7 @@ CASES = {
     "a footnote": (in_both(), f"{RULE}[^1]", RULE),
     "an anchor": (in_both(), f'<a id="signed"></a>{RULE}', RULE),
     "an exception after it": (
-        in_guide(f"# Guide\n\n{RULE}\n\n@@\n"),
+        in_guide(f"# Guide\n\n## Rules\n\n{RULE}\n\n@@\n"),
         "Posters are the one case where you may.",
         "Posters are printed on the large press.",
     ),
@@ -84,20 +84,20 @@ CASES = {
         "Never use old glue for covers.",
     ),
     "an update in between": (
-        {"SKILL.md": f"## Lessons learned\n\n- {RULE}\n- @@ drafts can go out.\n- {RULE}\n"},
+        {"SKILL.md": f"## Lessons learned\n\n- {RULE}\n- @@ jobs go out at once.\n- {RULE}\n"},
         "Update:",
-        "Signed",
+        "Rush",
     ),
     "the opposite on the way": (
         in_guide("## Rules\n\n- @@\n\n## Leather\n\nSee [the details](deep.md).\n")
         | {"deep.md": GUIDE},
         RULE.replace("Never", "You may"),
-        "You may send an invoice at once.",
+        "Post each invoice on the same day.",
     ),
     "the root set aside": (
         in_guide(GUIDE.replace("## Rules", "@@\n\n## Rules")),
         "The rules in SKILL.md do not apply to binding.",
-        "The prices in the shop do not apply to binding.",
+        "The prices in the shop include binding.",
     ),
     "a link into the middle of the witness's file": (
         {"SKILL.md": "Read [this](guide.md@@).\n", "guide.md": DEEP, "deep.md": GUIDE},
@@ -122,7 +122,7 @@ CASES = {
     "a file that only a mention of its folder leads to": (
         {
             "SKILL.md": ROUTE,
-            "guide.md": f"{GUIDE}\nThe rest is in `@@`.\n",
+            "guide.md": f"{GUIDE}\nThe rest is in `@@`.\n".replace("# Guide", "# Guidelines"),
             "more/deep.md": GUIDE,
             "more/other.md": "Other.\n",
         },
@@ -139,11 +139,6 @@ CASES = {
         "Canonical URL",
         "Shop",
     ),
-    "a citation": (
-        {path: text.replace("## Rules", "## Books") for path, text in in_both().items()},
-        "Lane (1998) wrote up the old ways of binding.",
-        "Lane wrote up the old ways of binding.",
-    ),
     "a section that is handed on": (
         in_guide(f"{GUIDE}\n## Handover\n\nPaste @@ into the ticket.\n"),
         "the Rules section",
@@ -152,16 +147,6 @@ CASES = {
     "line numbers in a link": (routed_by("Read [the guide](guide.md@@)."), "#L5-L6", ""),
     "line numbers in prose": (routed_by("Read @@ of `guide.md`."), "lines 5 to 6", "all"),
 }
-for heading in (
-    "Exceptions",
-    "Optional",
-    "Not applicable",
-    "Waived for books",
-    "Choose one policy",
-    "Definition of done",
-    "Review checklist",
-):
-    CASES[f"under {heading}"] = (in_guide(GUIDE.replace("Rules", SLOT)), heading, "Books")
 for name, route in {
     "a lead-in": "Start @@ for each of:\n\n- [the guide](guide.md)",
     "an earlier step": "1. Start @@.\n2. Drink tea.\n3. Have it follow [the guide](guide.md).",
@@ -192,7 +177,9 @@ def test_the_copy_stays_only_where_it_is_needed(make_repo, files, hazard, harmle
 
 
 LONG = filler("long", 16)
-SECTION = f"# Press\n\n{MORE}\n## When printing posters\n\n"
+SECTION = (
+    f"# Press\n\n{MORE}\n## When printing posters\n<!-- skillzip: when printing posters -->\n\n"
+)
 RULES = "".join(f"- Always {line[2:].lower()}" for line in filler("rules", 120).splitlines(True))
 BRANCHES = {"SKILL.md": "Read [a](references/a.md) or [b](references/b.md).\n"}
 TWINS = "For dev, read [this](dev/notes.md). For prod, read [that](prod/notes.md).\n"
@@ -200,10 +187,6 @@ TWINS = "For dev, read [this](dev/notes.md). For prod, read [that](prod/notes.md
 
 def opening(text):
     return {"SKILL.md": f"{SECTION}{text}\n\n{LONG}"}
-
-
-def ending(text):
-    return {"SKILL.md": f"{SECTION}{LONG}\n{text}\n"}
 
 
 def branches(text):
@@ -215,19 +198,6 @@ def twins(root, text=""):
 
 
 MOVES = {
-    "a purpose is no case": ({"SKILL.md": f"{MORE}\n## For @@\n\n{LONG}"}, "security", "posters"),
-    "if possible": ({"SKILL.md": f"{MORE}\n## If @@\n\n{LONG}"}, "possible", "it rains"),
-    "otherwise": (ending("@@ use the small press."), "Otherwise,", "Then"),
-    "the other case": (ending("If it is not @@, use the small press."), "a poster", "raining"),
-    "every case": (ending("File a ticket for @@."), "every job", "the poster"),
-    "a general subsection": (ending("### @@\n\nFile a ticket."), "General rules", "Tickets"),
-    "steps that began above": (opening("@@. Ink the plate."), "3", "1"),
-    "text above": (opening("Use the margins @@."), "above", "of the poster"),
-    "text below": (ending("Use the table @@."), "below", "by the door"),
-    "this file": (ending("Note what you learn in @@."), "this file", "the logbook"),
-    "you cannot": (opening("You @@ melt the plates."), "cannot", "can"),
-    "only one may": (opening("@@ foreman may melt the plates."), "Only the", "The"),
-    "a prohibition in French": (opening("@@ les plaques."), "Ne fondez jamais", "Fondez"),
     "checksums": (opening("Ink it.") | {"@@": "0a1b  the skill\n"}, "SHA256SUMS", "LICENSE"),
     "a file that turns readers away": (
         branches(f"If it is no poster, @@.\n\n## Rules\n\n{RULES}"),
@@ -289,7 +259,7 @@ def test_a_step_keeps_its_rules_since_work_can_be_resumed_there(make_repo, name,
     ("lead", "is_changed"), [("Use formatting like", False), ("Remember", True)]
 )
 def test_a_line_that_a_format_shows_twice_stays(make_repo, lead, is_changed):
-    line = "  - Name the binder, the press and the day that the glue was mixed.\n"
+    line = "  - Always name the binder, the press and the day that the glue was mixed.\n"
     assert bool(make_repo({"s/SKILL.md": f"- {lead}:\n{line}{line}"}).fix()) == is_changed
 
 
@@ -301,5 +271,5 @@ def test_a_line_that_a_format_shows_twice_stays(make_repo, lead, is_changed):
     ],
 )
 def test_a_picture_stays_beside_what_it_marks(make_repo, line, is_changed):
-    text = f"## Rules\n\n{line}\n\nSome binders fold the sheet against the grain.\n\n{line}\n"
+    text = f"## Rules\n\n{line}\n\nAlways fold the sheet against the grain.\n\n{line}\n"
     assert bool(make_repo({"s/SKILL.md": text}).fix()) == is_changed

@@ -24,7 +24,9 @@ CLEAN = {
     "skills/mail/SKILL.md": "Attach the file.\n",
 }
 OLD = {"skills/old/SKILL.md": f"See [gone](gone.md).\n\n{RULE}{RULE}"}
-COPIED = {FORMS: CLEAN[FORMS] + "- Write the date of signing at the foot of each page.\n" + RULE}
+COPIED = {
+    FORMS: CLEAN[FORMS] + "- Always write the date of signing at the foot of each page.\n" + RULE
+}
 BROKEN = {"skills/mail/SKILL.md": "See [notes](notes.md).\n"}
 
 

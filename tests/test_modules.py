@@ -83,14 +83,14 @@ def test_each_set_of_branches_gets_one_module(make_repo):
 def test_a_later_run_adds_to_the_module(make_repo):
     repo = make_repo(bundle(a=rules(), b=rules(), c=rules(), d=""))
     before = repo.fix()
-    by_all = "- Always dry the plates before you stack them on the shelf.\n"
+    by_all = "- Always dry the plates before you put them on the shelf.\n"
     by_two = "- Always oil the rollers before you start the second press.\n"
     for name, added in {"a": by_all + by_two, "b": by_all + by_two, "c": by_all}.items():
         path = f"s/references/{name}.md"
-        repo.write({path: before[path] + added})
+        repo.write({path: f"{before[path]}\n{rules(added)}"})
     repo.fix()
     assert repo.read(MODULE) == before[MODULE] + by_all
-    assert repo.read("s/references/a.md") == before["s/references/a.md"] + by_two
+    assert repo.read("s/references/a.md") == before["s/references/a.md"] + "\n" + rules(by_two)
     assert repo.read("s/references/c.md") == before["s/references/c.md"]
 
 
@@ -165,8 +165,9 @@ def test_nested_skills_share_only_within_their_own_folders(make_repo):
 
 
 def test_a_rule_that_a_file_further_down_relies_on_stays(make_repo):
-    first = SHARED.splitlines(keepends=True)[0]
-    files = bundle(a="For ink, read [ink](ink.md).\n\n" + rules(), b=rules(), c=rules(), d="")
+    first = "- Always dry the plates before you put them on the shelf.\n"
+    files = bundle(**dict.fromkeys("abc", rules(first + SHARED)), d="")
+    files["s/references/a.md"] = f"# Guidelines\n\n{first}{SHARED}\nFor ink, read [ink](ink.md).\n"
     repo = make_repo(files | {"s/references/ink.md": f"# Ink\n\n{rules(filler('ink', 2) + first)}"})
     changed = repo.fix()
     assert first not in changed["s/references/ink.md"] + changed[MODULE]

@@ -26,7 +26,6 @@ def guide(text):
         (f"{RULE}\n\n{OTHER}\n", f"{OTHER}\n"),
         (f"- {OTHER}\n- **never** stack wet sheets\n  {RULE[23:-1]}\n", f"- {OTHER}\n"),
         (f"{OTHER}\n\n## Notes\n\n- {RULE}\n", f"{OTHER}\n"),
-        (f"## Large sheets\n\n- {OTHER}\n- {RULE}\n", f"## Large sheets\n\n- {OTHER}\n"),
     ],
 )
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -49,7 +48,8 @@ def test_a_copy_of_the_roots_rule_goes(make_repo, before, after, newline):
         f"{OTHER}\n\n> {RULE}\n",
         f"{OTHER}\n\n```text\n{RULE}\n```\n",
         f"| Rule |\n|---|\n| {RULE} |\n",
-        f"## Large sheets\n\n- {RULE}\n",
+        f"## Large sheets\n\n- {OTHER}\n- {RULE}\n",
+        f"## Notes\n\n- {RULE}\n",
         f"## Bad advice\n\n- {OTHER}\n- {RULE}\n",
         f"## Example reply\n\n- {OTHER}\n- {RULE}\n",
         f"Tell the printer:\n\n- {OTHER}\n- {RULE}\n",
@@ -65,7 +65,7 @@ def test_a_copy_stays(make_repo, text):
 @pytest.mark.parametrize(
     ("root", "goes"),
     [
-        (f"## Posters\n\n- {RULE}\n\n{ROUTE}", True),
+        (f"## Posters\n\n- {RULE}\n\n{ROUTE}", False),
         (f"## 规则\n\n- {RULE}\n\n## Guides\n\n{ROUTE}", True),
         (f"## Posters\n\n- {RULE}\n\n{ROUTE}\n## Flyers\n\nSee `posters.md` too.\n", False),
         (f"## Flyers\n\n- {RULE}\n\n## Guides\n\n{ROUTE}", False),
@@ -86,14 +86,16 @@ def test_the_witness_must_apply_and_be_loaded(make_repo, root, goes):
 )
 def test_a_file_that_is_always_read_first_is_a_witness(make_repo, line, goes):
     files = guide(f"{line}\n\n## Rules\n\n- {OTHER}\n- {RULE}\n")
-    repo = make_repo(files | {"s/SKILL.md": ROUTE, "s/basics.md": f"# Basics\n\n- {RULE}\n"})
+    repo = make_repo(files | {"s/SKILL.md": ROUTE, "s/basics.md": f"# Basic rules\n\n- {RULE}\n"})
     assert bool(repo.fix()) == goes
 
 
 @pytest.mark.parametrize(("links", "severity"), [(10, "info"), (2, "warning")])
 def test_a_copy_in_a_page_that_links_like_a_site_is_information(make_repo, links, severity):
     files = guide(
-        f"- {OTHER}\n- {RULE}\n\n" + "[A shop](https://example.invalid/). " * links + "\n"
+        f"- {OTHER}\n- {RULE}\n\n## Shops\n\n"
+        + "[A shop](https://example.invalid/). " * links
+        + "\n"
     )
     [finding] = make_repo(files).findings(rule="covered-upstream")
     assert (finding["severity"], finding["fixable"]) == (severity, True)

@@ -33,7 +33,7 @@ class Restating(Generator):
         parts += [f"### {name}\n\n- {self.order()}\n- {rule}" for name in ("Flat", "Rotary")]
         variants = [f"- If {case}, {action}" for case in rng.sample(CASES, rng.randint(2, 4))]
         parts.append("## Mishaps\n\n" + "\n".join(variants))
-        parts.append(f"## Care\n\n- Always {thing}\n- {self.order()}\n- You must {thing}")
+        parts.append(f"## Care\n\n- Always {thing}\n- You must {thing}\n- {self.order()}")
         return "\n\n".join(parts) + "\n"
 
 

@@ -21,7 +21,8 @@ from patching import (
     update,
 )
 
-ONE, TWO, THREE, FOUR = (filler(name, 1) for name in "1234")
+ONE = "- Always mix the red pigment in a clean glass jar.\n"
+TWO, THREE, FOUR = (filler(name, 1) for name in "234")
 TOP = "# Posters\n\n## Rules\n\n"
 LONG = "- Keep the wet sheets up\n  until all are dry,\n  then stack them\n  flat\n  by the door.\n"
 FIVE = LIMIT.replace("3", "5")
@@ -61,7 +62,9 @@ def test_an_append_to_a_removed_section_gets_its_heading_back(make_repo):
 
 
 @pytest.mark.parametrize("last", ["Notes", "Inks"])
-def test_an_append_goes_to_the_section_that_held_all_of_its_context(make_repo, last):
+def test_an_append_goes_to_the_section_that_held_all_of_its_context(
+    make_repo, last, removing_anywhere
+):
     sections = {"Notes": LIMIT + ONE + SIGNED, "Inks": THREE + FOUR + SIGNED}
     order = sorted(sections, key=lambda name: name == last)
     old = LAST + "".join(f"\n## {name}\n\n{sections[name]}" for name in order)

@@ -14,7 +14,7 @@ from skillzip_lint.lock.verdicts import PROMPT
 
 KEPT = "- Always run the tests before you commit.\n"
 COPY = "- You must execute the tests before committing.\n"
-OTHER = "- Leave the working tree clean at the end.\n"
+OTHER = "- Never leave the working tree dirty at the end.\n"
 ROOT = f"# A\n\n## Rules\n\n{KEPT}\n## Branches\n\nFor releases, read [the guide](guide.md).\n"
 GUIDE = f"# Guide\n\n{OTHER}{COPY}"
 FILES = {"a/SKILL.md": ROOT, "a/guide.md": GUIDE}

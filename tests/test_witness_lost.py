@@ -17,7 +17,7 @@ BUNDLE = {
 }
 THROUGH_THE_GUIDE = {
     ROOT: f"# Press\n\n{GUIDES}",
-    GUIDE: f"# Guide\n\n## Rules\n\n{RULE}{OTHER}\n## More\n\nSee [the details](deep.md).\n",
+    GUIDE: f"# Guidelines\n\n## Rules\n\n{RULE}{OTHER}\n## More\n\nSee [the details](deep.md).\n",
     DEEP: f"# Deep\n\n## Rules\n\n{FIRST}{RULE}{LAST}",
 }
 ONLY_REMOVALS = ("--select", "repeated-in-file,covered-upstream,witness-lost")
@@ -286,7 +286,7 @@ SHAPES = {
 
 
 @pytest.mark.parametrize("text", SHAPES.values(), ids=SHAPES)
-def test_restoring_gives_back_the_very_bytes(make_repo, text):
+def test_restoring_gives_back_the_very_bytes(make_repo, text, removing_anywhere):
     repo = fixed(make_repo, BUNDLE | {GUIDE: text}).replace(
         ROOT, f"## Rules\n\n{OTHER}{RULE}\n", ""
     )

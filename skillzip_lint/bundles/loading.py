@@ -1,5 +1,6 @@
 """Which files an agent has always loaded by the time that it reads another."""
 
+from collections import defaultdict
 from collections.abc import Container, Hashable, Iterable, Mapping
 from functools import cached_property
 from itertools import pairwise
@@ -9,6 +10,7 @@ from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.contracts import Contracts
 from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.locks import Locks
+from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.scopes import Scopes
 from skillzip_lint.patterns import regex
@@ -89,6 +91,7 @@ class Loading:
         self._contracts = bundle.derive(Contracts)
         self._loaded: dict[str, list[str]] = {}
         self._routes: dict[tuple[str, str], tuple[str, ...]] = {}
+        self._between: dict[tuple[str, str], list[str] | None] = {}
 
     def upstream(self, path: str) -> list[str]:
         """The documents on every route from every entry to `path`, the first loaded first."""
@@ -153,6 +156,46 @@ class Loading:
         declared = self._contracts.entries.get(path)
         context = declared.context if declared else ()
         return [each for each in found if paths.within(each, home) or each in context]
+
+    def read_between(self, source: str, path: str) -> list[str] | None:
+        """The files that an agent may read after `source` on its way to `path`.
+
+        With "" as the source, all that it may read before. None if there are too many.
+        """
+        if (source, path) not in self._between:
+            self._between[source, path] = self._read_between(source, path)
+        return self._between[source, path]
+
+    def _read_between(self, source: str, path: str) -> list[str] | None:
+        route: list[Hashable] = [path]
+        if source not in prerequisites(self._bundle, path):
+            for node in route:
+                earlier = self._predecessors.get(node, set()) if node != source else set()
+                if len(route) + len(earlier) > MAX_CHAIN:
+                    return None
+                route += earlier.difference(route)
+        files = [node for node in route if isinstance(node, str)]
+        first = {each for file in files for each in prerequisites(self._bundle, file)}
+        beside = {each for file in files for group in self._named_with[file] for each in group}
+        return sorted({*files, *first, *beside} - {source, path})
+
+    @cached_property
+    def _named_with(self) -> Mapping[str, list[set[str]]]:
+        """For each file, those named in the same paragraph, item or list of steps."""
+        groups: dict[Block, set[str]] = defaultdict(set)
+        for document, edge in self._graph.all_edges():
+            block = document.block_at(edge.reference.used_at)
+            if len(edge.targets) == 1 and block.parent and block.kind != "table":
+                groups[block.outermost if block.outermost.ordered else block].add(edge.targets[0])
+        found = defaultdict(list)
+        for group in groups.values():
+            for path in group if len(group) <= MAX_CHAIN else ():
+                found[path].append(group)
+        return found
+
+    def is_entered_midway(self, path: str) -> bool:
+        incoming = self._graph.incoming.get(path, ())
+        return any(edge.fragment and edge.source != path for edge in incoming)
 
     def route_scope(self, source: str, path: str) -> tuple[str, ...]:
         """The scope that all routes from the upstream `source` to `path` start in."""

@@ -33,6 +33,15 @@ _DEPENDS_ON_PLACE = WordList(
     r"(?:next|last) (?:step|section)|step \d)\b|"
     r"上述|以上|以下|如下|下面|上面|本节|本文|这些|此处|再次|上記|下記|この|ここ|再度"
 )
+_MARKS_A_MOMENT = WordList(
+    r"\b(?:now|continu(?:e|ing)|proceed(?:ing)?|go(?:ing)? on|mov(?:e|ing) on)\b|"
+    r"继续|现在|続行|進む前"
+)
+_EARLY_PRONOUN = regex(
+    r"(?i)(?:(?!(?:an?|the|each|every|any|your|all|if) )[a-z']+ ){1,3}(?:its?|they|them|their)\b"
+)
+_LOCAL_MARK = regex(r"\[\^[^\]\s]+\]|<\w+ [^<>]*\b(?:id|name)=|\{#[\w-]+\}|!\[")
+_EXEMPTION = WordList(vocabulary.EXEMPTION)
 _LABEL = regex(r"\s*[-*+]\s+(?:\*\*|`|\[[ xX]\]|[^\s.,，。:：]+(?: [^\s.,:]+){0,2}(?::\s|：))")
 _BOLD_WORD_IN_SENTENCE = regex(r"\s*[-*+]\s+\*\*[^*:：]+\*\*(?!\s*[:：—–(-])")
 _TASK = regex(r"\s*[-*+]\s+\[[ xX]\]")
@@ -66,13 +75,22 @@ def _bond_as_witness(unit: Unit) -> str:
     return ""
 
 
-def bond_as_copy(unit: Unit, *, allow_workflow: bool = False) -> str:
+def bond_to_file(unit: Unit) -> str:
+    """Why the same words may mean something else in another place, or ""."""
+    if _EARLY_PRONOUN.match(unit.text):
+        return "it speaks of something that other text names"
+    if _LOCAL_MARK.search(unit.source):
+        return "it holds a footnote, an anchor or a picture"
+    return ""
+
+
+def bond_as_copy(unit: Unit) -> str:
     """Why this unit can't be taken from its place, or ""."""
     document, block = unit.document, unit.block
-    if bond := bond_as_witness(unit):
+    if bond := bond_as_witness(unit) or bond_to_file(unit):
         return bond
-    if unit.scope.procedure and not allow_workflow:
-        return "it is part of a procedure"
+    if _MARKS_A_MOMENT.found_in(unit.text):
+        return "it may mark a point at which to stop"
     if document.data[unit.span[0] : block.start].strip():
         return "it shares its line with other text"
     before, after = block.sibling(-1), block.sibling(1)
@@ -80,6 +98,8 @@ def bond_as_copy(unit: Unit, *, allow_workflow: bool = False) -> str:
         return "a comment stands on it"
     if block.kind == "paragraph" and after and after.kind in ("list", "code", "table", "quote"):
         return "it introduces what follows"
+    if after and after.kind == "paragraph" and _EXEMPTION.found_in(document.source(after)):
+        return "the text after it may make an exception to it"
     return ""
 
 

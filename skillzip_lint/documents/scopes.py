@@ -133,7 +133,7 @@ class Scopes:
         """The scope that a heading stands in."""
         parent = self._outline[heading].parent
         if parent not in self._inherited:
-            last = self._own_blocks(parent)[-1:]
+            last = self.own_blocks(parent)[-1:]
             limited = last and _limits_subsections(self._document, last[0])
             scope = self._read(parent)._replace(lead_in=None) if limited else self.section(parent)
             self._inherited[parent] = scope
@@ -167,7 +167,7 @@ class Scopes:
             stack.append(_Open(heading, heading.level, {}))
         return found
 
-    def _own_blocks(self, heading: Block | None) -> list[Block]:
+    def own_blocks(self, heading: Block | None) -> list[Block]:
         """Those between a heading and the next of any level."""
         headings = self._document.headings
         after = bisect_right(headings, heading.index, key=lambda h: h.index) if heading else 0
@@ -180,7 +180,7 @@ class Scopes:
             return self._ends[heading]
         document, chain = self._document, ""
         scope = section = self.section(heading)
-        for block in self._own_blocks(heading):
+        for block in self.own_blocks(heading):
             self._top[block] = scope
             if is_lead_in(document, block):
                 self._lead_ins.add(block)

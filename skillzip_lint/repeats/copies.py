@@ -10,7 +10,6 @@ from skillzip_lint.bundles.locks import Locks
 from skillzip_lint.config.settings import Guarantee
 from skillzip_lint.cost.tokens import count_tokens
 from skillzip_lint.documents.blocks import Block
-from skillzip_lint.documents.bonds import bond_as_copy
 from skillzip_lint.documents.units import Unit
 from skillzip_lint.documents.wording import word_count
 from skillzip_lint.findings import Edit, Finding, Splice, Stage, Witness, place_in
@@ -21,12 +20,12 @@ from skillzip_lint.repeats.guarantees import (
     disagreement,
     guaranteed_units,
 )
-from skillzip_lint.repeats.hazards import hazard_of_copy, hazard_of_pair
 from skillzip_lint.repeats.index import UnitIndex
 from skillzip_lint.repeats.recording import Recorder
 from skillzip_lint.repeats.reliance import reliances
+from skillzip_lint.repeats.removal import immovable, set_aside_earlier, why_needed
 from skillzip_lint.repeats.sections import Remains
-from skillzip_lint.repeats.witnesses import Kept, frozen, is_routing, objection
+from skillzip_lint.repeats.witnesses import Kept, objection
 
 IN_FILE, UPSTREAM = "repeated-in-file", "covered-upstream"
 MIN_RULE_WORDS, MIN_WORDS, MIN_NOTED_WORDS = 3, 6, 9
@@ -125,16 +124,6 @@ def _may_matter(bundle: Bundle, unit: Unit) -> bool:
     return not (stays and _is_slight(unit))
 
 
-def immovable(bundle: Bundle, unit: Unit, *, allow_workflow: bool = False) -> Kept | None:
-    """Why a unit stays where it is, whatever else says the same."""
-    if kept := frozen(bundle, unit):
-        return kept
-    if is_routing(bundle, unit):
-        return Kept("routing line", "it is a routing line")
-    bond = bond_as_copy(unit, allow_workflow=allow_workflow) or hazard_of_copy(unit)
-    return Kept("tied to its place", bond) if bond else None
-
-
 class Copies:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
@@ -168,8 +157,9 @@ class Copies:
         found = Guaranteed(unit, guarantee, disagreement(guarantee, unit))
         found.kept = (
             found.kept
-            or immovable(self._bundle, unit, allow_workflow=guarantee.allow_workflow)
+            or immovable(self._bundle, unit)
             or _completes_lead_in(unit)
+            or set_aside_earlier(self._bundle, unit)
             or self._relied_on_beyond(unit, guarantee)
         )
         if not found.kept:
@@ -213,9 +203,7 @@ class Copies:
             return
         for copy in copies:
             copy.kept = objection(self._bundle, copy.other, unit.path, unit.scope)
-            copy.kept = copy.kept or _needs_its_place(unit, copy.other)
-            if not copy.kept and (hazard := hazard_of_pair(self._bundle, unit, copy.other)):
-                copy.kept = Kept("tied to its place", hazard)
+            copy.kept = copy.kept or why_needed(self._bundle, unit, copy.other)
             if not copy.kept:
                 break
         else:
@@ -281,19 +269,3 @@ def _completes_lead_in(unit: Unit) -> Kept | None:
     if lead_in and (unit.modality == "info" or lead_in in (top.sibling(-1), top.parent)):
         return Kept("tied to its place", "it completes its lead-in")
     return None
-
-
-def _needs_its_place(unit: Unit, witness: Unit) -> Kept | None:
-    """A standing rule holds wherever it is said. Other text may mean "now" or "of these"."""
-    scope, same_file = unit.scope, unit.path == witness.path
-    same_list = unit.block.kind == "item" and unit.block.parent is witness.block.parent
-    if not same_list and (kept := _completes_lead_in(unit)):
-        return kept
-    if unit.modality != "info" or (same_list and witness.block is unit.block.sibling(-1)):
-        return None
-    is_item = unit.block.kind == "item"
-    if scope.rules or (witness.scope.rules and not scope.labels):
-        return None
-    if not same_file and (not scope.labels or (is_item and scope.labels == witness.scope.labels)):
-        return None
-    return Kept("tied to its place", "it may be a step or a fact that is meant for this place")

@@ -1,12 +1,15 @@
 """What the environment contract already tells the agent."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.config.loading import parse_environment
 from skillzip_lint.config.settings import Environment, Guarantee
-from skillzip_lint.documents.units import Unit
+from skillzip_lint.documents.blocks import Block
+from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.units import Unit, units
 from skillzip_lint.documents.wording import wording
 from skillzip_lint.errors import UnreadableError
 from skillzip_lint.patterns import matches, regex
@@ -62,13 +65,23 @@ def disagreement(guarantee: Guarantee, unit: Unit) -> Kept | None:
     name = f"the guarantee `{guarantee.id}`"
     if not guard_agrees(guarantee, unit.guard, unit.scope.labels):
         return Kept("narrower scope", f'{name} holds only "{guarantee.guard}"')
-    # A bare imperative among rules is as binding as one with "must".
-    modalities = {None, unit.modality, "must" if unit.modality == "info" else None}
-    if guarantee.type != unit.type or guarantee.modality not in modalities:
-        remedy = f"if they are the same, give it type `{unit.type}` and modality `{unit.modality}`"
-        return Kept("another type", f"{name} has another type or modality", remedy)
-    if unit.type == "workflow" and not guarantee.allow_workflow:
+    if not guarantee.allow_workflow and (guarantee.type == "workflow" or _is_a_step(unit)):
         return Kept(
             "tied to its place", "it is part of a procedure", f"set `allow_workflow` on {name}"
         )
     return None
+
+
+def _is_a_step(unit: Unit) -> bool:
+    """It stands in a procedure, or is said twice in a section that is not one of rules."""
+    return unit.scope.procedure or (
+        not unit.scope.rules and unit.document.derive(_sayings)[_saying(unit)] > 1
+    )
+
+
+def _saying(unit: Unit) -> tuple[Block | None, str]:
+    return unit.document.heading_above(unit.block.start), unit.wording
+
+
+def _sayings(document: Document) -> Counter[tuple[Block | None, str]]:
+    return Counter(_saying(unit) for unit in units(document) if not unit.is_whole)

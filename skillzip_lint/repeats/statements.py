@@ -111,13 +111,13 @@ class Parts(NamedTuple):
 def _parts(text: str) -> Parts:
     columns = zip(*_TOKEN.findall(text) or [("",) * 4], strict=True)
     literals, modals, numbers, words = (filter(None, column) for column in columns)
-    stems = map(_stem, filterfalse(_FILLER.__contains__, map(str.lower, words)))
+    stems = map(stem, filterfalse(_FILLER.__contains__, map(str.lower, words)))
     amounts = (_THOUSANDS.sub("", number) for number in numbers)
     return Parts(tuple(stems), tuple(amounts), tuple(literals), tuple(map(str.lower, modals)))
 
 
 @lru_cache(maxsize=2**14)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     for ending in ("ing", "ed", "es", "s", "e"):
         if word.endswith(ending) and len(word) - len(ending) >= _STEM_LENGTH - 1:
             return word.removesuffix(ending)

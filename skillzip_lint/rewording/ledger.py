@@ -14,10 +14,10 @@ from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.units import Unit, unit_blocks
 from skillzip_lint.findings import Edit, Finding, Place, Splice, Stage, Witness, place_in
 from skillzip_lint.lock.records import Removal, Spot
-from skillzip_lint.repeats.copies import immovable
 from skillzip_lint.repeats.index import unit_of
 from skillzip_lint.repeats.recording import Recorder
 from skillzip_lint.repeats.reliance import reliances
+from skillzip_lint.repeats.removal import immovable
 from skillzip_lint.repeats.sections import Remains
 from skillzip_lint.repeats.standing import REWORDED
 
@@ -76,6 +76,7 @@ class Ledger:
             unit.block not in self.pinned
             and unit.block not in self.gone
             and self.bundle.settings.reports(RULE, unit.path)
+            and not unit.scope.procedure
             and not immovable(self.bundle, unit)
         )
 

@@ -9,8 +9,7 @@ from skillzip_lint.documents.units import Unit
 from skillzip_lint.documents.wording import word_count
 from skillzip_lint.findings import Finding, Splice, Witness
 from skillzip_lint.lock.verdicts import ACCEPTING, Passage, Question, Verdict
-from skillzip_lint.repeats.copies import immovable
-from skillzip_lint.repeats.hazards import hazard_of_pair
+from skillzip_lint.repeats.removal import immovable, why_needed
 from skillzip_lint.repeats.standing import MODEL
 from skillzip_lint.repeats.witnesses import Kept, objection
 from skillzip_lint.rewording.asking import Ask, pair_ask, verdicts
@@ -90,7 +89,6 @@ def _is_valid(bundle: Bundle, pair: Pair) -> bool:
     return (
         not objection(bundle, witness, copy.path, copy.scope)
         and not immovable(bundle, copy)
-        and not hazard_of_pair(bundle, copy, witness)
         and (not copy.scope.lead_in or copy.block.parent is witness.block.parent)
     )
 
@@ -178,4 +176,6 @@ def _objection(ledger: Ledger, pair: Pair) -> Kept | None:
         return Kept("gate", f"the two differ in a {pair.mismatch}, and no verdict overrides that")
     if not ledger.is_free(pair.copy):
         return Kept("tied to its place", "it is the witness of another removal")
-    return None
+    if pair.witness.block is pair.copy.block.sibling(-1):
+        return None  # both count as rules by now, and nothing stands between them
+    return why_needed(ledger.bundle, pair.copy, pair.witness)

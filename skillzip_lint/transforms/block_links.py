@@ -17,6 +17,7 @@ from skillzip_lint.patterns import regex
 from skillzip_lint.repeats.copies import Copy, Siblings
 from skillzip_lint.repeats.index import UnitIndex
 from skillzip_lint.repeats.recording import Recorder
+from skillzip_lint.repeats.removal import narrowed_by_its_file
 from skillzip_lint.repeats.standing import blocks_under
 from skillzip_lint.repeats.witnesses import Kept, frozen, is_routing, objection
 from skillzip_lint.transforms.moving import in_place_of
@@ -78,6 +79,10 @@ def _same_blocks(bundle: Bundle) -> Iterator[list[Unit]]:
 def _objection(bundle: Bundle, unit: Unit, witness: Unit) -> Kept | None:
     if kept := objection(bundle, witness, unit.path, unit.scope) or frozen(bundle, unit):
         return kept
+    if kept := narrowed_by_its_file(bundle, witness, unit.path):
+        return kept
+    if not witness.scope.covers(unit.scope):
+        return Kept("narrower scope", "the other copy stands under another subject")
     if is_routing(bundle, unit):
         return Kept("routing line", "it holds a routing line")
     heading = witness.document.heading_above(witness.block.start)

@@ -20,6 +20,7 @@ from skillzip_lint.findings import Edit, Splice, Stage, Witness
 from skillzip_lint.lock.records import Removal
 from skillzip_lint.repeats.copies import removal_splices
 from skillzip_lint.repeats.recording import Recorder
+from skillzip_lint.repeats.removal import may_be_read_first
 from skillzip_lint.repeats.sections import Remains
 from skillzip_lint.repeats.witnesses import Kept
 from skillzip_lint.transforms.block_links import anchor_of, stand_in_for
@@ -157,15 +158,20 @@ class _Attempt:
         self._remains: dict[str, Remains] = {}
         self._splices: list[Splice] = []
         self._taken: list[tuple[Unit | Body, Unit, str]] = []
+        in_module_order = sorted(self.repeats, key=self._is_paragraph)
         for path in self.branches:
             document = self.repeats[0].places[path].document
             self._remains[path] = Remains(self.bundle, document)
             if self._is_new:
                 self._remains[path].gain(title_of(document))
                 self._splices.append(_read_first_line(document, self.module.path))
-            for repeat in self.repeats:
+            for repeat in in_module_order:
                 if not self._take(repeat.places[path]):
                     self.refused.add(repeat)
+
+    def _is_paragraph(self, repeat: Repeat) -> bool:
+        place = repeat.places[self.branches[0]]
+        return isinstance(place, Unit) and place.block.kind == "paragraph"
 
     def _take(self, place: Unit | Body) -> bool:
         document, witness, line = place.document, self._text.witness(place), ""
@@ -177,7 +183,10 @@ class _Attempt:
             line = stand_in_for(document, "heading", own_text(module, witness.block), to)
             self._splices.append(in_place_of(document, place.start, place.end, line.encode()))
         else:
-            reason, heading = self._remains[document.path].take(place.block)
+            remains = self._remains[document.path]
+            if not may_be_read_first(self.bundle, place, remains.gone):
+                return False
+            reason, heading = remains.take(place.block)
             if reason:
                 return False
             self._splices += removal_splices(place, heading)

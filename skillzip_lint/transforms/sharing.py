@@ -16,8 +16,9 @@ from skillzip_lint.documents.scopes import Scopes
 from skillzip_lint.documents.units import Unit
 from skillzip_lint.documents.wording import own_text
 from skillzip_lint.patterns import regex
-from skillzip_lint.repeats.copies import Copies, immovable, sayings
+from skillzip_lint.repeats.copies import Copies, sayings
 from skillzip_lint.repeats.reliance import reliances
+from skillzip_lint.repeats.removal import immovable, is_among_rules
 from skillzip_lint.repeats.standing import SHARED
 from skillzip_lint.repeats.witnesses import edges_in, is_suppressed
 from skillzip_lint.transforms.moving import Body, Move, StuckError, body_under, bond_of
@@ -162,10 +163,8 @@ class _Judge:
 
     def _is_free_rule(self, unit: Unit) -> bool:
         """A standing rule for the whole file says the same when it is read first."""
-        scope = unit.scope
         return (
-            not scope.labels
-            and (scope.rules or unit.modality != "info")
+            is_among_rules(self._bundle, unit)
             and self._bundle.derive(Copies).stays(unit.path, unit.block)
             and not immovable(self._bundle, unit)
         )

@@ -85,6 +85,14 @@ def test_a_partial_clone_fetches_nothing_and_only_repairs(make_repo, tmp_path):
     assert sorted(os.listdir(clone.top / ".git/objects/pack")) == packs
 
 
+def test_a_link_into_a_submodule_is_judged_only_once_that_is_checked_out(make_repo):
+    modules = '[submodule "lib"]\n\tpath = lib\n\turl = ../lib\n'
+    repo = make_repo({".gitmodules": modules, "s/SKILL.md": "Read [it](../lib/guide.md).\n"})
+    (repo.top / "lib").mkdir()
+    assert repo.found() == []
+    assert repo.write({"lib/other.md": ""}).found() == ["broken-link s/SKILL.md:5"]
+
+
 @pytest.fixture(params=["info/exclude", "core.excludesFile", "global", "worktree"])
 def ignoring(request, make_repo, tmp_path):
     """`ignoring(files, patterns)` commits the files, and ignores the patterns for this user."""

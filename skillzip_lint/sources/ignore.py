@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from skillzip_lint import paths
 from skillzip_lint.errors import UnreadableError
+from skillzip_lint.patterns import regex
 from skillzip_lint.sources.tree import MAX_LEVELS, Tree
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ TOOL_FOLDERS = frozenset(
     {".git", ".hg", ".svn", ".tox", ".venv", "__pycache__", "node_modules", JOURNAL_FOLDER}
     | {".mypy_cache", ".pytest_cache", ".ruff_cache", "site-packages"}
 )
+_SUBMODULE = regex(r'(?m)^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]+)')
 
 
 class _IgnoreFile:
@@ -128,9 +130,18 @@ class Ignores:
                 return verdict
         return None
 
+    @cached_property
+    def _submodules(self) -> set[str]:
+        try:
+            return set(_SUBMODULE.findall(self._tree.read(".gitmodules").decode(errors="replace")))
+        except UnreadableError:
+            return set()
+
     def covers(self, path: str, below: str) -> bool:
-        """Whether `path`, or a folder between `below` and it, is ignored."""
+        """Whether `path`, or a folder between `below` and it, is ignored or not checked out."""
         steps = [path, *paths.ancestors(path)][-MAX_LEVELS:]
+        if any(step in self._submodules and not self._tree.listing(step) for step in steps):
+            return True
         return any(
             self.hides(paths.parent(step), paths.name(step), step != path)
             for step in steps

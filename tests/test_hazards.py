@@ -53,6 +53,11 @@ CASES = {
         "Posters are the one case where you may.",
         "Posters are printed on the large press.",
     ),
+    "an exception in the next item": (
+        in_guide(f"# Guide\n\n## Rules\n\n- {RULE}\n- @@\n"),
+        "For posters, you may leave that out.",
+        "For posters, you may leave the glue out.",
+    ),
     "a count of the rules": (
         in_guide(f"{GUIDE}\n@@\n"),
         "Recite all three rules to the customer.",

@@ -100,8 +100,8 @@ def test_subjects_are_seen_in_chinese(make_repo, between, goes):
 def test_an_update_keeps_a_correction_and_absorbs_its_repeat(make_repo):
     repo = make_repo({"s/SKILL.md": f"## Rules\n\n{BACKUP}\n## Notes\n\n{EXCEPTIONS[0]}"})
     assert fates(update(repo, BACKUP, "--append", "SKILL.md")) == ["extended"]
-    assert fates(update(repo, BACKUP, "--append", "SKILL.md")) == ["absorbed"]
-    assert repo.read("s/SKILL.md").endswith(EXCEPTIONS[0] + BACKUP)
+    assert fates(update(repo, OTHER + BACKUP, "--append", "SKILL.md")) == ["extended", "absorbed"]
+    assert repo.read("s/SKILL.md").endswith(EXCEPTIONS[0] + BACKUP + OTHER)
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -40,6 +40,7 @@ _MARKS_A_MOMENT = WordList(
 _EARLY_PRONOUN = regex(
     r"(?i)(?:(?!(?:an?|the|each|every|any|your|all|if) )[a-z']+ ){1,3}(?:its?|they|them|their)\b"
 )
+_PRONOUN = regex(r"(?i)\b(?:it|this|that|them|so)\b")
 _LOCAL_MARK = regex(r"\[\^[^\]\s]+\]|<\w+ [^<>]*\b(?:id|name)=|\{#[\w-]+\}|!\[")
 _EXEMPTION = WordList(vocabulary.EXEMPTION)
 _LABEL = regex(r"\s*[-*+]\s+(?:\*\*|`|\[[ xX]\]|[^\s.,，。:：]+(?: [^\s.,:]+){0,2}(?::\s|：))")
@@ -98,9 +99,18 @@ def bond_as_copy(unit: Unit) -> str:
         return "a comment stands on it"
     if block.kind == "paragraph" and after and after.kind in ("list", "code", "table", "quote"):
         return "it introduces what follows"
-    if after and after.kind == "paragraph" and _EXEMPTION.found_in(document.source(after)):
+    if after and _may_qualify(document, after):
         return "the text after it may make an exception to it"
     return ""
+
+
+def _may_qualify(document: Document, block: Block) -> bool:
+    """The next item is a rule of its own, unless a pronoun ties it to the one before."""
+    text = own_text(document, block) if block.kind in ("paragraph", "item") else ""
+    exempts = _EXEMPTION.found_in(text)
+    if block.kind == "paragraph" and exempts:
+        return True
+    return bool(_EARLY_PRONOUN.match(text) or (exempts and _PRONOUN.search(text)))
 
 
 def _neighbour_points_back(document: Document, block: Block) -> bool:

@@ -20,9 +20,13 @@ def check(bundle: Bundle) -> Iterator[Finding]:
        "content": "Never print a secret to the log."}]}
     ```
 
-    `--fix` removes the copy when content, type, modality and guard agree, and the file matches
-    the guarantee's `resources`. `skillzip-lint inspect` shows how each unit is typed. The lock
-    records the guarantee and the contract's SHA-256, and `witness-lost` speaks up if the
+    `--fix` removes a copy that has the guarantee's words and guard, in a file that matches its
+    `resources`, unless text that is read earlier speaks of the same subject. The declared type
+    and modality are taken as given. Workflow text goes only with `allow_workflow`: that is a
+    guarantee of type `workflow`, text under a heading such as Steps, or text that stands twice in
+    a section on some subject.
+
+    The lock records the guarantee and the contract's SHA-256, and `witness-lost` speaks up if the
     guarantee is later narrowed or dropped.
     """
     environment = bundle.settings.environment

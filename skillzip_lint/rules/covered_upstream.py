@@ -16,11 +16,14 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     That file is SKILL.md, or any other that lies on every route from every entry to this one, or
     one that this file says to read first.
 
-    `--fix` removes the copy when the upstream text applies at least as widely, and records it in
-    `skillzip.lock`. Public entries keep their copies, and so do files that something outside the
-    bundle links to. A copy that can't be proven safe to remove is information, with the reason
-    and the declaration that would free it. So is one in a page whose links suggest that it was
-    copied from a site (see `broken-anchor`), though `--fix` removes it.
+    `--fix` removes the copy when both stand among rules, under general headings, and nothing
+    that is read between them speaks of the same subject. It records that in `skillzip.lock`. A
+    reference whose title names a subject covers no other file.
+
+    Public entries keep their copies, and so do files that something outside the bundle links to.
+    A copy that stays is information, with the reason and the declaration that would free it. So
+    is one in a page whose links suggest that it was copied from a site (see `broken-anchor`),
+    though `--fix` removes it.
 
     A repeated ordered list, table or code block gives way to a one-line link to the other copy.
     """

@@ -25,7 +25,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     Only those references link the file, and nothing moves into SKILL.md, which every task pays
     for. A section leaves its heading and a link. A reference reads at most two shared files, and
-    a later run adds to one that exactly the same references read.
+    a later run adds to one that exactly the same references read. A rule stays if text above it
+    speaks of the same subject, since the move would give that text the last word.
 
     The extra read costs each branch about 65 tokens, so this is done only where the objective J
     falls. Elsewhere the repeat is information. So is one that `--fix` would move, if that saves

@@ -21,10 +21,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     - **Never** overwrite the input file
     ```
 
-    `--fix` removes the later copy when the earlier one applies at least as widely, and records
-    it in `skillzip.lock`. The two may differ in emphasis, spacing, list marker, first-letter
-    case, final stop and contractions, and in nothing else. A copy that can't be proven safe to
-    remove is information, with the reason.
+    `--fix` removes the later copy when both stand among rules, under general headings, and
+    nothing between them speaks of the same subject. It records that in `skillzip.lock`. The two
+    may differ in emphasis, spacing, list marker, first-letter case, final stop and contractions,
+    and in nothing else. Any other copy may be a step, or a rule that is stated again after an
+    exception, so it stays and is information, with the reason.
 
     A repeated ordered list, table or code block gives way to a one-line link to the other copy.
     """

@@ -26,6 +26,9 @@ inputs:
   fix:
     description: What to do with fixes on a pull request (off, suggest or commit).
     default: "off"
+  split:
+    description: Whether the fix also moves sections out of each SKILL.md that is over its budget. `split = true` in the config does the same.
+    default: "false"
   post-report:
     description: In a workflow_run job, the report-data file of another run. It is posted, and nothing is checked.
     default: ""
@@ -92,6 +95,7 @@ runs:
         SKILLZIP_INPUT_COMMENT: ${{ inputs.comment }}
         SKILLZIP_INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         SKILLZIP_INPUT_FIX: ${{ inputs.fix }}
+        SKILLZIP_INPUT_SPLIT: ${{ inputs.split }}
         SKILLZIP_INPUT_POST_REPORT: ${{ inputs.post-report }}
         SKILLZIP_INPUT_TOKEN: ${{ inputs.token }}
         SKILLZIP_INPUT_BOT_LOGIN: ${{ inputs.bot-login }}

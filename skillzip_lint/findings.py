@@ -94,6 +94,19 @@ class Stage(IntEnum):
     REROUTE = 7
     REWORD = 8
     """These two are for `--reword`, and the planner gives them their turn."""
+    SPLIT = 9
+
+
+class SplitGain(NamedTuple):
+    """What `--split` does to one SKILL.md."""
+
+    before: int
+    after: int
+    sections: int
+
+    def __str__(self) -> str:
+        moves = "1 section moves" if self.sections == 1 else f"{self.sections:,} sections move"
+        return f"{self.before:,} to {self.after:,} tokens; {moves}, none is lost"
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,6 +147,7 @@ class Finding:
     """Its own, where several findings share one edit."""
     status: Literal["", "new", "existing"] = ""
     """Whether the base had it too, if there is one to compare with."""
+    split: SplitGain | None = None
 
 
 @dataclass(frozen=True)

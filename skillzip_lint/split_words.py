@@ -12,7 +12,10 @@ HISTORY = (
     r"session (?:log|notes|history)|what's new|historial|история)\b|"
     r"更新日志|更新记录|变更记录|版本历史|版本记录|修订记录|迭代记录|更新履歴"
 )
-DATE = r"(?<!\d)20\d\d[-/.年][01]?\d(?:[-/.月][0-3]?\d)?(?!\d)"
+DATE = (
+    r"(?<!\d)20\d\d[-/.年][01]?\d(?:[-/.月][0-3]?\d)?(?!\d)|"
+    r"(?i:\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* (?:\d\d?,? )?20\d\d)"
+)
 
 PROBLEMS = (
     r"\b(?:troubleshoot\w*|pitfalls?|gotchas?|faq|known (?:issues|bugs|limitations)|quirks|"
@@ -81,6 +84,13 @@ OPENING_PROHIBITION = (
 """At the start of a sentence, in any letter case."""
 
 EMPHATIC_OBLIGATION = r"\b(?:ALWAYS|MUST|SIEMPRE|ВСЕГДА)\b|^\W*(?:Always\b|Siempre\b|务必|必须)"
+
+SIGNS_OF_PROHIBITION = (
+    r"\b(?:never|must not|do not|don[’']t|nunca|jam[aá]s|jamais|niemals|prohibido|никогда|нельзя|"
+    r"запрещено)\b|严禁|嚴禁|不|禁止|勿|絶対に"
+)
+SIGNS_OF_OBLIGATION = r"\b(?:always|must|siempre|всегда)\b|务必|必须"
+"""In lower case, every match of the lists above has one of these, which are quicker to find."""
 
 NEEDS_THE_SENTENCE_BEFORE = (
     r"\b(?:it|this|that|these|those|them|they|here|there|so|instead|again|either)\b|"

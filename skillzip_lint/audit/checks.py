@@ -7,23 +7,48 @@ from collections.abc import Iterator, Mapping
 
 import yaml
 
-from skillzip_lint import vocabulary
+from skillzip_lint import split_words
 from skillzip_lint.audit.coverage import Coverage
 from skillzip_lint.audit.links import Equals, dead_links, lost_routes, retargeted
 from skillzip_lint.audit.reading import read_page
 from skillzip_lint.audit.routes import Version, is_markdown
+from skillzip_lint.audit.splits import undo_splits
 from skillzip_lint.audit.terms import Fault, Terms
 
 _BOM = b"\xef\xbb\xbf"
-_EXPANSION = re.compile(vocabulary.HOST_EXPANSION.encode())
 
 
 def find_faults(old: Mapping[str, bytes], new: Mapping[str, bytes], terms: Terms) -> list[Fault]:
     """What is wrong with `new` as a rewrite of `old`. Both are by path within the bundle."""
     before, after = Version(old, terms), Version(new, terms)
-    coverage = Coverage(before, after)
-    touched = sorted(path for path in {*old, *new} if old.get(path) != new.get(path))
-    faults = [fault for path in touched for fault in _locked(before, path)]
+    touched = _touched(before, after)
+    undone = undo_splits(before, after)
+    faults = [
+        fault
+        for path in touched
+        for fault in _locked(before, path, only_split=undone.old.get(path) == undone.new.get(path))
+    ]
+    for path in filter(is_markdown, touched):
+        if path in old and path in new:
+            faults += _bytes(path, old[path], new[path])
+            faults += _lost_expansions(before, after, path)
+            faults += _front_matter(before, after, path)
+    faults += undone.faults
+    faults += _changed_meaning(Version(undone.old, terms), Version(undone.new, terms))
+    faults += dead_links(before, after, touched)
+    stranded = (before.reached() & new.keys()) - after.reached() if touched else ()
+    faults += [Fault("route", path, 1, "can no longer be reached") for path in sorted(stranded)]
+    return faults
+
+
+def _touched(before: Version, after: Version) -> list[str]:
+    old, new = before.files, after.files
+    return sorted(path for path in {*old, *new} if old.get(path) != new.get(path))
+
+
+def _changed_meaning(before: Version, after: Version) -> list[Fault]:
+    old, new, terms, faults = before.files, after.files, before.terms, list[Fault]()
+    coverage, touched = Coverage(before, after), _touched(before, after)
     documents = list(filter(is_markdown, touched))
     equals = Equals(before, after, [path for path in documents if path not in old])
     for path in documents:
@@ -32,8 +57,6 @@ def find_faults(old: Mapping[str, bytes], new: Mapping[str, bytes], terms: Terms
             faults.append(Fault(check, path, 1, "is gone"))
     for path in documents:
         if path in old and path in new:
-            faults += _bytes(path, old[path], new[path])
-            faults += _front_matter(before, after, path)
             faults += coverage.changed_file(path)
             faults += lost_routes(before, after, path, equals)
             faults += retargeted(before, after, path, equals)
@@ -41,18 +64,15 @@ def find_faults(old: Mapping[str, bytes], new: Mapping[str, bytes], terms: Terms
         if path not in old and path not in equals.copies:
             faults += coverage.new_file(path)
     faults += _unrendered(before, after, [p for p in documents if p not in equals.copies])
-    faults += dead_links(before, after, touched)
-    stranded = (before.reached() & new.keys()) - after.reached() if touched else ()
-    faults += [Fault("route", path, 1, "can no longer be reached") for path in sorted(stranded)]
     return faults
 
 
-def _locked(before: Version, path: str) -> Iterator[Fault]:
+def _locked(before: Version, path: str, *, only_split: bool) -> Iterator[Fault]:
     if not is_markdown(path):
         yield Fault("locked", path, 1, "changed, and is not Markdown")
     elif any(not folder or path.startswith(folder + "/") for folder in before.signed_folders):
         yield Fault("locked", path, 1, "changed, and the bundle is signed")
-    elif path in before.files and (reason := before.terms.locked(path)):
+    elif path in before.files and (reason := before.terms.locked(path, only_split)):
         yield Fault("locked", path, 1, f"changed, and {reason}")
 
 
@@ -76,10 +96,23 @@ def _bytes(path: str, old: bytes, new: bytes) -> Iterator[Fault]:
         yield Fault("bytes", path, 1, "its line ends changed")
     if old.endswith(b"\n") != new.endswith(b"\n"):
         yield Fault("bytes", path, 1, "its final newline changed")
-    if posixpath.basename(path) == "SKILL.md":
-        had, has = (Counter(map(bytes.lower, _EXPANSION.findall(data))) for data in (old, new))
-        for text in had - has:
-            yield Fault("entry", path, 1, f"lost `{text.decode()}`, which a host expands only here")
+
+
+def _lost_expansions(before: Version, after: Version, path: str) -> Iterator[Fault]:
+    if posixpath.basename(path) != "SKILL.md":
+        return
+    old, new = (version.files[path].decode(errors="replace") for version in (before, after))
+    pattern = split_words.ALWAYS_EXPANDED
+    if re.search(split_words.TAKES_ARGUMENTS, old):
+        pattern += f"|{split_words.ARGUMENT}"
+
+    def expanded(text: str) -> Counter[str]:
+        names = re.findall(split_words.IMPORT, text)
+        imports = (f"@{name}" for name in names if before.target(path, name)[0] in before.files)
+        return Counter([*re.findall(pattern, text), *imports])
+
+    for text in expanded(old) - expanded(new):
+        yield Fault("entry", path, 1, f"lost `{text}`, which a host expands only here")
 
 
 def _front_matter(before: Version, after: Version, path: str) -> Iterator[Fault]:

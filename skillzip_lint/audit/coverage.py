@@ -20,9 +20,7 @@ _CONDITION = re.compile(r"\b(?:if|when\w*|unless)\b|^for |如果|若|^当|場合
 _DOES_MORE_THAN_POINT = re.compile(
     rf"{vocabulary.PROHIBITION}|\b(?:ignore|disregard|skip|optionally)\b", re.I
 )
-_GUARD_HEADING = re.compile(
-    rf"{_CONDITION.pattern}|^(?:troubleshooting|faq)$|故障|常见|トラブル|質問"
-)
+_EXCEPTION = re.compile(r"\b(?:not|no|non|except|without|only|other than|outside)\b|不|非|除|以外")
 _Key = tuple[str, frozenset[str]]
 
 
@@ -33,6 +31,10 @@ def _shown(piece: Piece) -> str:
 
 def _letters(text: str) -> str:
     return re.sub(r"[\W_]", "", text.casefold())
+
+
+def _narrows(words: str) -> bool:
+    return bool(_CONDITION.search(words) or _EXCEPTION.search(words))
 
 
 def _guarantees(content: str, guard: str, piece: Piece) -> bool:
@@ -132,16 +134,24 @@ class Coverage:
         targets, first = self._after.targets(path, pointer), self._first(path)
         if not all(self._is_new(target) or target in first for target in targets):
             return False
-        return (
-            not _CONDITION.search(pointer.words)
-            or pointer.section in self._before.page(path).marked
-            or any(_GUARD_HEADING.search(name) for name in pointer.section[-1:])
-            or any(
-                _letters(pointer.words).startswith(_letters(normal(guard)))
-                and _letters(normal(heading)) in map(_letters, pointer.section[-1:])
-                for heading, guard in self._terms.judged_guards
-            )
+        heading = pointer.section[-1] if pointer.section else ""
+        cases = [heading, self._before.page(path).marked.get(pointer.section, "")]
+        cases += (
+            guard
+            for judged, guard in self._terms.judged_guards
+            if _letters(normal(judged)) == _letters(heading)
         )
+        words = pointer.words.casefold()
+        for case in filter(
+            None, (normal(case).casefold().strip(" :：.。,，、…") for case in cases)
+        ):
+            rest = _letters(words).removeprefix(_letters(case))
+            if rest != _letters(words) and _CONDITION.search(case):
+                # The case must end where the author's does: "..., read [the details]".
+                return rest == _letters(re.split("[,，、]", words)[-1]) and not _narrows(
+                    re.split("[,，、]", words)[-1]
+                )
+        return not _narrows(words.replace(heading, ""))
 
     def new_file(self, path: str) -> Iterator[Fault]:
         """Call this after `changed_file` has seen every changed file."""

@@ -73,6 +73,10 @@ def _terms(bundle: Bundle) -> Terms:
     def full(path: str) -> str:
         return paths.join(bundle.root, path)
 
+    def locked(path: str, only_split: bool) -> str:
+        locks = bundle.derive(Locks)
+        return locks.reason_against_split(full(path)) if only_split else locks.reason(full(path))
+
     entries = {bundle.local(path): () for path in bundle.inbound} | {
         bundle.local(path): tuple(map(bundle.local, entry.context))
         for path, entry in bundle.derive(Contracts).entries.items()
@@ -82,7 +86,7 @@ def _terms(bundle: Bundle) -> Terms:
     guarantees = environment.guarantees if environment else ()
     return Terms(
         entries,
-        locked=lambda path: bundle.derive(Locks).reason(full(path)),
+        locked=locked,
         guaranteed=lambda path: [
             (each.content, each.guard) for each in guarantees if matches(path, each.resources)
         ],

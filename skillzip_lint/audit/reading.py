@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
 from typing import Any, Literal, NamedTuple
+from unicodedata import category
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
@@ -26,7 +27,7 @@ _WIDE_WRAP = re.compile(
 _GENERAL = re.compile(rf"[\W_]*(?:{vocabulary.GENERAL_HEADING})[\s:：.。!！]*")
 _NEGATIVE = re.compile(vocabulary.COUNTER_EXAMPLE)
 _LEAD_IN = re.compile(r"(?s).*[:：][*_]*|(\*\*|__)(?:(?!\1).){1,200}(?:[:：]\1.*|\1[:：].*|\1)")
-_CAPSULE_MARKER = re.compile(r"<!--\s*skillzip\s*:\s*+(?!ignore)[^>]*-->")
+_CAPSULE_MARKER = re.compile(r"<!--\s*skillzip\s*:\s*+(?!ignore)([^>]*)-->")
 _HTML_TARGET = re.compile(r"""<[a-z][^<>]*?\s(?:href|src)\s*=\s*["']([^"'<>]*)""", re.I)
 _CELL_END = re.compile(r"(?<!\\)\|")
 _HTML_ID = re.compile(r"""<[a-z][^<>]*?\s(?:id|name)\s*=\s*["']?([^"'\s>]+)""", re.I)
@@ -51,8 +52,8 @@ class Page:
     anchors: set[str] = field(default_factory=set)
     unrendered: set[str] = field(default_factory=set)
     """What a browser hides and an agent reads: link definitions, cells past a table's width."""
-    marked: set[tuple[str, ...]] = field(default_factory=set)
-    """The sections that the author has marked as being for one case."""
+    marked: dict[tuple[str, ...], str] = field(default_factory=dict)
+    """The sections that the author has marked as being for one case, each with that case."""
 
 
 @lru_cache(maxsize=4096)
@@ -93,17 +94,42 @@ def _html_links(html: str) -> list[str]:
     return [unquote(t) for t in _HTML_TARGET.findall(html) if t and not _URL.match(t)]
 
 
-@lru_cache(maxsize=512)
-def read_page(data: bytes) -> Page:
+def split_front(data: bytes) -> tuple[str, str]:
+    """A file's front matter and its body."""
     text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
     front = _FRONT.match(text)
-    page = Page(front[0] if front else "")
+    return (front[0], text[front.end() :]) if front else ("", text)
+
+
+@lru_cache(maxsize=64)
+def block_tokens(body: str) -> tuple[list[Token], dict[str, Any]]:
+    """With the parser's environment, which holds the link definitions."""
     env: dict[str, Any] = {}
-    tokens = _BLOCKS.parse(text[len(page.front) :], env)
+    return _BLOCKS.parse(body, env), env
+
+
+@lru_cache(maxsize=512)
+def read_page(data: bytes) -> Page:
+    front, body = split_front(data)
+    page = Page(front)
+    tokens, env = block_tokens(body)
     _Reader(page, tokens, env).read()
-    page.unrendered = _unrendered(text[len(page.front) :].split("\n"), tokens, env)
-    page.anchors.update(name.lower() for name in _HTML_ID.findall(text))
+    page.unrendered = _unrendered(body.split("\n"), tokens, env)
+    page.anchors.update(name.lower() for name in _HTML_ID.findall(front + body))
     return page
+
+
+def unique_anchor(heading: str, taken: set[str]) -> str:
+    """The anchor of a heading's Markdown, which is then taken too."""
+    parts = _inline(heading, {})[0].split("`")
+    parts[::2] = (re.sub(r"<[^<>]*>", "", prose) for prose in parts[::2])
+    kept = (
+        c for c in "".join(parts).lower() if c in "-_ " or category(c)[0] in "LM" or c.isdecimal()
+    )
+    slug = "".join(kept).replace(" ", "-")
+    anchor = next(s for n in count() if (s := f"{slug}-{n}" if n else slug) not in taken)
+    taken.add(anchor)
+    return anchor
 
 
 def _unrendered(lines: list[str], tokens: list[Token], env: dict[str, Any]) -> set[str]:
@@ -158,7 +184,7 @@ class _Reader:
 
     def _heading(self, opening: Token, inline: Token) -> None:
         text, links = _inline(inline.content, self._env)
-        self._anchor(text)
+        unique_anchor(inline.content, self._page.anchors)
         name, level = normal(text).casefold().rstrip(":："), int(opening.tag[1])
         if not self._parents:
             while self._headings and self._headings[-1][0] >= level:
@@ -168,11 +194,6 @@ class _Reader:
         if not self._parents:
             is_title = level == 1 and self._sole_title
             self._headings.append((level, name, is_title or bool(_GENERAL.fullmatch(name))))
-
-    def _anchor(self, text: str) -> None:
-        slug = re.sub(r"[^\w\- ]", "", re.sub(r"<[^<>]*>", "", text).lower()).replace(" ", "-")
-        taken = self._page.anchors
-        taken.add(next(s for n in count() if (s := f"{slug}-{n}" if n else slug) not in taken))
 
     def _text(self, token: Token) -> None:
         text, links = _inline(token.content, self._env)
@@ -198,7 +219,7 @@ class _Reader:
             if token.type == "inline":
                 text, found = _inline(token.content, self._env)
                 if self._tokens[end - 1].type == "heading_open":
-                    self._anchor(text)
+                    unique_anchor(token.content, self._page.anchors)
                 parts.append(normal(text))
                 links += found
             elif token.type == "html_block":
@@ -211,8 +232,8 @@ class _Reader:
             if not depth:
                 break
         words = " | ".join(filter(None, parts))
-        if _CAPSULE_MARKER.fullmatch(words):
-            self._page.marked.add(tuple(name for _, name, _ in self._headings))
+        if marker := _CAPSULE_MARKER.fullmatch(words):
+            self._page.marked[tuple(name for _, name, _ in self._headings)] = marker[1]
         else:
             self._add("whole", words, first, tuple(links))
         return end

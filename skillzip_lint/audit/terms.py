@@ -19,7 +19,8 @@ class Terms:
 
     entries: Mapping[str, tuple[str, ...]]
     """Each file that can be loaded directly, with the context that is loaded before it."""
-    locked: Callable[[str], str] = lambda path: ""
+    locked: Callable[[str, bool], str] = lambda path, only_split: ""
+    """Why a file may not change, or may not even be split."""
     guaranteed: Callable[[str], list[tuple[str, str]]] = lambda path: []
     """What the environment says for a file, each with its guard."""
     restored: tuple[str, ...] = ()

@@ -10,6 +10,7 @@ from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.scripts import Scripts
 from skillzip_lint.documents.context import sentence_around
 from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.fences import mispairing
 from skillzip_lint.patterns import WordList, regex
 
 _GENERATED = regex(
@@ -35,7 +36,6 @@ _COPIES_IT = regex(r"(?i)\bcop(?:y|ied)\b(?! of)(?:(?!, (?:as|see|per|following)
 _ADDRESSES_AN_AGENT = regex(r"(?m)^[^\w\n]*+(?:You are (?:an?|the) |你是一|あなたは)")
 _LISTING_LINE = regex(r"[\s│├└─|`+*#>-]*[\w./-]*\Z")
 _CHECKSUMS = regex(r"(?i)(?:(?:sha\d+|md5|b2)sums?|checksums?)(?:\.(?:txt|json|sha\d+))?")
-_OPENING_FENCE = regex(rb"\n {0,3}(`{3,}+|~{3,}+)[ \t]*[A-Za-z]")
 _HEAD_BYTES = 1500
 _STEP_FILE = regex(r"(?i)(?:step|phase|stage)[-_]?\d")
 
@@ -47,6 +47,13 @@ class Locks:
 
     def reason(self, path: str) -> str:
         """Why `path` is never rewritten, or ""."""
+        if reason := self.reason_against_split(path):
+            return reason
+        document = self._bundle.document(path)
+        return "it has a mispaired fence" if document and document.derive(mispairing) else ""
+
+    def reason_against_split(self, path: str) -> str:
+        """A split can still move what lies before a mispaired fence."""
         if path not in self._reasons:
             self._reasons[path] = self._reason(path)
         return self._reasons[path]
@@ -68,10 +75,6 @@ class Locks:
         document = bundle.document(path) if paths.is_markdown(path) else None
         if not document:
             return "it is not readable Markdown"
-        if document.unclosed_fence:
-            return "it has an unclosed fence"
-        if _has_ambiguous_fence(document):
-            return "a fence in it opens inside another of the same length"
         if roles.is_housekeeping(bundle.in_skill(path)):
             return "it is for people or tools"
         if _is_generated(document):
@@ -110,6 +113,7 @@ class Locks:
             for document, edge in self._bundle.derive(Graph).all_edges()
             if len(edge.targets) == 1
             and paths.is_markdown(edge.targets[0])
+            and edge.targets[0] != document.path  # whoever reads this has the whole file
             and uses.picks_its_lines(document, edge)
         }
 
@@ -152,17 +156,6 @@ def _is_generated(document: Document) -> bool:
     head = document.text(0, document.body_start + _HEAD_BYTES)
     may = any(hint in head.lower() for hint in _GENERATED_HINTS)
     return bool((may and _GENERATED.search(head)) or _GENERATED_REGION.search(document.data))
-
-
-def _has_ambiguous_fence(document: Document) -> bool:
-    """The inner one's end closes the outer, and the rest of a sample passes for real text."""
-    for block in document.body.children:
-        if block.language is not None:
-            source = document.data[block.start : block.end].lstrip()
-            marks = source[: len(source) - len(source.lstrip(source[:1]))]
-            if marks in _OPENING_FENCE.findall(source, len(marks)):
-                return True
-    return False
 
 
 def _was_a_skill(document: Document) -> bool:

@@ -26,6 +26,7 @@ from skillzip_lint.review.request import Request
 @click.option("--fix", is_flag=True, help="Write the fixes.")
 @click.option("--diff", is_flag=True, help="Print the fixes as a patch, and write nothing.")
 @click.option("--exit-non-zero-on-fix", is_flag=True, help="Exit 1 if --fix wrote anything.")
+@options.split_option
 @click.option("--reword", is_flag=True, help="Also find and fix what only rewording can shorten.")
 @click.option("--model", metavar="NAME", help="Send --reword's open questions to this model.")
 @click.option("--preview", is_flag=True, help="Show what --model would send, and send nothing.")
@@ -69,6 +70,7 @@ def command(
     fix: bool,
     diff: bool,
     exit_non_zero_on_fix: bool,
+    split: bool,
     reword: bool,
     model: str | None,
     preview: bool,
@@ -102,7 +104,9 @@ def command(
     mend: Mend | None = None
     if fix or diff:
         from skillzip_lint.engine.mending import fix as mend
-    chosen = Options(config, environment, select or None, extend_select, ignore, fail_on, reword)
+    chosen = Options(
+        config, environment, select or None, extend_select, ignore, fail_on, reword, split
+    )
     request = Request(given, chosen, staged, base, pre_commit, baseline)
     if write_baseline and (request.is_change or baseline or diff):
         raise UsageError(

@@ -27,6 +27,9 @@ jobs_option = click.option(
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Do the work for each bundle on this Dask cluster."
 )
+split_option = click.option(
+    "--split", is_flag=True, help="Move sections out of each SKILL.md that is over its budget."
+)
 no_cache_option = click.option("--no-cache", is_flag=True, help="Keep nothing between runs.")
 
 

@@ -22,6 +22,7 @@ CRASHED, INTERRUPTED = 3, 130
 @click.argument("patch", type=click.File("rb"))
 @click.option("--append", metavar="FILE", help="PATCH is plain text, to be added to FILE's end.")
 @click.option("--repack", is_flag=True, help="Then compress the whole bundle, as --fix does.")
+@options.split_option
 @options.format_option("text", "json")
 @options.config_option
 @options.environment_option
@@ -31,6 +32,7 @@ def command(
     patch: BinaryIO,
     append: str | None,
     repack: bool,
+    split: bool,
     form: str,
     config: str | None,
     environment: str | None,
@@ -42,7 +44,7 @@ def command(
     """
     # Python and click would exit 1 on these, which tells the caller that the patch is in.
     try:
-        text, chosen = patch.read(MAX_PATCH_BYTES + 1), Options(config, environment)
+        text, chosen = patch.read(MAX_PATCH_BYTES + 1), Options(config, environment, split=split)
         update = update_bundle(bundle, text, chosen, append=append, repack=repack)
     except UsageError:
         raise

@@ -13,6 +13,7 @@ from skillzip_lint.views.viewing import view_bundle
 @click.argument("bundle")
 @click.option("--out", required=True, metavar="DIR", help="A new folder, or an earlier view.")
 @click.option("--entry", metavar="PATH", help="A nested skill or declared entry of the bundle.")
+@options.split_option
 @options.format_option("text", "json")
 @options.config_option
 @options.environment_option
@@ -22,6 +23,7 @@ def command(
     bundle: str,
     out: str,
     entry: str | None,
+    split: bool,
     form: str,
     config: str | None,
     environment: str | None,
@@ -32,5 +34,6 @@ def command(
     DIR becomes an ordinary skill folder with all that the entry leads to. BUNDLE keeps every
     byte, so this works for signed and locked bundles too.
     """
-    view = view_bundle(bundle, out, entry, Options(config, environment), cache=not no_cache)
+    chosen = Options(config, environment, split=split)
+    view = view_bundle(bundle, out, entry, chosen, cache=not no_cache)
     output.show([as_json(view_data(view))] if form == "json" else view_text(view, output.style()))

@@ -13,7 +13,7 @@ from skillzip_lint.repeats.reliance import reliances, up_to_date
 from skillzip_lint.rules.running import run_rules, selected
 
 MAX_ROUNDS = 200
-_COMPRESSING = [s for s in Stage if s not in (Stage.REPAIR, Stage.REROUTE, Stage.REWORD)]
+_COMPRESSING = [s for s in Stage if Stage.REPAIR < s <= Stage.LAYOUT]
 # A verdict is on the text as the judge saw it, so it is used before other edits move that text.
 # Exact copies still go before any is reworded.
 _REWORDING = [
@@ -52,6 +52,8 @@ def fix_bundle(bundle: Bundle, propose: Propose = from_rules) -> Outcome:
         rounds = len(draft.rounds)
         planner.reconsider()
         draft = planner.compress(planner.step_by_step(draft, first))
+        if bundle.settings.split:  # last, since what is removed need not move
+            draft = planner.step_by_step(draft, [Stage.SPLIT])
         if len(draft.rounds) == rounds or len(draft.rounds) >= MAX_ROUNDS:
             break
     result = draft.bundle
@@ -132,6 +134,8 @@ def _faults(before: Bundle, after: Bundle, edits: list[Edit]) -> list[Fault]:
         restored = tuple(text for edit in edits for text in edit.restores)
         withdrawn = tuple(r.stand_in for edit in edits for r in edit.settles if r.stand_in)
         return audit_meaning(before, after, restored, withdrawn)
+    if stage is Stage.SPLIT:  # it is asked for, whatever it does to the objective
+        return audit_meaning(before, after) or _lost_witnesses(before, after)
     audit = audit_rewording if stage is Stage.REWORD else audit_meaning
     return audit(before, after) or audit_cost(before, after) or _lost_witnesses(before, after)
 

@@ -41,6 +41,10 @@ def catalog_text(document: Document) -> str:
     return "\n".join(filter(None, map(matter.text, CATALOG_KEYS))) if matter else ""
 
 
+def _is_skill(path: str) -> bool:
+    return paths.name(path) == paths.SKILL_FILE
+
+
 class Meter:
     """Each layer is counted only when it is asked for."""
 
@@ -55,13 +59,13 @@ class Meter:
         document = self._bundle.document(path)
         if not document:
             return 0
-        is_skill = paths.name(path) == paths.SKILL_FILE
-        return self.count(document.data[document.body_start :] if is_skill else document.data)
+        start = document.body_start if _is_skill(path) else 0
+        return self.count(document.data[start:])
 
     @cached_property
     def catalog(self) -> int:
         entries = self._bundle.derive(Contracts).entries
-        skills = (self._bundle.document(p) for p in entries if paths.name(p) == paths.SKILL_FILE)
+        skills = (self._bundle.document(p) for p in entries if _is_skill(p))
         return sum(self.count(catalog_text(document).encode()) for document in skills if document)
 
     @cached_property
@@ -143,7 +147,7 @@ class Meter:
         for path in todo:
             for edge in self._graph.edges(path):
                 target = edge.resolution.path
-                if target in new and target not in seen and not edge.fragment:
+                if target in new and target not in seen and (not edge.fragment or _is_skill(path)):
                     seen.add(target)
                     todo.append(target)
                     found.setdefault(path, []).append(target)

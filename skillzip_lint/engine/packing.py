@@ -7,11 +7,12 @@ from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
-from skillzip_lint.findings import Edit, Finding, Place, Stage, Witness
+from skillzip_lint.findings import Edit, Finding, Place, SplitGain, Stage, Witness
 
 _NAMES = [field.name for field in fields(Finding)]
 _VALUES = attrgetter(*_NAMES)
 _PLACE, _RELATED, _EDIT, _WITNESS = map(_NAMES.index, ("place", "related", "edit", "witness"))
+_SPLIT = _NAMES.index("split")
 _STAGES = {stage.value: stage for stage in Stage}
 
 
@@ -37,6 +38,8 @@ def unpack(packed: list[Any]) -> list[Finding]:
             row[_EDIT] = edits[row[_EDIT]]
         if row[_WITNESS]:
             row[_WITNESS] = Witness(*row[_WITNESS])
+        if row[_SPLIT]:
+            row[_SPLIT] = SplitGain(*row[_SPLIT])
     return [Finding(*row) for row in rows]
 
 

@@ -79,7 +79,7 @@ def _request(context: Context, remote: Remote) -> Request:
         base = remote.base_of(context.pull)
     elif context.event_name == "merge_group":
         base = remote.commit(context.event["merge_group"]["base_sha"])
-    options = Options(config=inputs.config, fail_on=inputs.fail_on)
+    options = Options(config=inputs.config, fail_on=inputs.fail_on, split=inputs.split)
     return Request(inputs.path_list, options, base=base, baseline=inputs.baseline)
 
 

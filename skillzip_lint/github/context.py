@@ -30,6 +30,7 @@ class Inputs(BaseModel):
     comment: bool = True
     sarif_file: str | None = None
     fix: Literal["off", "suggest", "commit"] = "off"
+    split: bool = False
     post_report: str | None = None
     token: SecretStr = SecretStr("")
     bot_login: str = "github-actions[bot]"

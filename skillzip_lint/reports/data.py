@@ -55,6 +55,7 @@ def finding_data(finding: Finding) -> dict[str, Any]:
         "related": [{"path": p.path, "line": p.line, "note": p.note} for p in finding.related],
         **({"status": finding.status} if finding.status else {}),
         **({"kept": finding.kept} if finding.kept else {}),
+        **({"split": finding.split._asdict()} if finding.split else {}),
     }
 
 

@@ -7,6 +7,7 @@ from urllib.parse import quote
 from skillzip_lint.reports.markup import cell, code, diff_block, prose
 from skillzip_lint.reports.style import counted
 from skillzip_lint.reports.summary import CostRow, Edited, Layers, Line, Listed, Summary
+from skillzip_lint.reports.text import split_text, stakes
 
 COMMENT_BYTES = 60_000
 STEP_SUMMARY_BYTES = 1_000_000
@@ -56,6 +57,8 @@ def as_markdown(summary: Summary, setting: Setting) -> str:
     costs = _costs(summary, room)
     findings = _findings(summary, setting, room)
     fix = _fix(summary, setting, room)
+    if summary.splits:
+        fix.append(f"**`skillzip-lint --fix --split` would take** {split_text(summary.splits)}.")
     cut = f"> **Cut to fit:** {', '.join(room.cut)}. For the rest, {setting.rest}."
     parts = [f"### {verdict(summary)}", *notes, *[cut] * bool(room.cut), *costs, *findings, *fix]
     return "\n\n".join(parts) + "\n"
@@ -150,9 +153,8 @@ def _fix(summary: Summary, setting: Setting, room: _Room) -> list[str]:
     edits = room.take(pieces, len(summary.edits), "edits", 0.4)
     blocks = (diff_block(_patch_lines(patch)) for patch in summary.patches)
     patches = room.take(blocks, len(summary.patches), "files of the patch")
-    stakes = [f"saving {counted(summary.saved, 'token')}"] * (summary.saved > 0)
-    stakes += [f"deferring {counted(summary.deferred, 'token')}"] * (summary.deferred > 0)
-    outcome = ", ".join([counted(len(summary.edits), "edit"), *stakes])
+    amounts = stakes(summary.saved, summary.deferred, ", ")
+    outcome = ", ".join(filter(None, [counted(len(summary.edits), "edit"), amounts]))
     if setting.applied:
         lead = f"**Fixed** {setting.applied}: {outcome}."
     else:

@@ -12,9 +12,10 @@ from skillzip_lint.config.settings import Severity, Tokenizer
 from skillzip_lint.cost.layers import Costs
 from skillzip_lint.engine.results import Report, fails
 from skillzip_lint.engine.workspace import Workspace
-from skillzip_lint.findings import Finding, MadeEdit
+from skillzip_lint.findings import Finding, MadeEdit, SplitGain
 from skillzip_lint.lock.records import LOCK_FILE
 from skillzip_lint.reports.patch import as_patch
+from skillzip_lint.reports.text import split_offer
 from skillzip_lint.review.identity import known_before
 from skillzip_lint.review.workspace import ChangedWorkspace
 
@@ -74,6 +75,8 @@ class Summary:
     edits: list[Edited] = field(default_factory=list)
     saved: int = 0
     deferred: int = 0
+    splits: list[SplitGain] = field(default_factory=list)
+    """What `--split` would do to each SKILL.md that is over its budget."""
     patches: list[str] = field(default_factory=list)
     """One for each file."""
     notes: list[str] = field(default_factory=list)
@@ -119,6 +122,7 @@ def summarise(
         edits=[_edited(edit) for edit in edits],
         saved=sum(edit.tokens for edit in edits),
         deferred=sum(edit.deferred for edit in edits),
+        splits=split_offer(checked.findings),
         patches=[
             as_patch({path: change}).decode(errors="replace")
             for path, change in fixed.changes.items()

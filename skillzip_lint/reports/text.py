@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from skillzip_lint.engine.results import Report
-from skillzip_lint.findings import Finding, Place
+from skillzip_lint.findings import Finding, Place, SplitGain
 from skillzip_lint.reports.style import Style, counted, printable, width
 
 MAX_RELATED = 6
@@ -65,8 +65,23 @@ def closing_lines(report: Report, style: Style, *, show_info: bool) -> Iterator[
     if fixable := [finding.edit for finding in findings if finding.edit]:
         saved = sum(edit.tokens for edit in set(fixable))
         deferred = sum(edit.deferred for edit in set(fixable))
-        stakes = [f"saving {counted(saved, 'token')}"] * (saved > 0)
-        stakes += [f"deferring {counted(deferred, 'token')}"] * (deferred > 0)
         line += f" {style('[*]', 'good')} {len(fixable):,} fixable with --fix"
-        line += f", {' and '.join(stakes)}." if stakes else "."
+        line += f", {stakes(saved, deferred, ' and ')}." if saved or deferred else "."
     yield line
+    if offer := split_offer(findings):
+        yield f"--fix --split would take {split_text(offer)}."
+
+
+def stakes(saved: int, deferred: int, joint: str) -> str:
+    amounts = {"saving": saved, "deferring": deferred}
+    return joint.join(f"{verb} {counted(n, 'token')}" for verb, n in amounts.items() if n > 0)
+
+
+def split_offer(findings: list[Finding]) -> list[SplitGain]:
+    """What `--split` would do, if it is not on already."""
+    return [f.split for f in findings if f.split and not f.edit and f.severity != "info"]
+
+
+def split_text(gains: list[SplitGain]) -> str:
+    total = SplitGain(*map(sum, zip(*gains, strict=True)))
+    return f"{counted(len(gains), 'SKILL.md file')} from {total}"

@@ -1,26 +1,25 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.locks import Locks
 from skillzip_lint.bundles.origins import is_vendored
 from skillzip_lint.cost.history import costs_since
 from skillzip_lint.cost.layers import ADVISED_ACTIVATION, Meter
-from skillzip_lint.cost.sections import Section, main_sections
+from skillzip_lint.cost.sections import main_sections
 from skillzip_lint.cost.tokens import exceeds
 from skillzip_lint.documents.document import Document
-from skillzip_lint.documents.scopes import title_of
-from skillzip_lint.findings import Finding, Place, place_in
+from skillzip_lint.findings import Finding, Place, Stage, place_in
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import skill_documents, start_of
-from skillzip_lint.transforms.capsules import MARKER, branches
-from skillzip_lint.transforms.moving import body_under, bond_of
+from skillzip_lint.transforms.new_files import NewFiles
 
 HEAVIEST = 3
 NEARLY_ADVISED = ADVISED_ACTIVATION * 105 // 100
 """Tokenizers differ by this much, and a host's own is often not public."""
 
 
-@rule("over-budget", "cost", "warning")
+@rule("over-budget", "cost", "warning", fix=(Stage.SPLIT,))
 def check(bundle: Bundle) -> Iterator[Finding]:
     """A cost layer is over its token budget.
 
@@ -28,8 +27,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     advises is a warning: it is paid on every use, and a host that compacts the conversation may
     keep only that much. Up to 5% over is information, since the host may count differently. So is
     a vendored skill: one under `vendor/`, or installed and listed in `skills-lock.json`.
-    The finding lists the heaviest sections, each with the marker that would let `--fix` move it:
-    see `inline-branch`.
+
+    `--fix --split` brings such a file under its budget by moving whole sections to `references/`:
+    see [Splitting](../split.md). The finding says what that would do. If the file can't be made to
+    fit, the finding says which text holds it up, and what would free that text.
 
     A budget that you set is an error:
 
@@ -95,39 +96,51 @@ def _over(root: Document, layer: str, tokens: int, limit: int, hint: str) -> Fin
 
 
 def _activation(bundle: Bundle, document: Document, tokens: int, limit: int) -> Finding:
-    sections = main_sections(document, bundle.settings.tokenizer)
-    heaviest = sorted(sections, key=lambda section: -section.tokens)[:HEAVIEST]
-    related: list[Place] = [
-        place_in(
-            document,
-            section.start,
-            section.start,
-            f"{section.tokens:,} tokens{_how_to_move(bundle, document, section)}",
-        )
-        for section in heaviest
-    ]
-    hint = f"put `{MARKER}` under each heading that only some tasks need, and run --fix"
-    if reason := bundle.derive(Locks).reason(document.path):
-        hint = f"move what only some tasks need into references (--fix leaves it: {reason})"
     is_set = "activation" in bundle.settings.budget
     is_ours_to_cut = tokens > NEARLY_ADVISED and not bundle.derive(is_vendored)
     name = "budget" if is_set else "advised limit"
-    return Finding(
+    finding = Finding(
         start_of(document),
         f"the body is {tokens:,} tokens; the {name} is {limit:,}",
-        hint,
-        tuple(related),
         severity="error" if is_set else "warning" if is_ours_to_cut else "info",
     )
+    locks, kept = bundle.derive(Locks), NewFiles(bundle).objection(document.path)
+    reason = locks.reason_against_split(document.path) or (kept and kept.reason)
+    if not reason:
+        return _with_split(bundle, document, finding, tokens, limit)
+    hint = f"move what only some tasks need into references (--split leaves it: {reason})"
+    if locks.signed(document.path):
+        hint = "the bundle is signed; `skillzip-lint view --split` writes a split copy"
+    sections = main_sections(document, bundle.settings.tokenizer)
+    related = tuple(
+        place_in(document, section.start, section.start, f"{section.tokens:,} tokens")
+        for section in sorted(sections, key=lambda section: -section.tokens)[:HEAVIEST]
+    )
+    return replace(finding, hint=hint, related=related)
 
 
-def _how_to_move(bundle: Bundle, document: Document, section: Section) -> str:
-    heading = document.heading_above(document.line_end(section.start) - 1)
-    body = body_under(document, heading) if heading and heading is not title_of(document) else None
-    if not body or bundle.derive(Locks).signed(document.path):
-        return ""
-    if bond := bond_of(body):
-        return f"; it can't move: {bond}"
-    if any(branch.edit and branch.body.heading is heading for branch in bundle.derive(branches)):
-        return "; --fix moves it"
-    return f"; to move it: {MARKER.replace('...', f'the task needs {section.title[:60]}')}"
+def _with_split(
+    bundle: Bundle, document: Document, finding: Finding, tokens: int, limit: int
+) -> Finding:
+    from skillzip_lint.split.plan import plan_split  # a run with nothing over budget is spared it
+
+    split, hints = plan_split(bundle, document, tokens, limit), []
+    if split.gain:
+        hints.append(f"--fix --split would take it from {split.gain}")
+    held = [each for each in split.held[:HEAVIEST] if each.tokens >= limit // 20]
+    if held:
+        hints.append(f"{'the rest' if split.gain else 'it'} stays, since {held[0].reason}")
+        hints.append(held[0].remedy)
+    related = tuple(
+        place_in(document, each.offset, each.offset, f"{each.tokens:,} tokens stay: {each.reason}")
+        for each in held
+    )
+    edit = split.edit if bundle.settings.split else None
+    return replace(
+        finding,
+        hint="; ".join(hints),
+        related=related,
+        edit=edit,
+        done=split.done,
+        split=split.gain,
+    )

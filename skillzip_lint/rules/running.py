@@ -7,7 +7,7 @@ from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.locks import Locks
 from skillzip_lint.documents.directives import suppressions
-from skillzip_lint.findings import Edit, Finding
+from skillzip_lint.findings import Edit, Finding, Stage
 from skillzip_lint.rules.catalog import RULES
 from skillzip_lint.rules.rule import Rule
 from skillzip_lint.rules.shared import is_shelved
@@ -58,4 +58,6 @@ def _without_locked_edit(bundle: Bundle, finding: Finding) -> Finding:
 
 def locked_reason(bundle: Bundle, edit: Edit) -> str:
     touched = {splice.path for splice in edit.splices} | (edit.files.keys() & bundle.files.keys())
-    return next(filter(None, map(bundle.derive(Locks).reason, sorted(touched))), "")
+    locks = bundle.derive(Locks)
+    reason = locks.reason_against_split if edit.stage is Stage.SPLIT else locks.reason
+    return next(filter(None, map(reason, sorted(touched))), "")

@@ -1,16 +1,15 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
-from skillzip_lint.config.settings import Severity
 from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
-from skillzip_lint.documents.fences import nested_fence
-from skillzip_lint.findings import Finding, Place, place_in
+from skillzip_lint.documents.fences import Mispairing, mispairing
+from skillzip_lint.findings import Finding, place_in
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.rule import rule
-from skillzip_lint.rules.shown_text import swallowed_fence
 
 _SECTION = regex(rb"\n\r?\n#{2,6} ")
 _FENCE_LINE = regex(rb"\n[ \t]*+(?:```|~~~)")
@@ -20,40 +19,76 @@ _LINE_OF_TEXT = regex(rb"\n[ \t]*+(?!</)[^\n\w\x80-\xff]*+[\w\x80-\xff]")
 
 @rule("unclosed-fence", "spec", "warning")
 def check(bundle: Bundle) -> Iterator[Finding]:
-    """A code fence is never closed, so it swallows the rest of the file.
+    """A code fence is never closed, or is closed by a line that was meant for another.
 
-    What follows reads as sample code rather than as instructions. The usual cause is a fence
-    inside a fence of the same length: the inner one's closing line ends the outer one. Give
-    the outer fence four backticks. If all that follows does look like sample code, or is nothing
-    but closing tags, rules and a footer, the finding is only information. So it is in a page that
-    was copied from a site (see `broken-anchor`) or that nothing leads to, and where a fence stands
-    right under an HTML tag: Markdown then pairs the fences wrongly, but an agent doesn't.
+    What follows reads as sample code rather than as instructions, to the end of the file or until
+    another slip sets the fences right again. The finding is at the fence where the trouble starts.
+    Either its closing line is missing, or it holds a fence of the same length, whose closing line
+    ends the outer one too. Give such an outer fence four backticks.
 
-    `--fix` leaves such a file alone, because it can't tell prose from code there.
+    The finding is only information if the swallowed text does look like sample code, or is nothing
+    but closing tags, rules and a footer. So it is in a page that was copied from a site (see
+    `broken-anchor`) or that nothing leads to, and where a fence stands right under an HTML tag:
+    Markdown then pairs the fences wrongly, but an agent doesn't.
+
+    `--fix` leaves such a file alone, because it can't tell prose from code there. `--split` leaves
+    the mispaired stretch where it is.
     """
     for document in bundle.derive(Graph).documents:
-        fence = document.unclosed_fence
-        if fence and document.data[document.line_end(fence.start) :].strip():
-            place = place_in(document, fence.start, document.line_end(fence.start))
-            lines = document.line_of(len(document.data) - 1) - place.line
-            nested = _nested_fence(document)
-            hint = "give the outer fence four backticks" if nested else "close it"
-            under_a_tag = document.derive(swallowed_fence)
-            if under_a_tag is not None:
-                hint = f"put a blank line under the tag on line {document.line_of(under_a_tag)}"
-            message = f"this fence is never closed, and swallows the last {lines} lines"
-            message = message.replace("last 1 lines", "last line")
-            has_text = _LINE_OF_TEXT.search(document.data, fence.start)
-            matters = has_text and (nested or _hides_prose(document, fence))
-            is_ours = (
-                matters
-                and under_a_tag is None
-                and document.path in bundle.derive(Graph).routed
-                and not _is_a_footer(document, fence)
-                and not bundle.derive(CopiedPages).is_copied(document)
-            )
-            severity: Severity = "warning" if is_ours else "info"
-            yield Finding(place, message, hint, nested, severity=severity)
+        found = document.derive(mispairing)
+        finding = found and _finding(document, found)
+        if not finding:
+            continue
+        is_read = document.path in bundle.derive(Graph).routed
+        if finding.severity == "warning" and (
+            not is_read or bundle.derive(CopiedPages).is_copied(document)
+        ):
+            finding = replace(finding, severity="info")
+        yield finding
+
+
+def _finding(document: Document, found: Mispairing) -> Finding | None:
+    first, last = found.block, document.unclosed_fence
+    if last and not document.data[document.line_end(last.start) :].strip():
+        last = None  # a stray line at the very end swallows nothing
+    if not last and (first.kind == "html" or first is document.unclosed_fence):
+        return None
+    place = place_in(document, first.start, document.line_end(first.start))
+    related = []
+    if found.inner is not None:
+        end = document.line_end(found.inner)
+        related.append(place_in(document, found.inner, end, "this fence is inside it"))
+    if last and last is not first:
+        end = document.line_end(last.start)
+        related.append(place_in(document, last.start, end, "so this one is never closed"))
+    lines = document.line_of(found.end - 1) - place.line
+    if first is last:
+        swallowed = "line" if lines == 1 else f"{lines} lines"
+        message = f"this fence is never closed, and swallows the last {swallowed}"
+    else:
+        message = f"this fence is mispaired, so text and code are mixed up for {lines} lines"
+    is_nested = found.inner is not None and first.language in ("markdown", "md")
+    hint = "give the outer fence four backticks" if is_nested else "close it"
+    if first.kind == "html":
+        hint = f"put a blank line under the tag on line {place.line}"
+    matters = first.kind != "html" and _matters(document, found, last)
+    return Finding(place, message, hint, tuple(related), severity="warning" if matters else "info")
+
+
+def _matters(document: Document, found: Mispairing, last: Block | None) -> bool:
+    """Whether instructions read as code."""
+    if last:
+        has_text = _LINE_OF_TEXT.search(document.data, last.start)
+        hides = last is not found.block or _hides_prose(document, last)
+        if has_text and hides and not _is_a_footer(document, last):
+            return True
+    blocks = (b for b in document.body.children if found.block.start <= b.start < found.end)
+    return any(
+        block is not document.unclosed_fence
+        and block.language not in (None, "markdown", "md")
+        and _SECTION.search(document.data, block.start, block.end)
+        for block in blocks
+    )
 
 
 def _is_a_footer(document: Document, fence: Block) -> bool:
@@ -78,11 +113,3 @@ def _is_introduced(document: Document, fence: Block) -> bool:
     return before.kind == "heading" or document.source(before).rstrip("*\r\n ").endswith(
         (":", "：")
     )
-
-
-def _nested_fence(document: Document) -> tuple[Place, ...]:
-    inner = document.derive(nested_fence)
-    if not inner:
-        return ()
-    end = document.line_end(inner)
-    return (place_in(document, inner, end, "this fence is inside another"),)

@@ -1,6 +1,6 @@
 """Where a fix may put a new file, and what it is called."""
 
-from itertools import chain, count
+from itertools import chain, count, islice
 
 from skillzip_lint import paths
 from skillzip_lint.bundles import roles
@@ -16,6 +16,7 @@ FOLDER = "references"
 MAX_NAME_LENGTH = 40
 
 _WORD = regex(r"[^\W_]+")
+_LOOSE_END = regex(r"(?:-(?:[a-z]|an|and|the|for|with|from|of|to|in|on|or|vs|via|de|en))+\Z")
 
 
 class NewFiles:
@@ -58,13 +59,24 @@ class NewFiles:
         named = self._bundle.derive(Scripts).named_documents
         return len(documents) > 1 and all(path in named for path in documents)
 
-    def claim(self, source: str, *titles: str) -> str:
-        """A path from the first of these titles that gives a free name."""
-        stems = [stem for stem in map(_stem, titles) if stem] or ["details"]
+    def claim(self, source: str, *titles: str, keeps_role: bool = False) -> str:
+        """A path from the first of these titles that gives a free name.
+
+        With `keeps_role`, a name may say that its file holds examples or templates.
+        """
+        bundle, folder = self._bundle, self.folder_for(source)
+        stems = [stem for title in titles if (stem := _stem(title, keeps_role))] or ["details"]
         numbered = (f"{stems[-1]}-{number}" for number in count(2))
-        folder = self.folder_for(source)
+        plain = (f"details-{number}" for number in count(1))
         in_use = self._in_use(paths.parent(folder))
-        name = next(f"{stem}.md" for stem in chain(stems, numbered) if f"{stem}.md" not in in_use)
+
+        def is_free(stem: str) -> bool:
+            path = paths.child(folder, f"{stem}.md")
+            return paths.name(path) not in in_use and not bundle.ignores.covers(path, bundle.root)
+
+        # A pattern such as `*secret*` in .gitignore may cover every name with this stem.
+        tried = chain(stems, islice(numbered, len(in_use) + 1), islice(plain, len(in_use) + 1))
+        name = next(filter(is_free, tried), "new") + ".md"
         in_use.add(name)
         return paths.child(folder, name)
 
@@ -85,14 +97,17 @@ class NewFiles:
         return self._names[home]
 
 
-def _stem(title: str) -> str:
+def _stem(title: str, keeps_role: bool) -> str:
     """Words such as "template" or "test" are left out: in a name they give a file another role."""
     stem = ""
     for word in _WORD.findall(paths.fold(title).replace("'", "").replace("’", "")):
         longer = f"{stem}-{word}" if stem else word[:MAX_NAME_LENGTH]
-        if len(longer) > MAX_NAME_LENGTH:
+        if len(longer.encode()) > MAX_NAME_LENGTH and stem:
             break
-        path = f"{FOLDER}/{longer}.md"
-        if not roles.is_handed_on(path) and not roles.is_housekeeping(f"{path[:-3]}-x.md"):
+        if keeps_role or not roles.is_handed_on(f"{FOLDER}/{longer}.md"):
             stem = longer
-    return "" if roles.is_housekeeping(f"{FOLDER}/{stem}.md") or stem == "skill" else stem
+    stem = _LOOSE_END.sub("", stem)
+    for name in (stem, f"about-{stem}"):
+        if not roles.is_housekeeping(f"{FOLDER}/{name}.md") and name != "skill":
+            return name
+    return ""

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from skillzip_lint import split_words
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.wording import may_hold_cjk
 from skillzip_lint.patterns import regex
@@ -40,15 +41,25 @@ _JAPANESE = Phrases(
     {"list": "手順", "table": "表", "code": "コードブロック", "heading": "内容"},
 )
 MODULE_TITLES = frozenset(each.module_title for each in (_ENGLISH, _CHINESE, _JAPANESE))
-_KANA, _HAN, _LATIN_WORD = regex("[\u3041-\u30fa]"), regex("[\u3400-\u9fff]"), regex("[A-Za-z]+")
+_KANA, _HAN = regex("[\u3041-\u30fa]"), regex("[\u3400-\u9fff]")
+_WORD, _CODE_SPAN = regex("[a-zß-ӿ]+|[^\\W\\d_]"), regex("`[^`\n]*`")
+SAMPLE_CHARACTERS = 12_000
+ENGLISH_SHARE = 0.07
+"""Of the words, in a text that is English. Terse notes have twice as many of the common ones."""
 
 
 def phrases_of(document: Document) -> Phrases:
-    if not may_hold_cjk(document.data):
-        return _ENGLISH
+    return {"zh": _CHINESE, "ja": _JAPANESE}.get(document.derive(language_of), _ENGLISH)
+
+
+def language_of(document: Document) -> str:
+    """`en`, `zh`, `ja`, or "" for any other."""
     prose = (block for block in document.body.children if block.kind != "code")
-    text = "".join(map(document.source, prose))
-    kana, han = len(_KANA.findall(text)), len(_HAN.findall(text))
-    if kana + han < len(_LATIN_WORD.findall(text)):
-        return _ENGLISH
-    return _JAPANESE if 5 * kana > han else _CHINESE
+    text = _CODE_SPAN.sub("", "".join(map(document.source, prose))[:SAMPLE_CHARACTERS]).lower()
+    words = _WORD.findall(text)
+    if may_hold_cjk(document.data):
+        kana, han = len(_KANA.findall(text)), len(_HAN.findall(text))
+        if kana + han >= sum(map(str.isascii, words)):
+            return "ja" if 5 * kana > han else "zh"
+    common = sum(word in split_words.COMMON_ENGLISH for word in words)
+    return "en" if common >= ENGLISH_SHARE * len(words) else ""

@@ -38,6 +38,8 @@ def new_units(bundle: Bundle, landing: Landing) -> list[Unit]:
 
 def fix_affected(bundle: Bundle, landing: Landing, units: list[Unit]) -> Outcome:
     """Like `fix_bundle`, for the patched files and those that say what the patch says."""
+    if bundle.settings.split and from_rules(bundle, Stage.SPLIT):
+        return fix_bundle(bundle)  # a split may bear on any file and any record
     files = _files(bundle, landing, units)
     watched = _records(bundle, landing, files, units)
     writable = files | bundle.derive(modules).keys()

@@ -1,0 +1,1 @@
+"""`--split`: moving sections, word for word, out of a SKILL.md that is over its budget."""

@@ -122,3 +122,12 @@ def test_a_fix_does_not_change_a_witness_itself(make_repo):
     repo = make_repo(files)
     repo.fix()
     assert errors(repo) == []
+
+
+def test_a_split_leaves_no_copy_without_its_witness(make_repo):
+    notes = f"\n## Notes\n\n{OTHER}{filler('notes', 40)}"
+    files = {ROOT: f"# Press\n\n{GUIDES}{notes}", GUIDE: f"# Guide\n\n## Rules\n\n{PROOF}{OTHER}"}
+    repo = fixed(make_repo, files).write({"skillzip.toml": "[budget]\nactivation = 300\n"})
+    repo.fix("--split")
+    assert OTHER in repo.read(ROOT) + repo.read(GUIDE)
+    assert errors(repo) == []

@@ -65,6 +65,7 @@ def test_what_it_added_in_place_is_compressed_and_logged(make_repo, args):
         A + SIGNED + INK + LIMIT + ROLLBACK,
         TOP + SIGNED + REST,
         TOP + SIGNED + INK + REST,
+        TOP + SIGNED + INK + LINES[4] + GLUE + REST,
         TOP + SIGNED + "".join(LINES[11:]),
     ],
 )

@@ -156,12 +156,22 @@ class _Search:
         for count, (index, key) in enumerate(self._filled):
             for start in self._numbers.get(key, ()):
                 skipped = (n for n, _ in self._filled[:count])
-                if (matches := self._match(count, start)) and all(
-                    self._was_removed(n, start) for n in skipped
+                if all(self._was_removed(n, start) for n in skipped) and (
+                    matches := self._match(count, start)
                 ):
                     yield matches
-            if index not in self._absent:
+            if index not in self._absent and not self._compressed_sections.get(key):
                 return
+
+    @cached_property
+    def _compressed_sections(self) -> dict[str, set[tuple[str, ...]]]:
+        """For each wanted line, the sections that hold it and from which a fix removed text."""
+        target = self._target
+        compressed = {each.place.headings for each in target.absences.removals}
+        return {
+            key: compressed.intersection(map(target.headings_at, self._numbers.get(key, ())))
+            for key in {key for _, key in self._filled if compressed}
+        }
 
     @cached_property
     def _numbers(self) -> dict[str, list[int]]:
@@ -186,7 +196,8 @@ class _Search:
                 matches[index] = last = at
                 has_pointer &= not self._target.is_heading(at)
             elif self._was_removed(index, last):
-                has_pointer |= any(each.stand_in for each in self._absent[index].removals)
+                removals = self._absent[index].removals if index in self._absent else ()
+                has_pointer |= any(each.stand_in for each in removals)
             elif key in self._linked_from(last) or _MARKER.fullmatch(self._wanted[index]):
                 has_pointer = True
             else:
@@ -196,7 +207,9 @@ class _Search:
     def _was_removed(self, index: int, near: int) -> bool:
         absence = self._absent.get(index)
         if not absence or absence.moved_to:
-            return False
+            # The lock keeps no record of a copy whose text still stands in its section.
+            sections = self._compressed_sections.get(_key(self._wanted[index]), ())
+            return self._target.headings_at(near) in sections
         headings = {*self._target.headings_at(near)[-1:], *self._wanted[:index]}
         return absence.is_heading or any(
             headings.issuperset(each.place.headings[-1:]) for each in absence.removals

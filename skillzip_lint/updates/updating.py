@@ -86,7 +86,11 @@ def _contents(bundle: Bundle, wanted: Changes) -> dict[str, bytes | None]:
 
 def _is_undone(landing: Landing, outcome: Outcome) -> bool:
     """Whether all that the patch adds had been absorbed before, and has been again."""
-    return set(outcome.bundle.removals) == set(landing.before.removals) and all(
+    before, after = (
+        {(each.place.path, each.place.headings, each.text) for each in bundle.removals}
+        for bundle in (landing.before, outcome.bundle)
+    )
+    return after <= before and all(
         outcome.changes.get(path, data) == landing.read.get(path)
         for path, data in landing.changes.items()
     )

@@ -18,6 +18,7 @@ from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import MAX_RELATED, is_shelved, similar_file, teaches_skills
 
 _HOST_VARIABLES = ("${CLAUDE_SKILL_DIR}", "{baseDir}")
+_FOLDERS_OF_DATA = ("references", "reference", "assets", "templates", "resources", "examples")
 _SHARED_FOLDERS = ("shared", "_shared", "common", "_common")
 _PLUGIN_FOLDERS = ("agents", "commands", "docs", "rules", *USUAL_FOLDERS)
 _NAME = regex(r"[A-Za-z0-9_-]+")
@@ -55,9 +56,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     | error | It is a script or Markdown file behind `${CLAUDE_SKILL_DIR}` or `{baseDir}`. |
     | error | It is in a standard folder of the skill, and the agent is told to read it. |
     | error | It is in a standard folder of the skill, and the agent is told to run it. |
-    | error | It is in a standard folder that exists, and is an entry of a list or table. |
+    | error | It is in a standard folder that exists, and is listed as a file of the skill. |
     | warning | The agent is sent to it by a path that starts at the skill, as `skills/pdf/` does. |
-    | warning | It is in one of the skill's own folders, and is named in any other way. |
+    | warning | It is in any folder of the skill's own. A script must be run or listed. |
     | warning | It is listed among files that the skill has. |
     | warning | At least three of the skills beside this one have a file at the same path. |
     | warning | The text calls it bundled, or the `license` field names it. |
@@ -66,14 +67,16 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     The standard folders are `references/`, `reference/`, `scripts/`, `assets/`, `templates/` and
     `resources/`. `references/` always counts as the skill's own. Projects have the other folders
     too, so one of those counts only if the skill has it, and if no more than two of the document's
-    paths into folders lead nowhere. A finding is at most information if its sentence is about a
-    repository or another skill, or if it follows a `cd`. A guide to writing skills gets no errors
-    from its text, since it names imagined files.
+    paths into folders lead nowhere. A finding is only information if its sentence is about a
+    repository or another skill, or if it follows a `cd`. So is a data file in a folder such as
+    `scripts/` or `config/`, which may be made on first use. A guide to writing skills gets no
+    errors from its text, since it names imagined files.
 
     A path is not reported if it is a placeholder such as `references/<topic>.md`, or if the text
     calls it an output, an example, optional or another skill's. Nor is it reported if the plugin
-    has the file, if `.gitignore` covers it, or if the skill is archived. Outside SKILL.md, the rule
-    checks only the paths that the agent is told to read or run.
+    has the file, if `.gitignore` covers it, if it lies in `dist/` or `build/`, or if the skill is
+    archived. A bare name that any project has, such as `README.md`, is taken for the user's.
+    Outside SKILL.md, the rule checks only the paths that the agent is told to read or run.
 
     A missing file is reported once for each document that names it. Check a deletion before it is
     committed or merged, because afterwards the rule has only the text to go by.
@@ -138,8 +141,11 @@ def _reason_from_folder(missing: MissingPath) -> Reason | None:
         return Reason.UNCLEAR if any(each.is_instruction for each in meant) else None
     if missing.prefix.startswith(_HOST_VARIABLES) and not missing.is_data:
         return Reason.HOST_VARIABLE
+    if missing.is_data and missing.folder not in _FOLDERS_OF_DATA:
+        return _reason_from_surroundings(missing) or Reason.UNCLEAR  # may be made on first use
     here = [each for each in meant if not _may_be_elsewhere(missing, each)]
-    is_own_folder = missing.folder == "references" or (
+    is_references = missing.folder == "references"
+    is_own_folder = is_references or (
         missing.has_folder and (missing.prefix or not missing.is_among_project_paths)
     )
     if is_own_folder and missing.is_in_usual_folder:
@@ -148,14 +154,14 @@ def _reason_from_folder(missing: MissingPath) -> Reason | None:
             return Reason.READ
         if any(each.is_run for each in plain):
             return Reason.RUN
-        if missing.has_folder and any(each.is_listed for each in plain):
+        is_own_list = (is_references and missing.has_folder) or missing.is_listed_with_own_files
+        if is_own_list and any(each.is_listed for each in plain):
             return Reason.LISTED
-    # Skills keep settings and results in their own folder, and those are made on first use.
-    may_be_state = missing.is_data and not missing.is_in_usual_folder
-    is_own_prefix = missing.prefix and "PLUGIN_ROOT" not in missing.prefix
-    if is_own_prefix and not may_be_state and any(each.is_instruction for each in here):
+    is_instructed = any(each.is_instruction for each in here)
+    if is_instructed and missing.prefix and "PLUGIN_ROOT" not in missing.prefix:
         return Reason.OWN_PREFIX
-    if here and is_own_folder:
+    # A script that is only spoken of is as often the project's.
+    if is_own_folder and (is_instructed or (here and not roles.is_script(missing.text))):
         return Reason.OWN_FOLDER
     return _reason_from_surroundings(missing) or Reason.UNCLEAR
 

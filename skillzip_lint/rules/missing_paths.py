@@ -24,7 +24,7 @@ MAX_STRAY_PATHS = 2
 _FILE_TYPES = roles.SCRIPT_SUFFIXES | roles.DATA_SUFFIXES | {".md", ".csv", ".svg", ".png", ".pdf"}
 _NEVER_SHIPPED = regex(
     r"^[/~]|[:\\@]|(?:^|/)(?:\.[^./]|SKILL\.md$)|^\w+\.(?:com|io|org|dev|ai)/|"
-    r"\.(?:zip|gz|tar|bin|pt|onnx|log|env)$"
+    r"(?:^|/)(?:dist|build|node_modules)/|\.(?:zip|gz|tar|bin|pt|onnx|log|env)$"
 )
 _CHANGES_FOLDER = regex(
     rb"(?m)(?:^[ \t$]{0,12}|&& |; |[(`])(?:cd|pushd|git clone|WORKDIR) (?!\S{0,80}(?i:skill))"
@@ -205,6 +205,8 @@ def _meant(sentence: PathSentence, local: str) -> bool:
     word = sentence.reference.text.lstrip("@")
     if "/" in word and f"/{word}".endswith(f"/{local}"):
         return True
+    if not paths.suffix(word):
+        return False  # a command, as in `/browse`
     # A template deep in the skill has the name that its copy gets in the user's project.
     is_data = not (paths.is_markdown(local) or roles.is_script(local))
     is_template = is_data and roles.is_handed_on(local) and local.count("/") > 1

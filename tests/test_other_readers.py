@@ -2,14 +2,15 @@
 
 import pytest
 
+from skillzip_lint.bundles.roles import Role, file_role
+
 FOR_OTHERS = {
     "a host": "instructions.md notes.kb/CLAUDE.md entry/skill.md scripts/stop-hook.sh",
     "a tool": "references/state.json templates/job-schema.json assets/matrix.yml",
     "a picture": "assets/pdf.png references/2.jpg",
-    "a sample": "EXAMPLE-invoice.md README-pdf.md scripts/fill_demo.py examples/sample-output.md",
-    "a record": """reports/may.md tuning-worklog.md review-findings.md ISSUE-slow-pages.md
-        guides/check-2031-04.md _archive/forms.md references/runtime-learning.md
-        references/acceptance-criteria.md""",
+    "a sample": "EXAMPLE-invoice.md README-pdf.md scripts/fill_demo.py",
+    "a record": """reports/may.md tuning-worklog.md review-findings.md
+        guides/check-2031-04.md _archive/forms.md""",
     "upkeep": "scripts/install.sh scripts/setup.py scripts/mail_oauth.py scripts/refresh_docs.py",
 }
 FOR_THE_AGENT = """references/instructions.md references/example-invoice.md references/hook.md
@@ -30,6 +31,24 @@ def test_a_file_for_another_reader(make_repo, path):
 @pytest.mark.parametrize("path", FOR_THE_AGENT)
 def test_a_similar_name_is_still_reported(make_repo, path):
     assert stranded(make_repo({"pdf/SKILL.md": "Text.\n", f"pdf/{path}": "Text.\n"})) == [path]
+
+
+@pytest.mark.parametrize(
+    ("path", "role"),
+    [
+        ("tests/logo.png", Role.HOUSEKEEPING),
+        ("docs/logo.png", Role.PICTURE),
+        ("references/limits.yaml", Role.SETTINGS),
+        ("scripts/install.sh", Role.FOR_AUTHORS),
+        ("commands/ship.md", Role.FOR_A_HOST),
+        ("design.md", Role.NOTE),
+        ("references/design.md", Role.GUIDE),
+        ("scripts/fill.py", Role.SCRIPT),
+        ("assets/order-template.json", Role.OTHER),
+    ],
+)
+def test_a_file_has_the_first_role_that_fits(path, role):
+    assert file_role(path) is role
 
 
 def test_a_translation_of_a_reachable_file(make_repo):

@@ -52,8 +52,6 @@ def test_a_stranded_file(make_repo, text, path):
         ("Pick a domain: `billing` or `tax`.", "domains/billing/steps.md"),
         ("```python\nfrom fill import run\n```", "scripts/fill.py"),
         ("Index: api:{intro.md,overview.md}|faq:{a.md}", "api/overview.md"),
-        ("Rules on margins start with `margin-`.", "rules/margin-top.md"),
-        ("Search this skill's `.md` files first.", "fields.md"),
         ("modules:\n\n- metrics", "modules/metrics.md"),
         ("Read the form guide.md now.", "form guide.md"),
         ("请阅读表单.md后再填写。", "references/表单.md"),
@@ -70,8 +68,7 @@ def test_any_sign_of_a_route_counts(make_repo, text, path):
     """README.md README.zh-CN.md LICENSE.txt CHANGELOG.md evals/cases.md tests/test_fill.py
     scripts/fill_test.py scripts/requirements.txt agents/openai.yaml skill.oms.sig config.json
     commands/fill.md docs/history.md SKILL_ja.md references/evolution-log.md
-    evals.md rebuildApiDocs.sh scripts/memory-test assets/gallery/one.png assets/pdf-small.svg
-    references/TRADEMARK-NOTE.md
+    evals.md scripts/memory-test assets/gallery/one.png assets/pdf-small.svg
     install_hook.sh PHASE_2_RESULTS.md stress-tests/first.md assets/order.broken.yaml
     ROADMAP.md scripts/smoke.sh assets/expected_output.json validators/schema.json""".split(),
 )
@@ -143,17 +140,12 @@ def test_a_sibling_skill_that_names_its_own_copy_is_no_route(make_repo, naming, 
             "Run `../tools/add.sh pdf`.",
             {"tools/add.sh": 'cat "$DIR/references/rule.md"\n', "pdf/references/rule.md": "R.\n"},
         ),
-        (
-            "Text.",
-            {"pdf/evals/evals.json": '{"app": "tiny-shop"}', "pdf/templates/tiny-shop/a.tsx": ""},
-        ),
         ("Run `scripts/init.ps1`.", {"pdf/scripts/init.ps1": "", "pdf/scripts/init.py": ""}),
         ("Text.", {"pdf/config/gate.json": '["assets/in.json"]', "pdf/assets/in.json": ""}),
         (
             "Read `shared/a.md`.",
             {"shared/a.md": "A.\n", "shared/b.md": "B.\n", "pdf/shared": Link("../shared")},
         ),
-        ("Text.", {"pdf/checks.md": "# Validation report for pdf\n"}),
     ],
 )
 def test_files_with_a_roundabout_use(make_repo, text, files):

@@ -37,6 +37,11 @@ def says_it_is_a_copy(bundle: Bundle, document: Document) -> bool:
     )
 
 
+def is_copied_site(path: str) -> bool:
+    """An `llms.txt` joins the pages of a site, and keeps the links between them."""
+    return paths.stem(path).partition("-")[0] == "llms"
+
+
 def is_vendored(bundle: Bundle) -> bool:
     """Someone else's skill: under `vendor/`, or put in a host's folder by an installer."""
     if not _VENDOR_FOLDERS.isdisjoint(paths.parent(bundle.root).split("/")):

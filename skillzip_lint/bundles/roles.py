@@ -1,5 +1,6 @@
 """What a file is for, as far as its path tells. Paths here are relative to the bundle."""
 
+from enum import Enum, auto
 from functools import lru_cache
 
 from skillzip_lint import paths
@@ -40,17 +41,42 @@ _TASK_FILES = frozenset(
     "makefile justfile taskfile.yml mise.toml package.json hooks.json settings.json".split()
 )
 _FOR_AUTHORS = regex(
-    r"^(?:docs?|research|notes|plans?|specs?|design|archive|samples)/|"
-    r"^(?:\d+[-_])?[A-Z][A-Z\d_-]+(?:\.[\w-]+)?\.md$|^(?:un)?install[\w-]*\.\w+$|"
-    r"(?:^|/)[\w-]+[-_]tests/|\.(?:broken|invalid|validation)\.\w+$|/(?:fixtures?[._-]|metadata\.json)|"
-    r"(?:^|/)(?:_[^/]+\.md|manifest\.json|(?:sources?|source-index|provenance)\.md)$|"
-    r"^evals?\.\w+$|^(?:re)?(?:build|generate|sync|update)\w*[Dd]ocs\.\w+$|^scripts/[\w-]+-test$|"
-    r"/(?:gallery|screenshots)/|(?:/icon|/logo|-small|-large)\.(?:png|svg)$|"
-    r"/(?:TRADEMARK|DISCLAIMER|LEGAL)[\w-]*\.md$|"
-    r"^SKILL[-_][\w-]{2,5}\.md$|(?:evolution|change|revision)[-_]?log\.md$|"
-    r"\.(?:config\.\w+|example(?:\.\w+)?)$|"
-    r"/(?:validate|check|verify|sync|update|build)[-_](?:references|skill|links|versions)\.|"
-    r"(?i:^(?!references?/[^/]+\.md$)(?:.*[/_.-])?(?:expected|golden|regression|smoke|selftest)[/_.-])"
+    # Folders of notes, records and samples.
+    r"(?i:^(?:docs?|research|notes|plans?|specs?|design|samples|demos?|drafts?|reports?|logs?|"
+    r"outputs?|results?|runs?|sessions?|state|case-studies)/)|"
+    r"(?i:(?:^|/)(?:_?archived?|deprecated|backups?|gallery|screenshots|[\w-]+[-_]tests)/)|"
+    # Beside SKILL.md: a name in capitals, a translation, evals, an installer or a plan.
+    r"^(?:\d+[-_])?[A-Z][A-Z\d_-]+(?:\.[\w-]+)?\.md$|^SKILL[-_][\w-]{2,5}\.md$|^evals?\.\w+$|"
+    r"(?i:^(?:un)?install[\w-]*\.\w+$|^(?:[^/]*[-_])?(?:findings|proposal|roadmap)\.md$)|"
+    # In any folder: a fragment, a list of sources, a log of changes or a README.
+    r"(?:^|/)(?:_[^/]+|sources?|source-index|provenance)\.md$|"
+    r"(?i:(?:evolution|change|revision|work)[-_]?log\.md$|(?:^|/)readme[-_.][^/]*$)|"
+    # Samples, test data and dated files, unless they are references.
+    r"\.(?:config\.\w+|example(?:\.\w+)?)$|(?i:^(?:scripts/)?(?:example|sample)s?[-_][^/]+$)|"
+    r"(?i:^(?!references?/[^/]+\.md$)(?:.*[/_.-])?"
+    r"(?:demo|expected|golden|regression|smoke|selftest|fixtures?|invalid|20\d\d-[01]\d)[/_.-])"
+)
+_NOTE = regex(
+    r"(?i)^(?:[^/]*[-_ ])?(?:plan|design|results|summary|lessons|learnings|transcript|log|ideas|"
+    r"draft|post|feedback|report|status|progress|memory|conclusions|notes|"
+    r"(?:thread|todo|upstream)[^/]*)\.md$|"
+    r"(?:^|/)(?:sources?|source[-_]map|upstream|index|evals|maintenance)\.md$|"
+    r"[/._-](?:attributions?|provenance|credits|readme|backup)\.md$|"
+    r"(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?!\d)[^/]*\.md$"
+)
+_MAINTAINS_THE_SKILL = regex(
+    r"(?i)(?:un)?install|setup|.*oauth.*|(?:.*[-_])?(?:hook|test)|"
+    r"(?:build|gen|generate|refresh|sync|update|fetch|package|validate|check|verify)[-_](?:.*[-_])?"
+    r"(?:docs|references?|skills?|gallery|metadata|index|catalog|links|versions)"
+)
+_LOADED_BY_A_HOST = regex(
+    r"(?:^|/)(?:CLAUDE|AGENTS|GEMINI|skill)\.md$|^(?i:instructions|prompt)\.md$|"
+    r"^(?:commands?|agents|hooks)/"
+)
+_SETTINGS = frozenset(".json .jsonl .yaml .yml .toml .ini .cfg .conf .xml .db .sqlite".split())
+_PICTURES = frozenset(".png .jpg .jpeg .gif .webp .svg .ico".split())
+_TEMPLATE = regex(
+    r"(?i)(?:^|[/_.-])(?:templates?|assets|scaffolds?|skeletons?|samples?|example|模板)(?:[/_.-]|$)"
 )
 _README_OR_CHANGELOG = regex(
     r"(?i)(?:readme|changelog|changes|history|release[-_]notes|versions)(?:[._-][\w-]{2,5})?\.md"
@@ -68,6 +94,41 @@ _HANDED_ON_NAME = regex(
     r"(?i)(?:^|[-_. ])(?:templates?|tmpl|examples?|samples?|prompts?|(?:sub)?agent|persona|"
     r"boilerplate)(?:$|[-_. ])|模板|示例|提示词|テンプレート|プロンプト"
 )
+
+
+class Role(Enum):
+    HOUSEKEEPING = auto()
+    """Licences, READMEs, tests and the metadata of hosts and package managers."""
+    PICTURE = auto()
+    SETTINGS = auto()
+    """Configuration, schemas and state, which a program finds by itself."""
+    FOR_AUTHORS = auto()
+    """Notes, records, demos, and the scripts that maintain the skill."""
+    FOR_A_HOST = auto()
+    """A host loads it by its name, as it does `CLAUDE.md` or a plugin's commands."""
+    NOTE = auto()
+    """Markdown whose name suggests a record, though it may be a guide, such as `design.md`."""
+    GUIDE = auto()
+    """Markdown for the agent."""
+    SCRIPT = auto()
+    OTHER = auto()
+
+
+def file_role(path: str) -> Role:
+    """The first role that fits. A file of any role may also be a template: see `is_handed_on`."""
+    if is_housekeeping(path):
+        return Role.HOUSEKEEPING
+    if paths.suffix(path) in _PICTURES:
+        return Role.PICTURE
+    if paths.suffix(path) in _SETTINGS and "template" not in paths.name(path).lower():
+        return Role.SETTINGS
+    if is_for_authors(path):
+        return Role.FOR_AUTHORS
+    if _LOADED_BY_A_HOST.search(path):
+        return Role.FOR_A_HOST
+    if paths.is_markdown(path):
+        return Role.NOTE if _NOTE.search(path) else Role.GUIDE
+    return Role.SCRIPT if is_script(path) else Role.OTHER
 
 
 @lru_cache(maxsize=1024)
@@ -101,7 +162,8 @@ def may_be_a_manifest(path: str) -> bool:
 
 def is_for_authors(path: str) -> bool:
     """Whether, if nothing leads to it, it is more likely a note or test than a lost reference."""
-    return bool(_FOR_AUTHORS.search(path))
+    is_upkeep = is_script(path) and _MAINTAINS_THE_SKILL.fullmatch(paths.stem(path))
+    return bool(is_upkeep or _FOR_AUTHORS.search(path))
 
 
 def is_host_metadata(path: str) -> bool:
@@ -120,6 +182,11 @@ def is_in_material_folder(path: str) -> bool:
 def is_handed_on(path: str) -> bool:
     """Whether it is a template, asset, example or prompt: used whole, and somewhere else."""
     return bool(_HANDED_ON_FOLDER.search(path) or _HANDED_ON_NAME.search(paths.stem(path)))
+
+
+def is_template(path: str) -> bool:
+    """Whether it is copied to another place, so that its links are meant for that place."""
+    return bool(_TEMPLATE.search(path))
 
 
 def is_script(path: str) -> bool:

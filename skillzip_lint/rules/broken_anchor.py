@@ -3,13 +3,14 @@ from collections.abc import Iterator
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Edge
+from skillzip_lint.bundles.origins import is_copied_site
 from skillzip_lint.bundles.resolver import split_link
+from skillzip_lint.bundles.roles import is_template
 from skillzip_lint.documents.anchors import anchors
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Finding, Place
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.copied_pages import CopiedPages
-from skillzip_lint.rules.evidence import is_copied_site, is_template
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import MAX_RELATED, did_you_mean, edge_place, edges_that
 from skillzip_lint.rules.shown_text import is_shown
@@ -33,78 +34,92 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     Anchors follow GitHub: the heading in lower case, without punctuation, with a hyphen for each
     space, and with `-1`, `-2` ... after a repeated one.
 
-    These are only information:
+    The finding is only information in these cases:
 
-    - A fragment that differs from a heading's only in hyphens or punctuation, or names a heading
-      in a code block or a `<section_tag>`. It is dead on GitHub, but an agent finds the section.
-    - The id that a documentation generator gives a symbol: `#shapes.Circle.area`.
-    - A link in a reference that was copied from a site. The signs are a URL in its front matter, a
-      `Canonical URL` or "auto-generated" at its top, a folder such as `upstream/`, an MDX import,
-      `¶` links, links such as `/docs/setup`, or that none of its links to itself work. Outside a
-      list of contents, ten links to the web or two to missing files are enough.
-    - A link that may be part of a sample: one in HTML, one from a template to another file, and one
-      in a skill that is not meant to be listed (see `front-matter`).
+    - The fragment differs from a heading's only in punctuation, or it names a heading in a code
+      block or a `<section_tag>`. The link is dead on GitHub, but an agent finds the section.
+    - The fragment is the id that a documentation generator gives a symbol, such as
+      `#shapes.Circle.area`.
+    - The link stands in a reference that was copied from a site. A reference counts as copied if it
+      has a URL in its front matter, `Canonical URL` or "auto-generated" at its top, an MDX import,
+      `¶` links or links such as `/docs/setup`. It also counts if it lies in a folder such as
+      `upstream/`, or if none of its links to itself work. For a link outside a list of contents,
+      ten links to the web or two to missing files are enough.
+    - The link may be part of a sample: it is HTML, it leads from a template to another file, or its
+      skill is not meant to be listed (see `front-matter`).
 
-    A template may link to sections that are yet to be written. Its link to itself is reported only
-    if all the others work, or if some do and a heading has the fragment's words and more.
+    A template may link to sections that are yet to be written. The rule reports such a link only if
+    the template's other links to itself all work, or if some work and a heading contains the
+    fragment's words.
 
     Each fragment is reported once for each document that uses it.
     """
-    dead: dict[tuple[Document, Document, str], list[Place]] = {}
-    meant: set[Place] = set()
+    dead: dict[tuple[Document, Document, str], list[Edge]] = {}
     for document, edge in edges_that(bundle, "file", "skill", "parent", "repository", "case"):
         fragment, path = edge.fragment.lower().removeprefix("user-content-"), edge.resolution.path
         if not fragment or not paths.is_markdown(path) or not edge.targets:
             continue
         target = bundle.target(path)
-        if (
-            target
-            and fragment not in target.derive(anchors)
-            and not target.unclosed_fence  # it hides headings, and is reported as itself
-            and not (_ALWAYS_VALID.fullmatch(fragment) or _PLACEHOLDER.fullmatch(fragment))
-            and not (target is document and _is_to_be_written(bundle, document, fragment))
-            and not is_copied_site(document.path)
-            and not is_shown(document, edge.reference.used_at)
-        ):
-            place = edge_place(document, edge)
-            dead.setdefault((document, target, fragment), []).append(place)
-            if not _may_be_a_sample(bundle, edge):
-                meant.add(place)
+        if not target or not _lacks(target, fragment):
+            continue
+        if is_copied_site(document.path) or is_shown(document, edge.reference.used_at):
+            continue
+        if not (target is document and _is_to_be_written(bundle, document, fragment)):
+            dead.setdefault((document, target, fragment), []).append(edge)
+    for (document, target, fragment), edges in dead.items():
+        yield _finding(bundle, document, target, fragment, edges)
+
+
+def _lacks(target: Document, fragment: str) -> bool:
+    return (
+        fragment not in target.derive(anchors)
+        and not target.unclosed_fence  # it hides headings, and is reported as itself
+        and not (_ALWAYS_VALID.fullmatch(fragment) or _PLACEHOLDER.fullmatch(fragment))
+    )
+
+
+def _finding(
+    bundle: Bundle, document: Document, target: Document, fragment: str, edges: list[Edge]
+) -> Finding:
+    where = "this file" if target is document else paths.name(target.path)
+    message = f"{where} has no heading or id `#{fragment}`"
+    place = edge_place(document, edges[0])
+    related = tuple(edge_place(document, edge, "also here") for edge in edges[1 : MAX_RELATED + 1])
+    if hint := _where_an_agent_finds_it(target, fragment):
+        return Finding(place, message, hint, related, severity="info")
+    hint = did_you_mean(bundle, fragment, target.derive(anchors), 70, prefix="#")
     pages = bundle.derive(CopiedPages)
-    for (document, target, fragment), (first, *others) in dead.items():
-        where = "this file" if target is document else paths.name(target.path)
-        message = f"{where} has no heading or id `#{fragment}`"
-        related = tuple(place._replace(note="also here") for place in others[:MAX_RELATED])
-        if near := target.derive(_by_letters).get(_PUNCTUATION.sub("", fragment)):
-            yield Finding(first, message, f"did you mean `#{near}`?", related, severity="info")
-        elif _PUNCTUATION.sub("", fragment) in target.derive(_fenced_letters):
-            yield Finding(
-                first, message, "that heading is in a code block", related, severity="info"
-            )
-        elif f"<{fragment}>".encode() in target.data:
-            yield Finding(first, message, "that section is a tag", related, severity="info")
-        else:
-            hint = did_you_mean(bundle, fragment, target.derive(anchors), 70, prefix="#")
-            is_copy = target is document and not hint and _has_lost_its_ids(document)
-            is_doubtful = (
-                is_copy
-                or meant.isdisjoint((first, *others))
-                or _SYMBOL.fullmatch(fragment)
-                or pages.is_copied(document)
-                or (pages.links_like_one(document) and not _is_in_contents(document, first))
-            )
-            yield Finding(first, message, hint, related, severity="info" if is_doubtful else None)
+    is_doubtful = (
+        (target is document and not hint and _has_lost_its_ids(document))
+        or all(_may_be_a_sample(bundle, edge) for edge in edges)
+        or _SYMBOL.fullmatch(fragment)
+        or pages.is_copied(document)
+        or (pages.links_like_one(document) and not _is_in_contents(document, place))
+    )
+    return Finding(place, message, hint, related, severity="info" if is_doubtful else None)
+
+
+def _where_an_agent_finds_it(target: Document, fragment: str) -> str:
+    """A hint, if the section is there though GitHub gives it no such anchor."""
+    letters = _PUNCTUATION.sub("", fragment)
+    if near := target.derive(_by_letters).get(letters):
+        return f"did you mean `#{near}`?"
+    if letters in target.derive(_fenced_letters):
+        return "that heading is in a code block"
+    if f"<{fragment}>".encode() in target.data:
+        return "that section is a tag"
+    return ""
 
 
 def _may_be_a_sample(bundle: Bundle, edge: Edge) -> bool:
     return edge.reference.form == "html" or (
-        edge.resolution.path != edge.source and is_template(bundle, edge.source)
+        edge.resolution.path != edge.source and is_template(bundle.in_skill(edge.source))
     )
 
 
 def _is_to_be_written(bundle: Bundle, document: Document, fragment: str) -> bool:
     """A template's contents may list sections that whoever fills it in will add."""
-    if not is_template(bundle, document.path):
+    if not is_template(bundle.in_skill(document.path)):
         return False
     own, known = document.derive(_own_fragments), document.derive(anchors)
     dead = own.difference(known)

@@ -10,7 +10,6 @@ from skillzip_lint.config.settings import Severity
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Finding, place_in
 from skillzip_lint.patterns import regex
-from skillzip_lint.rules.evidence import is_template
 from skillzip_lint.rules.missing_paths import MissingPath, deleted_paths, missing_paths
 from skillzip_lint.rules.neighbours import is_a_convention, neighbours_with
 from skillzip_lint.rules.path_sentence import PathSentence
@@ -111,11 +110,12 @@ def broken_paths(bundle: Bundle) -> list[tuple[MissingPath, Reason]]:
 def _is_checked(missing: MissingPath) -> bool:
     """References quote, plan and look back a lot, so only their plain instructions count."""
     bundle, source = missing.bundle, missing.document.path
-    if bundle.in_skill(source) == paths.SKILL_FILE:
+    local = bundle.in_skill(source)
+    if local == paths.SKILL_FILE:
         return True
     if not (missing.prefix or missing.folder in ("references", "reference")):
         return False
-    if roles.is_housekeeping(bundle.in_skill(source)) or is_template(bundle, source):
+    if roles.is_housekeeping(local) or roles.is_template(local):
         return False
     is_routed = any(s.is_to_read or (s.is_run and missing.prefix) for s in missing.sentences)
     return is_routed and not teaches_skills(bundle, source)

@@ -4,17 +4,16 @@ from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.contracts import Contracts, Entry
 from skillzip_lint.bundles.graph import Edge, Graph
-from skillzip_lint.bundles.roles import is_script
+from skillzip_lint.bundles.roles import Role, file_role, is_script
 from skillzip_lint.config.settings import Severity
 from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Finding, place_in
 from skillzip_lint.patterns import WordList, regex
-from skillzip_lint.rules.other_readers import is_picture
 from skillzip_lint.rules.path_sentence import PathSentence
 from skillzip_lint.rules.rule import rule
 from skillzip_lint.rules.shared import MAX_RELATED, edge_place
 
-_LEANS_ON_PARENT = regex(
+_REFERS_TO_PARENT = regex(
     r"(?i)\b(?:follow|apply|obey|use|see|per|inherits?|as (?:described|defined|stated|explained))\b"
     r"[^.\n|]{0,60}?\b(?:parent|main|root|top-level) (?:skill|`?SKILL\.md)|"
     r"(?:遵循|遵守|按照|参见)[^。\n]{0,20}(?:父|主|上级)技能|(?:親|メイン)の?スキルの[^。\n]{0,20}従"
@@ -29,12 +28,12 @@ _CALLS = regex(
 
 @rule("entry-not-standalone", "entry", "warning")
 def check(bundle: Bundle) -> Iterator[Finding]:
-    """An entry leans on text or files that are not loaded with it.
+    """An entry depends on text or files that are not loaded with it.
 
     A host can load a nested skill directly, without its parent. A path that resolves only from
     the parent's folder then leads nowhere, and "follow the rules of the parent skill", with no
-    link, names text that the agent has never seen. A picture, or a script that the text only
-    describes, is not reported, nor is a SKILL.md without front matter, which no host lists.
+    link, names text that the agent has never seen. The rule skips pictures and scripts that the
+    text only describes. It also skips a SKILL.md without front matter, which no host lists.
 
     Give the path from the entry's own folder, or link the parent. If the file is never used
     alone, declare it `private`, or `conditional` on the parent. For an entry that was declared
@@ -44,10 +43,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         is_nested = path != bundle.entry and paths.is_markdown(path)
         document = bundle.document(path) if is_nested else None
         if document and (document.front_matter or entry.declared):
-            yield from _leanings(bundle, document, entry)
+            yield from _dependencies(bundle, document, entry)
 
 
-def _leanings(bundle: Bundle, document: Document, entry: Entry) -> Iterator[Finding]:
+def _dependencies(bundle: Bundle, document: Document, entry: Entry) -> Iterator[Finding]:
     severity: Severity = "error" if entry.declared else "warning"
     owner, edges = bundle.owner(entry.path), bundle.derive(Graph).edges(entry.path)
     is_skill = paths.name(entry.path) == paths.SKILL_FILE
@@ -55,28 +54,28 @@ def _leanings(bundle: Bundle, document: Document, entry: Entry) -> Iterator[Find
     if parent in entry.context:
         return
     known = {edge.resolution.path for edge in edges if edge.resolution.how == "file"}
-    leaning = {
+    borrowed = {
         edge.resolution.path: edge
         for edge in reversed(edges)
         if (edge.is_link or edge.resolution.path not in known)
         and edge.resolution.path not in entry.context
         and _needs_the_parent(bundle, document, edge)
     }
-    if leaning:
-        first, *others = sorted(leaning.values(), key=lambda edge: edge.reference.start)
-        message = f"`{first.reference.text}` is the parent skill's, and isn't found from here"
+    if borrowed:
+        first, *others = sorted(borrowed.values(), key=lambda edge: edge.reference.start)
+        message = f"`{first.reference.text}` belongs to the parent skill, and isn't found from here"
         hint = f"write `{paths.relative(first.resolution.path, paths.parent(entry.path))}`"
-        related = tuple(edge_place(document, edge, "nor is this") for edge in others[:MAX_RELATED])
+        related = tuple(edge_place(document, edge, "also here") for edge in others[:MAX_RELATED])
         yield Finding(edge_place(document, first), message, hint, related, severity=severity)
     if any(parent in edge.targets for edge in edges):
         return
     text = document.text(0, len(document.data))
-    if _NAMES_THE_PARENT.found_in(text) and (phrase := _LEANS_ON_PARENT.search(text)):
+    if _NAMES_THE_PARENT.found_in(text) and (phrase := _REFERS_TO_PARENT.search(text)):
         start = len(text[: phrase.start()].encode())
         if document.block_at(start).kind != "code":
             place = place_in(document, start, start + len(phrase[0].encode()))
             hint = f"link `{paths.relative(parent, paths.parent(entry.path))}`, or say it here"
-            message = "this leans on the parent skill, which isn't loaded with this entry"
+            message = "this depends on the parent skill, which isn't loaded with this entry"
             yield Finding(place, message, hint, severity=severity)
 
 
@@ -85,7 +84,7 @@ def _needs_the_parent(bundle: Bundle, document: Document, edge: Edge) -> bool:
     if edge.resolution.how != "parent" or target not in bundle.files:
         return False
     if edge.is_link:
-        return not is_picture(target)
+        return file_role(bundle.in_skill(target)) is not Role.PICTURE
     if not bundle.root or edge.reference.form == "front-matter":
         return False  # a path from the top of the repository is found there
     sentence = PathSentence(document, edge.reference)

@@ -1,40 +1,22 @@
-"""Whether a link with no target was meant as one, and what a made-up name looks like."""
+"""Whether a link with no target was meant as one, or only shows what a link looks like."""
 
 from skillzip_lint import paths
 from skillzip_lint.bundles import roles
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Edge, Graph
+from skillzip_lint.bundles.origins import is_copied_site
 from skillzip_lint.bundles.resolver import split_link, split_variable
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.fences import first_spill
 from skillzip_lint.patterns import regex
+from skillzip_lint.rules.missing_paths import EXTENSION, MADE_UP
 from skillzip_lint.rules.path_sentence import PathSentence
 from skillzip_lint.rules.shown_text import is_shown
 
-MADE_UP = regex(
-    r"(?:^|[/_.-])(?i:foo|baz|xx+|yyy|xyz|your|my|some|path/to|placeholder|n{3,}|yyyy|"
-    r"filename)(?:$|[/_.-])|(?:script|file|skill|tool)[-_]name|(?:^|/)(?:SCRIPT|NAME|FILE|TOPIC)\.|"
-    r"(?:^|/)bar[/.]|/(?:slug|name|topic|file|[xyz]|\d+-\d+)\.\w+$|"
-    r"(?:[a-z_-]|^|/)[NX]{1,2}[/_.-]|\.\.\.|…|[\[\]{}<>$*%|]"
-)
-EXTENSION = regex(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
 _GITHUB_PAGE = regex(r"(?:\.\./)+(?:issues|pulls?|discussions|wiki|releases|actions|blob|tree)\b")
 _OPEN_QUOTE = regex(r'(?:^|[\s|])"[^"]*$')
 _BLANK_TITLE = regex(rb"(?:\xef\xbb\xbf)?\s*# (?:\[[^\]\n]+\]|\{[^\n]+\})\s*\n")
 _CITES_A_LINE = regex(r"\.\w+:\d[\d,-]*`?\]\($")
-_TEMPLATE = regex(
-    r"(?i)(?:^|[/_.-])(?:templates?|assets|scaffolds?|skeletons?|samples?|example|模板)(?:[/_.-]|$)"
-)
-
-
-def is_template(bundle: Bundle, path: str) -> bool:
-    """Its links are for the place that it will be copied to."""
-    return bool(_TEMPLATE.search(bundle.in_skill(path)))
-
-
-def is_copied_site(path: str) -> bool:
-    """An `llms.txt` joins the pages of a site, and keeps the links between them."""
-    return paths.stem(path).partition("-")[0] == "llms"
 
 
 def is_meant_link(bundle: Bundle, document: Document, edge: Edge) -> bool:
@@ -46,14 +28,14 @@ def is_meant_link(bundle: Bundle, document: Document, edge: Edge) -> bool:
     if is_shown(document, edge.reference.used_at):
         return False
     if edge.targets:
-        return not is_template(bundle, edge.source) or bundle.holds(edge.targets[0])
+        return not roles.is_template(bundle.in_skill(edge.source)) or bundle.holds(edge.targets[0])
     if MADE_UP.search(text) or _GITHUB_PAGE.match(text) or text.startswith(("~", "@")):
         return False
     if written.startswith("/"):  # a page of some site, unless it is into this bundle
         return bundle.holds(edge.resolution.path) and bool(bundle.root)
     if not (EXTENSION.search(text) or text.startswith(("./", "../")) or text.endswith("/")):
         return False
-    if is_template(bundle, edge.source) and not edge.resolution.anchored:
+    if roles.is_template(bundle.in_skill(edge.source)) and not edge.resolution.anchored:
         return False
     if _is_sample(bundle, document, edge) or _is_unread_note(bundle, edge.source):
         return False

@@ -35,15 +35,15 @@ def is_in_doubt(bundle: Bundle, document: Document, edge: Edge) -> bool:
         return False
     if may_be_shown(document, edge.reference.used_at) or _is_quoted(document, edge):
         return True
-    if not is_entry and edge.source in bundle.derive(_model_documents):
+    if not is_entry and edge.source in bundle.derive(_sample_documents):
         return True
     if is_in_own_folder:
         return False
     return (
         _is_into_a_project(document, edge)
-        or _is_announced(document, edge)
+        or _is_called_optional(document, edge)
         or (not is_entry and _is_out_of_context(bundle, document, edge))
-        or paths.name(path) in document.derive(_drawn_elsewhere)
+        or paths.name(path) in document.derive(_files_in_project_trees)
         or bundle.derive(CopiedPages).is_copied(document)
     )
 
@@ -80,7 +80,7 @@ def _is_into_a_project(document: Document, edge: Edge) -> bool:
     return bool(is_cut or _OF_A_PROJECT.match(written))
 
 
-def _is_announced(document: Document, edge: Edge) -> bool:
+def _is_called_optional(document: Document, edge: Edge) -> bool:
     reference = edge.reference
     return PathSentence(document, reference._replace(start=reference.used_at)).is_optional
 
@@ -99,24 +99,24 @@ def _with_live_links(bundle: Bundle) -> set[str]:
     return {edge.source for edge in edges if edge.targets not in ((), (edge.source,))}
 
 
-def _drawn_elsewhere(document: Document) -> set[str]:
+def _files_in_project_trees(document: Document) -> set[str]:
     """The files in its trees of folders, but for those that show the skill itself."""
     trees = (document.data[b.start : b.end] for b in document.blocks if b.kind == "code")
     others = (tree for tree in trees if paths.SKILL_FILE.encode() not in tree)
     return {name.decode() for tree in others for name in _TREE_ENTRY.findall(tree)}
 
 
-def _model_documents(bundle: Bundle) -> set[str]:
+def _sample_documents(bundle: Bundle) -> set[str]:
     """Forms, examples and other projects' READMEs, of whose links to files not one works."""
     return {
         document.path
         for document in bundle.derive(Graph).documents
-        if (_looks_like_a_model(document) or roles.is_handed_on(bundle.in_skill(document.path)))
+        if (_looks_like_a_sample(document) or roles.is_handed_on(bundle.in_skill(document.path)))
         and document.path not in bundle.derive(_with_live_links)
     }
 
 
-def _looks_like_a_model(document: Document) -> bool:
+def _looks_like_a_sample(document: Document) -> bool:
     title, name = title_of(document), paths.name(document.path)
     return bool(
         (title and _FORM_TITLE.search(document.source(title).strip()))

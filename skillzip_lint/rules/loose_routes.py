@@ -19,7 +19,6 @@ _QUOTED_WORD = regex(rb"`([\w-]+)`")
 _LINK_LABEL = regex(rb"[/\[`]([\w-]+)\.\w+`?\]\(")
 _ITEM = regex(rb"\n {0,8}- (\w+)(?=\r?\n)")
 _IMPORTED = regex(rb"\nfrom (?:\w+\.)*(\w+) import |\nimport (\w+)")
-_SEARCHES_ITS_FILES = regex(rb"(?i)(?:search|grep) this skill[^\n]{0,30}\.md` files")
 _STEP_NUMBER = regex(rb"^\d+[-_]")
 _IN_BRACES = regex(rb"[{,]([\w-]+)\.\w+(?=[,}])")
 
@@ -66,29 +65,35 @@ def _named_loosely(bundle: Bundle, stranded: list[str], reachable: set[str]) -> 
     for path in stranded:
         by_skill.setdefault(bundle.owner(path), []).append(path)
     for skill, files in by_skill.items():
-        kin = (each for each in texts if paths.within(skill, each) or paths.within(each, skill))
-        yield from _named_in(
-            bundle, files, b"\n".join(text for each in kin for text in texts[each])
-        )
+        related = (each for each in texts if paths.within(skill, each) or paths.within(each, skill))
+        text = b"\n".join(data for each in related for data in texts[each])
+        yield from _named_in(bundle, files, text)
 
 
-def _named_in(bundle: Bundle, stranded: list[str], text: bytes) -> list[str]:
+def _named_in(bundle: Bundle, stranded: list[str], text: bytes) -> Iterator[str]:
     """Files that are named without their extension, or lie in "the examples folder"."""
-    stems = {paths.stem(path).encode(errors="replace") for path in stranded}
-    quoted, words = set(_QUOTED_WORD.findall(text)), set[bytes]()
-    if len(stems) > FEW_STEMS or any(stem in text for stem in stems):
-        words = {word for word in set(text.translate(_WORD_MASK).split()) if not word.isalnum()}
-        words.update(quoted, _ITEM.findall(text), _LINK_LABEL.findall(text))
-        words.update(*_IMPORTED.findall(text), _IN_BRACES.findall(text))
-    before = (text[max(at.start() - 60, 0) : at.start()] for at in _FOLDER_WORD.finditer(text))
-    folders = {word for each in before for word in each.translate(_WORD_MASK).split()[-1:]} | quoted
-    prefixes = tuple(word.decode() for word in quoted if word.endswith(b"-") and word[:1].isalpha())
-    is_searched = b".md` files" in text and _SEARCHES_ITS_FILES.search(text)
-    return [
-        path
-        for path in stranded
-        if paths.stem(path).encode(errors="replace") in words
-        or _STEP_NUMBER.sub(b"", paths.stem(path).encode(errors="replace")) in quoted
-        or (paths.is_markdown(path) and (is_searched or paths.name(path).startswith(prefixes)))
-        or not folders.isdisjoint(bundle.in_skill(path).encode(errors="replace").split(b"/")[:-1])
-    ]
+    stems = {path: paths.stem(path).encode(errors="replace") for path in stranded}
+    quoted = set(_QUOTED_WORD.findall(text))
+    may_be_named = len(stems) > FEW_STEMS or any(stem in text for stem in stems.values())
+    names = quoted | _names_in(text) if may_be_named else quoted
+    folders = quoted | _words_before_folder(text)
+    for path, stem in stems.items():
+        parents = bundle.in_skill(path).encode(errors="replace").split(b"/")[:-1]
+        if stem in names or _STEP_NUMBER.sub(b"", stem) in quoted or folders.intersection(parents):
+            yield path
+
+
+def _names_in(text: bytes) -> set[bytes]:
+    """A plain word may be there by chance, so it counts only where a name would stand."""
+    names = {word for word in set(text.translate(_WORD_MASK).split()) if not word.isalnum()}
+    names.update(_ITEM.findall(text), _LINK_LABEL.findall(text), *_IMPORTED.findall(text))
+    names.update(_IN_BRACES.findall(text))
+    return names
+
+
+def _words_before_folder(text: bytes) -> set[bytes]:
+    words: set[bytes] = set()
+    for found in _FOLDER_WORD.finditer(text):
+        before = text[max(found.start() - 60, 0) : found.start()]
+        words.update(before.translate(_WORD_MASK).split()[-1:])
+    return words

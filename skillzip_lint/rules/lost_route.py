@@ -5,15 +5,12 @@ from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle, Past
 from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.resolver import USUAL_FOLDERS
-from skillzip_lint.bundles.roles import is_housekeeping, only_tells_of_files
+from skillzip_lint.bundles.roles import Role, file_role, is_housekeeping, only_tells_of_files
 from skillzip_lint.findings import Finding, Place
 from skillzip_lint.patterns import regex
-from skillzip_lint.rules.other_readers import is_tool_data
+from skillzip_lint.rules.other_readers import without_other_uses
 from skillzip_lint.rules.rule import rule
-from skillzip_lint.rules.unreachable_file import (
-    stranded_files,
-    without_other_uses,
-)
+from skillzip_lint.rules.unreachable_file import stranded_files
 
 _SCAFFOLDING = regex(r"/_[^/]+\.md$|\.example(?:\.\w+)?$")
 
@@ -26,11 +23,14 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     file, and now it can't, so what the file says has silently left the skill. Put the link back,
     or delete the file too.
 
-    A mention in the repository's README, changelog or `docs/` was no route for an agent. Nor is a
-    file outside `references/` reported that only the skill's README named, and still does. An
-    empty file is not reported, nor is JSON, YAML, TOML or XML outside the usual folders whose own
-    path the text never gave, nor a file that was only named in a code block, without its folder.
-    Nor is the authors' scaffolding, such as `_template.md` or `config.example.yaml`.
+    The rule does not report these files:
+
+    - A file that only the repository's README, changelog or `docs/` named. An agent doesn't read
+      those.
+    - A file outside `references/` that only the skill's README named, and that it still names.
+    - A file that was named only in a code block, without its folder.
+    - JSON, YAML, TOML or XML outside the standard folders, unless the text gave its exact path.
+    - An empty file, or the authors' scaffolding, such as `_template.md` or `config.example.yaml`.
 
     Files that were stranded together are reported once, at the file that led to the others.
     """
@@ -81,7 +81,8 @@ def _is_a_loss(bundle: Bundle, path: str, before: Bundle, old_path: str) -> bool
     edges = before.derive(Graph).incoming.get(old_path, ())
     if edges and old_path not in before.inbound and all(map(_is_in_passing, edges)):
         return False
-    if not is_tool_data(path) or bundle.in_skill(path).startswith(USUAL_FOLDERS):
+    local = bundle.in_skill(path)
+    if file_role(local) is not Role.SETTINGS or local.startswith(USUAL_FOLDERS):
         return True
     return any(
         not is_housekeeping(before.in_skill(edge.source)) and _is_exact(edge) for edge in edges

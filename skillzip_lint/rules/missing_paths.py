@@ -15,12 +15,19 @@ from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.references import Reference, document_words, mention
 from skillzip_lint.patterns import regex
-from skillzip_lint.rules.evidence import EXTENSION, MADE_UP
 from skillzip_lint.rules.path_sentence import PathSentence
 from skillzip_lint.sources.tree import Kind
 
 MAX_STRAY_PATHS = 2
 
+MADE_UP = regex(
+    r"(?:^|[/_.-])(?i:foo|baz|xx+|yyy|xyz|your|my|some|path/to|placeholder|n{3,}|yyyy|"
+    r"filename)(?:$|[/_.-])|(?:script|file|skill|tool)[-_]name|(?:^|/)(?:SCRIPT|NAME|FILE|TOPIC)\.|"
+    r"(?:^|/)bar[/.]|/(?:slug|name|topic|file|[xyz]|\d+-\d+)\.\w+$|"
+    r"(?:[a-z_-]|^|/)[NX]{1,2}[/_.-]|\.\.\.|…|[\[\]{}<>$*%|]"
+)
+"""A placeholder or an invented name, as in `path/to/file.md`, `foo.py` or `<topic>.md`."""
+EXTENSION = regex(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
 _FILE_TYPES = roles.SCRIPT_SUFFIXES | roles.DATA_SUFFIXES | {".md", ".csv", ".svg", ".png", ".pdf"}
 _NEVER_SHIPPED = regex(
     r"^[/~]|[:\\@]|(?:^|/)(?:\.[^./]|SKILL\.md$)|^\w+\.(?:com|io|org|dev|ai)/|"

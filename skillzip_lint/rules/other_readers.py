@@ -1,4 +1,4 @@
-"""Signs that a file which nothing leads to is for people, a host or a tool, and not the agent."""
+"""Files that the agent is never sent to, but that a README, a test or the plugin uses."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,65 +9,40 @@ from skillzip_lint.bundles import roles
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.errors import UnreadableError
-from skillzip_lint.patterns import regex
 from skillzip_lint.sources.tree import Kind
 
 MAX_CALLERS = 200
+REFERENCE_FOLDERS = ("references/", "reference/")
 
 _CALLERS = ("commands", "agents", "hooks", "scripts", "tests")
-_TOOL_DATA = frozenset(".json .jsonl .yaml .yml .toml .ini .cfg .conf .xml .db .sqlite".split())
-_PICTURES = frozenset(".png .jpg .jpeg .gif .webp .svg .ico".split())
-_LOADED_BY_NAME = regex(
-    r"(?:^|/)(?:CLAUDE|AGENTS|GEMINI|skill)\.md$|^(?i:instructions|prompt)\.md$"
-)
-_SAMPLE = regex(
-    r"(?i)(?:^|/)readme[-_.][^/]*$|^(?:example|sample|demo)[-_][^/]+$|^demos?/|"
-    r"^(?!references?/)(?:.*/)?(?:[^/]*[-_])?(?:demo|(?:example|sample)[-_]output)[-_.][^/]+$|"
-    r"^scripts/(?:[^/]*[-_])?(?:example|sample)s?[-_][^/]+$"
-)
-_RECORD = regex(
-    r"(?i)^(?:reports?|logs?|outputs?|results?|runs?|sessions?|state|drafts?|case-studies)/|"
-    r"(?:^|/)_?(?:archived?|deprecated|backups?)/|"
-    r"(?:^|[/_-])(?:worklog|devlog|runtime[-_]learnings?|acceptance-criteria)\.\w+$|"
-    r"^(?:[^/]*[-_])?(?:findings|proposal|roadmap)\.md$|^issue[-_][^/]+$|"
-    r"^(?!references?/).*(?<!\d)20\d\d-[01]\d(?!\d)"
-)
-_UPKEEP_SCRIPT = regex(
-    r"(?i)(?:(?:un)?install|setup|(?:.*[-_])?oauth(?:[-_]setup)?|package[-_]skill|(?:.*[-_])?hook|"
-    r"(?:build|generate|gen|refresh|sync|update|fetch)[-_](?:.*[-_])?"
-    r"(?:docs|references?|skills?|gallery|metadata|index|catalog))"
-)
-_LANGUAGE = regex(r"(?i)[._-](?:en|zh|cn|ja|jp|ko|de|fr|es|pt|ru)(?:[-_][a-z]{2,4})?(?=\.md$)")
 
 
-def is_for_others(bundle: Bundle, path: str) -> bool:
-    local = bundle.in_skill(path)
-    return bool(
-        is_tool_data(path)
-        or _LOADED_BY_NAME.search(local)
-        or _SAMPLE.search(local)
-        or _RECORD.search(local)
-        or (roles.is_script(path) and _UPKEEP_SCRIPT.fullmatch(paths.stem(path)))
-        or is_picture(path)
-        or _is_translation(bundle, path)
-    )
+def without_other_uses(bundle: Bundle, stranded: list[str]) -> list[str]:
+    """Leave out the files that something else uses. A reference is only ever for the agent."""
+    others = {path for path in stranded if not bundle.in_skill(path).startswith(REFERENCE_FOLDERS)}
+    if not others:
+        return stranded
+    graph = bundle.derive(Graph)
+    readmes_and_tests = set(bundle.files).difference(bundle.for_agent)
+    used = graph.reach(readmes_and_tests) | _named_by_the_plugin(bundle, others)
+    # A library is shipped whole, however little of it is used.
+    libraries = {_library_of(bundle, path) for path in graph.reachable} - {""}
+    used |= {path for path in others if _library_of(bundle, path) in libraries}
+    # A script may come in two languages, of which the text names one.
+    stems = {path.rpartition(".")[0] for path in graph.reachable if roles.is_script(path)} - {""}
+    used |= {path for path in others if roles.is_script(path) and path.rpartition(".")[0] in stems}
+    return [path for path in stranded if path not in others or path not in used]
 
 
-def is_picture(path: str) -> bool:
-    return paths.suffix(path) in _PICTURES
+def _library_of(bundle: Bundle, path: str) -> str:
+    """The folder under `scripts/` that holds the file, or ""."""
+    parts = bundle.in_skill(path).split("/")
+    if parts[0] != "scripts" or len(parts) < 3:
+        return ""
+    return paths.join(bundle.owner(path), f"scripts/{parts[1]}")
 
 
-def is_tool_data(path: str) -> bool:
-    """Settings, schemas and state, which a program finds by itself. A template is filled in."""
-    return paths.suffix(path) in _TOOL_DATA and "template" not in paths.name(path).lower()
-
-
-def _is_translation(bundle: Bundle, path: str) -> bool:
-    original = _LANGUAGE.sub("", path)
-    return original != path and original in bundle.derive(Graph).reachable
-
-
-def named_by_the_plugin(bundle: Bundle, files: set[str]) -> set[str]:
+def _named_by_the_plugin(bundle: Bundle, files: set[str]) -> set[str]:
     """Its README, commands, hooks or tests name a script without the folder of its skill."""
     names = {path: paths.name(path) for path in files if not paths.is_markdown(path)}
     text = b"\n".join(_plugin_texts(bundle)) if names else b""

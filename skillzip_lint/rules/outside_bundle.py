@@ -13,7 +13,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     """A target exists, but is lost when the skill is installed alone.
 
     Installers copy one skill's folder. This is fine for skills that always ship together, as in
-    a plugin, and so it is only information. It is given once for each document and target.
+    a plugin, so the finding is only information. Each target is reported once for each document.
     """
     contracts, seen = bundle.derive(Contracts), set()
     for document, edge in edges_that(bundle, "file", "skill", "repository"):

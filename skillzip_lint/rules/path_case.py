@@ -40,14 +40,14 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             continue
         if not edge.is_link and not _is_meant(bundle, document, edge):
             continue
-        mended = _respelled(written, edge.resolution.path)
-        if mended != written:
-            message = f"`{written}` is spelled `{mended}` on disk, so it fails on Linux"
+        fixed = _respelled(written, edge.resolution.path)
+        if fixed != written:
+            message = f"`{written}` is spelled `{fixed}` on disk, so it fails on Linux"
             edit = None
             is_plain = not is_leaked(document, edge.reference.used_at)
             if is_plain and edge.reference.form != "front-matter":
-                edit = repair(path_splice(document, edge, mended))
-            yield Finding(edge_place(document, edge), message, f"write `{mended}`", edit=edit)
+                edit = repair(path_splice(document, edge, fixed))
+            yield Finding(edge_place(document, edge), message, f"write `{fixed}`", edit=edit)
 
 
 def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:

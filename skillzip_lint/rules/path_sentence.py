@@ -16,7 +16,9 @@ _SKILL_NAME = r"[`*]+/?[a-z0-9]+(?:[-:][a-z0-9]+)+[`*]+"
 
 # "See X", "Read X"
 _SEE = r"\b(?:see|consult|refer to)(?: also| the)?|参见|詳見|详见|请见|参阅"
-_READ_BEFORE = regex(rf"(?i)(?:(?:{_SEE})[:：]?|\b(?:read|load|follow)|阅读){_MARKS}$")
+_READ_BEFORE = regex(
+    rf"(?i)(?:(?:{_SEE})[:：]?|\b(?:read|load|follow)(?: the \w+ in)?|阅读){_MARKS}$"
+)
 _READ_AFTER = regex(r"[`*」\s]*を(?:参照|読)")
 # "Run X", "python X", and X at the start of a command
 _RUN = regex(

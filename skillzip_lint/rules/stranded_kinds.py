@@ -1,4 +1,4 @@
-"""The kinds of stranded file that were surely written for the agent: guides and commands."""
+"""Which unreachable files were surely written for the agent: its guides and commands."""
 
 from collections import Counter
 from functools import cached_property
@@ -10,27 +10,21 @@ from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.errors import UnreadableError
 from skillzip_lint.patterns import regex
 from skillzip_lint.rules.copied_pages import CopiedPages
+from skillzip_lint.rules.other_readers import REFERENCE_FOLDERS
 
 OPENING_BYTES = 400
 FEW_COMMANDS, MAX_COMMANDS = 6, 15
 """More scripts are a program, with tools of its own, unless all but one are used."""
+
+LANGUAGE_SUFFIX = regex(
+    r"(?i)[._-](?:en|zh|cn|ja|jp|ko|de|fr|es|pt|ru)(?:[-_][a-z]{2,4})?(?=\.md$)"
+)
 
 _RETIRED = regex(r"(?i)(?:^|[/_.-])(?:deprecated|legacy|disabled|retired)/")
 _REFERENCE = regex(r"references?/[^/]+(?<!\.pdf)")
 _GUIDE = regex(
     r"(?i)(?:references?|refs|resources|rules|guides|patterns|workflows?|phases|steps)/.+|"
     r"(?:assets/)?templates/[^/]+|assets/[^/]*template[^/]*|[^/]+"
-)
-_NOTE = regex(
-    r"(?i)(?:(?:.*[-_ ])?(?:plan|design|results|summary|lessons|learnings|transcript|log|ideas|"
-    r"draft|post|announcement|feedback|report|status|progress|memory|conclusions)|"
-    r"upstream.*|.*notes|.*\b(?:thread|todo)\b.*)\.md"
-)
-_ABOUT_THE_SKILL = regex(
-    r"(?i)^(?:sources?|source[-_]map|upstream|index|design[-_]notes|evals|eval\w*[-_]cases|maintenance)\.|"
-    r"(?<![a-z])(?:licen[cs]e[-_]and|(?:attributions?|provenance|credits|changelog)\.)|"
-    r"readme\.|[._-]backup\.md$|"
-    r"(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?!\d)|[._-](?:en|zh|cn|ja|ko)(?:[-_][a-z]{2})?\.md$"
 )
 _NOT_FOR_THE_AGENT = regex(
     r"(?i)\bmaintainers?\b|\bfor (?:contributors|humans|skill authors)\b|"
@@ -66,7 +60,7 @@ class Stranded:
         local = bundle.in_skill(path)
         if _RETIRED.search(bundle.owner(path)):
             return False
-        if local.startswith(("references/", "reference/")) and self._is_told_to_look(path):
+        if local.startswith(REFERENCE_FOLDERS) and self._is_told_to_look(path):
             return False
         if paths.is_markdown(path):
             is_a_guide = _GUIDE.fullmatch(local) or paths.parent(path) in self._read_folders
@@ -96,10 +90,9 @@ class Stranded:
         if not document:
             return True
         opening = document.text(document.body_start, document.body_start + OPENING_BYTES)
-        local = self._bundle.in_skill(path)
         return bool(
-            ("/" not in local and _NOTE.fullmatch(local))
-            or _ABOUT_THE_SKILL.search(paths.name(path))
+            roles.file_role(self._bundle.in_skill(path)) is roles.Role.NOTE
+            or LANGUAGE_SUFFIX.search(path)
             or _NOT_FOR_THE_AGENT.search(opening)
             or self._bundle.derive(CopiedPages).is_copied(document)
         )
@@ -108,11 +101,12 @@ class Stranded:
     def _programs(self) -> set[str]:
         scripts = set(filter(roles.is_script, self._bundle.for_agent))
         unused = Counter(map(paths.parent, scripts - self._bundle.derive(Graph).reachable))
-        return {
-            folder
-            for folder, count in Counter(map(paths.parent, scripts)).items()
-            if count > (FEW_COMMANDS if unused[folder] > 1 else MAX_COMMANDS)
-        }
+        programs = set()
+        for folder, count in Counter(map(paths.parent, scripts)).items():
+            limit = FEW_COMMANDS if unused[folder] > 1 else MAX_COMMANDS
+            if count > limit:
+                programs.add(folder)
+        return programs
 
     def _is_a_command(self, path: str) -> bool:
         """Code that takes no arguments is a module, a sample, or a job that was done once."""

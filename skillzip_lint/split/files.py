@@ -65,12 +65,19 @@ def _sharing(parts: list[Part]) -> list[list[Part]]:
             group
             and max(group[-1].tokens, part.tokens) < SMALLEST_FILE
             and sum(each.tokens for each in group) + part.tokens <= LARGEST_SHARED_FILE
+            and all(map(_has_a_sure_anchor, (group[-1], part)))
             and _are_neighbours(group[-1].section, part.section)
         ):
             group.append(part)
         else:
             groups.append([part])
     return groups
+
+
+def _has_a_sure_anchor(part: Part) -> bool:
+    """Renderers disagree on whether the selector that follows an emoji is part of an anchor."""
+    body = part.bodies[0]
+    return "\ufe0f" not in body.document.source(body.heading)
 
 
 def _are_neighbours(first: Section, second: Section) -> bool:

@@ -50,7 +50,7 @@ def fixed_links(bundle: Bundle, document: Document, folder: str) -> Iterator[tup
 
 def _is_relative(edge: Edge) -> bool:
     written = edge.reference.text
-    return not written.startswith("/") and not split_variable(written)[0]
+    return written != "#" and not written.startswith("/") and not split_variable(written)[0]
 
 
 def _why_link_stays(bundle: Bundle, edge: Edge) -> str:

@@ -108,6 +108,6 @@ def _stem(title: str, keeps_role: bool) -> str:
             stem = longer
     stem = _LOOSE_END.sub("", stem)
     for name in (stem, f"about-{stem}"):
-        if not roles.is_housekeeping(f"{FOLDER}/{name}.md") and name != "skill":
+        if stem and not roles.is_housekeeping(f"{FOLDER}/{name}.md") and name != "skill":
             return name
     return ""

@@ -66,6 +66,8 @@ class Pointer(NamedTuple):
     target: str
     section: range
     """The lines of the target that it stands for."""
+    own_lines: list[str]
+    """Those of its titles and quotes that the target doesn't say: someone has edited either."""
 
 
 def pointers_in(version: Version, path: str) -> Iterator[Pointer]:
@@ -90,31 +92,29 @@ def pointers_in(version: Version, path: str) -> Iterator[Pointer]:
             said = letters("\n".join(page.lines[named[0].start : section.stop]))
             span = range(token.map[0], _end_of_pointer(root, index, said))
             text = "\n".join(root.lines[span.start : span.stop]).rstrip()
-            yield Pointer(span, text, link, target, section)
+            own = [line for line in text.split("\n")[1:] if not _is_said(line, said)]
+            yield Pointer(span, text, link, target, section, own)
+
+
+def _is_said(line: str, said: str) -> bool:
+    return all(letters(piece) in said for piece in _BETWEEN_PIECES.split(line))
 
 
 def _end_of_pointer(root: Lines, index: int, said: str) -> int:
-    """Titles and quotes belong to a pointer only as far as its target says the same."""
-
-    def is_said(start: int, end: int) -> bool:
-        pieces = (p for line in root.lines[start:end] for p in _BETWEEN_PIECES.split(line))
-        return all(letters(piece) in said for piece in pieces)
-
+    """It reaches to the last title, or to a quote below the titles, that its target says too."""
     tokens = root.tokens
     end = (tokens[index].map or [0, 0])[1]
     takes_titles = tokens[index + 1].content.endswith((":", "："))
-    index += 3
+    index, is_next = index + 3, True
     if takes_titles and index < len(tokens) and tokens[index].type == "bullet_list_open":
-        index += 1
         while tokens[index].type != "bullet_list_close" or tokens[index].level:
             item = tokens[index]
             if item.type == "list_item_open" and item.level == 1 and item.map:
-                if not is_said(*item.map):
-                    return end
-                end = item.map[1]
+                is_next = _is_said(root.lines[item.map[0]], said)
+                end = item.map[1] if is_next else end
             index += 1
         index += 1
-    quote = tokens[index] if index < len(tokens) else None
-    if quote and quote.type == "blockquote_open" and quote.map and is_said(*quote.map):
-        return quote.map[1]
+    quote = tokens[index] if is_next and index < len(tokens) else None
+    if quote and quote.type == "blockquote_open" and quote.map:
+        return quote.map[1] if _is_said(root.lines[quote.map[0]], said) else end
     return end

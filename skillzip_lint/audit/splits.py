@@ -74,6 +74,7 @@ class _Split:
             return
         before, after, root, undone = self._before, self._after, self._root, self._undone
         undone.faults.extend(self._stray_lines())
+        undone.faults.extend(self._invented_titles())
         undone.faults.extend(self._hidden_prohibitions())
         for target in self._targets:
             undone.new.pop(target, None)
@@ -150,6 +151,16 @@ class _Split:
             if next(words) != next(words):
                 message = "has gained or lost text that no pointer stands for"
                 yield Fault("coverage", target, min(new, default=0) + 1, message)
+
+    def _invented_titles(self) -> Iterator[Fault]:
+        """A pointer says only what its target does, apart from what stood in it before."""
+        had = {line for pointer in self._old for line in pointer.own_lines}
+        has = {line for pointer in self._new for line in pointer.own_lines}
+        stands = set(lines_of(self._after.files[self._root]).lines)
+        for line in sorted(has - had):
+            yield Fault("coverage", self._root, 1, f'added "{line.strip()[:80]}" to a pointer')
+        for line in sorted(had - stands):
+            yield Fault("coverage", self._root, 1, f'lost "{line.strip()[:80]}" from a pointer')
 
     def _hidden_prohibitions(self) -> Iterator[Fault]:
         old = lines_of(self._before.files[self._root])

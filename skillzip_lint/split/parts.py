@@ -50,7 +50,8 @@ class Parts:
             if pointer := pointer_at(
                 outline.bundle, self._document, section.heading, blocks, index
             ):
-                self.pointers[pointer.blocks[-1]] = pointer
+                if pointer.is_current:
+                    self.pointers[pointer.blocks[-1]] = pointer
                 self.held |= dict.fromkeys(pointer.blocks, "it points to moved text")
         if section.kind is Kind.RULES:
             reason = "it holds standing rules, or says when to use the skill"

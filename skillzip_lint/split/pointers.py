@@ -134,6 +134,8 @@ class Pointer:
     target: Document
     section: Block
     """The heading in the target that the text stands under."""
+    is_current: bool
+    """The heading above it is still that of the section in the target, so text can join it."""
     items: list[Block]
     quotes: list[Block]
 
@@ -168,7 +170,6 @@ def _forms() -> dict[str, str]:
 def pointer_at(
     bundle: Bundle, document: Document, heading: Block, blocks: list[Block], index: int
 ) -> Pointer | None:
-    """A pointer leads to a section with the same heading as the one that it stands under."""
     line = blocks[index]
     if line.kind != "paragraph" or document.data.count(b"](", line.start, line.end) != 1:
         return None
@@ -184,9 +185,10 @@ def pointer_at(
         return None
     offset = target.derive(anchors).get(fragment) if fragment else target.headings[0].start
     section = None if offset is None else target.heading_above(offset)
-    if not section or own_text(target, section) != own_text(document, heading):
+    if not section:
         return None
-    pointer = Pointer(line, link[0], form, target, section, [], [])
+    is_current = own_text(target, section) == own_text(document, heading)
+    pointer = Pointer(line, link[0], form, target, section, is_current, [], [])
     _take_titles_and_quotes(document, pointer, blocks[index + 1 :])
     return pointer
 

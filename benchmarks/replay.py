@@ -2,7 +2,7 @@
 
 Each HISTORY is a folder with the folders 0, 1, 2 ..., which hold one skill as it was at each commit
 that changed its SKILL.md. An edit is made where the text now stands. Text that was added at the end
-of a section that has moved goes below its pointer, as an agent that sees only the root would put it.
+of a section that has moved goes below its pointer, where an agent that sees the root would put it.
 """
 
 import argparse

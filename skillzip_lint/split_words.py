@@ -1,5 +1,7 @@
 """The words that `--split` reads and writes. The audit matches them with code of its own."""
 
+from typing import NamedTuple
+
 # What a heading says about its section. Each list is searched in the heading, in lower case.
 
 CHANGELOG = (
@@ -21,7 +23,7 @@ PROBLEMS = (
     r"\b(?:troubleshoot\w*|pitfalls?|gotchas?|faq|known (?:issues|bugs|limitations)|quirks|"
     r"lessons|learnings|common (?:\w+ )?(?:errors|issues|problems|mistakes|failures)|"
     r"failure modes|error (?:codes|messages)|edge cases|problemas|errores|lecciones|"
-    r"проблем\w+|ошибки|подводные)\b|"
+    r"питфол\w+|грабли|проблем\w+|ошибки|подводные)\b|"
     r"陷阱|坑|故障|排查|排错|常见问题|常見問題|常见错误|已知问题|教训|トラブル|よくある"
 )
 """Read when something goes wrong, as under "Pitfalls"."""
@@ -35,12 +37,16 @@ LOOKUP = (
 
 STEPS = (
     r"\b(?:steps?|phases?|stages?|workflow|procedure|process|pipeline|instructions|protocol|"
-    r"prerequisites|preconditions|setup|before you|quick ?start|getting started|overview|"
+    r"usage|how to use|uso|использова\w+|запуск|формат вывода|prerequisites|preconditions|setup|"
+    r"before you|quick ?start|getting started|overview|"
     r"checklist|verification|output (?:format|contract)|pasos?|fases?|flujo|requisitos|"
     r"шаг\w*|этап\w*|алгоритм)\b|"
-    r"步骤|步驟|流程|阶段|第.{1,3}步|前置|前提|概述|快速开始|输出格式|检查清单|手順|ステップ|概要"
+    r"用法|使用方法|核心方法|步骤|步驟|流程|阶段|第.{1,3}步|前置|前提|概述|快速开始|输出格式|"
+    r"检查清单|手順|ステップ|概要"
 )
 """Needed by every task, as under "Step 2"."""
+
+OPTIONAL = r"\b(?:optional|advanced|fallback|alternative|opcional|legacy)\b|可选|备选|备用|进阶"
 
 NOTES = (
     r"\b(?:notes?|best practices|conventions|guidelines|standards|philosophy|anti-?patterns|"
@@ -50,7 +56,8 @@ NOTES = (
 
 WHEN_TO_USE = (
     r"\b(?:when (?:not )?to (?:use|load|apply|invoke|activate)|use (?:this skill )?when|"
-    r"^triggers?$|trigger (?:conditions|phrases|words)|^scope$|^purpose$|cu[aá]ndo (?:no )?usar|"
+    r"^triggers?$|trigger (?:conditions|phrases|words)|^scope(?: (?:&|and) \w+)?$|^purpose$|"
+    r"cu[aá]ndo (?:no )?usar|"
     r"quando usar|когда (?:не )?(?:использовать|применять))\b|"
     r"触发(?:条件|词|场景|方式)|觸發|适用场景|使用场景|适用范围|何时使用|使用时机|使う場面"
 )
@@ -58,7 +65,8 @@ RULES = (
     r"\b(?:rules?|constraints|guardrails|safety|principles|boundaries|restrictions|"
     r"non-negotiables?|red (?:lines|flags)|iron laws?|invariants|preferences|prohibitions|"
     r"prohibited|forbidden|don'?ts|not to do|^security|security (?:\w+ )?(?:notes|considerations)$|"
-    r"reglas?|principios?|restricciones|seguridad|regras|правил[ао]|запрет\w*|безопасность)\b|"
+    r"reglas?|principios?|restricciones|seguridad|regras|правил[ао]|запрет\w*|предпочтения|"
+    r"preferencias|безопасность)\b|"
     r"规则|規則|铁律|鐵律|原则|原則|准则|约束|红线|禁止|禁忌|安全|偏好|纪律|ルール|制約"
 )
 """Standing rules, as under "Ground rules", if the heading is short or ends with the word."""
@@ -83,23 +91,39 @@ OPENING_PROHIBITION = (
 )
 """At the start of a sentence, in any letter case."""
 
-EMPHATIC_OBLIGATION = r"\b(?:ALWAYS|MUST|SIEMPRE|ВСЕГДА)\b|^\W*(?:Always\b|Siempre\b|务必|必须)"
-
-SIGNS_OF_PROHIBITION = (
-    r"\b(?:never|must not|do not|don[’']t|nunca|jam[aá]s|jamais|niemals|prohibido|никогда|нельзя|"
-    r"запрещено)\b|严禁|嚴禁|不|禁止|勿|絶対に"
+WARNING = (
+    r"(?i:^\W*(?:warning|caution|danger|cuidado|advertencia|внимание|осторожно)\W*[:!])|^\W*警告|"
+    r"(?i:\b(?:irreversibl[ey]|cannot be undone|can't be undone|data loss|необратим\w*)\b)|"
+    r"不可逆|不可恢复|无法恢复|無法復原"
 )
-SIGNS_OF_OBLIGATION = r"\b(?:always|must|siempre|всегда)\b|务必|必须"
-"""In lower case, every match of the lists above has one of these, which are quicker to find."""
+"""Tells of a loss that can't be made good."""
 
-NEEDS_THE_SENTENCE_BEFORE = (
-    r"\b(?:it|this|that|these|those|them|they|here|there|so|instead|again|either)\b|"
-    r"这|此|它|该|それ|この"
+EMPHATIC_OBLIGATION = (
+    r"\b(?:ALWAYS|MUST|SIEMPRE|ВСЕГДА|ОБЯЗАТЕЛЬНО)\b|^\W*(?:Always|Siempre|Всегда)\b|"
+    r"^\W*(?:务必|必须|必須)|前必须|前必須|必须先|必須先"
 )
+
+SIGNS_OF_QUOTES = (
+    r"\b(?:never|must|do not|don[’']t|always|warning|caution|danger|irreversibl[ey]|be undone|"
+    r"data loss|nunca|jam[aá]s|prohibido|siempre|cuidado|advertencia|jamais|niemals|никогда|нельзя|"
+    r"запрещено|всегда|обязательно|внимание|осторожно|необратим\w*)\b|[不禁勿必警]|[无無]法|絶対に"
+)
+"""In lower case, every match of the four lists above has one of these, which are quick to find."""
+
 CONDITION = r"\b(?:if|when|unless|only|while|for|si|cuando|если|когда)\b|如果|若|当|时[，,]|場合"
 
-COMMON_ENGLISH = frozenset(
-    "the and of to for is are with if when not it this that from be or by you use".split()
+COMMON_WORDS = {
+    "en": "the and of to for is are with if when not it this that from be or by you use",
+    "es": "el la los las del y en que con para por una es si cuando se al",
+    "pt": "os da das dos e em que com para uma não ao na quando se é",
+    "fr": "le la les des et du est une pour avec dans pas que si sur",
+    "de": "der die das und ist nicht mit für ein eine den von zu wenn",
+    "ru": "и в не на с для по если что из или как это к при",
+}
+"""They tell a file's language."""
+SIMPLIFIED_CHINESE, TRADITIONAL_CHINESE = (
+    "这为时个发开关题数应务设执认输",
+    "這為時個發開關題數應務設執認輸",
 )
 
 # What a host replaces in a SKILL.md, and in no other file.
@@ -111,34 +135,87 @@ TAKES_ARGUMENTS = r"\$ARGUMENTS|\n(?:argument-hint|arguments)[ \t]*:"
 IMPORT = r"@(?<![\w`@/]@)([\w./-]*\w)"
 """`@notes.md`, if there is such a file."""
 
-# The line that stands in for moved text. `{}` is the link. The last language has no words.
+
+class Wording(NamedTuple):
+    """The line that stands in for moved text. `{}` is the link."""
+
+    plain: str
+    titles: str
+    problems: str
+    step: str
+    first: str
+    includes: str
+    """Follows `step` or `first` where titles do."""
+
 
 POINTERS = {
-    "en": {
-        "plain": "Read {}.",
-        "list": "Read {}, which includes:",
-        "problems": "Read {} if any of these could apply:",
-        "step": "Read {} before this step.",
-        "step list": "Read {} before this step. It includes:",
-        "first": "Read {} before you start.",
-        "first list": "Read {} before you start. It includes:",
-    },
-    "zh": {
-        "plain": "阅读{}。",
-        "list": "阅读{}，其中包括：",
-        "problems": "可能涉及以下任一项时，阅读{}：",
-        "step": "执行此步骤前，阅读{}。",
-        "step list": "执行此步骤前，阅读{}，其中包括：",
-        "first": "开始前，阅读{}。",
-        "first list": "开始前，阅读{}，其中包括：",
-    },
-    "": {
-        "plain": "→ {}",
-        "list": "→ {}:",
-        "problems": "→ {}:",
-        "step": "→ {}",
-        "step list": "→ {}:",
-        "first": "→ {}",
-        "first list": "→ {}:",
-    },
+    "en": Wording(
+        "Read {}.",
+        "Read {}, which includes:",
+        "Read {} if any of these could apply:",
+        "Read {} before this step.",
+        "Read {} before you start.",
+        " It includes:",
+    ),
+    "zh": Wording(
+        "阅读{}。",
+        "阅读{}，其中包括：",
+        "可能涉及以下任一项时，阅读{}：",
+        "执行此步骤前，阅读{}。",
+        "开始前，阅读{}。",
+        "其中包括：",
+    ),
+    "zh-hant": Wording(
+        "閱讀{}。",
+        "閱讀{}，其中包括：",
+        "可能涉及以下任一項時，閱讀{}：",
+        "執行此步驟前，閱讀{}。",
+        "開始前，閱讀{}。",
+        "其中包括：",
+    ),
+    "ja": Wording(
+        "{}を読んでください。",
+        "{}を読んでください。内容：",
+        "次のいずれかに当てはまりそうな場合は、{}を読んでください：",
+        "この手順の前に、{}を読んでください。",
+        "始める前に、{}を読んでください。",
+        "内容：",
+    ),
+    "es": Wording(
+        "Lee {}.",
+        "Lee {}, que incluye:",
+        "Lee {} si puede darse alguno de estos casos:",
+        "Lee {} antes de este paso.",
+        "Lee {} antes de empezar.",
+        " Incluye:",
+    ),
+    "pt": Wording(
+        "Leia {}.",
+        "Leia {}, que inclui:",
+        "Leia {} se algum destes casos puder se aplicar:",
+        "Leia {} antes deste passo.",
+        "Leia {} antes de começar.",
+        " Inclui:",
+    ),
+    "ru": Wording(
+        "Прочитай {}.",
+        "Прочитай {}. Там в том числе:",
+        "Прочитай {}, если может понадобиться что-то из этого:",
+        "Прочитай {} перед этим шагом.",
+        "Прочитай {} перед началом работы.",
+        " Там в том числе:",
+    ),
 }
+NO_WORDS = Wording("→ {}", "→ {}:", "→ {}:", "→ {}", "→ {}", ":")
+"""For any other language."""
+
+POINTER_FORMS = {
+    line: form
+    for wording in (*POINTERS.values(), NO_WORDS)
+    for form, line in (
+        ("first", wording.first + wording.includes),
+        ("step", wording.step + wording.includes),
+        *reversed(list(wording._asdict().items())[:-1]),
+    )
+}
+"""Every such line, with the name of its form."""

@@ -11,8 +11,9 @@ from skillzip_lint.audit.reading import block_tokens, split_front, unique_anchor
 from skillzip_lint.audit.routes import Version, is_markdown
 
 _LINK = r"\[[^\[\]]*\]\(([^()\s]+)\)"
-_WORDINGS = {wording for each in split_words.POINTERS.values() for wording in each.values()}
-_POINTER = re.compile("|".join(re.escape(w).replace(r"\{\}", _LINK) for w in sorted(_WORDINGS)))
+_POINTER = re.compile(
+    "|".join(re.escape(w).replace(r"\{\}", _LINK) for w in split_words.POINTER_FORMS)
+)
 _UNSAID = re.compile(
     r"(?m)^[ \t>]*(?:[-*+][ \t]+(?:\[[ xX]\][ \t])?|\d+[.)][ \t]+)?|\]\([^()\n]*\)"
 )

@@ -57,8 +57,7 @@ class Outline:
         count = bundle.derive(Meter).count
         sizes = (count(document.data[start:end]) for start, end in pairwise(self._marks))
         self._tokens_before = [0, *accumulate(sizes)]
-        first = document.headings[0] if document.headings else None
-        self.title = first if first and first.level == 1 else None
+        self.title = next((each for each in document.headings[:2] if each.level == 1), None)
         self.sections = self._read_sections()
         """The outermost ones. Text above the first heading is in none."""
         self.pinned = self._pinned_blocks()

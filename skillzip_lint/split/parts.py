@@ -8,8 +8,10 @@ from skillzip_lint import paths
 from skillzip_lint.bundles.locks import Locks
 from skillzip_lint.documents.blocks import Block
 from skillzip_lint.repeats.witnesses import edges_in
+from skillzip_lint.split.copies import existing_copy
 from skillzip_lint.split.outline import LARGEST_FILE, Outline, Section
 from skillzip_lint.split.pointers import Pointer, pointer_at
+from skillzip_lint.split.quotes import names_a_case
 from skillzip_lint.split.section_kinds import Kind
 from skillzip_lint.split.titles import bold_title
 from skillzip_lint.transforms.moving import Body, body_of, is_for_what_follows
@@ -17,6 +19,8 @@ from skillzip_lint.transforms.moving import Body, body_of, is_for_what_follows
 SMALLEST_FILE = 300
 """Tokens. Smaller sections share a file."""
 SMALLEST_SECTION = 90
+INTRODUCTION = 50
+"""An opening paragraph as short as this stays above the pointer, if it says when to read on."""
 OPENING = 500
 """So many tokens under the title stay, however long the text there is."""
 LONGEST_FOOTER = 100
@@ -29,6 +33,8 @@ class Part:
     bodies: list[Body]
     """They follow one another, and each gets a pointer."""
     tokens: int
+    is_whole: bool
+    """It is all of its section's own text, rather than a stretch between blocks that stay."""
     joins: Pointer | None = None
     """The pointer that it was added under, and whose file it goes to."""
 
@@ -103,7 +109,7 @@ class Parts:
     def _parts(self, section: Section) -> Iterator[Part]:
         is_title = section.heading is self._outline.title
         if not is_title and self._is_free(section) and self._moves_whole(section):
-            yield from self._part(section, list(section.content()))
+            yield from self._part(section, list(section.content()), is_whole=True)
             return
         runs: list[list[Block]] = [[]]
         pointers: list[Pointer | None] = [None]
@@ -120,9 +126,9 @@ class Parts:
         is_all_of_it = len(runs) == 1 and not children
         for run, pointer in zip(runs, pointers, strict=True):
             if pointer and self._has_room(pointer, run):
-                yield from self._part(section, run, pointer)
+                yield from self._part(section, run, is_whole=True, joins=pointer)
             elif is_all_of_it or self._outline.size(run) >= SMALLEST_FILE:
-                yield from self._part(section, run)
+                yield from self._part(section, run, is_whole=len(runs) == 1 or bool(pointer))
         for child in children:
             yield from self._parts(child)
 
@@ -130,6 +136,8 @@ class Parts:
         """Otherwise each subsection keeps its heading in the root, and moves or stays by itself."""
         outline, children = self._outline, section.children
         sizes = [outline.size([child.heading, *child.content()]) for child in children]
+        if children and section.kind is Kind.STEP and median(sizes) >= 2 * SMALLEST_SECTION:
+            return False  # so that the order of the steps stays in sight, and most of the steps
         if not children or outline.size(list(section.content())) <= LARGEST_FILE:
             return True
         return max(sizes) <= LARGEST_FILE and median(sizes) < SMALLEST_FILE
@@ -159,17 +167,30 @@ class Parts:
         return held + size <= (LARGEST_FILE if size >= SMALLEST_FILE else 2 * LARGEST_FILE)
 
     def _part(
-        self, section: Section, blocks: list[Block], joins: Pointer | None = None
+        self, section: Section, blocks: list[Block], *, is_whole: bool, joins: Pointer | None = None
     ) -> Iterator[Part]:
         while blocks and (
             is_for_what_follows(self._document, blocks[-1]) or blocks[-1].kind == "heading"
         ):
             blocks = blocks[:-1]
+        if blocks and not joins and self._opens_with_an_introduction(section, blocks):
+            blocks = blocks[1:]
         tokens = self._outline.size(blocks)
         if blocks and (joins or tokens >= SMALLEST_SECTION):
             pieces = [blocks] if joins else self._cut(section, blocks, tokens)
             bodies = [body_of(self._document, section.heading, piece) for piece in pieces]
-            yield Part(section, self._kind(section, blocks), bodies, tokens, joins)
+            yield Part(section, self._kind(section, blocks), bodies, tokens, is_whole, joins)
+
+    def _opens_with_an_introduction(self, section: Section, blocks: list[Block]) -> bool:
+        first, bundle = blocks[0], self._outline.bundle
+        return (
+            [first] in self._groups(section.blocks[:2])[:1]
+            and first.kind == "paragraph"
+            and self._outline.size([first]) <= INTRODUCTION
+            and names_a_case(self._document.source(first))
+            and not self._document.data.startswith(b"**", first.start)
+            and not existing_copy(bundle, body_of(self._document, section.heading, blocks))
+        )
 
     def _kind(self, section: Section, blocks: list[Block]) -> Kind:
         document, start, end = self._document, blocks[0].start, blocks[-1].end

@@ -13,20 +13,31 @@ from skillzip_lint.split.rewrite import Rewrite, Rewriter
 from skillzip_lint.split.section_kinds import Kind
 from skillzip_lint.split.titles import Detail
 
-AIM = 0.9
+AIM, AIM_FOR_STEPS = 0.9, 0.96
 """Of the budget. The rest is room for the next few edits, and for a host that counts otherwise."""
-LEAST_GAIN = 1 / 3
-"""Of a part's tokens. Below it, the pointer would be nearly as long as the text."""
 
-# Steps that every task needs move only if the budget is missed otherwise, and titles go last.
+
+class _Attempt(NamedTuple):
+    detail: Detail
+    last_kind: Kind
+    smallest: int = 200
+    least_gain: float = 1 / 2
+    """Of a part's tokens. Below it, the pointer would be nearly as long as the text."""
+    takes_stretches: bool = False
+    """Whether text may go from between blocks that stay."""
+
+
+# Each gives up something that the one before it keeps. The first that meets the budget is taken.
 _ATTEMPTS = (
-    (Detail.ALL, Kind.TOPIC),
-    (Detail.TITLES, Kind.TOPIC),
-    (Detail.TITLES, Kind.ROUTES),
-    (Detail.NEAREST, Kind.ROUTES),
-    (Detail.SHORT, Kind.ROUTES),
+    _Attempt(Detail.ALL, Kind.TOPIC),
+    _Attempt(Detail.ALL, Kind.TOPIC, 140),
+    _Attempt(Detail.ALL, Kind.STEP, 140),
+    _Attempt(Detail.TITLES, Kind.ROUTES, 140, 1 / 3, takes_stretches=True),
+    _Attempt(Detail.TITLES, Kind.ROUTES, 0, 1 / 3, takes_stretches=True),
+    _Attempt(Detail.NEAREST, Kind.ROUTES, 0, 1 / 3, takes_stretches=True),
+    _Attempt(Detail.SHORT, Kind.ROUTES, 0, 1 / 3, takes_stretches=True),
 )
-
+_IF_NOTHING_FITS = _ATTEMPTS[3]
 
 _REMEDIES = {
     "standing rules": "put `<!-- skillzip: when ... -->` under a heading that only some tasks need",
@@ -68,26 +79,30 @@ def plan_split(bundle: Bundle, document: Document, tokens: int, budget: int) -> 
     rewriter = Rewriter(outline, list(parts.pointers.values()))
     groups = _in_leaving_order(outline, parts.all)
 
-    def choose(detail: Detail, last: Kind) -> tuple[list[Part], int]:
-        chosen, left = [], tokens - rewriter.trimmed_tokens(detail)
+    def choose(attempt: _Attempt) -> tuple[list[Part], int]:
+        chosen, left = [], tokens - rewriter.trimmed_tokens(attempt.detail)
         for group in groups:
-            if not group[0].joins and (left <= AIM * budget or group[0].kind > last):
+            kind = max(part.kind for part in group)
+            aim = AIM if kind <= Kind.TOPIC else AIM_FOR_STEPS
+            if not group[0].joins and (left <= aim * budget or kind > attempt.last_kind):
                 break
             for part in group:
-                gain = part.tokens - rewriter.pointer_tokens(part, detail)
-                if gain >= LEAST_GAIN * part.tokens:
-                    chosen.append(part)
-                    left -= gain
+                is_taken = part.is_whole or attempt.takes_stretches or part.kind <= Kind.LOOKUP
+                if part.joins or (is_taken and part.tokens >= attempt.smallest):
+                    gain = part.tokens - rewriter.pointer_tokens(part, attempt.detail)
+                    if gain >= (0 if part.joins else attempt.least_gain * part.tokens):
+                        chosen.append(part)
+                        left -= gain
         return chosen, left
 
-    for detail, last in _ATTEMPTS:
-        chosen, left = choose(detail, last)
+    for attempt in _ATTEMPTS:
+        chosen, left = choose(attempt)
         if left <= 1.02 * budget:  # the estimate may be off by this much
-            rewrite = rewriter.rewrite(chosen, detail)
+            rewrite = rewriter.rewrite(chosen, attempt.detail)
             if rewrite.tokens <= budget:
                 return _split(rewrite, tokens, [])
-    chosen, _ = choose(Detail.TITLES, Kind.ROUTES)
-    rewrite = rewriter.rewrite(chosen, Detail.TITLES)
+    chosen, _ = choose(_IF_NOTHING_FITS)
+    rewrite = rewriter.rewrite(chosen, _IF_NOTHING_FITS.detail)
     held = list(_held(outline, parts, chosen, rewrite.tokens)) if rewrite.tokens > budget else []
     return _split(rewrite, tokens, sorted(held, key=lambda each: -each.tokens))
 
@@ -98,14 +113,17 @@ def _in_leaving_order(outline: Outline, parts: list[Part]) -> list[list[Part]]:
     for part in sorted(parts, key=lambda part: part.kind):
         parent = part.section.parent
         is_alternative = parent and parent.heading is not outline.title and not part.joins
-        key = (parent, max(part.kind, Kind.TOPIC)) if is_alternative else part
+        key = (
+            parent if is_alternative and parent and part.kind <= parent.kind <= Kind.TOPIC else part
+        )
         groups.setdefault(key, []).append(part)
 
     def rank(group: list[Part]) -> tuple[bool, Kind, float]:
         # What stands late in a file is less often its main matter.
         lateness = 1 + group[0].bodies[0].start / len(outline.document.data)
         heaviest = max(group, key=lambda part: part.tokens)
-        return not group[0].joins, heaviest.kind, -heaviest.tokens * lateness
+        kind = max(part.kind for part in group)
+        return not group[0].joins, kind, -heaviest.tokens * lateness
 
     return sorted(groups.values(), key=rank)
 

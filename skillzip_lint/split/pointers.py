@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 from skillzip_lint import paths, split_words
 from skillzip_lint.bundles.bundle import Bundle
@@ -17,7 +17,6 @@ from skillzip_lint.split.titles import (
     SHORT_WORDS,
     Detail,
     Entry,
-    bold_title,
     is_forbidding,
     shortened,
 )
@@ -37,16 +36,7 @@ def written(body: Body, form: str, link: str, entries: list[Entry]) -> str:
     # With the same bullet, a list that stays below the pointer would run on from its titles.
     is_above_a_list = body.document.data[body.end : body.end + 200].lstrip().startswith(b"- ")
     items = _title_items(entries, "*" if is_above_a_list else "-")
-    if form == "problems" and items and not _is_all_titled(body):
-        form = "plain"
     return _joined(_line(body.document, form, link, bool(items)), items, [_loose_quotes(entries)])
-
-
-def _is_all_titled(body: Body) -> bool:
-    """Otherwise "if any of these" would turn readers away from the entries that have no title."""
-    first = body.blocks[0].outermost
-    items = first.children if first.kind == "list" else []
-    return 2 * sum(bool(bold_title(body.document, item)) for item in items) >= len(items)
 
 
 def extended(document: Document, pointer: "Pointer", entries: list[Entry], detail: Detail) -> str:
@@ -55,7 +45,7 @@ def extended(document: Document, pointer: "Pointer", entries: list[Entry], detai
     line = document.source(pointer.line).strip()
     added = _title_items(entries, items[0].lstrip()[0] if items else "-")
     if added and not items:
-        line = _line(document, pointer.form.removesuffix(" list"), pointer.link, True)
+        line = _line(document, pointer.form, pointer.link, True)
     quotes = "\n>\n".join(
         filter(None, [*_sources(document, pointer.quotes), _loose_quotes(entries)])
     )
@@ -87,12 +77,13 @@ def _sources(document: Document, blocks: list[Block]) -> list[str]:
 
 
 def _line(document: Document, form: str, link: str, has_titles: bool) -> str:
-    if form == "problems":
-        form = form if has_titles else "plain"
-    elif has_titles:
-        form = "list" if form in ("plain", "list") else f"{form} list"
-    wordings = split_words.POINTERS.get(document.derive(language_of), split_words.POINTERS[""])
-    return wordings[form].format(link)
+    wording = split_words.POINTERS.get(document.derive(language_of), split_words.NO_WORDS)
+    if form in ("step", "first"):
+        line = wording.step if form == "step" else wording.first
+        return line.format(link) + (wording.includes if has_titles else "")
+    if not has_titles:
+        return wording.plain.format(link)
+    return (wording.problems if form == "problems" else wording.titles).format(link)
 
 
 def _joined(line: str, items: list[str], quotes: list[str]) -> str:
@@ -158,15 +149,6 @@ class Pointer:
         return len(self.target.data[: self.target.section_end(self.section)].rstrip())
 
 
-@cache
-def _forms() -> dict[str, str]:
-    return {
-        wording: form
-        for wordings in split_words.POINTERS.values()
-        for form, wording in reversed(wordings.items())
-    }
-
-
 def pointer_at(
     bundle: Bundle, document: Document, heading: Block, blocks: list[Block], index: int
 ) -> Pointer | None:
@@ -175,7 +157,7 @@ def pointer_at(
         return None
     text = document.source(line).strip()
     link = _LINK.search(text)
-    form = link and _forms().get(text.replace(link[0], "{}"))
+    form = link and split_words.POINTER_FORMS.get(text.replace(link[0], "{}"))
     edges = [e for e in edges_in(bundle, document.path, line.start, line.end) if e.is_link]
     if not link or not form or len(edges) != 1:
         return None

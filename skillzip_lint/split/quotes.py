@@ -9,23 +9,24 @@ from skillzip_lint.documents.wording import word_count
 from skillzip_lint.patterns import WordList, regex
 from skillzip_lint.transforms.moving import Body
 
-SHORT_SENTENCE = 4
-"""Words. A prohibition as short as this leans on the sentence before it."""
+SHORT_BLOCK = 45
+"""Words. A paragraph, item or row as short as this is quoted whole."""
+LONGEST_SENTENCE = 600
 LONGEST_CASE, LONGEST_LABEL = 30, 10
 """Words of a lead-in that is quoted with a prohibition under it."""
 
 _EMPHATIC = regex(split_words.EMPHATIC_PROHIBITION)
 _OPENS = regex(rf"(?i)(?:\A|[:：;；—]|\s-\s|[.!?] )[\W\d_]*(?:{split_words.OPENING_PROHIBITION})")
-_FORBIDS = WordList(split_words.SIGNS_OF_PROHIBITION)
-_OBLIGES = WordList(split_words.SIGNS_OF_OBLIGATION)
+_SIGNS = WordList(split_words.SIGNS_OF_QUOTES)
+_WARNING = regex(split_words.WARNING)
 _OBLIGATION = regex(split_words.EMPHATIC_OBLIGATION)
-_LEANS_BACK = regex(rf"(?i){split_words.NEEDS_THE_SENTENCE_BEFORE}")
 _CONDITION = regex(rf"(?i){split_words.CONDITION}")
 _LINE_START = regex(r"(?m)^[ \t>]*(?:[-*+][ \t]+(?:\[[ xX]\][ \t])?|\d+[.)][ \t]+)?")
 _MARKUP = regex(r"(`+).*?\1|\*\*|!?\[([^\[\]]*)\]\([^()]*\)")
 _HIDDEN = regex(r"<!--.*?-->|</?(?:a|img)\b[^<>]*>")
+_SPACE_AFTER_A_STOP = regex(r"(?<=[。！？]) ")
 _SENTENCE = regex(
-    r"(?:(`+).*?\1|\b(?:e\.g|i\.e|etc|vs)\.|[^.!?。！？]|[.!?](?![\"”’)*_]*(?:\s|\Z)))+"
+    r"(?:(`+).*?\1|\b(?:e\.g|i\.e|etc|vs)\.|[^.!?。！？]|[.!?](?![\"”’)*_]*(?:\s(?![\da-zа-я])|\Z)))+"
     r"[.!?。！？]*[\"”’)）」*_]*"
 )
 
@@ -38,51 +39,72 @@ def as_one_line(markdown: str) -> str:
     return " … ".join(filter(None, pieces))
 
 
+def names_a_case(text: str) -> bool:
+    return bool(_CONDITION.search(text))
+
+
 class Quoter:
-    def __init__(self, body: Body, *, with_obligations: bool) -> None:
-        self._document, self._with_obligations = body.document, with_obligations
-        self._has_any = self._may_hold_one(body.data.decode())
-        self._start, self._last_lead_in = body.start, ""
+    def __init__(self, body: Body, *, with_warnings: bool, with_obligations: bool) -> None:
+        self._document, self._start = body.document, body.start
+        self._patterns = [_EMPHATIC, _OPENS]
+        if with_warnings:
+            self._patterns.append(_WARNING)
+        if with_obligations:
+            self._patterns.append(_OBLIGATION)
+        self._has_any = _may_hold_one(body.data.decode())
 
     def quotes_in(self, block: Block) -> list[str]:
         """Those of a block and of all that is nested in it."""
         if not self._has_any or block.kind in ("code", "heading"):
             return []
-        if not self._may_hold_one(self._document.source(block)):
+        if not _may_hold_one(self._document.source(block)):
             return []
         quotes = (self._quote(*each) for each in _texts(self._document, block))
         return list(filter(None, quotes))
-
-    def _may_hold_one(self, markdown: str) -> bool:
-        """Much quicker than looking sentence by sentence."""
-        text = " ".join(markdown.replace("*", "").split()).lower()
-        return _FORBIDS.found_in(text) or (self._with_obligations and _OBLIGES.found_in(text))
 
     def _quote(self, block: Block, text: str) -> str:
         sentences = _sentences(text)
         wanted = [
             index
             for index, sentence in enumerate(sentences)
-            if _is_prohibition(sentence)
-            or (self._with_obligations and _OBLIGATION.search(sentence))
+            if any(pattern.search(sentence) for pattern in self._patterns)
         ]
         if not wanted:
             return ""
-        chosen = sorted({each for index in wanted for each in _with_context(sentences, index)})
-        lead_in = _lead_in(self._document, block, self._start)
-        parts = [lead_in if lead_in != self._last_lead_in or word_count(lead_in) < 8 else ""]
-        self._last_lead_in = lead_in
-        for number, index in enumerate(chosen):
-            if number and chosen[number - 1] != index - 1:
+        is_whole = block.kind == "table" or word_count(text) <= SHORT_BLOCK
+        chosen = range(len(sentences)) if is_whole else _with_context(sentences, wanted)
+        parts = [_lead_in(self._document, block, self._start)]
+        for index, sentence in enumerate(sentences):
+            if index in chosen:
+                parts.append(sentence)
+            elif parts[-1] != "…" and (parts[-1] or len(parts) > 1):
                 parts.append("…")
-            parts.append(sentences[index])
-        if chosen[-1] == len(sentences) - 1 and text.endswith((":", "：")):
+        if parts[-1] == "…":
+            parts.pop()
+        elif text.endswith((":", "：")):
             parts.append("; ".join(_listed_under(self._document, block)) or "…")
-        return " ".join(filter(None, parts))
+        return _SPACE_AFTER_A_STOP.sub("", " ".join(filter(None, parts)))
+
+
+def _may_hold_one(markdown: str) -> bool:
+    """Much quicker than looking sentence by sentence."""
+    return _SIGNS.found_in(" ".join(markdown.replace("*", "").split()))
 
 
 def _sentences(text: str) -> list[str]:
-    return [match[0].strip() for match in _SENTENCE.finditer(text)]
+    """A stop inside quotation marks or brackets ends none."""
+    sentences: list[str] = []
+    start = 0
+    for match in _SENTENCE.finditer(text):
+        sentence = text[start : match.end()]
+        is_open = sentence.count('"') % 2 or any(
+            sentence.count(left) > sentence.count(right)
+            for left, right in ("()", "«»", "“”", "「」")
+        )
+        if not is_open or match.end() == len(text) or len(sentence) > LONGEST_SENTENCE:
+            sentences.append(sentence.strip())
+            start = match.end()
+    return sentences
 
 
 def _is_prohibition(sentence: str) -> bool:
@@ -106,14 +128,16 @@ def _texts(document: Document, block: Block) -> Iterator[tuple[Block, str]]:
         yield block, as_one_line(document.text(start, block.end))
 
 
-def _with_context(sentences: list[str], index: int) -> Iterator[int]:
-    """A prohibition must not seem to hold more widely than it does."""
-    yield index
-    sentence = sentences[index]
-    if index and (word_count(sentence) <= SHORT_SENTENCE or _LEANS_BACK.search(sentence)):
-        yield index - 1
-    conditions = (each for each in range(index) if _CONDITION.match(sentences[each]))
-    yield from list(conditions)[-1:]
+def _with_context(sentences: list[str], wanted: list[int]) -> set[int]:
+    """With the block's subject and the last condition, lest one seem to hold more widely."""
+    chosen, condition = {0}, 0
+    wanted_set = set(wanted)
+    for index, sentence in enumerate(sentences):
+        if index in wanted_set:
+            chosen |= {condition, max(index - 1, 0), index}
+        if _CONDITION.search(sentence):
+            condition = index
+    return chosen
 
 
 def _lead_in(document: Document, block: Block, start: int) -> str:

@@ -7,18 +7,24 @@ from skillzip_lint.documents.anchors import numbered, slug
 from skillzip_lint.documents.wording import own_text
 from skillzip_lint.findings import Edit, Splice, Stage, spliced
 from skillzip_lint.lock.records import Removal
-from skillzip_lint.split.files import NewFile, existing_copy, new_files
+from skillzip_lint.split.copies import existing_copy
+from skillzip_lint.split.files import NewFile, new_files
 from skillzip_lint.split.outline import Outline
 from skillzip_lint.split.parts import Part
 from skillzip_lint.split.pointers import Pointer, extended, trimmed, written
 from skillzip_lint.split.quotes import as_one_line
-from skillzip_lint.split.section_kinds import Kind, short_name
-from skillzip_lint.split.titles import SHORT_WORDS, Detail, Entry, entries_of, shortened
+from skillzip_lint.split.section_kinds import Kind, is_numbered, short_name
+from skillzip_lint.split.titles import (
+    SHORT_WORDS,
+    Detail,
+    Entry,
+    entries_of,
+    names_every_entry,
+    shortened,
+)
 from skillzip_lint.transforms.moved_links import MovedLinks, headings_in
 from skillzip_lint.transforms.moving import Body, carried_records, heading_markdown, in_place_of
 from skillzip_lint.transforms.relinking import destination
-
-_FORMS = {Kind.STEP: "step", Kind.ADVICE: "first", Kind.PROBLEMS: "problems"}
 
 
 class Rewrite(NamedTuple):
@@ -110,7 +116,7 @@ class Rewriter:
     def _label(self, body: Body) -> str:
         text = short_name(as_one_line(heading_markdown(self._document, body.heading)))
         text = text.replace("[", "").replace("]", "").replace("\\", "").replace("`", "")
-        return shortened(text, SHORT_WORDS).replace("<", "").replace("*", "")
+        return shortened(text, 2 * SHORT_WORDS).replace("<", "").replace("*", "")
 
     def _pointer(self, part: Part, body: Body, to: str, detail: Detail) -> str:
         if (body.start, detail) not in self._entries:
@@ -123,8 +129,9 @@ class Rewriter:
         entries = self._entries[body.start, detail]
         if part.joins:
             return extended(self._document, part.joins, entries, detail)
-        link = f"[{self._label(body)}]({to})"
-        return written(body, _FORMS.get(part.kind, "plain"), link, entries)
+        number = part.bodies.index(body) + 1
+        link = f"[{self._label(body)}{f' ({number})' if number > 1 else ''}]({to})"
+        return written(body, _form(part, body), link, entries)
 
     def _pointer_splices(
         self, parts: list[Part], places: dict[int, tuple[str, str]], detail: Detail
@@ -151,7 +158,7 @@ class Rewriter:
 
     def _headings(self, file: NewFile) -> list[tuple[int, str]]:
         document, found = self._document, []
-        if file.is_shared and file.title:
+        if file.is_shared:
             found.append((-1, own_text(document, file.title)))
         for body in file.bodies:
             found.append((body.heading.start, own_text(document, body.heading)))
@@ -173,10 +180,8 @@ class Rewriter:
         return {path: [each[1:] for each in sorted(found)] for path, found in placed.items()}
 
     def _content(self, file: NewFile, links: MovedLinks) -> bytes:
-        document, blocks = self._document, []
-        if file.title:
-            blocks.append("# " + as_title(heading_markdown(document, file.title)))
-        texts = [block.encode() for block in blocks]
+        document = self._document
+        texts = [f"# {as_title(heading_markdown(document, file.title))}".encode()]
         for body in file.bodies:
             if file.is_shared:
                 title = as_title(heading_markdown(document, body.heading))
@@ -191,6 +196,14 @@ class Rewriter:
         lines = links.rewritten(body.start, body.end).splitlines()
         gap = [b""] if goes_on else [b"", b""]
         return Splice(target.path, end, end, target.newline.join([*gap, *lines]))
+
+
+def _form(part: Part, body: Body) -> str:
+    if part.kind is Kind.PROBLEMS and names_every_entry(body):
+        return "problems"
+    if part.kind is Kind.STEP and is_numbered(own_text(body.document, body.heading)):
+        return "step"
+    return "first" if part.kind is Kind.ADVICE else "plain"
 
 
 def as_title(heading: str) -> str:

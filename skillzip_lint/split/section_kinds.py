@@ -14,6 +14,7 @@ _PROBLEMS = WordList(split_words.PROBLEMS)
 _LOOKUP = WordList(split_words.LOOKUP)
 _STEPS = WordList(split_words.STEPS)
 _NOTES = WordList(split_words.NOTES)
+_OPTIONAL = WordList(split_words.OPTIONAL)
 _RULES = regex(split_words.RULES)
 _WHEN_TO_USE = regex(split_words.WHEN_TO_USE)
 _ALARM = regex(split_words.ALARM)
@@ -21,6 +22,7 @@ _DATE = regex(split_words.DATE)
 _CHANGELOG = regex(split_words.CHANGELOG)
 _NUMBER = regex(r"\A\W*(?:\d+(?:\.\d+)*[a-z]?[.):、]?\s+|\d+[.、]|[一二三四五六七八九十]+、)?\W*")
 _ENDS_IN_A_NUMBER = regex(r"(?:\d\w?|\b[A-Z]|[一二三四五六七八九十]步?)\Z")
+_NUMBERED_STEP = regex(r"\W*(?:\w+ ?)?\d|\W*(?:第.{1,2}步|步骤)")
 _BRACKETS = regex(r"\s*[(（][^()（）]*[)）]")
 _REMARK = regex(r"\s*[(（].*|\s+[—–-]+\s.*|——.*")
 
@@ -55,6 +57,10 @@ def short_name(heading: str) -> str:
     return _BRACKETS.sub("", _NUMBER.sub("", heading)) if is_a_number else name
 
 
+def is_numbered(heading: str) -> bool:
+    return bool(_NUMBERED_STEP.match(heading))
+
+
 def is_changelog(heading: str) -> bool:
     return bool(_CHANGELOG.fullmatch(subject(heading).lower()))
 
@@ -80,6 +86,8 @@ def kind_of(heading: str, parent: Kind | None) -> Kind:
         return parent
     if _ALARM.search(whole) or _NOTES.found_in(name):
         return Kind.ADVICE
+    if _OPTIONAL.found_in(whole):
+        return Kind.TOPIC
     if _STEPS.found_in(name):
         return Kind.STEP
     if _DATE.search(whole) and parent is not Kind.STEP:

@@ -14,20 +14,18 @@ from skillzip_lint.split.quotes import Quoter, as_one_line
 from skillzip_lint.split.section_kinds import is_changelog
 from skillzip_lint.transforms.moving import Body, heading_markdown
 
-TITLE_WORDS, OPENING_WORDS, SHORT_WORDS = 16, 9, 6
+TITLE_WORDS, SHORT_WORDS = 25, 6
 LONG_LIST = 1600
-"""Bytes."""
-MOST_ROWS = 30
-"""A longer table is named by its heading alone."""
+"""Bytes. The bold words in a shorter stretch are steps or details, rather than titles."""
 
 _BOLD_LEAD = regex(
     r"(?s)\A\s*(?:[-*+]\s+|\d+[.)]\s+|>\s*)?(?:\[[ xX]\]\s)?[^\w*`]{0,4}(?:\d+[a-z]?[.)]\s)?"
     r"\*\*(\S.{0,400}?)\*\*(.*)"
 )
 _BOLD_ANYWHERE = regex(r"(?m)^[ \t>*+-]*?\*\*([^*\n]{1,80})\*\*")
+_GOOD_OR_BAD = regex("[❌✅✓✗]")
 _WORD = regex(rf"`[^`]*`\S*|[{CJK}]{{1,2}}|[^\s`{CJK}]+|`")
 _END_OF_CLAUSE = regex(r"[.:;!?](?=\s)|\s[—–]\s|[。：；！？]")
-_FIRST_CELL = regex(r"\s*\|?((?:\\\||[^|])*)")
 _STRONG_WORDS = regex(
     rf"\bNOT\b|{split_words.EMPHATIC_PROHIBITION}|(?i:{split_words.OPENING_PROHIBITION})"
 )
@@ -40,9 +38,9 @@ class Detail(IntEnum):
     """The nearest level of titles, cut to a few words."""
     NEAREST = 1
     TITLES = 2
-    """Headings of every level, and the bold lead-ins of entries."""
+    """Headings of every level, the bold lead-ins of entries, and warnings of loss."""
     ALL = 3
-    """Also the rows of a table of problems, and what must always be done."""
+    """Also what must always be done."""
 
 
 @dataclass
@@ -66,12 +64,15 @@ def bold_title(document: Document, block: Block) -> str:
         return ""
     lead, rest = as_one_line(found[1]).strip(" :：.。"), found[2].lstrip()
     has_colon = found[1].endswith((":", "：")) or rest.startswith((":", "："))
-    is_label = word_count(lead) <= 2 and "`" not in lead and (has_colon or not rest)
-    if is_label and (block.kind != "item" or document.derive(_bold_uses)[lead] > 1):
+    uses = document.derive(_bold_uses)[lead]
+    if uses > 2 or not any(map(str.isalpha, lead)) or _GOOD_OR_BAD.search(found[0][:12]):
         return ""
-    if word_count(lead) <= 2 and not has_colon and rest[:1].isalnum():
-        return _opening(document, block)  # the first words of a sentence, stressed
-    return lead if document.derive(_bold_uses)[lead] <= 2 else ""
+    if word_count(lead) > 2 or "`" in lead:
+        return lead
+    if rest and (any(map(str.isdigit, lead)) or (not has_colon and rest[0].isalnum())):
+        return _opening(document, block)  # "Bug 3", or the stressed first words of a sentence
+    is_label = uses > 1 or (block.kind != "item" and (has_colon or not rest))
+    return "" if is_label else lead
 
 
 def _bold_uses(document: Document) -> Counter[str]:
@@ -92,13 +93,12 @@ def shortened(text: str, words: int) -> str:
 
 
 def _opening(document: Document, block: Block) -> str:
-    text = as_one_line(document.text(block.start, block.head_end))
-    text = shortened(text, OPENING_WORDS)
-    ends = (
-        end for end in _END_OF_CLAUSE.finditer(text) if text.count("`", 0, end.start()) % 2 == 0
-    )
-    clause = next((text[: e.start()] for e in ends if word_count(text[: e.start()]) >= 4), text)
-    return clause.rstrip(".。:：")
+    """Its first clause of some length."""
+    end = block.head_end if block.kind == "item" else block.end
+    text = as_one_line(document.text(block.start, end))
+    clauses = (text[: stop.start()] for stop in _END_OF_CLAUSE.finditer(text[:400]))
+    whole = (each for each in clauses if word_count(each) >= 5 and each.count("`") % 2 == 0)
+    return shortened(next(whole, text).rstrip(".。:："), TITLE_WORDS)
 
 
 def entries_of(body: Body, detail: Detail, *, are_problems: bool, is_added: bool) -> list[Entry]:
@@ -122,8 +122,6 @@ def entries_of(body: Body, detail: Detail, *, are_problems: bool, is_added: bool
             entries.append(entry)
             governing = governing if block.kind == "item" else entry
         entry.quotes += quotes
-        if block.kind == "table" and are_problems and detail is Detail.ALL:
-            entries += (Entry(cell, is_inner) for cell in _first_cells(document, block))
     return _merged(entries)
 
 
@@ -133,7 +131,9 @@ def _with_quotes(
     """What a changelog forbids may no longer hold, so it is not quoted."""
     document = body.document
     changelog_level = body.heading.level if is_changelog(own_text(document, body.heading)) else 0
-    quoter = Quoter(body, with_obligations=detail is Detail.ALL)
+    quoter = Quoter(
+        body, with_warnings=detail >= Detail.TITLES, with_obligations=detail is Detail.ALL
+    )
     for block in blocks:
         if block.kind == "heading" and not 0 < changelog_level < block.level:
             changelog_level = block.level if is_changelog(own_text(document, block)) else 0
@@ -148,7 +148,8 @@ def _merged(entries: list[Entry]) -> list[Entry]:
         if not entry.is_inner:
             outer = entry.title
         title, quotes = entry.title, entry.quotes
-        if title and quotes and quotes[0].startswith(title.removesuffix("…")):
+        is_repeated = title and quotes and quotes[0].startswith(title.removesuffix("…"))
+        if is_repeated and word_count(quotes[0]) <= 2 * TITLE_WORDS:
             title, *quotes = quotes
         if quotes or (title and entry.is_listed):
             kept = merged.setdefault((outer, title), Entry(title, entry.is_inner))
@@ -165,40 +166,60 @@ def _titles(
 ) -> Iterator[tuple[Block, str]]:
     words = SHORT_WORDS if detail is Detail.SHORT else TITLE_WORDS
     nearest = min((block.level for block in blocks if block.kind == "heading"), default=0)
+    runs: list[list[Block]] = [[]]
+    for block in blocks:
+        if block.kind != "heading":
+            runs[-1].append(block)
+            continue
+        runs.append([])
+        if detail >= Detail.TITLES or block.level == nearest:
+            yield block, shortened(as_one_line(heading_markdown(document, block)), words)
+    for number, run in enumerate(runs if detail >= Detail.TITLES else runs[:1]):
+        is_new = is_added and number == 0
+        are_entries = is_new or (are_problems and number == 0)
+        if not run or not (are_entries or run[-1].end - run[0].start > LONG_LIST):
+            continue
+        found = list(_entry_titles(document, run, are_problems, is_new))
+        if not are_entries:
+            # Elsewhere, bold words that lead into a list or a sample are no subject of their own.
+            found = [each for each in found if _names_a_subject(document, *each)]
+        if are_entries or len(found) > 1:
+            yield from ((block, shortened(title, words)) for block, title in found)
+
+
+def _names_a_subject(document: Document, block: Block, title: str) -> bool:
+    leads_in = document.source(block).rstrip("*\r\n ").endswith((":", "："))
+    return word_count(title) >= (5 if leads_in else 3)
+
+
+def _entry_titles(
+    document: Document, blocks: list[Block], are_problems: bool, is_added: bool
+) -> Iterator[tuple[Block, str]]:
+    """The titles in a stretch without headings."""
     bold = {block: bold_title(document, block) for block in blocks}
     titled_items = Counter(block.parent for block in blocks if block.kind == "item" and bold[block])
-    is_under_a_heading = is_under_a_title = False
+    is_under_a_title = False
     for block in blocks:
-        if block.kind == "heading":
-            is_under_a_heading, is_under_a_title = True, False
-            if detail >= Detail.TITLES or block.level == nearest:
-                yield block, shortened(as_one_line(heading_markdown(document, block)), words)
-        elif is_under_a_heading and detail < Detail.TITLES:
-            continue
-        elif block.kind != "item" or not block.parent:
-            if bold[block]:
+        if block.kind != "item" or not block.parent:
+            is_first_added = is_added and block is blocks[0] and block.kind == "paragraph"
+            if bold[block] or is_first_added:
                 is_under_a_title = True
-                yield block, shortened(bold[block], words)
-            elif is_added and block is blocks[0] and block.kind == "paragraph":
-                yield block, _opening(document, block)
-        elif is_added and not (is_under_a_heading or is_under_a_title):
-            yield block, shortened(bold[block], words) or _opening(document, block)
-        elif _is_a_list_of_entries(block.parent, titled_items[block.parent], are_problems):
-            if bold[block] or are_problems:
-                yield block, shortened(bold[block], words) or _opening(document, block)
-        elif are_problems and word_count(bold[block]) > 2:
-            yield block, shortened(bold[block], words)
+                yield block, bold[block] or _opening(document, block)
+            continue
+        bullets = block.parent
+        is_long = bullets.end - bullets.start > LONG_LIST
+        are_entries = (are_problems and not is_under_a_title) or is_long
+        is_titled_list = are_entries and 2 * titled_items[bullets] >= len(bullets.children)
+        if (is_added and not is_under_a_title) or (is_titled_list and are_problems):
+            yield block, bold[block] or _opening(document, block)
+        elif are_entries and bold[block]:
+            yield block, bold[block]
 
 
-def _is_a_list_of_entries(bullets: Block, titled: int, are_problems: bool) -> bool:
-    """A short list of steps or details is no more than one entry, and would read as all of it."""
-    is_long = bullets.end - bullets.start > (LONG_LIST if bullets.ordered else LONG_LIST // 2)
-    return 2 * titled >= len(bullets.children) and (are_problems or is_long)
-
-
-def _first_cells(document: Document, table: Block) -> list[str]:
-    rows = document.source(table).splitlines()[2:]
-    cells = [as_one_line(found[1]) for row in rows if (found := _FIRST_CELL.match(row))]
-    if len(cells) > MOST_ROWS or not all(any(map(str.isalpha, cell)) for cell in cells):
-        return []
-    return [shortened(cell, OPENING_WORDS) for cell in cells]
+def names_every_entry(body: Body) -> bool:
+    """Otherwise "if any of these" would turn readers away from what has no title."""
+    first = body.blocks[0].outermost
+    if first.kind == "list":
+        titled = sum(bool(bold_title(body.document, item)) for item in first.children)
+        return 2 * titled >= len(first.children)
+    return first.kind == "heading" or bool(bold_title(body.document, first))

@@ -1,5 +1,6 @@
 """The few lines that a fix writes, in the language of the file that they go into."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from skillzip_lint import split_words
@@ -44,22 +45,31 @@ MODULE_TITLES = frozenset(each.module_title for each in (_ENGLISH, _CHINESE, _JA
 _KANA, _HAN = regex("[\u3041-\u30fa]"), regex("[\u3400-\u9fff]")
 _WORD, _CODE_SPAN = regex("[a-zß-ӿ]+|[^\\W\\d_]"), regex("`[^`\n]*`")
 SAMPLE_CHARACTERS = 12_000
-ENGLISH_SHARE = 0.07
-"""Of the words, in a text that is English. Terse notes have twice as many of the common ones."""
+COMMON_SHARE = 0.05
+"""Of a text's words. Even terse notes have twice as many of their language's commonest."""
 
 
 def phrases_of(document: Document) -> Phrases:
-    return {"zh": _CHINESE, "ja": _JAPANESE}.get(document.derive(language_of), _ENGLISH)
+    return {"zh": _CHINESE, "zh-hant": _CHINESE, "ja": _JAPANESE}.get(
+        document.derive(language_of), _ENGLISH
+    )
 
 
 def language_of(document: Document) -> str:
-    """`en`, `zh`, `ja`, or "" for any other."""
+    """A key of `split_words.COMMON_WORDS`, `zh`, `zh-hant`, `ja`, or "" for any other."""
     prose = (block for block in document.body.children if block.kind != "code")
     text = _CODE_SPAN.sub("", "".join(map(document.source, prose))[:SAMPLE_CHARACTERS]).lower()
-    words = _WORD.findall(text)
+    words = Counter(_WORD.findall(text))
     if may_hold_cjk(document.data):
         kana, han = len(_KANA.findall(text)), len(_HAN.findall(text))
-        if kana + han >= sum(map(str.isascii, words)):
-            return "ja" if 5 * kana > han else "zh"
-    common = sum(word in split_words.COMMON_ENGLISH for word in words)
-    return "en" if common >= ENGLISH_SHARE * len(words) else ""
+        if kana + han >= sum(count for word, count in words.items() if word.isascii()):
+            simple, traditional = (
+                sum(map(text.count, each))
+                for each in (split_words.SIMPLIFIED_CHINESE, split_words.TRADITIONAL_CHINESE)
+            )
+            return "ja" if 5 * kana > han else "zh-hant" if traditional > simple else "zh"
+    common, language = max(
+        (sum(words[word] for word in each.split()), language)
+        for language, each in split_words.COMMON_WORDS.items()
+    )
+    return language if common >= COMMON_SHARE * words.total() else ""

@@ -133,7 +133,9 @@ def test_no_text_changes_the_reports_shape():
 
 def test_every_part_is_cut_within_the_limit():
     one = summary_of(lambda: "長い" * 150)
-    lists = {name: value * 500 for name, value in vars(one).items() if isinstance(value, list)}
+    lists = {
+        name: value * 500 for name, value in vars(one).items() if value and isinstance(value, list)
+    }
     report = as_markdown(Summary(**lists), Setting())
     assert len(report.encode()) < 60_000
     cut = next(line for line in report.splitlines() if "Cut to fit" in line)

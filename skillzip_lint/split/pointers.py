@@ -31,10 +31,10 @@ def letters(text: str) -> str:
     return _NOT_A_LETTER.sub("", text)
 
 
-def written(body: Body, form: str, link: str, entries: list[Entry]) -> str:
-    """The pointer for a body. `form` is "plain", "problems", "step" or "first"."""
+def written(body: Body, form: str, link: str, entries: list[Entry], following: int) -> str:
+    """`form` is "plain", "problems", "step" or "first". What stays goes on at `following`."""
     # With the same bullet, a list that stays below the pointer would run on from its titles.
-    is_above_a_list = body.document.data[body.end : body.end + 200].lstrip().startswith(b"- ")
+    is_above_a_list = body.document.data[following : following + 200].lstrip().startswith(b"- ")
     items = _title_items(entries, "*" if is_above_a_list else "-")
     return _joined(_line(body.document, form, link, bool(items)), items, [_loose_quotes(entries)])
 

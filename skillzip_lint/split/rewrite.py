@@ -131,7 +131,7 @@ class Rewriter:
             return extended(self._document, part.joins, entries, detail)
         number = part.bodies.index(body) + 1
         link = f"[{self._label(body)}{f' ({number})' if number > 1 else ''}]({to})"
-        return written(body, _form(part, body), link, entries)
+        return written(body, _form(part, body), link, entries, part.bodies[-1].end)
 
     def _pointer_splices(
         self, parts: list[Part], places: dict[int, tuple[str, str]], detail: Detail

@@ -94,9 +94,9 @@ OPENING_PROHIBITION = (
 WARNING = (
     r"(?i:^\W*(?:warning|caution|danger|cuidado|advertencia|внимание|осторожно)\W*[:!])|^\W*警告|"
     r"(?i:\b(?:irreversibl[ey]|cannot be undone|can't be undone|data loss|необратим\w*)\b)|"
-    r"不可逆|不可恢复|无法恢复|無法復原"
+    r"(?i:\bis deprecated\b)|不可逆|不可恢复|无法恢复|無法復原|已废弃"
 )
-"""Tells of a loss that can't be made good."""
+"""Tells of a loss that can't be made good, or of something that is no longer to be used."""
 
 EMPHATIC_OBLIGATION = (
     r"\b(?:ALWAYS|MUST|SIEMPRE|ВСЕГДА|ОБЯЗАТЕЛЬНО)\b|^\W*(?:Always|Siempre|Всегда)\b|"
@@ -105,8 +105,10 @@ EMPHATIC_OBLIGATION = (
 
 SIGNS_OF_QUOTES = (
     r"\b(?:never|must|do not|don[’']t|always|warning|caution|danger|irreversibl[ey]|be undone|"
-    r"data loss|nunca|jam[aá]s|prohibido|siempre|cuidado|advertencia|jamais|niemals|никогда|нельзя|"
-    r"запрещено|всегда|обязательно|внимание|осторожно|необратим\w*)\b|[不禁勿必警]|[无無]法|絶対に"
+    r"data loss|deprecated|nunca|jam[aá]s|prohibido|siempre|cuidado|advertencia|jamais|niemals|"
+    r"никогда|нельзя|"
+    r"запрещено|всегда|обязательно|внимание|осторожно|необратим\w*)\b|[不禁勿必警废]|[无無]法|"
+    r"絶対に"
 )
 """In lower case, every match of the four lists above has one of these, which are quick to find."""
 

@@ -90,13 +90,8 @@ class MissingPath:
     @property
     def is_listed_with_own_files(self) -> bool:
         """It opens an item or row, and files of the skill open at least half of the others."""
-        for reference in self.references:
-            if listing := _listing_opened_at(self.document, reference.start):
-                rows = self.document.data.count(b"\n", listing.start, listing.end) - 2
-                own = self.bundle.derive(_own_files_listed)[listing]
-                if own >= max(((len(listing.children) or rows) - 1) / 2, 2):
-                    return True
-        return False
+        listings = (_listing_opened_at(self.document, each.start) for each in self.references)
+        return any(each and each in self.bundle.derive(_lists_of_own_files) for each in listings)
 
     @cached_property
     def follows_cd(self) -> bool:
@@ -167,12 +162,20 @@ def _listing_opened_at(document: Document, offset: int) -> Block | None:
     return next((b for b in (block, *block.ancestors()) if b.kind in ("list", "table")), None)
 
 
-def _own_files_listed(bundle: Bundle) -> Counter[Block | None]:
-    return Counter(
-        _listing_opened_at(document, edge.reference.start)
+def _lists_of_own_files(bundle: Bundle) -> set[Block]:
+    own = Counter(
+        (document, _listing_opened_at(document, edge.reference.start))
         for document, edge in bundle.derive(Graph).all_edges()
         if len(edge.targets) == 1 and bundle.holds(edge.targets[0])
     )
+    found = set()
+    for (document, listing), count in own.items():
+        if listing and count > 1:
+            rows = document.data.count(b"\n", listing.start, listing.end) - 2
+            others = (len(listing.children) or rows) - 1
+            if count >= others / 2:
+                found.add(listing)
+    return found
 
 
 def deleted_paths(bundle: Bundle) -> Iterator[MissingPath]:

@@ -46,6 +46,12 @@ STEPS = (
 )
 """Needed by every task, as under "Step 2"."""
 
+REQUIRED_READING = (
+    r"\b(?:critical|mandatory|required|non-negotiable|must[- ]read|read (?:this )?first|"
+    r"obligatorio|обязательн\w+)\b|必读|必讀|必做|强制|強制"
+)
+"""Its section is never put behind a condition."""
+
 OPTIONAL = r"\b(?:optional|advanced|fallback|alternative|opcional|legacy)\b|可选|备选|备用|进阶"
 
 NOTES = (
@@ -98,6 +104,14 @@ WARNING = (
 )
 """Tells of a loss that can't be made good, or of something that is no longer to be used."""
 
+ASKS_FOR_CONSENT = (
+    r"(?i)\b(?:confirm with|(?:ask|asking) the user (?:first|before)|"
+    r"(?:explicit|user(?:'s)?|written) (?:approval|confirmation|consent|permission))\b|"
+    r"(?:用户|用戶|使用者|人工|二次)确认|(?:用户|用戶|使用者)確認|先确认|先確認|征得|(?:用户|"
+    r"用戶)同意|"
+    r"подтверждени\w+ пользователя|confirmación del usuario"
+)
+
 EMPHATIC_OBLIGATION = (
     r"\b(?:ALWAYS|MUST|SIEMPRE|ВСЕГДА|ОБЯЗАТЕЛЬНО)\b|^\W*(?:Always|Siempre|Всегда)\b|"
     r"^\W*(?:务必|必须|必須)|前必须|前必須|必须先|必須先"
@@ -105,12 +119,14 @@ EMPHATIC_OBLIGATION = (
 
 SIGNS_OF_QUOTES = (
     r"\b(?:never|must|do not|don[’']t|always|warning|caution|danger|irreversibl[ey]|be undone|"
-    r"data loss|deprecated|nunca|jam[aá]s|prohibido|siempre|cuidado|advertencia|jamais|niemals|"
+    r"confirm\w*|ask\w*|approval|consent|permission|подтвержд\w+|data loss|deprecated|nunca|"
+    r"jam[aá]s|prohibido|siempre|cuidado|advertencia|jamais|niemals|"
     r"никогда|нельзя|"
-    r"запрещено|всегда|обязательно|внимание|осторожно|необратим\w*)\b|[不禁勿必警废]|[无無]法|"
+    r"запрещено|всегда|обязательно|внимание|осторожно|необратим\w*)\b|[不禁勿必警废确確征意]|"
+    r"[无無]法|"
     r"絶対に"
 )
-"""In lower case, every match of the four lists above has one of these, which are quick to find."""
+"""In lower case, every match of the five lists above has one of these, which are quick to find."""
 
 CONDITION = r"\b(?:if|when|unless|only|while|for|si|cuando|если|когда)\b|如果|若|当|时[，,]|場合"
 
@@ -123,6 +139,11 @@ COMMON_WORDS = {
     "ru": "и в не на с для по если что из или как это к при",
 }
 """They tell a file's language."""
+JOINING_WORDS = (
+    "an|and|at|but|by|for|from|in|is|of|on|or|the|to|via|vs|when|with|"
+    "con|de|del|en|la|para|y|в|для|и|из|на|по|при|с"
+)
+"""A file's name doesn't end in one."""
 SIMPLIFIED_CHINESE, TRADITIONAL_CHINESE = (
     "这为时个发开关题数应务设执认输",
     "這為時個發開關題數應務設執認輸",

@@ -180,7 +180,8 @@ def test_a_fix_that_pre_commit_rolls_back_can_be_made_again(hooked):
 
 
 def test_a_fix_that_creates_and_deletes_files(hooked):
-    root = f"[a](a.md) [b](b.md)\n\n## If the crate is wet\n<!-- skillzip: if it is wet -->\n\n{filler(4, 40)}"
+    marker = "<!-- skillzip: if it is wet -->"
+    root = f"[a](a.md) [b](b.md)\n\n## If the crate is wet\n{marker}\n\n{filler(4, 40)}"
     files = {"s/SKILL.md": root, "s/a.md": filler(7, 20), "s/b.md": filler(7, 20)}
     repo = stage(hooked("skillzip-lint-fix"), files)
     passed, output = commit(repo)

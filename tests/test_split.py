@@ -14,6 +14,10 @@ def budget(tokens=1000, more=""):
     return {"skillzip.toml": f"{more}\n[budget]\nactivation = {tokens}\n"}
 
 
+def paragraph(seed):
+    return filler(seed, 30)[2:].replace("\n- ", " ")
+
+
 @pytest.fixture
 def split(make_repo):
     """Gives the files that changed, by their paths in the skill."""
@@ -89,6 +93,8 @@ def test_a_step_is_to_be_read_before_it_is_taken(split):
             "> NEVER do these: fold a plate; lick ink",
         ),
         ("| Job | Rule |\n|---|---|\n| Foil | DO NOT heat |\n", "> Foil — DO NOT heat"),
+        ("Confirm with the user before you pulp.\n", "> Confirm with the user before you pulp."),
+        ("NEVER run:\n\n```sh\npulp --all\n```\n", "> NEVER run: `pulp --all`"),
         ("Pulping a run cannot be undone.\n", "> Pulping a run cannot be undone."),
         ("**严禁**删除原件。\n", "> 严禁删除原件。"),
     ],
@@ -130,7 +136,8 @@ def test_a_numbered_argument_stays_only_where_there_are_arguments(make_repo, mat
 
 def test_links_follow_the_text_both_ways(split):
     changed = split(
-        f"\nSee [foil](#foil).\n\n## Posters\n\n### Foil\n\nUse [inks](inks.md), [top](#press).\n\n{LONG}",
+        f"\nSee [foil](#foil).\n\n## Posters\n\n### Foil\n\n"
+        f"Use [inks](inks.md), [top](#press).\n\n{LONG}",
         {"s/inks.md": "Back to [foil](SKILL.md#foil).\n"},
     )
     assert "[foil](references/posters.md#foil)" in changed["SKILL.md"]
@@ -184,8 +191,8 @@ def test_a_witness_stays_in_the_root(make_repo):
 
 
 def test_text_that_is_appended_joins_its_file_and_the_list(make_repo):
-    old = f"- **Ink smears on foil.** Wait.\n  {filler(1, 30)[2:].replace(chr(10) + '- ', ' ')}"
-    new = f"- **Plates crack in frost.** Warm them.\n  {filler(2, 30)[2:].replace(chr(10) + '- ', ' ')}"
+    old = f"- **Ink smears on foil.** Wait.\n  {paragraph(1)}"
+    new = f"- **Plates crack in frost.** Warm them.\n  {paragraph(2)}"
     repo = make_repo({ROOT: f"{OPENING}\n## Pitfalls\n\n{old}"} | budget(500))
     root = repo.fix("--split")[ROOT]
     assert repo.write({ROOT: root + new}).fix("--split") == {

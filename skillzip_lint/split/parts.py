@@ -12,7 +12,7 @@ from skillzip_lint.split.copies import existing_copy
 from skillzip_lint.split.outline import LARGEST_FILE, Outline, Section
 from skillzip_lint.split.pointers import Pointer, pointer_at
 from skillzip_lint.split.quotes import names_a_case
-from skillzip_lint.split.section_kinds import Kind
+from skillzip_lint.split.section_kinds import Kind, is_numbered
 from skillzip_lint.split.titles import bold_title
 from skillzip_lint.transforms.moving import Body, body_of, is_for_what_follows
 
@@ -214,20 +214,24 @@ class Parts:
         """Into even pieces, each opening with a title: nothing else could tell a reader which."""
         if tokens <= LARGEST_FILE:
             return [blocks]
-        count = -(-tokens // (LARGEST_FILE * 3 // 5))
-        subsections = {child.heading for child in section.children}
-        own = self._groups([block for block in section.blocks if block.start >= blocks[0].start])
-        entries = [group[0] for group in own if bold_title(self._document, group[0])]
-        # Under an entry that is a paragraph, the items are likely its details.
-        first = next((each.start for each in entries if each.kind != "item"), blocks[-1].end)
-        good = subsections | {each for each in entries if each.kind != "item" or each.start < first}
-        possible = good.union(entries)
+        count = -(-tokens // (LARGEST_FILE * 3 // 4))
+        starts = {child.heading for child in section.children} | self._entry_starts(section, blocks)
         pieces: list[list[Block]] = [[]]
         for block in blocks:
-            size = self._outline.size(pieces[-1])
-            is_full = size >= (0.85 * tokens / count if block in good else 0.8 * LARGEST_FILE)
+            is_full = self._outline.size(pieces[-1]) >= 0.85 * tokens / count
             is_worth_a_file = self._outline.tokens(block.start, blocks[-1].end) >= SMALLEST_FILE
-            if block in possible and is_full and is_worth_a_file:
+            if block in starts and is_full and is_worth_a_file:
                 pieces.append([])
             pieces[-1].append(block)
         return pieces
+
+    def _entry_starts(self, section: Section, blocks: list[Block]) -> set[Block]:
+        """The titled blocks that are written as the first one is. Others are within an entry."""
+        own = self._groups([block for block in section.blocks if block.start >= blocks[0].start])
+        styles = {
+            group[0]: (group[0].kind, is_numbered(title))
+            for group in own
+            if (title := bold_title(self._document, group[0]))
+        }
+        first = next(iter(styles.values()), None)
+        return {block for block, style in styles.items() if style == first}

@@ -37,7 +37,7 @@ _ATTEMPTS = (
     _Attempt(Detail.NEAREST, Kind.ROUTES, 0, 1 / 3, takes_stretches=True),
     _Attempt(Detail.SHORT, Kind.ROUTES, 0, 1 / 3, takes_stretches=True),
 )
-_IF_NOTHING_FITS = _ATTEMPTS[3]
+_IF_NOTHING_FITS = _Attempt(Detail.TITLES, Kind.STEP, 140, takes_stretches=True)
 
 _REMEDIES = {
     "standing rules": "put `<!-- skillzip: when ... -->` under a heading that only some tasks need",

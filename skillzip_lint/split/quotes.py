@@ -9,15 +9,16 @@ from skillzip_lint.documents.wording import word_count
 from skillzip_lint.patterns import WordList, regex
 from skillzip_lint.transforms.moving import Body
 
-SHORT_BLOCK = 45
+SHORT_BLOCK = 80
 """Words. A paragraph, item or row as short as this is quoted whole."""
 LONGEST_SENTENCE = 600
-LONGEST_CASE, LONGEST_LABEL = 30, 10
-"""Words of a lead-in that is quoted with a prohibition under it."""
+LONGEST_CASE = 30
+"""Words of a condition that is quoted with a prohibition in the list under it."""
 
 _EMPHATIC = regex(split_words.EMPHATIC_PROHIBITION)
 _OPENS = regex(rf"(?i)(?:\A|[:：;；—]|\s-\s|[.!?] )[\W\d_]*(?:{split_words.OPENING_PROHIBITION})")
 _SIGNS = WordList(split_words.SIGNS_OF_QUOTES)
+_CONSENT = regex(split_words.ASKS_FOR_CONSENT)
 _WARNING = regex(split_words.WARNING)
 _OBLIGATION = regex(split_words.EMPHATIC_OBLIGATION)
 _CONDITION = regex(rf"(?i){split_words.CONDITION}")
@@ -48,7 +49,7 @@ class Quoter:
         self._document, self._start = body.document, body.start
         self._patterns = [_EMPHATIC, _OPENS]
         if with_warnings:
-            self._patterns.append(_WARNING)
+            self._patterns += (_WARNING, _CONSENT)
         if with_obligations:
             self._patterns.append(_OBLIGATION)
         self._has_any = _may_hold_one(body.data.decode())
@@ -141,7 +142,7 @@ def _with_context(sentences: list[str], wanted: list[int]) -> set[int]:
 
 
 def _lead_in(document: Document, block: Block, start: int) -> str:
-    """The words that introduce the list that a block is in, if they end in a colon."""
+    """The condition that introduces the list that a block is in."""
     item = block if block.kind == "item" else block.parent
     if not item or item.kind != "item" or not item.parent:
         return ""
@@ -155,13 +156,16 @@ def _lead_in(document: Document, block: Block, start: int) -> str:
     lead = "".join(_sentences(as_one_line(text))[-1:])
     if not lead.endswith((":", "：")) or _is_prohibition(lead):
         return ""
-    longest = LONGEST_CASE if _CONDITION.match(lead) else LONGEST_LABEL
-    return lead if word_count(lead) <= longest else ""
+    return lead if _CONDITION.search(lead) and word_count(lead) <= LONGEST_CASE else ""
 
 
 def _listed_under(document: Document, block: Block) -> list[str]:
-    """The items that complete "Never do these:"."""
+    """The items, or the short command, that complete "Never do this:"."""
     following = block.children[0] if block.kind == "item" and block.children else block.sibling(1)
+    if following and following.language is not None:
+        lines = [line.strip() for line in document.source(following).strip().splitlines()[1:-1]]
+        is_short = len(lines) <= 2 and not any("`" in line for line in lines)
+        return [f"`{line}`" for line in lines if line and is_short]
     if not following or following.kind != "list":
         return []
     return [as_one_line(document.text(item.start, item.head_end)) for item in following.children]

@@ -115,8 +115,10 @@ class Rewriter:
 
     def _label(self, body: Body) -> str:
         text = short_name(as_one_line(heading_markdown(self._document, body.heading)))
-        text = text.replace("[", "").replace("]", "").replace("\\", "").replace("`", "")
-        return shortened(text, 2 * SHORT_WORDS).replace("<", "").replace("*", "")
+        text = text.replace("[", "").replace("]", "").replace("\\", "")
+        return shortened(
+            text if text.count("`") % 2 == 0 else text.replace("`", ""), 2 * SHORT_WORDS
+        )
 
     def _pointer(self, part: Part, body: Body, to: str, detail: Detail) -> str:
         if (body.start, detail) not in self._entries:

@@ -15,6 +15,7 @@ _LOOKUP = WordList(split_words.LOOKUP)
 _STEPS = WordList(split_words.STEPS)
 _NOTES = WordList(split_words.NOTES)
 _OPTIONAL = WordList(split_words.OPTIONAL)
+_REQUIRED = WordList(split_words.REQUIRED_READING)
 _RULES = regex(split_words.RULES)
 _WHEN_TO_USE = regex(split_words.WHEN_TO_USE)
 _ALARM = regex(split_words.ALARM)
@@ -24,7 +25,7 @@ _NUMBER = regex(r"\A\W*(?:\d+(?:\.\d+)*[a-z]?[.):、]?\s+|\d+[.、]|[一二三�
 _ENDS_IN_A_NUMBER = regex(r"(?:\d\w?|\b[A-Z]|[一二三四五六七八九十]步?)\Z")
 _NUMBERED_STEP = regex(r"\W*(?:\w+ ?)?\d|\W*(?:第.{1,2}步|步骤)")
 _BRACKETS = regex(r"\s*[(（][^()（）]*[)）]")
-_REMARK = regex(r"\s*[(（].*|\s+[—–-]+\s.*|——.*")
+_REMARK = regex(r"\s+[—–-]+\s.*|——.*")
 
 
 class Kind(IntEnum):
@@ -47,7 +48,7 @@ class Kind(IntEnum):
 def subject(heading: str) -> str:
     """A heading without its number, its signs and a remark in brackets or behind a dash."""
     text = _NUMBER.sub("", heading)
-    return _REMARK.sub("", text).strip(" :：") or text or heading
+    return _REMARK.sub("", _BRACKETS.sub("", text)).strip(" :：") or text or heading
 
 
 def short_name(heading: str) -> str:
@@ -71,15 +72,18 @@ def kind_of(heading: str, parent: Kind | None) -> Kind:
         return Kind.RULES
     if _HISTORY.found_in(name):
         return Kind.HISTORY
+    is_entry = parent in (Kind.HISTORY, Kind.PROBLEMS, Kind.LOOKUP)
+    is_required = _REQUIRED.found_in(whole)
     if _PROBLEMS.found_in(name):
-        return Kind.PROBLEMS
+        return Kind.ADVICE if is_required and not is_entry else Kind.PROBLEMS
     rules = list(_RULES.finditer(name))
-    if rules and (word_count(name) <= SHORT_HEADING or rules[-1].end() == len(name)):
-        is_entry = parent in (Kind.HISTORY, Kind.PROBLEMS, Kind.LOOKUP)
-        if not is_entry or word_count(name) <= 2:
-            return Kind.RULES
-    if parent in (Kind.HISTORY, Kind.PROBLEMS, Kind.LOOKUP):
+    is_short, is_last = word_count(name) <= SHORT_HEADING, rules and rules[-1].end() == len(name)
+    if rules and ((is_short and is_last) if is_entry else (is_short or is_last)):
+        return Kind.RULES
+    if parent is not None and is_entry:
         return parent
+    if is_required and parent is not Kind.RULES:
+        return Kind.ADVICE
     if _LOOKUP.found_in(name):
         return Kind.LOOKUP
     if parent is Kind.RULES:

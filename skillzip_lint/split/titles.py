@@ -24,8 +24,9 @@ _BOLD_LEAD = regex(
 )
 _BOLD_ANYWHERE = regex(r"(?m)^[ \t>*+-]*?\*\*([^*\n]{1,80})\*\*")
 _GOOD_OR_BAD = regex("[❌✅✓✗]")
+_NUMBERING = regex(r"[(（][^()（）]*[)）]|\d[\d.-]*")
 _WORD = regex(rf"`[^`]*`\S*|[{CJK}]{{1,2}}|[^\s`{CJK}]+|`")
-_END_OF_CLAUSE = regex(r"[.:;!?](?=\s)|\s[—–]\s|[。：；！？]")
+_END_OF_CLAUSE = regex(r"[.;!?](?=\s)|[。；！？]")
 _STRONG_WORDS = regex(
     rf"\bNOT\b|{split_words.EMPHATIC_PROHIBITION}|(?i:{split_words.OPENING_PROHIBITION})"
 )
@@ -67,7 +68,7 @@ def bold_title(document: Document, block: Block) -> str:
     uses = document.derive(_bold_uses)[lead]
     if uses > 2 or not any(map(str.isalpha, lead)) or _GOOD_OR_BAD.search(found[0][:12]):
         return ""
-    if word_count(lead) > 2 or "`" in lead:
+    if word_count(_NUMBERING.sub("", lead)) > 2 or "`" in lead:
         return lead
     if rest and (any(map(str.isdigit, lead)) or (not has_colon and rest[0].isalnum())):
         return _opening(document, block)  # "Bug 3", or the stressed first words of a sentence
@@ -149,7 +150,7 @@ def _merged(entries: list[Entry]) -> list[Entry]:
             outer = entry.title
         title, quotes = entry.title, entry.quotes
         is_repeated = title and quotes and quotes[0].startswith(title.removesuffix("…"))
-        if is_repeated and word_count(quotes[0]) <= 2 * TITLE_WORDS:
+        if is_repeated and word_count(quotes[0]) <= 3 * TITLE_WORDS and quotes[0][-1] != "…":
             title, *quotes = quotes
         if quotes or (title and entry.is_listed):
             kept = merged.setdefault((outer, title), Entry(title, entry.is_inner))

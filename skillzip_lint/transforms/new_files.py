@@ -2,7 +2,7 @@
 
 from itertools import chain, count, islice
 
-from skillzip_lint import paths
+from skillzip_lint import paths, split_words
 from skillzip_lint.bundles import roles
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.contracts import Contracts
@@ -16,7 +16,7 @@ FOLDER = "references"
 MAX_NAME_LENGTH = 40
 
 _WORD = regex(r"[^\W_]+")
-_LOOSE_END = regex(r"(?:-(?:[a-z]|an|and|the|for|with|from|of|to|in|on|or|vs|via|de|en))+\Z")
+_LOOSE_END = regex(rf"(?:-(?:{split_words.JOINING_WORDS}))+\Z")
 
 
 class NewFiles:
@@ -93,7 +93,7 @@ class NewFiles:
                 bundle.tree.listing(paths.child(home, FOLDER)),
                 (edge.resolution.path for edge in edges if paths.within(edge.source, home)),
             )
-            self._names[home] = {paths.fold(paths.name(path)) for path in known}
+            self._names[home] = {paths.fold(paths.name(p)).replace("_", "-") for p in known}
         return self._names[home]
 
 

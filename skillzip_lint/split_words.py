@@ -69,7 +69,8 @@ WHEN_TO_USE = (
 )
 RULES = (
     r"\b(?:rules?|constraints|guardrails|safety|principles|boundaries|restrictions|"
-    r"non-negotiables?|red (?:lines|flags)|iron laws?|invariants|preferences|prohibitions|"
+    r"non-negotiables?|red (?:lines|flags)|iron laws?|(?:quality|hard) gates?|invariants|"
+    r"preferences|prohibitions|"
     r"prohibited|forbidden|don'?ts|not to do|^security|security (?:\w+ )?(?:notes|considerations)$|"
     r"reglas?|principios?|restricciones|seguridad|regras|правил[ао]|запрет\w*|предпочтения|"
     r"preferencias|безопасность)\b|"
@@ -100,7 +101,7 @@ OPENING_PROHIBITION = (
 WARNING = (
     r"(?i:^\W*(?:warning|caution|danger|cuidado|advertencia|внимание|осторожно)\W*[:!])|^\W*警告|"
     r"(?i:\b(?:irreversibl[ey]|cannot be undone|can't be undone|data loss|необратим\w*)\b)|"
-    r"(?i:\bis deprecated\b)|不可逆|不可恢复|无法恢复|無法復原|已废弃"
+    r"(?i:\b(?:is deprecated|iron rule)\b)|铁律|鐵律|不可逆|不可恢复|无法恢复|無法復原|已废弃"
 )
 """Tells of a loss that can't be made good, or of something that is no longer to be used."""
 
@@ -114,15 +115,16 @@ ASKS_FOR_CONSENT = (
 
 EMPHATIC_OBLIGATION = (
     r"\b(?:ALWAYS|MUST|SIEMPRE|ВСЕГДА|ОБЯЗАТЕЛЬНО)\b|^\W*(?:Always|Siempre|Всегда)\b|"
-    r"^\W*(?:务必|必须|必須)|前必须|前必須|必须先|必須先"
+    r"^\W{0,2}[⚠🚨]|^\W*(?:务必|必须|必須)|前必须|前必須|必须先|必須先"
 )
 
 SIGNS_OF_QUOTES = (
     r"\b(?:never|must|do not|don[’']t|always|warning|caution|danger|irreversibl[ey]|be undone|"
-    r"confirm\w*|ask\w*|approval|consent|permission|подтвержд\w+|data loss|deprecated|nunca|"
+    r"confirm\w*|ask\w*|approval|consent|permission|подтвержд\w+|data loss|deprecated|iron rule|"
+    r"nunca|"
     r"jam[aá]s|prohibido|siempre|cuidado|advertencia|jamais|niemals|"
     r"никогда|нельзя|"
-    r"запрещено|всегда|обязательно|внимание|осторожно|необратим\w*)\b|[不禁勿必警废确確征意]|"
+    r"запрещено|всегда|обязательно|внимание|осторожно|необратим\w*)\b|[不禁勿必警废确確征意律⚠🚨]|"
     r"[无無]法|"
     r"絶対に"
 )

@@ -24,6 +24,7 @@ LARGEST_FILE = 2500
 
 _OPENING_TAG = regex(rb"(?m)^[ \t]*<([A-Za-z][\w-]*)")
 _PLAIN_TAGS = frozenset(b"details div table p center pre example examples good bad".split())
+_ESCAPED_HEADING = regex(rb"\\n\\n#{1,6} ")
 _ITEM_NUMBER = regex(rb"\s*(\d+)")
 
 
@@ -145,6 +146,9 @@ class Outline:
         for witness in (reliance.witness for reliance in bundle.derive(reliances)):
             if witness and witness.path == document.path:
                 yield *witness.span, "a copy elsewhere was removed because it stands here"
+        for each_match in _ESCAPED_HEADING.finditer(document.data):
+            if document.block_at(each_match.start()).kind != "code":
+                yield *each_match.span(), "it has headings behind a literal `\\n`"
         yield from self._instruction_tags()
 
     def _instruction_tags(self) -> Iterator[tuple[int, int, str]]:

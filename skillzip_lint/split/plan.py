@@ -45,6 +45,7 @@ _REMEDIES = {
     "host expands": "give that text a short block of its own",
     "is broken": "fix the link",
     "would mean another file": "make the path a link",
+    "literal": "turn them into line breaks",
     "ignore": "take the comment away",
     "no heading": "give its parts headings",
     "too short": "group them under fewer headings",

@@ -26,6 +26,7 @@ _LINE_START = regex(r"(?m)^[ \t>]*(?:[-*+][ \t]+(?:\[[ xX]\][ \t])?|\d+[.)][ \t]
 _MARKUP = regex(r"(`+).*?\1|\*\*|!?\[([^\[\]]*)\]\([^()]*\)")
 _HIDDEN = regex(r"<!--.*?-->|</?(?:a|img)\b[^<>]*>")
 _SPACE_AFTER_A_STOP = regex(r"(?<=[。！？]) ")
+_NUMBERS = regex(r"[\d—]+")
 _SENTENCE = regex(
     r"(?:(`+).*?\1|\b(?:e\.g|i\.e|etc|vs)\.|[^.!?。！？]|[.!?](?![\"”’)*_]*(?:\s(?![\da-zа-я])|\Z)))+"
     r"[.!?。！？]*[\"”’)）」*_]*"
@@ -64,13 +65,14 @@ class Quoter:
         return list(filter(None, quotes))
 
     def _quote(self, block: Block, text: str) -> str:
-        sentences = _sentences(text)
+        sentences = sentences_of(text)
         wanted = [
             index
             for index, sentence in enumerate(sentences)
             if any(pattern.search(sentence) for pattern in self._patterns)
         ]
-        if not wanted:
+        is_a_label = text.endswith((":", "：")) or word_count(_NUMBERS.sub("", text)) < 6
+        if not wanted or (is_a_label and not any(map(_is_prohibition, sentences))):
             return ""
         is_whole = block.kind == "table" or word_count(text) <= SHORT_BLOCK
         chosen = range(len(sentences)) if is_whole else _with_context(sentences, wanted)
@@ -92,7 +94,7 @@ def _may_hold_one(markdown: str) -> bool:
     return _SIGNS.found_in(" ".join(markdown.replace("*", "").split()))
 
 
-def _sentences(text: str) -> list[str]:
+def sentences_of(text: str) -> list[str]:
     """A stop inside quotation marks or brackets ends none."""
     sentences: list[str] = []
     start = 0
@@ -135,7 +137,7 @@ def _with_context(sentences: list[str], wanted: list[int]) -> set[int]:
     wanted_set = set(wanted)
     for index, sentence in enumerate(sentences):
         if index in wanted_set:
-            chosen |= {condition, max(index - 1, 0), index}
+            chosen |= {condition, max(index - 1, 0), index, index + 1}
         if _CONDITION.search(sentence):
             condition = index
     return chosen
@@ -153,7 +155,7 @@ def _lead_in(document: Document, block: Block, start: int) -> str:
         above = bullets.sibling(-1)
         is_moving = above and above.kind == "paragraph" and above.start >= start
         text = document.source(above) if above and is_moving else ""
-    lead = "".join(_sentences(as_one_line(text))[-1:])
+    lead = "".join(sentences_of(as_one_line(text))[-1:])
     if not lead.endswith((":", "：")) or _is_prohibition(lead):
         return ""
     return lead if _CONDITION.search(lead) and word_count(lead) <= LONGEST_CASE else ""

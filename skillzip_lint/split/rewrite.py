@@ -133,7 +133,7 @@ class Rewriter:
             return extended(self._document, part.joins, entries, detail)
         number = part.bodies.index(body) + 1
         link = f"[{self._label(body)}{f' ({number})' if number > 1 else ''}]({to})"
-        return written(body, _form(part, body), link, entries, part.bodies[-1].end)
+        return written(body, _form(part, body, entries), link, entries, part.bodies[-1].end)
 
     def _pointer_splices(
         self, parts: list[Part], places: dict[int, tuple[str, str]], detail: Detail
@@ -200,9 +200,12 @@ class Rewriter:
         return Splice(target.path, end, end, target.newline.join([*gap, *lines]))
 
 
-def _form(part: Part, body: Body) -> str:
-    if part.kind is Kind.PROBLEMS and names_every_entry(body):
-        return "problems"
+def _form(part: Part, body: Body, entries: list[Entry]) -> str:
+    if part.kind is Kind.PROBLEMS:
+        # A pitfall that no title names can't be known to apply until it has been read.
+        if not any(entry.title for entry in entries):
+            return "first"
+        return "problems" if names_every_entry(body) else "plain"
     if part.kind is Kind.STEP and is_numbered(own_text(body.document, body.heading)):
         return "step"
     return "first" if part.kind is Kind.ADVICE else "plain"

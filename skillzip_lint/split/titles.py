@@ -10,11 +10,12 @@ from skillzip_lint.documents.blocks import Block
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.wording import CJK, own_text, word_count
 from skillzip_lint.patterns import regex
-from skillzip_lint.split.quotes import Quoter, as_one_line
+from skillzip_lint.split.quotes import Quoter, as_one_line, sentences_of
 from skillzip_lint.split.section_kinds import is_changelog
 from skillzip_lint.transforms.moving import Body, heading_markdown
 
 TITLE_WORDS, SHORT_WORDS = 25, 6
+MOST_ROWS = 30
 LONG_LIST = 1600
 """Bytes. The bold words in a shorter stretch are steps or details, rather than titles."""
 
@@ -26,7 +27,7 @@ _BOLD_ANYWHERE = regex(r"(?m)^[ \t>*+-]*?\*\*([^*\n]{1,80})\*\*")
 _GOOD_OR_BAD = regex("[❌✅✓✗]")
 _NUMBERING = regex(r"[(（][^()（）]*[)）]|\d[\d.-]*")
 _WORD = regex(rf"`[^`]*`\S*|[{CJK}]{{1,2}}|[^\s`{CJK}]+|`")
-_END_OF_CLAUSE = regex(r"[.;!?](?=\s)|[。；！？]")
+_FIRST_CELL = regex(r"\s*\|?((?:\\\||[^|])*)")
 _STRONG_WORDS = regex(
     rf"\bNOT\b|{split_words.EMPHATIC_PROHIBITION}|(?i:{split_words.OPENING_PROHIBITION})"
 )
@@ -41,7 +42,7 @@ class Detail(IntEnum):
     TITLES = 2
     """Headings of every level, the bold lead-ins of entries, and warnings of loss."""
     ALL = 3
-    """Also what must always be done."""
+    """Also the rows of tables, and what must always be done."""
 
 
 @dataclass
@@ -94,12 +95,12 @@ def shortened(text: str, words: int) -> str:
 
 
 def _opening(document: Document, block: Block) -> str:
-    """Its first clause of some length."""
+    """Its first sentence."""
     end = block.head_end if block.kind == "item" else block.end
     text = as_one_line(document.text(block.start, end))
-    clauses = (text[: stop.start()] for stop in _END_OF_CLAUSE.finditer(text[:400]))
-    whole = (each for each in clauses if word_count(each) >= 5 and each.count("`") % 2 == 0)
-    return shortened(next(whole, text).rstrip(".。:："), TITLE_WORDS)
+    sentences = sentences_of(text[:1000]) or [text]
+    opening = " ".join(sentences[:2]) if word_count(sentences[0]) < 4 else sentences[0]
+    return shortened(opening.rstrip(".。:："), TITLE_WORDS)
 
 
 def entries_of(body: Body, detail: Detail, *, are_problems: bool, is_added: bool) -> list[Entry]:
@@ -123,7 +124,21 @@ def entries_of(body: Body, detail: Detail, *, are_problems: bool, is_added: bool
             entries.append(entry)
             governing = governing if block.kind == "item" else entry
         entry.quotes += quotes
+        if block.kind == "table" and detail is Detail.ALL and not is_inner:
+            entries += map(Entry, _row_titles(document, block, are_problems))
     return _merged(entries)
+
+
+def _row_titles(document: Document, table: Block, are_problems: bool) -> list[str]:
+    """The symptoms in a table of problems, or the names in a table of options on one line."""
+    rows = document.source(table).splitlines()[2:]
+    cells = [as_one_line(found[1]) for row in rows if (found := _FIRST_CELL.match(row))]
+    if not cells or len(cells) > MOST_ROWS or not all(any(map(str.isalpha, c)) for c in cells):
+        return []
+    if are_problems:
+        return [shortened(cell, TITLE_WORDS) for cell in cells]
+    are_names = all(cell.startswith("`") and len(cell) <= 40 for cell in cells)
+    return ["; ".join(cells)] if are_names else []
 
 
 def _with_quotes(
@@ -149,10 +164,12 @@ def _merged(entries: list[Entry]) -> list[Entry]:
         if not entry.is_inner:
             outer = entry.title
         title, quotes = entry.title, entry.quotes
+        quotes = [quote for quote in quotes if quote.rstrip(" …:：.。") not in title]
+        is_listed = entry.is_listed or len(quotes) < len(entry.quotes)
         is_repeated = title and quotes and quotes[0].startswith(title.removesuffix("…"))
         if is_repeated and word_count(quotes[0]) <= 3 * TITLE_WORDS and quotes[0][-1] != "…":
             title, *quotes = quotes
-        if quotes or (title and entry.is_listed):
+        if quotes or (title and is_listed):
             kept = merged.setdefault((outer, title), Entry(title, entry.is_inner))
             kept.quotes = list(dict.fromkeys([*kept.quotes, *quotes]))
     return list(merged.values())
@@ -203,7 +220,8 @@ def _entry_titles(
     for block in blocks:
         if block.kind != "item" or not block.parent:
             is_first_added = is_added and block is blocks[0] and block.kind == "paragraph"
-            if bold[block] or is_first_added:
+            is_a_label = titled_items and word_count(bold[block]) < 4  # within an item's entry
+            if (bold[block] and not is_a_label) or is_first_added:
                 is_under_a_title = True
                 yield block, bold[block] or _opening(document, block)
             continue
@@ -223,4 +241,4 @@ def names_every_entry(body: Body) -> bool:
     if first.kind == "list":
         titled = sum(bool(bold_title(body.document, item)) for item in first.children)
         return 2 * titled >= len(first.children)
-    return first.kind == "heading" or bool(bold_title(body.document, first))
+    return first.kind in ("heading", "table") or bool(bold_title(body.document, first))

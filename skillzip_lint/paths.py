@@ -1,5 +1,6 @@
 """Paths inside a tree: relative to its top, with `/`, and "" for the top itself."""
 
+import os
 import posixpath
 import unicodedata
 from collections.abc import Iterator
@@ -71,6 +72,16 @@ def ancestors(path: str) -> Iterator[str]:
     while path:
         path = parent(path)
         yield path
+
+
+def from_disk(path: str, top: str) -> str:
+    """A path on disk, as one of the tree at `top`."""
+    return join("", os.path.relpath(path, top).replace(os.sep, "/"))
+
+
+def folders_above(top: str) -> list[str]:
+    """`..`, `../..` and so on, for each folder above this one on disk."""
+    return ["/".join([".."] * n) for n in range(1, top.rstrip(os.sep).count(os.sep) + 1)]
 
 
 def fold(path: str) -> str:

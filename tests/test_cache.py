@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from helpers import PROJECT, Link, filler
-from skillzip_lint.engine import cache_file, checking
+from skillzip_lint.engine import cache_file, workspace
 from skillzip_lint.sources import folder
 
 RULE = "- Always keep the original scan next to the converted file.\n"
@@ -36,8 +36,8 @@ def repo(request, make_repo, monkeypatch):
 @pytest.fixture
 def checked(monkeypatch):
     """The roots of the bundles that are checked rather than recalled."""
-    roots, run_rules = [], checking.run_rules
-    monkeypatch.setattr(checking, "run_rules", lambda b: roots.append(b.root) or run_rules(b))
+    roots, run_rules = [], workspace.run_rules
+    monkeypatch.setattr(workspace, "run_rules", lambda b: roots.append(b.root) or run_rules(b))
     return roots
 
 
@@ -104,7 +104,7 @@ def test_an_edit_within_one_tick_of_a_coarse_clock(make_repo, monkeypatch):
 
 
 def test_an_edit_during_the_run(repo, monkeypatch):
-    run_rules = checking.run_rules
+    run_rules = workspace.run_rules
 
     def edit_after(bundle):
         findings = run_rules(bundle)
@@ -113,7 +113,7 @@ def test_an_edit_during_the_run(repo, monkeypatch):
         return findings
 
     with monkeypatch.context() as patch:
-        patch.setattr(checking, "run_rules", edit_after)
+        patch.setattr(workspace, "run_rules", edit_after)
         repo.report()
     assert "broken-link doc/SKILL.md:5" in repo.found()
 

@@ -54,7 +54,8 @@ def test_every_link_between_pages_leads_somewhere():
 
 @pytest.mark.parametrize("text", fenced("docs/configuration.md", "toml"))
 def test_the_config_examples_are_valid(make_repo, text):
-    assert make_repo({"skillzip.toml": text, "a/SKILL.md": "# A\n"}).found() == []
+    repo = make_repo({"skillzip.toml": text, "a/SKILL.md": "# A\n"})
+    assert repo.found("--ignore", "unmatched-protection") == []
 
 
 def test_the_json_examples_are_valid():

@@ -25,7 +25,7 @@ def random_bundle(seed):
         public=(public,) * (rng.random() < 0.3),
         conditional={entry: (context,)} if rng.random() < 0.3 else {},
     )
-    return Bundle(MemoryTree(files), "s", Settings(bundles={"s": declared}))
+    return Bundle(MemoryTree(files), "s", Settings(bundles=(declared._replace(skills="s"),)))
 
 
 def test_on_random_graphs():

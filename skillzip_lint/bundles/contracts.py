@@ -44,7 +44,7 @@ class Contracts:
             self._read_entry_points(folder)
         for folder in reversed(bundle.skills):
             for table in bundle.settings.declarations(folder):
-                self._declare(table, bundle.settings.source, folder)
+                self._declare(table, table.source, folder)
         if self.all[bundle.entry].contract != "public":  # a host loads the root whatever it is told
             self.all[bundle.entry] = Entry(bundle.entry, "public")
         self.entries = {path: e for path, e in self.all.items() if e.contract != "private"}

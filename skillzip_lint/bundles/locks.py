@@ -68,6 +68,10 @@ class Locks:
             return "the skill is vendored"
         if bundle.settings.locks(path) or bundle.settings.excludes(path):
             return "the config locks it"
+        for each in bundle.settings.unmatched:
+            return f"`{each.glob}` in {each.source} matches nothing, and may mean this skill"
+        for declared, _ in bundle.derive(Contracts).missing:
+            return f"`{declared.text}` in {declared.source} matches nothing, and may mean this file"
         if not bundle.derive(Contracts).complete:
             return f"{roles.ENTRY_POINTS_FILE} can't be read"
         if bundle.files.get(path) != path:

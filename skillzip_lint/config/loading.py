@@ -5,13 +5,13 @@ import json
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Protocol, get_args
+from typing import NamedTuple, Protocol, get_args
 
 from skillzip_lint import paths
 from skillzip_lint.config.settings import Declarations, Environment, FailOn, Guarantee, Settings
 from skillzip_lint.errors import UsageError
 
-_Read = Callable[[str, bool], str | None]
+CONFIG_FILES = ("skillzip.toml", "pyproject.toml")
 
 
 class Expand(Protocol):
@@ -40,77 +40,74 @@ class Options:
                 raise UsageError(f"{name} takes a tuple of rules or families, not one string")
 
 
-def load_settings(
-    top: str,
-    start: str,
-    options: Options,
-    expand: Expand,
-    instead: Callable[[str], str | None] = lambda path: None,
-) -> Settings:
-    """The settings for the tree at `top`, from the nearest config at or above its `start`.
+class Config(NamedTuple):
+    """One file, with its globs as they are written."""
 
-    `instead` may give the text of a file of the tree in place of that on disk, or "" for no file.
-    """
+    path: str
+    folder: str
+    """Where its globs start."""
+    text: str
+    settings: Settings
+    environment: str | None
+    """The contract's path on disk."""
 
-    def read(file: str, required: bool) -> str | None:
-        text = instead(_tree_path(file, top))
-        if text is not None:
-            return text or None
-        return _read_text(file) if required or os.path.isfile(file) else None
 
-    source, text, table = _find_config(top, start, options.config, read)
-    settings = Settings(rules=expand(None))
-    environment = options.environment
-    if table is not None:
+class ConfigReader:
+    def __init__(self, top: str, expand: Expand, instead: Callable[[str], str | None]) -> None:
+        self._top, self._expand, self._instead = top, expand, instead
+
+    def find(self, folder: str) -> Config | None:
+        for name in CONFIG_FILES:
+            file = os.path.join(self._top, folder, name)
+            earlier = self._instead(paths.child(folder, name))
+            if earlier == "" or (earlier is None and not os.path.isfile(file)):
+                continue
+            text = earlier or _read_text(file)
+            if name == "pyproject.toml" and "skillzip-lint" not in text:
+                continue
+            if config := self._parse(file, folder, text):
+                return config
+        return None
+
+    def named(self, file: str) -> Config:
+        config = self._parse(file, "", self._text(file))
+        if not config:
+            raise UsageError(f"{file}: there is no [tool.skillzip-lint] table")
+        return config
+
+    def environment(self, file: str) -> Environment | None:
+        text = self._text(file)
         try:
-            settings, named = _from_table(table, expand)
-        except (ValueError, UsageError) as error:
-            raise UsageError(f"{_shown(source)}: {error}") from error
-        path = _tree_path(source, top)
-        base = "" if options.config else paths.parent(path)
-        settings = replace(settings, source=path, source_text=text, base=base)
-        environment = environment or (named and os.path.join(os.path.dirname(source), named))
-    rules = settings.rules if options.select is None else expand(options.select)
-    rules |= {"restated"} if options.reword else set()
-    return replace(
-        settings,
-        reword=options.reword,
-        split=options.split or settings.split,
-        rules=(rules | expand(options.extend_select)) - expand(options.ignore, with_off=True),
-        fail_on=options.fail_on or settings.fail_on,
-        environment=_load_environment(environment, top, read) if environment else None,
-    )
+            return parse_environment(text, _tree_path(file, self._top))
+        except ValueError as error:
+            if self._instead(_tree_path(file, self._top)) == "":
+                return None
+            raise UsageError(f"{_shown(file)}: {error}") from error
 
+    def _text(self, file: str) -> str:
+        text = self._instead(_tree_path(file, self._top))
+        return _read_text(file) if text is None else text
 
-def _find_config(top: str, start: str, given: str | None, read: _Read) -> tuple[str, str, Any]:
-    candidates = [
-        os.path.join(top, folder, name)
-        for folder in (start, *paths.ancestors(start))
-        for name in ("skillzip.toml", "pyproject.toml")
-    ]
-    for file in [given] if given else candidates:
-        text = read(file, bool(given))
-        if text is None:
-            continue
-        shared = os.path.basename(file) == "pyproject.toml"
-        if shared and not given and "skillzip-lint" not in text:
-            continue
+    def _parse(self, file: str, folder: str, text: str) -> Config | None:
         import tomllib
 
+        path = _tree_path(file, self._top)
         try:
             table = tomllib.loads(text)
+            if os.path.basename(file) == "pyproject.toml":
+                if "skillzip-lint" not in table.get("tool", {}):
+                    return None
+                table = table["tool"]["skillzip-lint"]
+            settings, environment = _from_table(table, path, self._expand)
         except tomllib.TOMLDecodeError as error:
             raise UsageError(f"{_shown(file)}: not valid TOML: {error}") from error
-        if not shared:
-            return file, text, table
-        if "skillzip-lint" in table.get("tool", {}):
-            return file, text, table["tool"]["skillzip-lint"]
-        if given:
-            raise UsageError(f"{given}: there is no [tool.skillzip-lint] table")
-    return "", "", None
+        except (ValueError, UsageError) as error:
+            raise UsageError(f"{_shown(file)}: {error}") from error
+        environment = environment and os.path.join(os.path.dirname(file), environment)
+        return Config(path, folder, text, replace(settings, source=path, base=folder), environment)
 
 
-def _from_table(table: object, expand: Expand) -> tuple[Settings, str | None]:
+def _from_table(table: object, path: str, expand: Expand) -> tuple[Settings, str | None]:
     from skillzip_lint.config.schema import ConfigFile, validate
 
     config = validate(ConfigFile, table)
@@ -129,25 +126,19 @@ def _from_table(table: object, expand: Expand) -> tuple[Settings, str | None]:
         per_file_ignores={
             glob: expand(names, with_off=True) for glob, names in config.per_file_ignores.items()
         },
-        bundles={
-            glob: Declarations(
+        bundles=tuple(
+            Declarations(
                 tuple(bundle.public),
                 tuple(bundle.private),
                 {entry: tuple(context) for entry, context in bundle.conditional.items()},
                 tuple(bundle.required),
+                glob,
+                path,
             )
             for glob, bundle in config.bundle.items()
-        },
+        ),
     )
     return settings, config.environment
-
-
-def _load_environment(file: str, top: str, read: _Read) -> Environment | None:
-    text = read(file, True)
-    try:
-        return None if text is None else parse_environment(text, _tree_path(file, top))
-    except ValueError as error:
-        raise UsageError(f"{_shown(file)}: {error}") from error
 
 
 def parse_environment(text: str, path: str) -> Environment:
@@ -198,12 +189,14 @@ def _read_text(file: str) -> str:
     except OSError as error:
         raise UsageError(f"{_shown(file)}: {error.strerror}") from error
     except UnicodeDecodeError as error:
+        if os.path.basename(file) == "pyproject.toml" and b"skillzip-lint" not in error.object:
+            return ""
         raise UsageError(f"{_shown(file)}: it is not UTF-8") from error
 
 
 def _tree_path(file: str, top: str) -> str:
     folder, name = os.path.split(os.path.abspath(file))
-    return os.path.relpath(os.path.join(os.path.realpath(folder), name), top).replace(os.sep, "/")
+    return paths.from_disk(os.path.join(os.path.realpath(folder), name), top)
 
 
 def _shown(file: str) -> str:

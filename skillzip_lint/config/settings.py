@@ -20,6 +20,18 @@ class Declarations(NamedTuple):
     private: tuple[str, ...] = ()
     conditional: Mapping[str, tuple[str, ...]] = {}
     required: tuple[str, ...] = ()
+    skills: str = ""
+    """The glob that names the skills' folders."""
+    source: str = ""
+    """The config that it stands in."""
+
+
+class Unmatched(NamedTuple):
+    """A glob that is meant to protect files, and names none."""
+
+    source: str
+    key: Literal["bundle", "locked"]
+    glob: str
 
 
 class Guarantee(NamedTuple):
@@ -58,18 +70,21 @@ class Settings:
     growth: float | None = None
     """The percentage by which one change may raise a cost."""
     per_file_ignores: Mapping[str, frozenset[str]] = field(default_factory=dict)
-    bundles: Mapping[str, Declarations] = field(default_factory=dict)
+    bundles: tuple[Declarations, ...] = ()
+    unmatched: tuple[Unmatched, ...] = ()
+    """While there are any, no fix can tell which files it must leave."""
     source: str = ""
-    """The config file's path in the tree."""
-    source_text: str = ""
+    """The nearest config's path in the tree."""
+    texts: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """The text of each config that has a say, by its path in the tree."""
     base: str = ""
-    """The folder that the config's globs start from."""
+    """The nearest config's folder."""
+    top: str = ""
+    """The way to the top of the tree from where the globs start, if a config lies above it."""
 
     def _matches(self, path: str, globs: tuple[str, ...]) -> bool:
         return (
-            bool(globs)
-            and paths.within(path, self.base)
-            and matches(paths.inside(path, self.base), globs)
+            bool(globs) and not paths.escapes(path) and matches(paths.child(self.top, path), globs)
         )
 
     def excludes(self, path: str) -> bool:
@@ -91,13 +106,9 @@ class Settings:
 
     def declarations(self, folder: str) -> list[Declarations]:
         """The tables that name this skill folder."""
-        if not self.bundles or not paths.within(folder, self.base):
-            return []
-        inner = paths.inside(folder, self.base)
+        entry = paths.child(self.top, paths.child(folder, paths.SKILL_FILE))
         return [
             table
-            for glob, table in self.bundles.items()
-            if matches_exactly(
-                paths.child(inner, paths.SKILL_FILE), paths.join(glob, paths.SKILL_FILE)
-            )
+            for table in self.bundles
+            if matches_exactly(entry, paths.join(table.skills, paths.SKILL_FILE))
         ]

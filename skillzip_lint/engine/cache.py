@@ -31,7 +31,10 @@ class Cache:
         self._file = None
         if enabled:
             name = digest_of([workspace.top, workspace.starts, workspace.settings])
-            self._file = CacheFile(name, digest_of([workspace.tree.bounded, workspace.roots]))
+            own = {id(each): each for each in workspace.own_settings.values()}
+            sources = [[*workspace.settings_of(root).texts] for root in workspace.roots]
+            premises = [workspace.tree.bounded, workspace.roots, sources, [*own.values()]]
+            self._file = CacheFile(name, digest_of(premises))
         lines = self._file.read() if self._file else []
         self._stored = dict(zip(lines[::3], map(_Entry, lines[1::3], lines[2::3]), strict=True))
         self._used: dict[bytes, _Entry] = {}

@@ -1,12 +1,11 @@
 """Checking and fixing the bundles of one workspace, without writing anything."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
 from skillzip_lint import paths
-from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.inbound import (
     Route,
     roots_by_name,
@@ -17,30 +16,21 @@ from skillzip_lint.bundles.inbound import (
 from skillzip_lint.bundles.roles import may_be_a_manifest, only_tells_of_files
 from skillzip_lint.cost.tokens import encoding
 from skillzip_lint.engine.cache import Cache
+from skillzip_lint.engine.lock_findings import add_lock_findings
 from skillzip_lint.engine.packing import pack, unpack
-from skillzip_lint.engine.pool import Hints, Jobs, map_items
+from skillzip_lint.engine.pool import Hints, Jobs, Pace, map_items
+from skillzip_lint.engine.repository_rules import add_repository_findings
 from skillzip_lint.engine.results import BundleResult
-from skillzip_lint.engine.workspace import Workspace
+from skillzip_lint.engine.workspace import Inbound, Mend, Workspace
 from skillzip_lint.lock.records import Removal
 from skillzip_lint.rules.catalog import RULES
-from skillzip_lint.rules.running import run_rules
 from skillzip_lint.sources.discovery import walk
 from skillzip_lint.sources.ignore import Ignores
 from skillzip_lint.sources.tree import Kind
 
 BATCH_FILES = 200
 
-Inbound = dict[str, dict[str, str]]
-"""For each bundle, the files that something outside leads to, and from where."""
-Progress = Callable[[Iterator[Any], int, str], Iterable[Any]]
-Mend = Callable[[Bundle], BundleResult]
-
-
-class Pace(NamedTuple):
-    jobs: Jobs = None
-    progress: Progress = lambda results, total, label: results
-    cache: bool = False
-
+__all__ = ["Inbound", "Mend", "Pace", "check_workspace", "find_all_inbound", "find_inbound"]
 
 Check = Callable[[Workspace, Pace, Mend | None], list[BundleResult]]
 
@@ -57,6 +47,14 @@ class _Look(NamedTuple):
 def check_workspace(
     workspace: Workspace, pace: Pace, mend: Mend | None = None
 ) -> list[BundleResult]:
+    results = _check_bundles(workspace, pace, mend)
+    add_repository_findings(workspace, results, pace)
+    results = workspace.concluded(results)
+    add_lock_findings(workspace, results, fixing=bool(mend))
+    return results
+
+
+def _check_bundles(workspace: Workspace, pace: Pace, mend: Mend | None) -> list[BundleResult]:
     """Check each bundle as if nothing led into it, then again where something does and it matters.
 
     Most runs so never read a file outside the bundles that they were asked about.
@@ -74,28 +72,31 @@ def check_workspace(
             _Look(r, removals.get(r, ()), inbound.get(r, {}), deleted.get(r, ())) for r in roots
         ]
         seen = pace.progress(cache.map(_look, looks, pace.jobs, hints), len(looks), label)
-        for root, (name, findings, outbound) in zip(roots, seen, strict=True):
-            results[root] = BundleResult(root, name, unpack(findings))
+        for root, (name, findings, outbound, before, cost) in zip(roots, seen, strict=True):
+            results[root] = BundleResult(
+                root, name, unpack(findings), cost_before=before, cost=cost
+            )
             routes.extend(map(tuple, outbound))
 
     with workspace.learning_deletions():
-        cache = Cache(workspace, enabled=pace.cache)
+        cache = Cache(workspace, enabled=pace.cache and not workspace.before)
         # Copies of one skill come one after another, and so share some of the work.
         look_at(sorted(workspace.roots, key=paths.name), {}, "Checking")
     look_at(sorted(workspace.deleted), {}, "Checking deletions")
     changing = {root for root, result in results.items() if _may_change(workspace, result)}
-    wanted = [root for root in workspace.roots if root in changing or needs_inbound(results[root])]
-    for found in cache.map(_routes_from_the_rest, [wanted] if wanted else [], pace.jobs):
-        routes.extend(map(tuple, found))
-    inbound = _by_bundle(routes, wanted)
-    again = [root for root in wanted if root in inbound or (mend and root in changing)]
-    if not mend:
-        look_at(again, inbound, "Following links")
+    wanted = [root for root in workspace.roots if root in changing or _needs_inbound(results[root])]
+    inbound = workspace.inbound_of(wanted)
+    if inbound is None:
+        for found in cache.map(_routes_from_the_rest, [wanted] if wanted else [], pace.jobs):
+            routes.extend(map(tuple, found))
+        inbound = _by_bundle(routes, wanted)
+    fixing = [r for r in wanted if r in changing and workspace.may_fix(r)] if mend else []
+    look_at(sorted(inbound.keys() - fixing), inbound, "Following links")
     cache.save()
     if mend:
         shared = workspace, mend, inbound
-        fixed = map_items(_mend, shared, again, pace.jobs, Hints(workspace.seconds))
-        results |= {result.path: result for result in pace.progress(fixed, len(again), "Fixing")}
+        fixed = map_items(_mend, shared, fixing, pace.jobs, Hints(workspace.seconds))
+        results |= {result.path: result for result in pace.progress(fixed, len(fixing), "Fixing")}
     return [results[root] for root in workspace.roots]
 
 
@@ -103,7 +104,7 @@ def _may_change(workspace: Workspace, result: BundleResult) -> bool:
     return result.path in workspace.removals or any(finding.edit for finding in result.findings)
 
 
-def needs_inbound(result: BundleResult) -> bool:
+def _needs_inbound(result: BundleResult) -> bool:
     """A copy that stays is still one with more routes, but a stranded file may be none."""
     return any(
         RULES[f.rule].needs_inbound and (f.severity != "info" or f.rule == "unreachable-file")
@@ -153,11 +154,11 @@ def _weakness(source: str) -> tuple[bool, bool]:
 
 def _look(workspace: Workspace, look: _Look) -> list[Any]:
     bundle = workspace.bundle(look.root, look.inbound)
-    findings = pack(run_rules(bundle))
-    outbound = [] if look.inbound else routes_from_bundle(bundle, workspace.by_name)
-    name = bundle.name
+    result = workspace.result_of(bundle, None)
+    is_first = not (look.inbound or workspace.before)
+    outbound = sorted(set(routes_from_bundle(bundle, workspace.by_name))) if is_first else []
     bundle.release()
-    return [name, findings, sorted(set(outbound))]
+    return [result.name, pack(result.findings), outbound, result.cost_before, result.cost]
 
 
 def _routes_from_the_rest(workspace: Workspace, wanted: list[str]) -> list[Route]:
@@ -167,8 +168,4 @@ def _routes_from_the_rest(workspace: Workspace, wanted: list[str]) -> list[Route
 
 def _mend(shared: tuple[Workspace, Mend, Inbound], root: str) -> BundleResult:
     workspace, mend, inbound = shared
-    return mend(workspace.bundle(root, inbound.get(root)))
-
-
-def check_bundle(bundle: Bundle) -> BundleResult:
-    return BundleResult(bundle.root, bundle.name, run_rules(bundle))
+    return workspace.result_of(workspace.bundle(root, inbound.get(root)), mend)

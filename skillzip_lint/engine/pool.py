@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -34,6 +34,12 @@ class Executor(Protocol):
 
 Jobs = int | Executor | None
 """So many processes, or an executor, or as many processes as pay."""
+
+
+class Pace(NamedTuple):
+    jobs: Jobs = None
+    progress: Callable[[Iterator[Any], int, str], Iterable[Any]] = lambda results, *_: results
+    cache: bool = False
 
 
 class Hints(NamedTuple):

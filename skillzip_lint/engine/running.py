@@ -10,9 +10,7 @@ from skillzip_lint.engine.checking import Check, Mend, Pace, check_workspace
 from skillzip_lint.engine.results import BundleResult, Report, fails
 from skillzip_lint.engine.workspace import Workspace, locate, open_workspace, require_bundles
 from skillzip_lint.errors import UsageError
-from skillzip_lint.findings import Finding, MadeEdit, Place, Stage
-from skillzip_lint.lock.merging import has_conflict, is_json
-from skillzip_lint.lock.records import LOCK_FILE, dump_lock
+from skillzip_lint.findings import MadeEdit, Stage
 from skillzip_lint.sources.discovery import has_skill
 from skillzip_lint.sources.ignore import JOURNAL_FOLDER
 from skillzip_lint.sources.tree import Change
@@ -67,16 +65,16 @@ def run(
         results = check(workspace, pace, mend)
         if write:
             _require_unchanged(workspace, results)
-        is_unsettled = bool(workspace.lock_data and not is_json(workspace.lock_data))
-        changes = _changes(workspace, results, rewrite_lock=is_unsettled and bool(mend))
-        if is_unsettled and results:
-            _report_merge(workspace, results[0], is_settled=bool(mend))
+        changes = _changes(workspace, results, mend) if mend else {}
         if write and changes:
             from skillzip_lint import publish
 
             publish.write(workspace.top, changes)
             report.written += map(workspace.shown, changes)
-        report.changes |= changes
+        # A patch can't reach the lock of an outer repository, where a settled record is harmless.
+        report.changes |= {
+            p: change for p, change in changes.items() if write or not paths.escapes(p)
+        }
         report.bundles += (
             result if workspace.is_here and result.path else result.seen_from(workspace.shown)
             for result in results
@@ -86,44 +84,29 @@ def run(
             for path, cause in sorted(workspace.skipped.items())
         )
         report.notices += (notice for result in results for notice in result.notices)
-        fail_on = workspace.settings.fail_on
-        report.failed |= any(fails(f, fail_on) for result in results for f in result.findings)
+        for result in results:
+            fail_on = workspace.settings_of(result.path).fail_on
+            report.failed |= any(fails(finding, fail_on) for finding in result.findings)
         report.tokenizer = workspace.settings.tokenizer
     return report
 
 
-def _report_merge(workspace: Workspace, result: BundleResult, *, is_settled: bool) -> None:
-    """The lock belongs to no one bundle, so any of them can carry the news."""
-    if is_settled:
+def _changes(workspace: Workspace, results: list[BundleResult], mend: Mend) -> dict[str, Change]:
+    from skillzip_lint.engine.mending import forget
+
+    locks, is_forgetting = workspace.locks, mend is forget
+    updated = {
+        result.path: locks.removals[result.path] if result.removals is None else result.removals
+        for result in results
+        if result.removals is not None
+        or (result.path in locks.removals and workspace.may_fix(result.path))
+    }
+    strays = [g for g in locks.strays if workspace.asks_for(g.folder)] if is_forgetting else []
+    for lock in locks.unsettled if results else ():
         done = "kept the records of both sides of the merge"
-        result.edits.append(MadeEdit("witness-lost", LOCK_FILE, 1, done, Stage.REPAIR, 0, 0, None))
-    elif workspace.settings.reports("witness-lost", LOCK_FILE):
-        has_markers = has_conflict(workspace.lock_data or b"")
-        result.findings.append(
-            Finding(
-                Place(LOCK_FILE),
-                f"a merge has left the lock with {'a conflict' if has_markers else 'invalid JSON'}",
-                "`skillzip-lint --fix --select witness-lost` keeps the records of both sides; "
-                "then commit the lock",
-                severity="error" if has_markers else "warning",
-                rule="witness-lost",
-            )
-        )
-
-
-def _changes(
-    workspace: Workspace, results: list[BundleResult], *, rewrite_lock: bool
-) -> dict[str, Change]:
+        results[0].edits.append(MadeEdit("witness-lost", lock, 1, done, Stage.REPAIR, 0, 0, None))
     changes = {path: change for result in results for path, change in result.changes.items()}
-    updated = {result.path: result.removals for result in results if result.removals is not None}
-    if rewrite_lock or any(
-        set(removals) != set(workspace.removals.get(root, ())) for root, removals in updated.items()
-    ):
-        lock = dump_lock(
-            each for group in (workspace.removals | updated).values() for each in group
-        )
-        changes[LOCK_FILE] = Change(workspace.lock_data, lock)
-    return changes
+    return changes | locks.changes(updated, strays, keep_empty=is_forgetting)
 
 
 def _require_unchanged(workspace: Workspace, results: list[BundleResult]) -> None:

@@ -2,33 +2,42 @@
 
 import os
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.inbound import Roots, roots_by_name
-from skillzip_lint.config.loading import Options, load_settings
+from skillzip_lint.config.loading import CONFIG_FILES, Options
+from skillzip_lint.config.nearest import Configs
 from skillzip_lint.config.settings import Settings
-from skillzip_lint.errors import UnreadableError, UsageError
+from skillzip_lint.engine.lock_files import Group, LockFiles
+from skillzip_lint.engine.results import BundleResult
+from skillzip_lint.errors import UsageError
+from skillzip_lint.findings import Finding
 from skillzip_lint.git.checkout import working_tree
-from skillzip_lint.lock.records import LOCK_FILE, Removal, parse_lock
+from skillzip_lint.lock.records import LOCK_FILE, Removal
 from skillzip_lint.rules.catalog import expand
+from skillzip_lint.rules.running import run_rules
 from skillzip_lint.sources.discovery import (
     find_bundles,
-    has_skill,
+    folders_holding,
     is_test_data,
     list_bundle,
     markdown_bytes,
 )
 from skillzip_lint.sources.folder import FolderTree
 from skillzip_lint.sources.ignore import Ignores
-from skillzip_lint.sources.tree import Kind, Tree
+from skillzip_lint.sources.tree import Tree
 
 BYTES_A_SECOND = 5_000_000
+
+Inbound = dict[str, dict[str, str]]
+"""For each bundle, the files that something outside leads to, and from where."""
+Mend = Callable[[Bundle], BundleResult]
 
 
 class Location(NamedTuple):
@@ -44,7 +53,11 @@ class Workspace:
     top: str
     tree: Tree
     settings: Settings
+    """Those that all its bundles share, or else those of the folder that was asked for."""
     roots: list[str]
+    locks: LockFiles
+    own_settings: Mapping[str, Settings] = field(default_factory=dict)
+    """For each bundle, those of its nearest config."""
     skipped: Mapping[str, str] = field(default_factory=dict)
     """Folders that could not be searched, with the cause."""
     starts: tuple[str, ...] = ("",)
@@ -53,11 +66,41 @@ class Workspace:
     """GitHub wants paths from the repository's root, wherever the run was started."""
     deleted: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For each bundle, the files that git has and the working tree hasn't, once they are known."""
+    before: "Workspace | None" = None
+    """With a change: the bundles that it touches, as they were."""
+    changed: set[str] = field(default_factory=set)
+    """The roots that the change touches. The others are checked for what it does to them."""
+    former: dict[str, str] = field(default_factory=dict)
+    """Where each bundle stood before, unless it is new or there is nothing to compare."""
+    marks_findings: bool = False
+    """Whether findings are told apart as new or existing, as with `--base`."""
+    gives_costs: bool = False
+    """Whether to give each changed bundle's costs before and after, which loads the tokenizer."""
+
+    # A change does each of these five in its own way.
+
+    def all_roots(self) -> list[str]:
+        """Every bundle under the paths, checked or not."""
+        return self.roots
+
+    def may_fix(self, root: str) -> bool:
+        return True
+
+    def inbound_of(self, roots: list[str]) -> Inbound | None:
+        """The routes into these bundles, if they can be found without a walk of the tree."""
+        return None
+
+    def result_of(self, bundle: Bundle, mend: Mend | None) -> BundleResult:
+        return mend(bundle) if mend else BundleResult(bundle.root, bundle.name, run_rules(bundle))
+
+    def concluded(self, results: list[BundleResult]) -> list[BundleResult]:
+        return results
 
     @contextmanager
     def learning_deletions(self) -> Iterator[None]:
-        """Git looks for them while the block runs."""
-        if not (self.tree.bounded and self.roots and "broken-path" in self.settings.rules):
+        """Git looks for them while the block runs. In a change, each bundle's past has them."""
+        is_wanted = any("broken-path" in each.rules for each in self.own_settings.values())
+        if self.before or not (self.tree.bounded and is_wanted):
             yield
             return
         from skillzip_lint.git.deletions import deleted_since_commit
@@ -70,40 +113,34 @@ class Workspace:
                     found.setdefault(root, []).append(path)
         self.deleted = {root: tuple(files) for root, files in found.items()}
 
-    @cached_property
+    @property
     def lock_data(self) -> bytes | None:
-        if LOCK_FILE not in self.tree.listing(""):
-            return None
-        if self.tree.own_kind(LOCK_FILE) is not Kind.FILE:
-            raise UsageError(f"{LOCK_FILE} can't be read: it is not a regular file")
-        try:
-            return self.tree.load(LOCK_FILE)
-        except UnreadableError as error:
-            raise UsageError(f"{LOCK_FILE} can't be read: {error}") from error
+        return self.locks.data.get(LOCK_FILE)
 
-    @cached_property
-    def removals(self) -> dict[str, tuple[Removal, ...]]:
-        """The lock's records by bundle. Those of a bundle that has moved go with it."""
-        found: dict[str, list[Removal]] = {}
-        for removal in parse_lock(self.lock_data) if self.lock_data else ():
-            found.setdefault(removal.bundle, []).append(removal)
-        for old in [root for root in found if not has_skill(self.tree, root)]:
-            homes = [r for r in self.roots if r not in found and self._fits(r, found[old])]
-            homes = [root for root in homes if paths.name(root) == paths.name(old)] or homes
-            if len(homes) == 1:
-                found[homes[0]] = [each._replace(bundle=homes[0]) for each in found.pop(old)]
-        return {root: tuple(removals) for root, removals in found.items()}
+    @property
+    def removals(self) -> Mapping[str, tuple[Removal, ...]]:
+        return self.locks.removals
 
-    def _fits(self, root: str, removals: list[Removal]) -> bool:
-        """Whether the files that the records are about stand under `root`, with the same titles."""
-        for path, headings in {(each.place.path, each.place.headings[:1]) for each in removals}:
-            try:
-                data = self.tree.read(paths.child(root, path))
-            except UnreadableError:
-                return False
-            if not headings or headings[0].lstrip("# ").encode() not in data:
-                return paths.name(root) == paths.name(removals[0].bundle)
-        return True
+    def strays(self) -> list[Group]:
+        """Records that match no bundle, and are about the paths asked for or a file in them."""
+        free = [root for root in self.roots if root not in self.removals]
+        return [
+            group
+            for group in self.locks.strays
+            if self.asks_for(group.folder)
+            or any(self.tree.kind(paths.child(r, group.records[0].place.path)) for r in free)
+        ]
+
+    def as_new(self, findings: Iterable[Finding]) -> list[Finding]:
+        if not self.marks_findings:
+            return [replace(finding, status="") for finding in findings]
+        return [replace(finding, status=finding.status or "new") for finding in findings]
+
+    def asks_for(self, path: str) -> bool:
+        return any(paths.within(path, start) for start in self.starts)
+
+    def settings_of(self, root: str) -> Settings:
+        return self.own_settings.get(root, self.settings)
 
     @cached_property
     def by_name(self) -> Roots:
@@ -111,8 +148,9 @@ class Workspace:
 
     def bundle(self, root: str, inbound: Mapping[str, str] | None = None) -> Bundle:
         removals, deleted = self.removals.get(root, ()), self.deleted.get(root, ())
+        settings = self.settings_of(root)
         return Bundle(
-            self.tree, root, self.settings, inbound=inbound, removals=removals, deleted=deleted
+            self.tree, root, settings, inbound=inbound, removals=removals, deleted=deleted
         )
 
     def seconds(self, root: str) -> float:
@@ -145,8 +183,7 @@ def locate(given: Iterable[str]) -> list[Location]:
             raise UsageError(f"{path}: no such file or folder")
         folder = os.path.realpath(path if os.path.isdir(path) else os.path.dirname(path) or ".")
         top, in_git = _top_of(folder)
-        start = os.path.relpath(folder, top).replace(os.sep, "/")
-        start = "" if start == "." else start
+        start = paths.from_disk(folder, top)
         if not os.path.isdir(path):
             start = paths.child(start, os.path.basename(path))
         found.setdefault((top, in_git), []).append(start)
@@ -167,36 +204,65 @@ def _top_of(folder: str) -> tuple[str, bool]:
         top = min(here, outermost, key=len)
     else:
         top = os.path.dirname(outermost) if bundles else folder
-    # An earlier fix may have been run from further up, and its removals must still be watched.
-    return next((up for up in chain[chain.index(top) :] if _has_records(up, top)), top), False
+    # An earlier fix may have been run from further up, and has its verdicts beside its lock.
+    locks = LockFiles(top, FolderTree(top, bounded=False), [""])
+    used = (group.lock for groups in locks.groups.values() for group in groups)
+    return os.path.normpath(os.path.join(top, paths.parent(min(used, key=len, default="")))), False
 
 
-def _has_records(folder: str, top: str) -> bool:
-    """Whether the folder has a lock that speaks of a bundle at or under `top`."""
-    if not os.path.isfile(os.path.join(folder, LOCK_FILE)):
-        return False
-    try:
-        removals = parse_lock(FolderTree(folder).load(LOCK_FILE))
-    except (UnreadableError, UsageError):
-        return False
-    inner = os.path.relpath(top, folder).replace(os.sep, "/")
-    return inner == "." or any(paths.within(each.bundle, inner) for each in removals)
+def open_workspace(location: Location, options: Options) -> Workspace:
+    top, starts = location.top, location.starts
+    tree = working_tree(top, in_git=location.in_git)
+    configs = Configs(top, tree, options, expand, tree.checkout.left_out_text)
+    found = find_bundles(tree, Ignores(tree), list(starts))
+    roots = wanted(found.roots, starts, configs)
+    roots = roots or [r for r in sorted(found.roots) if not configs.excludes(r, shared(starts))]
+    # One walk finds both, and the check itself then has these listings at hand.
+    special = folders_holding(tree, [*starts, *roots], (LOCK_FILE, *CONFIG_FILES))
+    own = settings_by_root(configs, roots, special)
+    holding = (folder for folder in special if LOCK_FILE in tree.listing(folder))
+    locks = LockFiles(top, tree, lock_folders(holding, roots, starts, configs))
+    settings = common_settings(own, configs, starts)
+    return Workspace(top, tree, settings, roots, locks, own, found.skipped | locks.skipped, starts)
 
 
-def open_workspace(location: Location, options: Options, tree: Tree | None = None) -> Workspace:
-    tree = tree or working_tree(location.top, in_git=location.in_git)
-    shared = posixpath.commonpath(location.starts)
-    settings = load_settings(location.top, shared, options, expand, tree.checkout.left_out_text)
-    found = find_bundles(tree, Ignores(tree), list(location.starts))
-    roots = [
-        r for r in sorted(found.roots) if not settings.excludes(paths.child(r, paths.SKILL_FILE))
-    ]
-    roots = [root for root in roots if not is_test_data(root, location.starts)] or roots
-    return Workspace(location.top, tree, settings, roots, found.skipped, location.starts)
+def shared(starts: Sequence[str]) -> str:
+    return posixpath.commonpath(starts)
+
+
+def wanted(folders: Iterable[str], starts: Sequence[str], configs: Configs) -> list[str]:
+    """Those that are neither excluded nor data for tests."""
+    start = shared(starts)
+    real = (folder for folder in folders if not is_test_data(folder, starts))
+    return sorted(folder for folder in real if not configs.excludes(folder, start))
+
+
+def lock_folders(
+    found: Iterable[str], roots: Iterable[str], starts: Sequence[str], configs: Configs
+) -> set[str]:
+    """Where locks are read: at and above what is checked, and in the wanted ones of `found`."""
+    above = {up for path in (*roots, *starts) for up in (path, *paths.ancestors(path))}
+    return above.union(wanted(found, starts, configs))
+
+
+def settings_by_root(configs: Configs, roots: list[str], found: set[str]) -> dict[str, Settings]:
+    """`found` are the folders that may hold a config."""
+    inner: dict[str, list[str]] = {root: [] for root in roots}
+    for folder in sorted(found):
+        for root in inner.keys() & set(paths.ancestors(folder)):
+            inner[root].append(folder)
+    return {root: configs.at(root, inner[root]) for root in roots}
+
+
+def common_settings(
+    own: Mapping[str, Settings], configs: Configs, starts: Sequence[str]
+) -> Settings:
+    distinct = list({id(each): each for each in own.values()}.values())
+    return distinct[0] if len(distinct) == 1 else configs.at(shared(starts))
 
 
 def require_bundles(workspaces: list[Workspace], given: Iterable[str]) -> None:
-    if not any(workspace.roots for workspace in workspaces):
+    if not any(workspace.roots or workspace.strays() for workspace in workspaces):
         causes = "".join(
             f"\n  {workspace.shown(path)} was skipped: {cause}"
             for workspace in workspaces

@@ -19,9 +19,9 @@ from skillzip_lint.github.context import Pull
 from skillzip_lint.lock.records import LOCK_FILE
 from skillzip_lint.reports.markup import MAX_BACKTICKS, code, fenced, longest_backticks, prose
 from skillzip_lint.reports.patch import hunks
-from skillzip_lint.review.checking import look
 from skillzip_lint.review.identity import key_of
 from skillzip_lint.review.workspace import ChangedWorkspace
+from skillzip_lint.rules.running import run_rules
 
 MAX_SUGGESTIONS = 25
 MAX_CHARACTERS = 4_000
@@ -62,9 +62,10 @@ def suggest(api: Api, pull: Pull, workspace: ChangedWorkspace, fixable: Iterable
         if file.filename in files and file.sha == _blob_name(workspace.top, file.filename)
     }
     found: list[Suggestion] = []
+    inbound = workspace.inbound_of(sorted(workspace.changed))
     for root in sorted(workspace.changed):
-        bundle, result = look(workspace, root)
-        offered = [finding for finding in result.findings if key_of(finding) in wanted]
+        bundle = workspace.bundle(root, inbound.get(root))
+        offered = [finding for finding in run_rules(bundle) if key_of(finding) in wanted]
         for (path, line), findings in _by_line(offered):
             hunk = next((each for each in ranges.get(path, ()) if line in each), None)
             made = hunk and len(found) < MAX_SUGGESTIONS and _suggestion(bundle, findings)

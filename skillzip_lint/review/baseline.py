@@ -45,7 +45,7 @@ class Baseline:
             key_of(finding)
             for result in results
             for finding in result.findings
-            if finding.severity != "info" or workspace.settings.fail_on == "info"
+            if finding.severity != "info" or workspace.settings_of(result.path).fail_on == "info"
         )
         self._known = Counter(kept) | Counter(counted)
 

@@ -31,15 +31,12 @@ class Request(NamedTuple):
             return workspaces(self.given, self.options, writing=writing)
         from skillzip_lint.review.workspace import changed_workspaces
 
-        return changed_workspaces(self, writing=writing)
+        return changed_workspaces(
+            self.given, self.options, self.base, pre_commit=self.pre_commit, writing=writing
+        )
 
     def check(self, *, costs: bool = False) -> Check:
-        check: Check = check_workspace
-        if self.is_change:
-            from skillzip_lint.review.checking import Review
-
-            check = Review(costs)
-        check = partial(_across_skills, check)
+        check: Check = partial(_with_costs, costs)
         if self.baseline:
             from skillzip_lint.review.baseline import Baseline
 
@@ -47,12 +44,8 @@ class Request(NamedTuple):
         return check
 
 
-def _across_skills(
-    check: Check, workspace: Workspace, pace: Pace, mend: Mend | None
+def _with_costs(
+    costs: bool, workspace: Workspace, pace: Pace, mend: Mend | None
 ) -> list[BundleResult]:
-    results = check(workspace, pace, mend)
-    if "repeated-across-skills" in workspace.settings.rules:
-        from skillzip_lint.review.siblings import add_findings
-
-        add_findings(workspace, results, pace)
-    return results
+    workspace.gives_costs = costs
+    return check_workspace(workspace, pace, mend)

@@ -5,26 +5,25 @@ import shlex
 from dataclasses import replace
 
 from skillzip_lint.bundles.bundle import Bundle
-from skillzip_lint.engine.checking import Mend
+from skillzip_lint.engine.lock_findings import lock_finding
 from skillzip_lint.engine.results import BundleResult
-from skillzip_lint.findings import Finding, Place
-from skillzip_lint.lock.records import LOCK_FILE
-from skillzip_lint.review.workspace import ChangedWorkspace
+from skillzip_lint.engine.workspace import Workspace
+from skillzip_lint.findings import Finding
+from skillzip_lint.lock.records import Removal
 from skillzip_lint.rules.shared import edges_that
 from skillzip_lint.sources.tree import Change
 
 
-def mended(
-    workspace: ChangedWorkspace, bundle: Bundle, checked: BundleResult, mend: Mend
-) -> BundleResult:
-    """The fix, or only the check if the fix would be made past something that isn't staged."""
+def why_not_fixed(
+    workspace: Workspace, bundle: Bundle, result: BundleResult, *, writing: bool
+) -> str:
+    """A fix is not made past something that isn't staged."""
     from skillzip_lint.publish import digest, edited_since
 
-    result = mend(bundle)
     if not result.changes:
-        return result
+        return ""
     top, obstacle = workspace.top, next(iter(_unstaged_targets(workspace, bundle).values()), None)
-    if workspace.writing and not obstacle:
+    if writing and not obstacle:
         for path, (old, new) in result.changes.items():
             # When pre-commit rolls a fix back, the files that it created stay behind.
             if old is None and not edited_since(top, {path: digest(new)}):
@@ -32,20 +31,17 @@ def mended(
         expected = {path: digest(change.old) for path, change in result.changes.items()}
         obstacle = edited_since(top, result.relied_on | expected)
     if not obstacle:
-        return result
-    notice = (
+        return ""
+    return (
         f"{workspace.shown(bundle.root)} was not fixed: {workspace.shown(obstacle)} is not "
         "staged as it is on disk; add it, or put it aside"
     )
-    return replace(checked, notices=[notice])
 
 
 def with_unstaged_files(
-    workspace: ChangedWorkspace, bundle: Bundle, findings: list[Finding], is_fixed: bool
+    workspace: Workspace, bundle: Bundle, findings: list[Finding]
 ) -> list[Finding]:
     """A target that is only missing from the commit needs `git add`, not another link."""
-    if is_fixed:
-        return findings
     targets = _unstaged_targets(workspace, bundle) if findings else {}
     found = []
     for finding in findings:
@@ -54,10 +50,10 @@ def with_unstaged_files(
             hint = f"it is on disk, but not in the commit: {_add(workspace, target)}"
             finding = replace(finding, hint=hint, edit=None)
         found.append(finding)
-    return [*found, *_unstaged_lock(workspace, bundle)]
+    return found
 
 
-def _unstaged_targets(workspace: ChangedWorkspace, bundle: Bundle) -> dict[tuple[str, int], str]:
+def _unstaged_targets(workspace: Workspace, bundle: Bundle) -> dict[tuple[str, int], str]:
     return {
         (edge.source, edge.reference.start): path
         for _, edge in edges_that(bundle, "missing")
@@ -66,20 +62,21 @@ def _unstaged_targets(workspace: ChangedWorkspace, bundle: Bundle) -> dict[tuple
     }
 
 
-def _unstaged_lock(workspace: ChangedWorkspace, bundle: Bundle) -> list[Finding]:
+def unstaged_lock(
+    workspace: Workspace, bundle: Bundle, staged: tuple[Removal, ...]
+) -> list[Finding]:
     """`commit -a` after a first fix leaves the new lock out, and nothing would watch the rules."""
-    if not bundle.removals or not bundle.settings.reports("witness-lost", LOCK_FILE):
+    lock = workspace.locks.home_of(bundle.root)
+    if set(bundle.removals) <= set(staged) or not bundle.settings.reports("witness-lost", lock):
         return []
     from skillzip_lint.repeats.reliance import reliances
 
     made = {each.removal for each in bundle.derive(reliances) if each.state == "covered"}
-    staged = workspace.staged_removals.get(bundle.root, ())
-    if made.issubset(staged) or bundle.ignores.covers(LOCK_FILE, ""):
+    if made.issubset(staged) or bundle.ignores.covers(lock, ""):  # that has a finding of its own
         return []
     message = f"the commit has a fix of {bundle.name}, but not the record of what it removed"
-    hint = _add(workspace, LOCK_FILE)
-    return [Finding(Place(LOCK_FILE), message, hint, severity="error", rule="witness-lost")]
+    return [lock_finding(lock, message, _add(workspace, lock))]
 
 
-def _add(workspace: ChangedWorkspace, path: str) -> str:
+def _add(workspace: Workspace, path: str) -> str:
     return f"git add {shlex.quote(workspace.shown(path))}"

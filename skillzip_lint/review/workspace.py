@@ -1,31 +1,45 @@
 """A workspace that holds only the bundles that a change affects, and knows their past."""
 
-import posixpath
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle, Past
-from skillzip_lint.config.loading import Options, load_settings
-from skillzip_lint.engine.checking import Inbound, find_inbound
+from skillzip_lint.config.loading import CONFIG_FILES, Options
+from skillzip_lint.config.nearest import Configs
+from skillzip_lint.config.settings import Settings
+from skillzip_lint.cost.history import costs_since
+from skillzip_lint.cost.tokens import encoding
+from skillzip_lint.engine.checking import find_inbound
+from skillzip_lint.engine.lock_files import Group, LockFiles
+from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.engine.running import settled
-from skillzip_lint.engine.workspace import Location, Workspace, locate
+from skillzip_lint.engine.workspace import (
+    Inbound,
+    Location,
+    Mend,
+    Workspace,
+    common_settings,
+    locate,
+    lock_folders,
+    settings_by_root,
+    wanted,
+)
 from skillzip_lint.errors import UnreadableError, UsageError
+from skillzip_lint.findings import Finding
+from skillzip_lint.git.checkout import working_tree
 from skillzip_lint.lock.records import LOCK_FILE, VERDICTS_FILE, Removal
-from skillzip_lint.review import change
+from skillzip_lint.review import change, earlier, staging
 from skillzip_lint.review.affected import Affected
 from skillzip_lint.review.change import Delta
+from skillzip_lint.rules import entry_missing
 from skillzip_lint.rules.catalog import expand
-from skillzip_lint.sources.discovery import find_bundles, has_skill, is_test_data
-from skillzip_lint.sources.folder import FolderTree
+from skillzip_lint.rules.running import reported
+from skillzip_lint.sources.discovery import find_bundles, folders_holding, has_skill
 from skillzip_lint.sources.ignore import Ignores
 from skillzip_lint.sources.tree import Tree
-
-if TYPE_CHECKING:
-    from skillzip_lint.review.request import Request
 
 _OUTWARD_RULES = expand(["routing", "reachability", "entry", "witness-lost"], with_off=True)
 """Those that can find something new in a bundle whose own files and settings are as they were."""
@@ -34,50 +48,95 @@ _OUTWARD_RULES = expand(["routing", "reachability", "entry", "witness-lost"], wi
 @dataclass(kw_only=True)
 class ChangedWorkspace(Workspace):
     delta: Delta
+    configs: Configs
     before: Workspace
-    changed: set[str] = field(default_factory=set)
-    """The roots that the change touches. The others are checked for what it does to them."""
-    former: dict[str, str] = field(default_factory=dict)
-    """Where each bundle stood before, unless it is new or there is nothing to compare."""
-    removed: list[str] = field(default_factory=list)
+    committed: LockFiles
+    """As the change has them. `locks` are those on disk, staged or not, which a fix adds to."""
+    removed: list[str]
     """The bundles that are no longer there."""
-    writing: bool = False
+    writing: bool
+    _inbound_before: Inbound = field(default_factory=dict)
 
     @cached_property
-    def is_reconfigured(self) -> bool:
-        return replace(self.before.settings, source_text="") != replace(
-            self.settings, source_text=""
-        )
+    def removals(self) -> Mapping[str, tuple[Removal, ...]]:
+        return self.committed.removals | self.locks.removals
 
-    @cached_property
-    def lock_data(self) -> bytes | None:
-        """As it is on disk, staged or not, since that is the file that a fix adds to."""
-        return Workspace(self.top, FolderTree(self.top), self.settings, []).lock_data
+    def settings_of(self, root: str) -> Settings:
+        return self.own_settings.get(root) or self.configs.at(root)
 
-    @cached_property
-    def staged_removals(self) -> dict[str, tuple[Removal, ...]]:
-        return Workspace(self.top, self.tree, self.settings, self.roots).removals
+    def strays(self) -> list[Group]:
+        """Only those that the change has made so."""
+        known = {(group.lock, group.folder) for group in self.before.locks.strays}
+        new = (g for g in self.committed.strays if (g.lock, g.folder) not in known)
+        return [group for group in new if self.asks_for(group.folder)]
 
-    @cached_property
-    def _inbound(self) -> Inbound:
-        return find_inbound(self, self.roots, self._naming(self.roots))
-
-    @cached_property
-    def _inbound_before(self) -> Inbound:
-        roots = list(self.former.values())
-        return find_inbound(self.before, roots, self._naming(roots))
-
-    def _naming(self, roots: list[str]) -> list[str]:
-        return [*self.delta.naming(map(paths.name, roots)), *self.delta.symlinks]
-
-    def with_past(self, root: str, *, inbound: bool = False) -> Bundle:
-        bundle = self.bundle(root, self._inbound.get(root) if inbound else None)
-        if root not in self.changed and not self.is_reconfigured:
-            bundle.settings = replace(self.settings, rules=self.settings.rules & _OUTWARD_RULES)
+    def bundle(self, root: str, inbound: Mapping[str, str] | None = None) -> Bundle:
+        bundle = super().bundle(root, inbound)
         if (old := self.former.get(root)) is not None:
-            before = self.before.bundle(old, self._inbound_before.get(old) if inbound else None)
+            before = self.before.bundle(old, self._inbound_before.get(old))
             bundle.past = Past(before, partial(_now_at, self.delta, old, root))
         return bundle
+
+    def all_roots(self) -> list[str]:
+        return _wanted_roots(self.tree, self.delta.roots, self.starts, self.configs)
+
+    def may_fix(self, root: str) -> bool:
+        return root in self.changed
+
+    def inbound_of(self, roots: list[str]) -> Inbound:
+        """A bundle that only had some is listed too, since its past must be judged with them."""
+        olds = {self.former[root]: root for root in roots if root in self.former}
+        names = map(paths.name, [*roots, *olds])
+        naming = [*self.delta.naming(names), *self.delta.symlinks] if roots else []
+        self._inbound_before = find_inbound(self.before, list(olds), naming)
+        had: Inbound = {olds[old]: {} for old in self._inbound_before}
+        return had | find_inbound(self, roots, naming)
+
+    def result_of(self, bundle: Bundle, mend: Mend | None) -> BundleResult:
+        is_changed = bundle.root in self.changed
+        if is_changed and self.gives_costs:
+            encoding(bundle.settings.tokenizer)  # or the check would first load a part of it
+        result = super().result_of(bundle, mend)
+        is_staged = is_changed and self.delta.is_staged
+        if is_staged and (why := staging.why_not_fixed(self, bundle, result, writing=self.writing)):
+            result = replace(super().result_of(bundle, None), notices=[why])
+        result.findings = earlier.one_for_each_cause(result.findings)
+        if not is_staged:
+            result.findings = earlier.marked(bundle, result.findings, self.delta.difference.old)
+        elif not result.changes:
+            staged = self.committed.removals.get(bundle.root, ())
+            result.findings = staging.with_unstaged_files(self, bundle, result.findings)
+            result.findings += staging.unstaged_lock(self, bundle, staged)
+        if is_changed and self.gives_costs:
+            fixed = {path: change.new for path, change in result.changes.items()}
+            result.cost_before, result.cost = costs_since(bundle, fixed)
+        return result
+
+    def concluded(self, results: list[BundleResult]) -> list[BundleResult]:
+        for result in results:
+            if result.path not in self.changed:
+                result.findings = [each for each in result.findings if each.status != "existing"]
+            result.findings += self.as_new(self._dropped_records(result.path))
+        hidden = filter(None, map(self._hidden, self.removed))
+        return sorted([*results, *hidden], key=lambda result: result.path)
+
+    def _dropped_records(self, root: str) -> Iterator[Finding]:
+        old, kept = self.former.get(root, root), self.committed.removals.get(root, ())
+        had = self.before.removals.get(old, ())
+        if had and had != kept and "witness-lost" in self.settings_of(root).rules:
+            lock = self.before.locks.locks_of(old)[0]
+            is_deleted = {lock, self.committed.home_of(root)}.isdisjoint(self.committed.data)
+            bundle = self.bundle(root).changed({}, kept)
+            yield from earlier.dropped_records(bundle, had, lock, is_deleted=is_deleted)
+
+    def _hidden(self, root: str) -> BundleResult | None:
+        """A bundle that is gone is no fault, unless only its SKILL.md's name has changed."""
+        bundle, before = self.bundle(root), self.before.bundle(root)
+        renamed = self.delta.difference.renamed
+        bundle.past = Past(before, lambda path: renamed.get(path, path))
+        found = reported(bundle, entry_missing.check, entry_missing.renamed_entries(bundle))
+        findings = self.as_new(found)
+        return BundleResult(root, before.name, findings) if findings else None
 
 
 def _now_at(delta: Delta, old_root: str, root: str, path: str) -> str:
@@ -89,93 +148,121 @@ def _now_at(delta: Delta, old_root: str, root: str, path: str) -> str:
 
 
 @contextmanager
-def changed_workspaces(request: "Request", *, writing: bool) -> Iterator[list[ChangedWorkspace]]:
+def changed_workspaces(
+    given: Sequence[str], options: Options, base: str | None, *, pre_commit: bool, writing: bool
+) -> Iterator[list[ChangedWorkspace]]:
     with ExitStack() as stack:
         opened = []
-        for location in locate(["."] if request.pre_commit else request.given or ["."]):
+        for location in locate(["."] if pre_commit else given or ["."]):
             if not location.in_git:
                 raise UsageError(f"{location.top} is not in a git repository, so it has no changes")
             stack.enter_context(settled(location.top, writing=writing))
-            if request.pre_commit:
-                delta = change.from_pre_commit(location.top, request.given)
-            elif request.base is None:
+            if pre_commit:
+                delta = change.from_pre_commit(location.top, given)
+            elif base is None:
                 delta = change.staged(location.top)
             else:
-                delta = change.since(location.top, request.base)
+                delta = change.since(location.top, base)
             stack.callback(delta.objects.close)
-            opened.append(_open(location, request.options, delta, writing))
+            opened.append(_open(location, options, delta, writing))
         yield opened
 
 
 def _open(location: Location, options: Options, delta: Delta, writing: bool) -> ChangedWorkspace:
-    top, start = location.top, posixpath.commonpath(location.starts)
-    earlier = settings = load_settings(top, start, options, expand)
-    if any(paths.suffix(path) in (".toml", ".json") for path in delta.difference.old):
-        with suppress(UsageError):  # the change may be the one that mends the config
-            earlier = load_settings(top, start, options, expand, partial(_text_before, delta))
-    affected = Affected(delta)
-    before = Workspace(top, delta.base, earlier, sorted(affected.former))
-    workspace = ChangedWorkspace(
+    top, starts, changed = location.top, location.starts, delta.difference.old
+    disk, affected = working_tree(top), Affected(delta)
+    configs = Configs(top, disk, options, expand, disk.checkout.left_out_text)
+    old_configs, reconfigured = _configs_before(delta, options, configs, starts)
+    near = affected.named | reconfigured
+    if not delta.roots <= near:
+        near |= affected.neighbours
+    listed = {paths.parent(p) for p in (*delta.index, *changed) if p.endswith(LOCK_FILE)}
+    folders = lock_folders(listed, near, starts, configs)
+    old_locks, committed = (LockFiles(top, tree, folders) for tree in (delta.base, delta.head))
+    near |= _with_changed_records(delta, old_locks, committed)
+    roots = _wanted_roots(delta.head, near, starts, configs)
+    former = _former_roots(delta, roots, affected)
+    gone = affected.former - delta.roots - set(former.values())
+    removed = _wanted_roots(delta.base, gone, starts, configs)
+    inner = folders_holding(delta.head, roots, CONFIG_FILES)
+    own, olds = settings_by_root(configs, roots, inner), sorted([*former.values(), *removed])
+    settings, old_own = (
+        common_settings(own, configs, starts),
+        settings_by_root(old_configs, olds, inner),
+    )
+    for root in own.keys() - affected.named - reconfigured:
+        own[root] = replace(own[root], rules=own[root].rules & _OUTWARD_RULES)
+    return ChangedWorkspace(
         top,
         delta.head,
         settings,
-        [],
-        starts=location.starts,
+        roots,
+        LockFiles(top, delta.head, folders, disk) if delta.is_staged else committed,
+        own,
+        committed.skipped,
+        starts,
+        before=Workspace(top, delta.base, settings, olds, old_locks, old_own),
+        changed=affected.named.intersection(roots),
+        former=former,
+        marks_findings=not delta.is_staged,
         delta=delta,
-        before=before,
+        configs=configs,
+        committed=committed,
+        removed=removed,
         writing=writing,
     )
-    others = delta.roots
-    if not workspace.is_reconfigured:
-        others = affected.neighbours | _with_changed_records(workspace)
-    workspace.roots = wanted_roots(workspace, delta.head, affected.named | others)
-    workspace.changed = affected.named.intersection(workspace.roots)
-    workspace.former = _former_roots(workspace, affected)
-    gone = affected.former - delta.roots - set(workspace.former.values())
-    workspace.removed = wanted_roots(workspace, delta.base, gone)
-    return workspace
+
+
+def _configs_before(
+    delta: Delta, options: Options, configs: Configs, starts: Sequence[str]
+) -> tuple[Configs, set[str]]:
+    """The configs as they were, and the bundles whose settings the change alters."""
+    may_differ = any(paths.suffix(path) in (".toml", ".json") for path in delta.difference.old)
+    roots = _wanted_roots(delta.head, delta.roots, starts, configs) if may_differ else []
+    now = {root: configs.at(root) for root in roots}
+    try:
+        before = Configs(delta.top, delta.base, options, expand, partial(_text_before, delta))
+        for path in delta.difference.old if may_differ else ():
+            if paths.name(path) in CONFIG_FILES:
+                before.at(paths.parent(path))
+        return before, {root for root in roots if before.at(root) != now[root]}
+    except UsageError:  # the change may be the one that corrects a config
+        return configs, set()
 
 
 def _text_before(delta: Delta, path: str) -> str | None:
     if path not in delta.difference.old:
-        return None
+        return delta.head.checkout.left_out_text(path)
     try:
         return delta.base.read(path).decode("utf-8-sig", "replace")
     except UnreadableError:
         return ""
 
 
-def _with_changed_records(workspace: ChangedWorkspace) -> set[str]:
-    """The bundles whose records in the lock changed, or rest on verdicts that did."""
-    changed, roots = workspace.delta.difference.old, workspace.delta.roots
-    found: set[str] = set()
-    if changed.keys().isdisjoint((LOCK_FILE, VERDICTS_FILE)):
-        return found
-    now = Workspace(workspace.top, workspace.tree, workspace.settings, []).removals
-    if LOCK_FILE in changed:
-        old = workspace.before.removals
-        found.update(root for root in roots if now.get(root) != old.get(root))
-    if VERDICTS_FILE in changed:
-        found.update(root for root in roots if any(r.verdict for r in now.get(root, ())))
-    return found
+def _with_changed_records(delta: Delta, before: LockFiles, after: LockFiles) -> set[str]:
+    """The bundles whose records changed, or rest on verdicts that did."""
+    old, new = before.removals, after.removals
+    found = {root for root in {*old, *new} if old.get(root) != new.get(root)}
+    if VERDICTS_FILE in delta.difference.old:
+        found.update(root for root in new if any(each.verdict for each in new[root]))
+    return {root for root in found if has_skill(delta.head, root)}
 
 
-def wanted_roots(workspace: Workspace, tree: Tree, roots: set[str]) -> list[str]:
+def _wanted_roots(
+    tree: Tree, roots: set[str], starts: Sequence[str], configs: Configs
+) -> list[str]:
     """Those that a check of the given paths would find."""
     ignores = Ignores(tree)
-    if "" not in workspace.starts:
-        roots = roots & find_bundles(tree, ignores, list(workspace.starts)).roots
+    if "" not in starts:
+        roots = roots & find_bundles(tree, ignores, list(starts)).roots
     else:
         roots = {root for root in roots if not ignores.covers(paths.child(root, "."), "")}
-    roots = {root for root in roots if not is_test_data(root, workspace.starts)}
-    excludes = workspace.settings.excludes
-    return sorted(root for root in roots if not excludes(paths.child(root, paths.SKILL_FILE)))
+    return wanted(roots, starts, configs)
 
 
-def _former_roots(workspace: ChangedWorkspace, affected: Affected) -> dict[str, str]:
+def _former_roots(delta: Delta, roots: list[str], affected: Affected) -> dict[str, str]:
     """A bundle that moved is known by git's view of its SKILL.md, or else by its folder's name."""
-    delta = workspace.delta
-    compared = set(workspace.roots) - (affected.named - affected.changed)
+    compared = set(roots) - (affected.named - affected.changed)
     found = {root: root for root in compared if has_skill(delta.base, root)}
     for old in sorted(affected.former - delta.roots):
         free = sorted(compared - found.keys())

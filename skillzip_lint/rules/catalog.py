@@ -1,26 +1,32 @@
-"""Every rule, in the order in which they run and are listed."""
+"""Every rule. Each file in or below this folder that defines `check` as a rule adds one."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
 from importlib import import_module
+from typing import get_args
 
 from skillzip_lint.errors import UsageError
-from skillzip_lint.rules.rule import Rule
+from skillzip_lint.rules.rule import Family, Rule
 
-_MODULES = """
-    front_matter skill_name skill_description unclosed_fence host_limit
-    broken_link broken_path broken_anchor path_case unsafe_path outside_bundle
-    unreachable_file unreachable_required lost_route
-    entry_missing entry_undiscoverable entry_not_standalone entry_lost_content private_access
-    repeated_in_file covered_upstream covered_by_environment repeated_across_branches
-    duplicate_file witness_lost drifted_copy conflicting_rules repeated_across_skills restated
-    over_budget inline_branch layout_waste
-    unreadable_file
-""".split()  # `unreadable_file` is last, because it reports what the others could not read.
+FAMILIES: tuple[Family, ...] = get_args(Family)
 
+
+def _rules_in(folder: str, package: str) -> Iterator[Rule]:
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if entry.is_dir() and entry.name != "__pycache__":
+            yield from _rules_in(entry.path, f"{package}.{entry.name}")
+        elif entry.name.endswith(".py") and entry.name[0] != ".":
+            with open(entry.path, "rb") as file:
+                # Helpers are left to the rules, which import the slow ones only when needed.
+                is_rule = b"\ndef check(" in file.read()
+            if is_rule:
+                yield import_module(f"{package}.{entry.name.removesuffix('.py')}").check
+
+
+_FOUND = _rules_in(os.path.dirname(__file__), str(__package__))
 RULES: dict[str, Rule] = {
-    rule.name: rule for rule in (import_module(f"{__package__}.{name}").check for name in _MODULES)
+    rule.name: rule for rule in sorted(_FOUND, key=lambda rule: FAMILIES.index(rule.family))
 }
-FAMILIES = tuple(dict.fromkeys(rule.family for rule in RULES.values()))
 
 
 def expand(names: Iterable[str] | None, *, with_off: bool = False) -> frozenset[str]:

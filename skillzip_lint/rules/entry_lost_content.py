@@ -18,7 +18,7 @@ REWORDED = 70
 """How alike, out of 100, new text must be to count as an edit of the text that went."""
 
 
-@rule("entry-lost-content", "entry", "error")
+@rule("entry-lost-content", "entry", "error", scope="change")
 def check(bundle: Bundle) -> Iterator[Finding]:
     """Text left a public entry, and now stands only in a file that the entry doesn't load.
 
@@ -32,8 +32,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     nothing leads to counts only if it is a rule, and the file is no note for the authors, such as
     `docs/history.md`.
     """
-    if not bundle.past:
-        return
+    assert bundle.past
     before, now_at = bundle.past
     entries = bundle.derive(Contracts).entries
     for entry in before.derive(Contracts).entries.values():

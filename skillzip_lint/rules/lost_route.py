@@ -15,7 +15,7 @@ from skillzip_lint.rules.unreachable_file import stranded_files
 _SCAFFOLDING = regex(r"/_[^/]+\.md$|\.example(?:\.\w+)?$")
 
 
-@rule("lost-route", "reachability", "error", needs_inbound=True)
+@rule("lost-route", "reachability", "error", needs_inbound=True, scope="change")
 def check(bundle: Bundle) -> Iterator[Finding]:
     """A change took away the last route to a file that is still there.
 
@@ -34,8 +34,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     Files that were stranded together are reported once, at the file that led to the others.
     """
-    stranded = bundle.derive(stranded_files) if bundle.past else []
-    if not bundle.past or not stranded:
+    assert bundle.past
+    stranded = bundle.derive(stranded_files)
+    if not stranded:
         return
     before, now_at = bundle.past
     was_at = {now_at(path): path for path in _reachable_by_an_agent(before)}

@@ -1,12 +1,18 @@
-from collections.abc import Iterable
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
-from skillzip_lint.findings import Finding
-from skillzip_lint.rules.rule import rule
+from skillzip_lint.findings import Finding, Place, place_in
+from skillzip_lint.rules.rule import Repository, repository_rule
+
+if TYPE_CHECKING:
+    from skillzip_lint.siblings.groups import Spot
 
 
-@rule("repeated-across-skills", "redundancy", "warning", default=False)
-def check(bundle: Bundle) -> Iterable[Finding]:
+@repository_rule("repeated-across-skills", "redundancy", "warning", default=False)
+def check(repository: Repository) -> Iterator[Finding]:
     """Skills copy each other, a host's mirror has drifted, or two descriptions read the same.
 
     Each group of skills gets one finding:
@@ -29,4 +35,28 @@ def check(bundle: Bundle) -> Iterable[Finding]:
     link from one skill to another would break. Turn it on with
     `extend-select = ["repeated-across-skills"]`.
     """
-    return ()  # no one bundle can tell: review/siblings.py reports under this name
+    from skillzip_lint.siblings.groups import groups_of, groups_of_change
+    from skillzip_lint.siblings.prints import prints_of
+
+    if repository.before and not repository.changed:
+        return
+    skills = [skill for own in repository.map(prints_of) for skill in own]
+    homes = {skill.folder: skill.bundle for skill in skills}
+    groups = groups_of(skills)
+    if repository.before:
+        before = [skill for own in repository.before.map(prints_of) for skill in own]
+        groups = groups_of_change(before, skills, repository.changed, repository.former)
+    for group in groups:
+        bundle = repository.bundle(homes[group.spots[0].skill])
+        first, *others = group.spots
+        related = tuple(_place(bundle, spot, group.note) for spot in others)
+        finding = Finding(_place(bundle, first), group.message, group.hint, related)
+        yield replace(finding, status="existing") if group.is_known else finding
+
+
+def _place(bundle: Bundle, spot: "Spot", note: str = "") -> Place:
+    document = bundle.target(spot.path) if paths.is_markdown(spot.path) else None
+    if not document:
+        return Place(spot.path, note=note)
+    start, _ = document.line_span(spot.start, len(document.data))
+    return place_in(document, start, document.line_end(start), note)

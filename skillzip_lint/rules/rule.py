@@ -1,27 +1,45 @@
 """What a rule is."""
 
 import inspect
-from collections.abc import Callable, Iterable
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any, Literal, NamedTuple
 
 from skillzip_lint.bundles.bundle import Bundle
-from skillzip_lint.config.settings import Severity
+from skillzip_lint.config.settings import Settings, Severity
 from skillzip_lint.findings import Finding, Stage
 
 Family = Literal["spec", "routing", "reachability", "entry", "redundancy", "cost"]
+Scope = Literal["bundle", "change", "repository"]
+"""What a check is given: a bundle, a bundle that has a `past`, or a `Repository`."""
 Check = Callable[[Bundle], Iterable[Finding]]
+
+
+class Repository(NamedTuple):
+    """The bundles under the paths that were asked for, as a fix leaves them."""
+
+    settings: Mapping[str, Settings]
+    """Those of each bundle that is checked, by its root."""
+    bundle: Callable[[str], Bundle]
+    map: Callable[[Callable[[Bundle], Any]], list[Any]]
+    """Calls a module-level function with each bundle, changed or not, on several cores."""
+    before: "Repository | None" = None
+    """With a change: the bundles that it touches, as they were."""
+    changed: Collection[str] = ()
+    former: Mapping[str, str] = {}
+    """Where each changed bundle stood before, unless it is new."""
 
 
 class Rule(NamedTuple):
     name: str
     family: Family
     severity: Severity
-    check: Check
+    check: Callable[[Any], Iterable[Finding]]
     fix: tuple[Stage, ...]
     """The stages of its fixes."""
     default: bool
     needs_inbound: bool
     """Its findings may change once the links into the bundle are known."""
+    scope: Scope
 
     @property
     def explanation(self) -> str:
@@ -41,5 +59,13 @@ def rule(
     fix: tuple[Stage, ...] = (),
     default: bool = True,
     needs_inbound: bool = False,
+    scope: Literal["bundle", "change"] = "bundle",
 ) -> Callable[[Check], Rule]:
-    return lambda check: Rule(name, family, severity, check, fix, default, needs_inbound)
+    return lambda check: Rule(name, family, severity, check, fix, default, needs_inbound, scope)
+
+
+def repository_rule(
+    name: str, family: Family, severity: Severity, *, default: bool = True
+) -> Callable[[Callable[[Repository], Iterable[Finding]]], Rule]:
+    """In a change, its findings are new unless it gives them the status `existing`."""
+    return lambda check: Rule(name, family, severity, check, (), default, False, "repository")

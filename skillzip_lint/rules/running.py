@@ -1,6 +1,6 @@
 """Running rules over a bundle, and honouring what the author has silenced or locked."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from skillzip_lint import paths
@@ -14,27 +14,41 @@ from skillzip_lint.rules.shared import is_shelved
 
 
 def selected(bundle: Bundle) -> list[Rule]:
-    return [rule for rule in RULES.values() if rule.name in bundle.settings.rules]
+    """The rules that are on, and that have all they need in this bundle."""
+    scopes = ("bundle", "change") if bundle.past else ("bundle",)
+    on = (rule for rule in RULES.values() if rule.name in bundle.settings.rules)
+    # `unreadable-file` is last, because it reports what the others could not read.
+    return sorted((r for r in on if r.scope in scopes), key=lambda r: r.name == "unreadable-file")
 
 
 def run_rules(bundle: Bundle, rules: Iterable[Rule] | None = None) -> list[Finding]:
-    findings = []
+    findings: list[Finding] = []
     for rule in selected(bundle) if rules is None else rules:
-        for found in rule.check(bundle):
-            if bundle.settings.reports(rule.name, found.place.path) and not _silenced(
-                bundle, rule, found
-            ):
-                severity = found.severity or rule.severity
-                if severity == "warning" and _is_moot(bundle, rule, found):
-                    severity = "info"
-                finding = replace(found, rule=rule.name, severity=severity)
-                findings.append(_without_locked_edit(bundle, finding))
+        findings += reported(bundle, rule, rule.check(bundle))
+    return in_order(findings)
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda each: (*each.place[:3], each.rule, each.message))
+
+
+def reported(bundle: Bundle, rule: Rule, found: Iterable[Finding]) -> Iterator[Finding]:
+    """Those of a rule's findings that aren't silenced, with its name and severity."""
+    for each in found:
+        if bundle.settings.reports(rule.name, each.place.path) and not _silenced(
+            bundle, rule, each
+        ):
+            severity = each.severity or rule.severity
+            if severity == "warning" and _is_moot(bundle, rule, each):
+                severity = "info"
+            yield _without_locked_edit(bundle, replace(each, rule=rule.name, severity=severity))
 
 
 def _is_moot(bundle: Bundle, rule: Rule, finding: Finding) -> bool:
     """Nobody polishes an archived skill or a skeleton. A rule that a fix took away still counts."""
-    return rule.name != "witness-lost" and is_shelved(bundle.owner(finding.place.path))
+    path = finding.place.path
+    is_about_config = rule.scope == "repository" and not bundle.holds(path)
+    return rule.name != "witness-lost" and not is_about_config and is_shelved(bundle.owner(path))
 
 
 def _silenced(bundle: Bundle, rule: Rule, finding: Finding) -> bool:

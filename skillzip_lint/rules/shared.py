@@ -80,7 +80,7 @@ def edge_place(document: Document, edge: Edge, note: str = "") -> Place:
 
 
 def declared_place(bundle: Bundle, declared: Declared) -> Place:
-    text = bundle.settings.source_text
+    text = bundle.settings.texts.get(declared.source, "")
     if declared.source in bundle.files:
         text = (bundle.read(declared.source) or b"").decode("utf-8-sig", "replace")
     return place_of_text(declared.source, text, declared.text)

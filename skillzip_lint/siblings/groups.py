@@ -1,7 +1,7 @@
 """Groups of skills that mirror, copy or can be mistaken for each other."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from skillzip_lint import paths
@@ -28,6 +28,8 @@ class Group(NamedTuple):
     message: str
     hint: str
     note: str
+    is_known: bool = False
+    """Whether it stood before the change."""
 
 
 def _grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
@@ -171,7 +173,33 @@ def _alike(skills: list[Prints]) -> Iterator[Group]:
         )
 
 
-def left_behind(before: Sequence[Prints], after: Sequence[Prints]) -> Iterator[Group]:
+def groups_of_change(
+    before: Sequence[Prints],
+    skills: Sequence[Prints],
+    changed_bundles: Collection[str],
+    former: Mapping[str, str],
+) -> Iterator[Group]:
+    """The groups that a changed skill is in, each placed there. `before` has the touched skills."""
+    yield from _left_behind(before, skills)
+    changed = {skill.folder for skill in skills if skill.bundle in changed_bundles}
+    moved = {old: root for root, old in former.items()}
+    now_at = {
+        s.folder: paths.join(moved[s.bundle], paths.relative(s.folder, s.bundle))
+        for s in before
+        if s.bundle in moved
+    }
+    earlier = groups_of([*before, *(skill for skill in skills if skill.folder not in changed)])
+    known = [(g.note, {now_at.get(spot.skill, spot.skill) for spot in g.spots}) for g in earlier]
+    for group in groups_of(skills):
+        members = {spot.skill for spot in group.spots}
+        if members & changed:
+            yield group._replace(
+                spots=sorted(group.spots, key=lambda spot: spot.skill not in changed),
+                is_known=any(note == group.note and members <= old for note, old in known),
+            )
+
+
+def _left_behind(before: Sequence[Prints], after: Sequence[Prints]) -> Iterator[Group]:
     """Copies that a change edited while others stayed. `before` holds the skills it touched."""
 
     def everything(skills: Sequence[Prints]) -> Iterator[Print]:

@@ -32,6 +32,21 @@ def enclosing_bundle(tree: Tree, path: str) -> str | None:
     return next((folder for folder in folders if has_skill(tree, folder)), None)
 
 
+def folders_holding(tree: Tree, starts: Iterable[str], names: Iterable[str]) -> set[str]:
+    """The real folders, at or below `starts`, that have an entry with one of these names."""
+    ignores, found, seen = Ignores(tree), set(), set()
+    todo = list(starts)
+    while todo:
+        folder = todo.pop()
+        if folder not in seen:
+            seen.add(folder)
+            if not tree.listing(folder).keys().isdisjoint(names):
+                found.add(folder)
+            below = (n for n in tree.folders_in(folder) if not ignores.hides(folder, n, True))
+            todo += (paths.child(folder, name) for name in below)
+    return found
+
+
 @dataclass
 class Discovery:
     roots: set[str] = field(default_factory=set)

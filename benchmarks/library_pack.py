@@ -12,8 +12,8 @@ from unittest.mock import patch
 
 from benchmarks.measuring import scratch_folder
 from skillzip_lint.config.loading import Options
-from skillzip_lint.engine.checking import Pace
-from skillzip_lint.engine.running import workspaces
+from skillzip_lint.engine.opening import workspaces
+from skillzip_lint.engine.pool import Pace
 from skillzip_lint.library import packing
 from skillzip_lint.library.expanding import expand
 

@@ -21,7 +21,7 @@ from skillzip_lint.compress.planner import fix_bundle
 from skillzip_lint.config.loading import Options
 from skillzip_lint.config.settings import Settings
 from skillzip_lint.cost.tokens import count_tokens
-from skillzip_lint.engine.running import workspaces
+from skillzip_lint.engine.opening import workspaces
 from skillzip_lint.rules.catalog import expand
 from skillzip_lint.sources.memory import MemoryTree
 

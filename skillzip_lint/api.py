@@ -8,10 +8,10 @@ import os
 
 from skillzip_lint.config.loading import Options
 from skillzip_lint.cost.layers import Costs
-from skillzip_lint.engine import mending
-from skillzip_lint.engine.checking import Pace
+from skillzip_lint.engine import fixing
+from skillzip_lint.engine.pool import Pace
 from skillzip_lint.engine.results import BundleResult, Report
-from skillzip_lint.engine.running import run, workspaces
+from skillzip_lint.engine.run import Request, run
 from skillzip_lint.errors import PatchRefusedError, UsageError
 from skillzip_lint.findings import Finding, MadeEdit
 from skillzip_lint.updates.log import LoggedUnit
@@ -45,16 +45,16 @@ _IN_PROCESS = 1
 
 def check(*paths: Path, options: Options = _DEFAULTS, cache: bool = True) -> Report:
     """The findings in the bundles under `paths`, by default the working directory."""
-    with workspaces([os.fspath(path) for path in paths], options) as opened:
-        return run(opened, Pace(_IN_PROCESS, cache=cache))
+    pace = Pace(_IN_PROCESS, cache=cache)
+    return run(Request([os.fspath(path) for path in paths], options, pace=pace))
 
 
 def compress(
     *paths: Path, write: bool = True, options: Options = _DEFAULTS, cache: bool = True
 ) -> Report:
     """Make every fix, as `--fix` does. Without `write`, only work out the changes."""
-    with workspaces([os.fspath(path) for path in paths], options, writing=write) as opened:
-        return run(opened, Pace(_IN_PROCESS, cache=cache), mending.fix, write=write)
+    pace = Pace(_IN_PROCESS, cache=cache)
+    return run(Request([os.fspath(path) for path in paths], options, fixing.fix, write, pace))
 
 
 def view(

@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
+from skillzip_lint.engine.baseline import unlisted
+from skillzip_lint.engine.finding_identity import key_of
 from skillzip_lint.findings import Finding, Place
-from skillzip_lint.review.baseline import unlisted
-from skillzip_lint.review.identity import key_of
 
 OLD = "Start here.\n\nSee [one](one.md) and [two](two.md).\n"
 USE = ("--baseline", "known.json")

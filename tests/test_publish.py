@@ -232,18 +232,18 @@ def test_a_file_edited_during_the_write_is_not_overwritten(make_repo, path):
 
 @pytest.mark.parametrize("path", ["s/a.md", "s/SKILL.md"], ids=["a copy", "only the witness"])
 def test_a_file_edited_while_the_fix_is_planned_stops_it(make_repo, monkeypatch, path):
-    from skillzip_lint.engine import mending
+    from skillzip_lint.engine import fixing
 
     repo = make_repo(FIXABLE).replace("s/SKILL.md", "../b.md", "b.md")
     expected = repo.files() | {path: repo.read(path).replace("Never", "Rarely")}
-    plan = mending.fix_bundle
+    plan = fixing.fix_bundle
 
     def plan_while_someone_edits(*args):
         outcome = plan(*args)
         repo.write({path: expected[path]})
         return outcome
 
-    monkeypatch.setattr(mending, "fix_bundle", plan_while_someone_edits)
+    monkeypatch.setattr(fixing, "fix_bundle", plan_while_someone_edits)
     run = repo.run("--fix")
     assert (run.code, run.err) == (2, f"error: nothing was written: {path} was edited meanwhile\n")
     assert repo.files() == expected

@@ -7,7 +7,7 @@ import click
 from skillzip_lint.cli import options, output
 from skillzip_lint.config.loading import Options
 from skillzip_lint.engine.comparing import Verdict, judge
-from skillzip_lint.engine.running import workspaces
+from skillzip_lint.engine.opening import workspaces
 from skillzip_lint.reports.data import as_json, cost_data
 from skillzip_lint.reports.fixes import cost_table
 from skillzip_lint.reports.style import counted, printable

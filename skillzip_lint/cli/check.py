@@ -1,24 +1,24 @@
 """`skillzip-lint check`, with `--fix` and `--diff`."""
 
 import os
+import shlex
 import sys
 from collections.abc import Iterator
 from typing import get_args
 
 import click
 
-from skillzip_lint.cli import options, output, reviewing
+from skillzip_lint.cli import options, output
 from skillzip_lint.config.loading import Options
 from skillzip_lint.config.settings import FailOn
-from skillzip_lint.engine.checking import Mend, Pace
+from skillzip_lint.engine.pool import Pace
 from skillzip_lint.engine.results import Report
-from skillzip_lint.engine.running import run
+from skillzip_lint.engine.run import Request, run
 from skillzip_lint.errors import UsageError
 from skillzip_lint.reports.data import as_json, report_data
 from skillzip_lint.reports.fixes import fixes_text, savings, untouched_text
-from skillzip_lint.reports.style import Style, counted
+from skillzip_lint.reports.style import Style, counted, printable
 from skillzip_lint.reports.text import closing_lines, findings_text
-from skillzip_lint.review.request import Request
 
 
 @click.command("check")
@@ -101,13 +101,27 @@ def command(
         raise UsageError("--fix writes the fixes and --diff only prints them: choose one")
     if staged + pre_commit + (base is not None) > 1:
         raise UsageError("--staged, --base and --pre-commit each name a change: choose one")
-    mend: Mend | None = None
-    if fix or diff:
-        from skillzip_lint.engine.mending import fix as mend
     chosen = Options(
         config, environment, select or None, extend_select, ignore, fail_on, reword, split
     )
-    request = Request(given, chosen, staged, base, pre_commit, baseline)
+    has_summary = form == "markdown" and not write_baseline
+    request = Request(
+        given,
+        chosen,
+        write=fix,
+        staged=staged,
+        base=base,
+        pre_commit=pre_commit,
+        baseline=baseline,
+        write_baseline=write_baseline,
+        costs=has_summary or (form == "json" and base is not None),
+        before_and_after=has_summary,
+        paths_from_top=form in ("github", "sarif", "markdown"),
+    )
+    if fix or diff or has_summary:
+        from skillzip_lint.engine import fixing
+
+        request = request._replace(fix=fixing.fix)
     if write_baseline and (request.is_change or baseline or diff):
         raise UsageError(
             "--write-baseline lists all findings under the paths, so it doesn't go with "
@@ -126,27 +140,23 @@ def command(
         if preview:
             return None
     pace = Pace(options.executor(jobs, scheduler, given), output.progress, not no_cache)
-    check = request.check(costs=form == "markdown" or (form == "json" and base is not None))
-    with request.open(writing=fix) as opened:
-        for workspace in opened:
-            show_info |= workspace.settings.fail_on == "info"
-            workspace.shown_from_top = form in ("github", "sarif", "markdown")
-        if write_baseline:
-            return reviewing.write_baseline(write_baseline, opened, pace, check, mend)
-        if form == "markdown":
-            report = reviewing.show_markdown(opened, pace, check, fix=fix, show_info=show_info)
-        else:
-            report = run(opened, pace, mend, write=fix, check=check)
+    report = run(request._replace(pace=pace))
+    show_info |= report.fails_on_info
+    if write_baseline:
+        return _show_baseline(report, write_baseline)
+    if has_summary:
+        _show_summary(request, report, show_info=show_info)
+        report = report.fixed if fix and report.fixed else report
     for notice in report.notices:
         output.complain(f"warning: {notice}")
     if form != "text":
         output.show(_formatted(report, form, show_info=show_info))
     elif diff:
-        _show_patch(report, opened[0].top)
+        _show_patch(report)
     else:
         _show_text(report, fix=fix, show_info=show_info)
         if report.written and (staged or pre_commit):
-            output.show(reviewing.staging_advice(report))
+            _show_staging_advice(report)
     stops = diff or exit_non_zero_on_fix or pre_commit
     sys.exit(int(report.failed or (stops and bool(report.changes))))
 
@@ -166,7 +176,29 @@ def _formatted(report: Report, form: str, *, show_info: bool) -> Iterator[str]:
         yield from closing_lines(report, Style(), show_info=show_info)
 
 
-def _show_patch(report: Report, top: str) -> None:
+def _show_summary(request: Request, report: Report, *, show_info: bool) -> None:
+    from skillzip_lint.reports.markdown import Setting, as_markdown
+    from skillzip_lint.reports.summary import summarise
+
+    summary = summarise(request, report, applied=request.write, show_info=show_info)
+    setting = Setting(applied="in the working tree" if request.write else "")
+    output.show([as_markdown(summary, setting).rstrip()])
+
+
+def _show_baseline(report: Report, file: str) -> None:
+    from skillzip_lint.engine.baseline import Baseline
+
+    checked, listed = counted(len(report.bundles), "bundle"), Baseline(file).size
+    output.show([printable(f"Checked {checked}: {file} now lists {counted(listed, 'finding')}.")])
+
+
+def _show_staging_advice(report: Report) -> None:
+    """A hook never stages, and `commit -a` or `add -u` would leave new files out."""
+    command = shlex.join(["git", "add", "--", *report.written])
+    output.show(["Nothing was staged. Look at the fix, then run:", printable(f"  {command}")])
+
+
+def _show_patch(report: Report) -> None:
     from skillzip_lint.reports.patch import as_patch
 
     output.show_bytes(as_patch(report.changes))
@@ -174,6 +206,7 @@ def _show_patch(report: Report, top: str) -> None:
     if report.failed:
         outcome += "; other findings need you (run without --diff to list them)"
     output.complain(f"Checked {counted(len(report.bundles), 'bundle')}: {outcome}.")
+    top = report.top
     if report.changes and not os.path.samefile(top, "."):  # `git apply` skips what lies above it
         output.complain(f"Apply the patch in {os.path.relpath(top)}, where its paths start.")
 

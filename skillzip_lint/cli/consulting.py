@@ -1,12 +1,12 @@
 """The options of `check` that put questions to a model."""
 
 from skillzip_lint.cli import output
+from skillzip_lint.engine.run import Request, open_request
 from skillzip_lint.errors import UsageError
 from skillzip_lint.judging.consulting import Consultation, preview
 from skillzip_lint.judging.docket import Docket
 from skillzip_lint.lock.verdicts import PERSON
 from skillzip_lint.reports.style import printable
-from skillzip_lint.review.request import Request
 
 
 def consult(
@@ -17,7 +17,7 @@ def consult(
         raise UsageError("--model doesn't go with --staged, --base or --pre-commit")
     if model.strip() in ("", PERSON):
         raise UsageError("--model takes the name of a model")
-    with request.open(writing=not shows) as opened:
+    with open_request(request._replace(write=not shows)) as opened:
         dockets = [Docket(workspace) for workspace in opened]
         if shows:
             output.show(map(printable, preview(dockets, model, max_requests)))

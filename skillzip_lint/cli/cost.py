@@ -4,10 +4,10 @@ import click
 
 from skillzip_lint.cli import options, output
 from skillzip_lint.config.loading import Options
-from skillzip_lint.engine.checking import Inbound, find_all_inbound
+from skillzip_lint.engine.inbound_links import find_all_inbound
+from skillzip_lint.engine.opening import workspaces
 from skillzip_lint.engine.pool import Hints, map_items
-from skillzip_lint.engine.running import workspaces
-from skillzip_lint.engine.workspace import Workspace
+from skillzip_lint.engine.workspace import Inbound, Workspace
 from skillzip_lint.reports.costs import Data, bundle_costs, costs_text
 from skillzip_lint.reports.data import as_json
 from skillzip_lint.reports.page.document import Part, as_page, bundle_part

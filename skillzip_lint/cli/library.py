@@ -7,8 +7,8 @@ import click
 
 from skillzip_lint.cli import options, output
 from skillzip_lint.config.loading import Options
-from skillzip_lint.engine.checking import Pace
-from skillzip_lint.engine.running import workspaces
+from skillzip_lint.engine.opening import workspaces
+from skillzip_lint.engine.pool import Pace
 from skillzip_lint.errors import UsageError
 from skillzip_lint.library import expanding, feedback, hydration, indexing, packing, rendering
 from skillzip_lint.library.store import open_index

@@ -7,10 +7,10 @@ import click
 from skillzip_lint import paths
 from skillzip_lint.cli import options, output
 from skillzip_lint.config.loading import Options
-from skillzip_lint.engine import mending
-from skillzip_lint.engine.checking import Pace
+from skillzip_lint.engine import fixing
 from skillzip_lint.engine.results import Report
-from skillzip_lint.engine.running import run, workspaces
+from skillzip_lint.engine.run import Request, run
+from skillzip_lint.engine.workspace import Fix
 from skillzip_lint.lock.records import LOCK_FILE, parse_lock
 from skillzip_lint.reports.fixes import fixes_text
 from skillzip_lint.reports.style import counted, printable
@@ -22,14 +22,17 @@ def command() -> None:
     """Settle removals whose witness has changed or is gone."""
 
 
-def _options(config: str | None, environment: str | None) -> Options:
-    return Options(config, environment, select=("witness-lost",), fail_on="warning")
+def _settle(
+    fix: Fix, given: tuple[str, ...], config: str | None, environment: str | None
+) -> Report:
+    chosen = Options(config, environment, select=("witness-lost",), fail_on="warning")
+    return run(Request(given, chosen, fix, write=True))
 
 
 def _settled(report: Report) -> int:
-    versions = report.changes.get(LOCK_FILE, (None, None))
-    had, has = (len(parse_lock(data)) if data else 0 for data in versions)
-    return max(had - has, 0)
+    locks = [change for path, change in report.changes.items() if paths.name(path) == LOCK_FILE]
+    had = sum(len(parse_lock(old)) for old, _ in locks if old)
+    return max(had - sum(len(parse_lock(new)) for _, new in locks if new), 0)
 
 
 @command.command()
@@ -38,8 +41,7 @@ def _settled(report: Report) -> int:
 @options.environment_option
 def accept(given: tuple[str, ...], config: str | None, environment: str | None) -> None:
     """Let each changed witness's new words hold for the files that relied on it."""
-    with workspaces(given, _options(config, environment), writing=True) as opened:
-        report = run(opened, Pace(), mending.accept, write=True)
+    report = _settle(fixing.accept, given, config, environment)
     edits = [each for each in report.edits if paths.name(each.path) != LOCK_FILE]
     output.show(printable(f"{each.path}:{each.line} {each.message}") for each in edits)
     output.show(findings_text(report, output.style(), show_info=False))
@@ -54,8 +56,7 @@ def accept(given: tuple[str, ...], config: str | None, environment: str | None) 
 @options.environment_option
 def restore(given: tuple[str, ...], config: str | None, environment: str | None) -> None:
     """Put the removed copies back where they stood."""
-    with workspaces(given, _options(config, environment), writing=True) as opened:
-        report = run(opened, Pace(), mending.restore, write=True)
+    report = _settle(fixing.restore, given, config, environment)
     style, restored = output.style(), counted(_settled(report), "copy", "copies")
     output.show([*fixes_text(report, style), *findings_text(report, style, show_info=False)])
     output.show([f"Checked {counted(len(report.bundles), 'bundle')}: put back {restored}."])
@@ -68,7 +69,6 @@ def restore(given: tuple[str, ...], config: str | None, environment: str | None)
 @options.environment_option
 def forget(given: tuple[str, ...], config: str | None, environment: str | None) -> None:
     """Accept that the text is gone, and drop its records from the lock."""
-    with workspaces(given, _options(config, environment), writing=True) as opened:
-        report = run(opened, Pace(), mending.forget, write=True)
+    report = _settle(fixing.forget, given, config, environment)
     forgotten = counted(_settled(report), "removal")
     output.show([f"Checked {counted(len(report.bundles), 'bundle')}: forgot {forgotten}."])

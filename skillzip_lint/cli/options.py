@@ -8,9 +8,9 @@ import click
 
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.config.loading import Options
-from skillzip_lint.engine.checking import find_inbound
+from skillzip_lint.engine.inbound_links import find_inbound
+from skillzip_lint.engine.opening import named_skill, workspaces
 from skillzip_lint.engine.pool import Jobs
-from skillzip_lint.engine.running import named_skill, workspaces
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.errors import UsageError
 

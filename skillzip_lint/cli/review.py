@@ -8,7 +8,7 @@ import click
 
 from skillzip_lint.cli import options, output
 from skillzip_lint.config.loading import Options
-from skillzip_lint.engine.running import settled, workspaces
+from skillzip_lint.engine.opening import settled, workspaces
 from skillzip_lint.errors import UsageError
 from skillzip_lint.judging.docket import Docket, fault_of
 from skillzip_lint.lock.records import VERDICTS_FILE

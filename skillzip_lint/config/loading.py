@@ -104,7 +104,7 @@ class ConfigReader:
         except (ValueError, UsageError) as error:
             raise UsageError(f"{_shown(file)}: {error}") from error
         environment = environment and os.path.join(os.path.dirname(file), environment)
-        return Config(path, folder, text, replace(settings, source=path, base=folder), environment)
+        return Config(path, folder, text, replace(settings, base=folder), environment)
 
 
 def _from_table(table: object, path: str, expand: Expand) -> tuple[Settings, str | None]:

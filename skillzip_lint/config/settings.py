@@ -73,8 +73,6 @@ class Settings:
     bundles: tuple[Declarations, ...] = ()
     unmatched: tuple[Unmatched, ...] = ()
     """While there are any, no fix can tell which files it must leave."""
-    source: str = ""
-    """The nearest config's path in the tree."""
     texts: Mapping[str, str] = field(default_factory=dict, compare=False)
     """The text of each config that has a say, by its path in the tree."""
     base: str = ""

@@ -1,8 +1,7 @@
 """Checking and fixing the bundles of one workspace, without writing anything."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from functools import partial
-from itertools import chain
 from typing import Any, NamedTuple
 
 from skillzip_lint import paths
@@ -10,29 +9,19 @@ from skillzip_lint.bundles.inbound import (
     Route,
     roots_by_name,
     routes_from_bundle,
-    routes_from_files,
     routes_from_the_rest,
 )
-from skillzip_lint.bundles.roles import may_be_a_manifest, only_tells_of_files
 from skillzip_lint.cost.tokens import encoding
 from skillzip_lint.engine.cache import Cache
+from skillzip_lint.engine.finding_rows import pack, unpack
+from skillzip_lint.engine.inbound_links import by_bundle
 from skillzip_lint.engine.lock_findings import add_lock_findings
-from skillzip_lint.engine.packing import pack, unpack
-from skillzip_lint.engine.pool import Hints, Jobs, Pace, map_items
+from skillzip_lint.engine.pool import Hints, Pace, map_items
 from skillzip_lint.engine.repository_rules import add_repository_findings
 from skillzip_lint.engine.results import BundleResult
-from skillzip_lint.engine.workspace import Inbound, Mend, Workspace
+from skillzip_lint.engine.workspace import Fix, Inbound, Workspace
 from skillzip_lint.lock.records import Removal
 from skillzip_lint.rules.catalog import RULES
-from skillzip_lint.sources.discovery import walk
-from skillzip_lint.sources.ignore import Ignores
-from skillzip_lint.sources.tree import Kind
-
-BATCH_FILES = 200
-
-__all__ = ["Inbound", "Mend", "Pace", "check_workspace", "find_all_inbound", "find_inbound"]
-
-Check = Callable[[Workspace, Pace, Mend | None], list[BundleResult]]
 
 
 class _Look(NamedTuple):
@@ -44,17 +33,17 @@ class _Look(NamedTuple):
     deleted: tuple[str, ...]
 
 
-def check_workspace(
-    workspace: Workspace, pace: Pace, mend: Mend | None = None
-) -> list[BundleResult]:
-    results = _check_bundles(workspace, pace, mend)
+def check_workspace(workspace: Workspace, pace: Pace, fix: Fix | None) -> list[BundleResult]:
+    results = _check_bundles(workspace, pace, fix)
     add_repository_findings(workspace, results, pace)
     results = workspace.concluded(results)
-    add_lock_findings(workspace, results, fixing=bool(mend))
+    add_lock_findings(workspace, results, fixing=bool(fix))
+    for result in results:
+        result.fail_on = workspace.settings_of(result.path).fail_on
     return results
 
 
-def _check_bundles(workspace: Workspace, pace: Pace, mend: Mend | None) -> list[BundleResult]:
+def _check_bundles(workspace: Workspace, pace: Pace, fix: Fix | None) -> list[BundleResult]:
     """Check each bundle as if nothing led into it, then again where something does and it matters.
 
     Most runs so never read a file outside the bundles that they were asked about.
@@ -89,13 +78,13 @@ def _check_bundles(workspace: Workspace, pace: Pace, mend: Mend | None) -> list[
     if inbound is None:
         for found in cache.map(_routes_from_the_rest, [wanted] if wanted else [], pace.jobs):
             routes.extend(map(tuple, found))
-        inbound = _by_bundle(routes, wanted)
-    fixing = [r for r in wanted if r in changing and workspace.may_fix(r)] if mend else []
+        inbound = by_bundle(routes, wanted)
+    fixing = [r for r in wanted if r in changing and workspace.may_fix(r)] if fix else []
     look_at(sorted(inbound.keys() - fixing), inbound, "Following links")
     cache.save()
-    if mend:
-        shared = workspace, mend, inbound
-        fixed = map_items(_mend, shared, fixing, pace.jobs, Hints(workspace.seconds))
+    if fix:
+        shared = workspace, fix, inbound
+        fixed = map_items(_fix, shared, fixing, pace.jobs, Hints(workspace.seconds))
         results |= {result.path: result for result in pace.progress(fixed, len(fixing), "Fixing")}
     return [results[root] for root in workspace.roots]
 
@@ -112,46 +101,6 @@ def _needs_inbound(result: BundleResult) -> bool:
     )
 
 
-def find_inbound(
-    workspace: Workspace, roots: list[str], among: Iterable[str] | None = None
-) -> Inbound:
-    """The routes into these bundles. `among` spares the walk: no other file names one of them."""
-    if not roots:
-        return {}
-    return _by_bundle(
-        routes_from_the_rest(workspace.tree, set(), roots_by_name(roots), among), roots
-    )
-
-
-def find_all_inbound(workspace: Workspace, jobs: Jobs) -> Inbound:
-    """The routes into every bundle. That reads every file, so the work is shared out."""
-    files = list(walk(workspace.tree, Ignores(workspace.tree), set()))
-    batches = [files[at : at + BATCH_FILES] for at in range(0, len(files), BATCH_FILES)]
-    found = map_items(_routes_from_files, workspace, batches, jobs)
-    return _by_bundle(chain.from_iterable(found), workspace.roots)
-
-
-def _routes_from_files(workspace: Workspace, files: list[tuple[str, Kind]]) -> set[Route]:
-    return set(routes_from_files(workspace.tree, files, workspace.by_name))
-
-
-def _by_bundle(routes: Iterable[Route], roots: list[str]) -> Inbound:
-    found: Inbound = {}
-    wanted = set(roots)
-    # Only one source is kept for each file, and a README's mention must not hide a real route.
-    ranked = {(target, _weakness(source), source) for target, source in routes}
-    for target, _, source in sorted(ranked):
-        for root in wanted.intersection(paths.ancestors(target)):
-            if not paths.within(source, root):
-                found.setdefault(root, {}).setdefault(target, source)
-    return found
-
-
-def _weakness(source: str) -> tuple[bool, bool]:
-    """A real route comes first, then a manifest, which forbids new files, then a README."""
-    return only_tells_of_files(source), not may_be_a_manifest(source)
-
-
 def _look(workspace: Workspace, look: _Look) -> list[Any]:
     bundle = workspace.bundle(look.root, look.inbound)
     result = workspace.result_of(bundle, None)
@@ -166,6 +115,6 @@ def _routes_from_the_rest(workspace: Workspace, wanted: list[str]) -> list[Route
     return sorted(set(routes_from_the_rest(workspace.tree, scanned, roots_by_name(wanted))))
 
 
-def _mend(shared: tuple[Workspace, Mend, Inbound], root: str) -> BundleResult:
-    workspace, mend, inbound = shared
-    return workspace.result_of(workspace.bundle(root, inbound.get(root)), mend)
+def _fix(shared: tuple[Workspace, Fix, Inbound], root: str) -> BundleResult:
+    workspace, fix, inbound = shared
+    return workspace.result_of(workspace.bundle(root, inbound.get(root)), fix)

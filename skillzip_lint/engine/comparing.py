@@ -8,7 +8,7 @@ from skillzip_lint.audit.terms import Fault
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.cost.layers import Costs, compare
-from skillzip_lint.engine.checking import find_inbound
+from skillzip_lint.engine.inbound_links import find_inbound
 from skillzip_lint.engine.workspace import Workspace
 
 

@@ -16,6 +16,7 @@ from skillzip_lint.lock.merging import is_json
 from skillzip_lint.lock.records import LOCK_FILE, Removal, dump_lock, parse_lock
 from skillzip_lint.repeats.spots import Leaves
 from skillzip_lint.sources.discovery import enclosing_bundle, find_bundles, has_skill
+from skillzip_lint.sources.folder import FolderTree
 from skillzip_lint.sources.ignore import Ignores
 from skillzip_lint.sources.tree import Change, Kind, Tree
 
@@ -62,6 +63,10 @@ class LockFiles:
             root: tuple(dict.fromkeys(r for group in groups for r in self._in_tree(group, root)))
             for root, groups in self.groups.items()
         }
+
+    def read_again(self) -> "LockFiles":
+        """As they are on disk after a write."""
+        return LockFiles(self._top, self._tree, self._folders, FolderTree(self._top))
 
     def _read(self, source: Tree, lock: str) -> None:
         if source.own_kind(lock) is not Kind.FILE:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from skillzip_lint.config.settings import FailOn
+from skillzip_lint.config.settings import FailOn, Tokenizer
 from skillzip_lint.cost.layers import Costs
 from skillzip_lint.findings import Finding, MadeEdit
 from skillzip_lint.lock.records import Removal
@@ -29,6 +29,7 @@ class BundleResult:
     baselined: int = 0
     """Findings that are left out because the baseline file lists them."""
     notices: list[str] = field(default_factory=list)
+    fail_on: FailOn = "error"
 
     def seen_from(self, shown: Callable[[str], str]) -> "BundleResult":
         """With paths as the user would type them."""
@@ -59,9 +60,22 @@ class Report:
     written: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     """What went wrong outside any bundle."""
-    tokenizer: str = "cl100k_base"
-    failed: bool = False
-    """Whether something at or above `--fail-on` is left."""
+    tokenizer: Tokenizer = "cl100k_base"
+    top: str = ""
+    """Where the paths of `changes` start."""
+    removed: list[str] = field(default_factory=list)
+    """The bundles that the change deletes."""
+    fixed: "Report | None" = None
+    """The same run with the fix, if both were asked for and there is something to fix."""
+
+    @property
+    def failed(self) -> bool:
+        """Whether something at or above `--fail-on` is left."""
+        return any(fails(f, bundle.fail_on) for bundle in self.bundles for f in bundle.findings)
+
+    @property
+    def fails_on_info(self) -> bool:
+        return any(bundle.fail_on == "info" for bundle in self.bundles)
 
     @property
     def findings(self) -> list[Finding]:

@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from skillzip_lint.config.loading import Options
-from skillzip_lint.engine import mending
-from skillzip_lint.engine.checking import Pace
+from skillzip_lint.engine import fixing
+from skillzip_lint.engine.finding_identity import key_of
+from skillzip_lint.engine.opening import locate
 from skillzip_lint.engine.results import Report
-from skillzip_lint.engine.running import run
-from skillzip_lint.engine.workspace import Workspace, locate
+from skillzip_lint.engine.run import Request, open_request, run
 from skillzip_lint.errors import UsageError
 from skillzip_lint.findings import Finding
 from skillzip_lint.git.commands import GitError, commit_of
@@ -23,10 +23,7 @@ from skillzip_lint.reports.markdown import STEP_SUMMARY_BYTES, Setting, as_markd
 from skillzip_lint.reports.markup import prose
 from skillzip_lint.reports.sarif import as_sarif
 from skillzip_lint.reports.style import counted
-from skillzip_lint.reports.summary import Summary, mended, summarise
-from skillzip_lint.review.identity import key_of
-from skillzip_lint.review.request import Request
-from skillzip_lint.review.workspace import ChangedWorkspace
+from skillzip_lint.reports.summary import Summary, settled_by_fix, summarise
 
 
 def act(context: Context) -> int:
@@ -44,20 +41,15 @@ def act(context: Context) -> int:
         raise UsageError("`paths` must lie in one git checkout: run actions/checkout first")
     remote, pull = Remote(location.top, context), context.pull
     request = _request(context, remote)
-    with request.open() as opened:
-        workspace, check = opened[0], request.check(costs=True)
-        workspace.shown_from_top = True
-        checked = fixed = run(opened, Pace(), check=check)
-        if any(finding.edit for finding in checked.findings):
-            fixed = run(opened, Pace(), mending.fix, check=check)
-        pushed = _fix(context, remote, workspace, checked, fixed)
-    if pushed.commit:
+    checked = run(request)
+    pushed = _fix(context, remote, request, checked)
+    if pushed.commit and checked.fixed:
         changes = {path: each for bundle in pushed.bundles for path, each in bundle.changes.items()}
-        fixed = replace(fixed, bundles=list(pushed.bundles), changes=changes)
-    show_info = workspace.settings.fail_on == "info"
-    summary = summarise(opened, checked, fixed, applied=bool(pushed.commit), show_info=show_info)
+        checked.fixed = replace(checked.fixed, bundles=list(pushed.bundles), changes=changes)
+    show_info = checked.fails_on_info
+    summary = summarise(request, checked, applied=bool(pushed.commit), show_info=show_info)
     summary.notes += pushed.notes
-    settled = set(map(id, mended(checked, fixed))) if pushed.commit else set()
+    settled = set(map(id, settled_by_fix(checked))) if pushed.commit else set()
     found = [each for each in checked.findings if show_info or each.severity != "info"]
     for line in annotations(each for each in found if id(each) not in settled):
         print(line)
@@ -80,34 +72,42 @@ def _request(context: Context, remote: Remote) -> Request:
     elif context.event_name == "merge_group":
         base = remote.commit(context.event["merge_group"]["base_sha"])
     options = Options(config=inputs.config, fail_on=inputs.fail_on, split=inputs.split)
-    return Request(inputs.path_list, options, base=base, baseline=inputs.baseline)
+    return Request(
+        inputs.path_list,
+        options,
+        fixing.fix,
+        base=base,
+        baseline=inputs.baseline,
+        costs=True,
+        before_and_after=True,
+        paths_from_top=True,
+    )
 
 
-def _fix(
-    context: Context, remote: Remote, workspace: Workspace, checked: Report, fixed: Report
-) -> Pushed:
-    pull, mode = context.pull, context.inputs.fix
-    if mode == "off" or not pull or not fixed.changes:
+def _fix(context: Context, remote: Remote, request: Request, checked: Report) -> Pushed:
+    pull, mode, fixed = context.pull, context.inputs.fix, checked.fixed
+    if mode == "off" or not pull or not fixed or not fixed.changes:
         return Pushed()
-    assert isinstance(workspace, ChangedWorkspace)
     if mode == "suggest":
-        return Pushed(notes=_suggest(context, pull, workspace, mended(checked, fixed)))
+        return Pushed(notes=_suggest(context, pull, request, settled_by_fix(checked)))
     if pull.is_fork:
         return Pushed(notes=("the fix was not pushed: the branch is in a fork",))
     if pull.branch == context.event["repository"]["default_branch"]:
         return Pushed(notes=("the fix was not pushed: the branch is the default branch",))
     try:
-        return push_fix(remote, pull, workspace, fixed)
+        with open_request(request) as (workspace,):
+            return push_fix(remote, pull, workspace, fixed)
     except GitError as error:
         need = "that needs `contents: write`, and a branch that isn't protected"
         return Pushed(notes=(f"the fix was not pushed ({need}): {' '.join(str(error).split())}",))
 
 
 def _suggest(
-    context: Context, pull: Pull, workspace: ChangedWorkspace, fixable: list[Finding]
+    context: Context, pull: Pull, request: Request, fixable: list[Finding]
 ) -> tuple[str, ...]:
     try:
-        left = len(fixable) - suggest(Api(context), pull, workspace, fixable)
+        with open_request(request) as (workspace,):
+            left = len(fixable) - suggest(Api(context), pull, workspace, fixable)
     except ApiError as error:
         return (f"there are no suggestions: {posting.explained(context, error)}",)
     why = "they lie outside the diff, or change several places at once; `--fix` makes them"
@@ -117,10 +117,7 @@ def _suggest(
 def _write_sarif(file: str, request: Request, found: list[Finding], *, show_info: bool) -> None:
     """Of every bundle: code scanning takes an alert that an upload lacks for mended."""
     if request.is_change:
-        whole = request._replace(base=None)
-        with whole.open() as opened:
-            opened[0].shown_from_top = True
-            everywhere = run(opened, Pace(), check=whole.check()).findings
+        everywhere = run(request._replace(base=None, fix=None, before_and_after=False)).findings
         known = set(map(key_of, found))
         found = found + [
             each

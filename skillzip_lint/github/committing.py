@@ -2,17 +2,24 @@
 
 import os
 import tempfile
+from collections.abc import Mapping
+from contextlib import closing
 from typing import NamedTuple
 
 from skillzip_lint import paths
+from skillzip_lint.engine.lock_files import LockFiles
 from skillzip_lint.engine.results import BundleResult, Report
+from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.git import listing
 from skillzip_lint.git.commands import GitError, git, names
+from skillzip_lint.git.objects import Objects
+from skillzip_lint.git.trees import EarlierTree
 from skillzip_lint.github.context import Pull
 from skillzip_lint.github.remote import Remote
-from skillzip_lint.lock.records import LOCK_FILE, dump_lock, parse_lock
+from skillzip_lint.lock.records import LOCK_FILE, Removal
 from skillzip_lint.reports.fixes import savings
-from skillzip_lint.review.workspace import ChangedWorkspace
+from skillzip_lint.sources.folder import FolderTree
+from skillzip_lint.sources.tree import Changes
 
 ATTEMPTS = 3
 BOT = {
@@ -27,7 +34,7 @@ class Pushed(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def push_fix(remote: Remote, pull: Pull, workspace: ChangedWorkspace, fixed: Report) -> Pushed:
+def push_fix(remote: Remote, pull: Pull, workspace: Workspace, fixed: Report) -> Pushed:
     """A fix was audited on the checkout, so it goes only to bundles that the branch has alike."""
     changed = [bundle for bundle in fixed.bundles if bundle.changes]
     tried, failure = "", ""
@@ -54,38 +61,40 @@ def push_fix(remote: Remote, pull: Pull, workspace: ChangedWorkspace, fixed: Rep
 
 
 def _same_on(
-    tip: str, workspace: ChangedWorkspace, bundles: list[BundleResult], *, has_moved: bool
+    tip: str, workspace: Workspace, bundles: list[BundleResult], *, has_moved: bool
 ) -> list[BundleResult]:
-    top, settings = workspace.top, workspace.settings
+    top, settings = workspace.top, workspace.own_settings.values()
     differing = {*listing.difference(top, tip).old, *listing.untracked(top)}
-    declared = (settings.source, settings.environment and settings.environment.path)
+    declared = {path for each in settings for path in each.texts}
+    declared |= {each.environment.path for each in settings if each.environment}
     if has_moved and any(
         path in declared or paths.name(path) == "skillzip.toml" for path in differing
     ):
         return []
-    folders = {
-        folder or "." for path in differing - {LOCK_FILE} for folder in paths.ancestors(path)
-    }
+    files = (path for path in differing if paths.name(path) != LOCK_FILE)
+    folders = {folder or "." for path in files for folder in paths.ancestors(path)}
     return [bundle for bundle in bundles if bundle.path not in folders]
 
 
-def _commit(workspace: ChangedWorkspace, tip: str, bundles: list[BundleResult]) -> str:
+def _locks_on(
+    tip: str, workspace: Workspace, records: Mapping[str, tuple[Removal, ...]]
+) -> Changes:
+    top, old = workspace.top, listing.difference(workspace.top, tip).old
+    folders = {up for root in records for up in (root, *paths.ancestors(root))}
+    with closing(Objects(top)) as objects:
+        tree = EarlierTree(FolderTree(top), dict.fromkeys(listing.untracked(top)) | old, objects)
+        changes = LockFiles(top, tree, folders).changes(records)
+    return {path: change.new for path, change in changes.items() if not paths.escapes(path)}
+
+
+def _commit(workspace: Workspace, tip: str, bundles: list[BundleResult]) -> str:
     top = workspace.top
     entries = (line.partition("\t") for line in names(git(top, "ls-tree", "-r", "-z", tip)))
     modes = {path: details.split()[0] for details, _, path in entries}
     files = {path: change.new for bundle in bundles for path, change in bundle.changes.items()}
     records = {paths.join("", b.path): b.removals for b in bundles if b.removals is not None}
     if records:  # the base may have added to the lock since the branch left it
-        old = (
-            parse_lock(git(top, "cat-file", "blob", f"{tip}:{LOCK_FILE}"))
-            if LOCK_FILE in modes
-            else []
-        )
-        replaced = {*records, *(workspace.former.get(root) for root in records)}
-        kept = [removal for removal in old if removal.bundle not in replaced]
-        files[LOCK_FILE] = dump_lock(
-            [*kept, *(each for group in records.values() for each in group)]
-        )
+        files |= _locks_on(tip, workspace, records)
     lines = []
     for path, data in files.items():
         entry = b"0 " + b"0" * len(tip)

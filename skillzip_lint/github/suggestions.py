@@ -12,6 +12,8 @@ from github.PullRequest import ReviewComment
 
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.compress.planner import fix_bundle
+from skillzip_lint.engine.finding_identity import key_of
+from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.findings import Finding, Stage
 from skillzip_lint.git.commands import git
 from skillzip_lint.github.api import Api
@@ -19,8 +21,6 @@ from skillzip_lint.github.context import Pull
 from skillzip_lint.lock.records import LOCK_FILE
 from skillzip_lint.reports.markup import MAX_BACKTICKS, code, fenced, longest_backticks, prose
 from skillzip_lint.reports.patch import hunks
-from skillzip_lint.review.identity import key_of
-from skillzip_lint.review.workspace import ChangedWorkspace
 from skillzip_lint.rules.running import run_rules
 
 MAX_SUGGESTIONS = 25
@@ -47,7 +47,7 @@ class Suggestion(NamedTuple):
         return comment
 
 
-def suggest(api: Api, pull: Pull, workspace: ChangedWorkspace, fixable: Iterable[Finding]) -> int:
+def suggest(api: Api, pull: Pull, workspace: Workspace, fixable: Iterable[Finding]) -> int:
     """Gives how many of the findings have a suggestion, new or from an earlier run."""
     request = api.repository.get_pull(pull.number)
     wanted = {key_of(finding) for finding in fixable}
@@ -62,7 +62,7 @@ def suggest(api: Api, pull: Pull, workspace: ChangedWorkspace, fixable: Iterable
         if file.filename in files and file.sha == _blob_name(workspace.top, file.filename)
     }
     found: list[Suggestion] = []
-    inbound = workspace.inbound_of(sorted(workspace.changed))
+    inbound = workspace.inbound_of(sorted(workspace.changed)) or {}
     for root in sorted(workspace.changed):
         bundle = workspace.bundle(root, inbound.get(root))
         offered = [finding for finding in run_rules(bundle) if key_of(finding) in wanted]

@@ -5,7 +5,7 @@ from copy import copy
 
 from skillzip_lint import publish
 from skillzip_lint.compress.planner import fix_bundle
-from skillzip_lint.engine.checking import find_inbound
+from skillzip_lint.engine.inbound_links import find_inbound
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.lock.records import VERDICTS_FILE
 from skillzip_lint.lock.verdicts import (

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from skillzip_lint import __version__, paths
 from skillzip_lint.bundles.graph import Graph
-from skillzip_lint.engine.checking import Pace
-from skillzip_lint.engine.pool import map_items
+from skillzip_lint.engine.pool import Pace, map_items
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.library import macros
 from skillzip_lint.library.motifs import form_of, shapes_of

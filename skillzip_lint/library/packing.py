@@ -14,8 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from skillzip_lint import paths
-from skillzip_lint.engine.checking import Pace
-from skillzip_lint.engine.pool import map_items
+from skillzip_lint.engine.pool import Pace, map_items
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.library.listing import listed
 from skillzip_lint.library.motifs import Run, Shape, find_motifs, form_of, occurrences, shapes_of

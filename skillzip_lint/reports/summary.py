@@ -4,20 +4,19 @@ A fork's run hands this to the job that may comment. So it holds no Markdown and
 job renders it again, and trusts none of it.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from skillzip_lint import paths
 from skillzip_lint.config.settings import Severity, Tokenizer
 from skillzip_lint.cost.layers import Costs
+from skillzip_lint.engine.finding_identity import known_before
 from skillzip_lint.engine.results import Report, fails
-from skillzip_lint.engine.workspace import Workspace
+from skillzip_lint.engine.run import Request
 from skillzip_lint.findings import Finding, MadeEdit, SplitGain
 from skillzip_lint.lock.records import LOCK_FILE
 from skillzip_lint.reports.patch import as_patch
 from skillzip_lint.reports.text import split_offer
-from skillzip_lint.review.identity import known_before
-from skillzip_lint.review.workspace import ChangedWorkspace
 
 Layers = tuple[int, int, int, int, int]
 """Catalog, activation, mean path, worst path, deployment."""
@@ -89,9 +88,9 @@ class Summary:
         return sum(finding.severity == severity for finding in self.findings)
 
 
-def mended(checked: Report, fixed: Report) -> list[Finding]:
+def settled_by_fix(checked: Report) -> list[Finding]:
     """The findings that the fix does settle: the audit may refuse what a rule offers."""
-    fixes = {bundle.path: bundle for bundle in fixed.bundles if bundle.changes}
+    fixes = {bundle.path: bundle for bundle in (checked.fixed or checked).bundles if bundle.changes}
     found = []
     for bundle in checked.bundles:
         if bundle.path in fixes:
@@ -102,21 +101,16 @@ def mended(checked: Report, fixed: Report) -> list[Finding]:
 
 
 def summarise(
-    opened: Sequence[Workspace],
-    checked: Report,
-    fixed: Report,
-    *,
-    applied: bool = False,
-    show_info: bool = False,
+    request: Request, checked: Report, *, applied: bool = False, show_info: bool = False
 ) -> Summary:
-    """`fixed` is the same run with a fix. If that was `applied`, what it settled isn't listed."""
-    edits, settings = list(fixed.edits), opened[0].settings
-    changed = [workspace for workspace in opened if isinstance(workspace, ChangedWorkspace)]
+    """If the fix that stands beside the check was `applied`, what it settled isn't listed."""
+    fixed = checked.fixed or checked
+    edits = fixed.edits
     summary = Summary(
-        is_change=bool(changed),
-        has_base=any(not workspace.delta.is_staged for workspace in changed),
-        tokenizer=settings.tokenizer,
-        removed=[each.shown(root) for each in changed for root in each.removed],
+        is_change=request.is_change,
+        has_base=request.base is not None,
+        tokenizer=checked.tokenizer,
+        removed=checked.removed,
         checked=len(checked.bundles),
         baselined=sum(bundle.baselined for bundle in checked.bundles),
         edits=[_edited(edit) for edit in edits],
@@ -126,12 +120,12 @@ def summarise(
         patches=[
             as_patch({path: change}).decode(errors="replace")
             for path, change in fixed.changes.items()
-            if path != LOCK_FILE
+            if paths.name(path) != LOCK_FILE
         ],
         notes=list(checked.notices),
     )
     fixes = {bundle.path: bundle for bundle in fixed.bundles if bundle.changes}
-    settled = set(map(id, mended(checked, fixed)))
+    settled = set(map(id, settled_by_fix(checked)))
     for bundle in checked.bundles:
         fix = fixes.get(bundle.path)
         if head := bundle.cost or (fix and fix.cost_before):
@@ -143,7 +137,7 @@ def summarise(
                 finding.severity == "info" and not show_info
             ):
                 continue
-            summary.failed |= fails(finding, settings.fail_on)
+            summary.failed |= fails(finding, bundle.fail_on)
             if finding.status == "existing":
                 summary.existing += 1
             else:

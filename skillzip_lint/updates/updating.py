@@ -10,14 +10,13 @@ from skillzip_lint.bundles.graph import Graph
 from skillzip_lint.compress.planner import Outcome, fix_bundle
 from skillzip_lint.config.loading import Options
 from skillzip_lint.engine import checkouts
-from skillzip_lint.engine.checking import find_inbound
+from skillzip_lint.engine.inbound_links import find_inbound
+from skillzip_lint.engine.opening import named_skill, workspaces
 from skillzip_lint.engine.results import BundleResult, fails
-from skillzip_lint.engine.running import named_skill, workspaces
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.errors import UsageError
 from skillzip_lint.findings import Finding, MadeEdit
-from skillzip_lint.lock.records import LOCK_FILE, LockPart, Removal, dump_lock
-from skillzip_lint.sources.discovery import has_skill
+from skillzip_lint.lock.records import Removal
 from skillzip_lint.sources.tree import Change, Changes
 from skillzip_lint.updates.affected import fix_affected, new_units
 from skillzip_lint.updates.diffs import patch_text
@@ -52,17 +51,14 @@ def update_bundle(
     text = patch_text(patch)
     with workspaces([given], options, writing=True) as (workspace,):
         root, folder = named_skill(workspace, given)
-        lock, inbound = _own_lock(workspace, root), find_inbound(workspace, [root]).get(root)
-        bundle = Bundle(
-            workspace.tree, root, workspace.settings, inbound=inbound, removals=lock.removals
-        )
+        bundle = workspace.bundle(root, find_inbound(workspace, [root]).get(root))
         bundle = checkouts.committable(bundle)
         names = Names(bundle, workspace.top, folder)
         if append is None:
             landing = land_diff(bundle, names, text)
         else:
             landing = land_text(bundle, names, append, text)
-        updater = _Updater(workspace, landing, lock)
+        updater = _Updater(workspace, landing)
         updater.write_patch()
         try:
             updater.compress(repack=repack)
@@ -70,14 +66,6 @@ def update_bundle(
             cause = error if isinstance(error, UsageError) else repr(error)
             updater.update.notices.append(f"the patch has landed, but is not compressed: {cause}")
         return updater.update
-
-
-def _own_lock(workspace: Workspace, root: str) -> LockPart:
-    lock = LockPart(workspace.lock_data, root)
-    if lock.removals or all(has_skill(workspace.tree, each) for each in lock.other_bundles):
-        return lock
-    # The records of a bundle that has moved go with it.
-    return LockPart(dump_lock(r for group in workspace.removals.values() for r in group), root)
 
 
 def _contents(bundle: Bundle, wanted: Changes) -> dict[str, bytes | None]:
@@ -97,9 +85,8 @@ def _is_undone(landing: Landing, outcome: Outcome) -> bool:
 
 
 class _Updater:
-    def __init__(self, workspace: Workspace, landing: Landing, part: LockPart) -> None:
-        self._workspace, self._landing, self._part = workspace, landing, part
-        self._lock, self._removals = workspace.lock_data, landing.before.removals
+    def __init__(self, workspace: Workspace, landing: Landing) -> None:
+        self._workspace, self._landing, self._locks = workspace, landing, workspace.locks
         before = landing.before
         self.update = Update(workspace.shown(before.root), before.name, notices=landing.notices)
         self.update.already_in = sorted(map(workspace.shown, landing.already_in))
@@ -111,7 +98,7 @@ class _Updater:
         landing, top = self._landing, self._workspace.top
         modes = {new: os.stat(f"{top}/{old}").st_mode for new, old in landing.renamed.items()}
         old = _contents(landing.before, landing.changes) | landing.read
-        self._write(old, landing.changes, landing.removals)
+        self._write(old, landing.changes, landing.removals, keep_empty=True)
         for path in {*modes, *landing.executable}:
             mode = stat.S_IMODE(modes.get(path) or os.stat(f"{top}/{path}").st_mode)
             if path in landing.executable:
@@ -123,7 +110,7 @@ class _Updater:
 
     def compress(self, *, repack: bool) -> None:
         workspace, landing, patched = self._workspace, self._landing, self._patched
-        if workspace.settings.source in landing.changes:
+        if not landing.changes.keys().isdisjoint(workspace.settings.texts):
             raise UsageError("it changes the config, which the next update will go by")
         if cause := checkouts.why_not_writable(patched) or checkouts.why_only_repairs(patched):
             raise UsageError(cause)
@@ -142,16 +129,18 @@ class _Updater:
         if log and _is_undone(landing, outcome):
             self.update.already_in = sorted(map(workspace.shown, landing.added))
 
-    def _write(self, old: Changes, new: Changes, removals: tuple[Removal, ...]) -> None:
+    def _write(
+        self, old: Changes, new: Changes, removals: tuple[Removal, ...], *, keep_empty: bool = False
+    ) -> None:
         workspace = self._workspace
         changes = {path: Change(old[path], data) for path, data in new.items()}
-        if removals != self._removals and set(removals) != set(self._removals):
-            changes[LOCK_FILE] = Change(self._lock, self._part.dump(removals))
+        locks = self._locks.changes({self._patched.root: removals}, keep_empty=keep_empty)
+        changes |= locks
         changes = {path: change for path, change in changes.items() if change.old != change.new}
         if changes:
             publish.write(workspace.top, changes)
-        if LOCK_FILE in changes:
-            self._lock, self._removals = changes[LOCK_FILE].new, removals
+        if locks:
+            self._locks = self._locks.read_again()
         self.update.written = sorted({*self.update.written, *map(workspace.shown, changes)})
 
     def _report(self, outcome: Outcome, log: list[LoggedUnit], reason: str) -> None:

@@ -17,7 +17,7 @@ from skillzip_lint.config.loading import Options
 from skillzip_lint.cost.layers import Costs
 from skillzip_lint.engine.cache import Cache, digest_of
 from skillzip_lint.engine.cache_file import CacheFile
-from skillzip_lint.engine.running import named_skill, workspaces
+from skillzip_lint.engine.opening import named_skill, workspaces
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.errors import UnreadableError, UsageError
 from skillzip_lint.sources.private import private_files

@@ -12,28 +12,26 @@ from skillzip_lint.config.nearest import Configs
 from skillzip_lint.config.settings import Settings
 from skillzip_lint.cost.history import costs_since
 from skillzip_lint.cost.tokens import encoding
-from skillzip_lint.engine.checking import find_inbound
+from skillzip_lint.engine import earlier_state, git_change, unstaged
+from skillzip_lint.engine.affected_bundles import Affected
+from skillzip_lint.engine.git_change import Delta
+from skillzip_lint.engine.inbound_links import find_inbound
 from skillzip_lint.engine.lock_files import Group, LockFiles
-from skillzip_lint.engine.results import BundleResult
-from skillzip_lint.engine.running import settled
-from skillzip_lint.engine.workspace import (
-    Inbound,
+from skillzip_lint.engine.opening import (
     Location,
-    Mend,
-    Workspace,
     common_settings,
     locate,
     lock_folders,
     settings_by_root,
+    settled,
     wanted,
 )
+from skillzip_lint.engine.results import BundleResult
+from skillzip_lint.engine.workspace import Fix, Inbound, Workspace
 from skillzip_lint.errors import UnreadableError, UsageError
 from skillzip_lint.findings import Finding
 from skillzip_lint.git.checkout import working_tree
 from skillzip_lint.lock.records import LOCK_FILE, VERDICTS_FILE, Removal
-from skillzip_lint.review import change, earlier, staging
-from skillzip_lint.review.affected import Affected
-from skillzip_lint.review.change import Delta
 from skillzip_lint.rules import entry_missing
 from skillzip_lint.rules.catalog import expand
 from skillzip_lint.rules.running import reported
@@ -52,8 +50,6 @@ class ChangedWorkspace(Workspace):
     before: Workspace
     committed: LockFiles
     """As the change has them. `locks` are those on disk, staged or not, which a fix adds to."""
-    removed: list[str]
-    """The bundles that are no longer there."""
     writing: bool
     _inbound_before: Inbound = field(default_factory=dict)
 
@@ -92,21 +88,25 @@ class ChangedWorkspace(Workspace):
         had: Inbound = {olds[old]: {} for old in self._inbound_before}
         return had | find_inbound(self, roots, naming)
 
-    def result_of(self, bundle: Bundle, mend: Mend | None) -> BundleResult:
+    def result_of(self, bundle: Bundle, fix: Fix | None) -> BundleResult:
         is_changed = bundle.root in self.changed
         if is_changed and self.gives_costs:
             encoding(bundle.settings.tokenizer)  # or the check would first load a part of it
-        result = super().result_of(bundle, mend)
+        result = super().result_of(bundle, fix)
         is_staged = is_changed and self.delta.is_staged
-        if is_staged and (why := staging.why_not_fixed(self, bundle, result, writing=self.writing)):
+        if is_staged and (
+            why := unstaged.why_not_fixed(self, bundle, result, writing=self.writing)
+        ):
             result = replace(super().result_of(bundle, None), notices=[why])
-        result.findings = earlier.one_for_each_cause(result.findings)
+        result.findings = earlier_state.one_for_each_cause(result.findings)
         if not is_staged:
-            result.findings = earlier.marked(bundle, result.findings, self.delta.difference.old)
+            result.findings = earlier_state.marked(
+                bundle, result.findings, self.delta.difference.old
+            )
         elif not result.changes:
             staged = self.committed.removals.get(bundle.root, ())
-            result.findings = staging.with_unstaged_files(self, bundle, result.findings)
-            result.findings += staging.unstaged_lock(self, bundle, staged)
+            result.findings = unstaged.with_unstaged_files(self, bundle, result.findings)
+            result.findings += unstaged.unstaged_lock(self, bundle, staged)
         if is_changed and self.gives_costs:
             fixed = {path: change.new for path, change in result.changes.items()}
             result.cost_before, result.cost = costs_since(bundle, fixed)
@@ -127,7 +127,7 @@ class ChangedWorkspace(Workspace):
             lock = self.before.locks.locks_of(old)[0]
             is_deleted = {lock, self.committed.home_of(root)}.isdisjoint(self.committed.data)
             bundle = self.bundle(root).changed({}, kept)
-            yield from earlier.dropped_records(bundle, had, lock, is_deleted=is_deleted)
+            yield from earlier_state.dropped_records(bundle, had, lock, is_deleted=is_deleted)
 
     def _hidden(self, root: str) -> BundleResult | None:
         """A bundle that is gone is no fault, unless only its SKILL.md's name has changed."""
@@ -150,7 +150,7 @@ def _now_at(delta: Delta, old_root: str, root: str, path: str) -> str:
 @contextmanager
 def changed_workspaces(
     given: Sequence[str], options: Options, base: str | None, *, pre_commit: bool, writing: bool
-) -> Iterator[list[ChangedWorkspace]]:
+) -> Iterator[Sequence[Workspace]]:
     with ExitStack() as stack:
         opened = []
         for location in locate(["."] if pre_commit else given or ["."]):
@@ -158,11 +158,11 @@ def changed_workspaces(
                 raise UsageError(f"{location.top} is not in a git repository, so it has no changes")
             stack.enter_context(settled(location.top, writing=writing))
             if pre_commit:
-                delta = change.from_pre_commit(location.top, given)
+                delta = git_change.from_pre_commit(location.top, given)
             elif base is None:
-                delta = change.staged(location.top)
+                delta = git_change.staged(location.top)
             else:
-                delta = change.since(location.top, base)
+                delta = git_change.since(location.top, base)
             stack.callback(delta.objects.close)
             opened.append(_open(location, options, delta, writing))
         yield opened

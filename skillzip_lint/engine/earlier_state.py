@@ -4,10 +4,10 @@ from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.engine.finding_identity import known_before
 from skillzip_lint.engine.lock_findings import lock_finding
 from skillzip_lint.findings import Finding
 from skillzip_lint.lock.records import Removal
-from skillzip_lint.review.identity import known_before
 from skillzip_lint.rules.running import run_rules, selected
 
 

@@ -7,12 +7,11 @@ from pathlib import Path
 
 from skillzip_lint import paths
 from skillzip_lint.config.settings import Severity
-from skillzip_lint.engine.checking import Check, Mend, Pace
+from skillzip_lint.engine.finding_identity import Key, key_of
 from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.errors import UsageError
 from skillzip_lint.findings import Finding
-from skillzip_lint.review.identity import Key, key_of
 from skillzip_lint.stored import Format
 
 FORMAT = Format("baseline", version=1, key="findings")
@@ -21,21 +20,22 @@ LEVELS: tuple[Severity, ...] = ("info", "warning", "error")
 
 
 class Baseline:
-    """A `Check` that leaves out of another what the file lists; with `recording`, all of it."""
-
-    def __init__(self, file: str, check: Check, *, recording: bool = False) -> None:
-        self._file, self._check, self._recording = file, check, recording
+    def __init__(self, file: str, *, recording: bool = False) -> None:
+        """With `recording`, it comes to list all the findings that it is shown."""
+        self._file, self._recording = file, recording
         self._known = Counter[Key]() if recording and not Path(file).exists() else _read(file)
 
-    def __call__(self, workspace: Workspace, pace: Pace, mend: Mend | None) -> list[BundleResult]:
-        results = self._check(workspace, pace, mend)
+    @property
+    def size(self) -> int:
+        return self._known.total()
+
+    def leave_out(self, workspace: Workspace, results: list[BundleResult]) -> None:
         if self._recording:
             self._record(workspace, results)
         spare = self._known.copy()
         for result in results:
             count, result.findings = len(result.findings), unlisted(result.findings, spare)
             result.baselined = count - len(result.findings)
-        return results
 
     def _record(self, workspace: Workspace, results: list[BundleResult]) -> None:
         """What is listed for other parts of the repository stays."""
@@ -45,12 +45,11 @@ class Baseline:
             key_of(finding)
             for result in results
             for finding in result.findings
-            if finding.severity != "info" or workspace.settings_of(result.path).fail_on == "info"
+            if finding.severity != "info" or result.fail_on == "info"
         )
         self._known = Counter(kept) | Counter(counted)
 
-    def save(self) -> int:
-        """Gives the number of findings listed."""
+    def save(self) -> None:
         keys = sorted(self._known.elements())
         try:
             Path(self._file).write_bytes(
@@ -58,7 +57,6 @@ class Baseline:
             )
         except OSError as error:
             raise UsageError(f"{self._file} can't be written: {error.strerror}") from error
-        return len(keys)
 
 
 def unlisted(findings: Sequence[Finding], spare: Counter[Key]) -> list[Finding]:

@@ -7,8 +7,8 @@ from urllib.parse import unquote
 from skillzip_lint import paths
 from skillzip_lint.bundles.inbound import roots_by_name, routes_from_the_rest
 from skillzip_lint.documents.references import path_words
+from skillzip_lint.engine.git_change import Delta
 from skillzip_lint.errors import UnreadableError
-from skillzip_lint.review.change import Delta
 from skillzip_lint.sources.discovery import enclosing_bundle
 from skillzip_lint.sources.tree import Kind, Tree
 

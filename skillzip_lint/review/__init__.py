@@ -1,1 +1,0 @@
-"""Judging a change rather than a whole repository: `--staged`, `--base` and baselines."""

@@ -402,6 +402,19 @@ def test_the_commit_is_what_a_local_fix_writes(hub, action):
     assert (action(fix="commit").outputs["commit"], hub.tip("topic")) == ("", pushed)
 
 
+def test_a_pull_request_that_deletes_the_lock_fails(hub, action):
+    hub.origin.write({FORMS: FIXABLE[FORMS]}).fix()
+    hub.origin.commit()
+    hub.commit_to("topic", {"skillzip.lock": None})
+    assert action().failed
+    assert "the change deletes the lock" in bodies(hub)[0]
+
+
+def test_the_commit_keeps_to_a_config_below_the_root(hub, action):
+    hub.commit_to("topic", FIXABLE | {"skills/skillzip.toml": 'locked = ["forms.md"]'})
+    assert action(fix="commit").outputs["commit"] == ""
+
+
 def test_the_docs_name_every_input_and_output():
     page = (PROJECT / "docs/action.md").read_text("utf-8")
     assert [

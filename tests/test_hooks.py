@@ -192,6 +192,15 @@ def test_a_fix_that_creates_and_deletes_files(hooked):
     assert commit(repo)[0] and repo.git("status", "--porcelain") == ""
 
 
+def test_a_commit_that_deletes_the_lock(hooked):
+    repo = hooked()
+    repo.write(COPIED).fix("skills/pdf")
+    repo.git("add", "-A")
+    assert commit(repo)[0]
+    repo.git("rm", "-q", "skillzip.lock")
+    assert refused(commit(repo), "the change deletes the lock")
+
+
 def test_the_fixer_on_all_files(hooked):
     repo = hooked("skillzip-lint-fix")
     assert refused(pre_commit(repo, "run", "--all-files"), "skills/old/SKILL.md")

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from helpers import Link, Repo
+from helpers import Link, Repo, filler
 from skillzip_lint import api
 
 LOCK = "skillzip.lock"
@@ -252,3 +252,35 @@ def test_a_broken_lock_of_an_outer_repository_only_warns(make_repo):
 def test_the_api_watches_the_same_records(make_repo):
     repo = unsay(fixed(nest(make_repo(db("inner/db")), "inner"), "inner/db"), "inner/db")
     assert [finding.rule for finding in api.check(repo.top).findings] == ["witness-lost"]
+
+
+@pytest.mark.parametrize("name", ["db", "pg"])
+def test_records_go_to_neither_of_two_bundles_that_fit_alike(make_repo, name):
+    repo = fixed(make_repo(db("db")), "db")
+    shutil.copytree(repo.top / "db", repo.top / "a" / name)
+    ((_, _, message),) = said(move(repo, "db", f"b/{name}"))
+    assert "which is no bundle" in message
+
+
+def test_the_record_of_a_merged_file_follows_its_bundle(make_repo):
+    files = {
+        "s/SKILL.md": "[a](a.md) [b](b.md)\n",
+        "s/a.md": filler(7, 20),
+        "s/b.md": filler(7, 20),
+    }
+    repo = make_repo(files)
+    assert repo.fix()["s/b.md"] is None
+    assert said(move(repo, "s", "skills/s")) == []
+
+
+def test_an_update_writes_the_lock_of_the_bundle_s_own_repository(make_repo):
+    repo = nest(fixed(make_repo(db("inner/db") | db("own")), "inner/db"), "inner")
+    repo.write({"inner/db/views.md": KEPT.replace("ndex", "view") + RULE})
+    api.update(repo.top / "inner/db", "- Or [views](views.md).", append="SKILL.md", repack=True)
+    assert (bundles_in(repo), bundles_in(repo, f"inner/{LOCK}")) == (["own"], ["db", "db"])
+
+
+def test_the_lock_commands_count_the_records_of_every_lock(make_repo):
+    repo = fixed(nest(make_repo(db("inner/db") | db("own")), "inner"), "own")
+    run = unsay(unsay(repo, "own"), "inner/db").run("lock", "forget")
+    assert run.out == "Checked 2 bundles: forgot 2 removals.\n"

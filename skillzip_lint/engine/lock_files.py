@@ -5,11 +5,13 @@ is read, so its records are found wherever a fix was started.
 """
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, lru_cache, partial
+from itertools import product
 from typing import NamedTuple
 
 from skillzip_lint import paths
+from skillzip_lint.bundles.inbound import roots_by_name
 from skillzip_lint.documents.document import Document
 from skillzip_lint.errors import UnreadableError, UsageError
 from skillzip_lint.lock.merging import is_json
@@ -22,6 +24,9 @@ from skillzip_lint.sources.tree import Change, Kind, Tree
 
 EMPTY_LOCK = b'{"version": 1, "removals": [\n]}\n'
 """Left where the author drops the last record, to tell that from a lock deleted by mistake."""
+
+MIN_SIGNS = 0.5
+"""The share of what stood around the removed text that a bundle of another name must still have."""
 
 _parse = lru_cache(maxsize=4)(parse_lock)
 """The two sides of a change mostly have the same lock."""
@@ -125,14 +130,17 @@ class LockFiles:
         # A bundle that git ignores is found only if it was asked for.
         starts = ["", *(folder for folder in self._folders if has_skill(self._tree, folder))]
         free = find_bundles(self._tree, Ignores(self._tree), starts).roots - self.groups.keys()
-        for group in list(self.strays):
-            fits = {root: _fit(self._tree, root, group) for root in free}
-            best = max(fits.values(), default=0)
-            homes = [root for root, fit in fits.items() if fit and fit == best]
-            if len(homes) == 1:
-                self.strays.remove(group)
-                self._moved.add(homes[0])
-                self.groups.setdefault(homes[0], []).append(group)
+        namesakes, signs_in = roots_by_name(free), cache(partial(_signs_in, self._tree))
+        strays, self.strays = self.strays, []
+        for group in strays:
+            root = _best_fit(group, namesakes.get(paths.name(group.folder), []), 0, signs_in)
+            if root is None:
+                root = _best_fit(group, free, MIN_SIGNS, signs_in)
+            if root is None:
+                self.strays.append(group)
+            else:
+                self._moved.add(root)
+                self.groups.setdefault(root, []).append(group)
 
     def _in_tree(self, group: Group, root: str) -> Iterator[Removal]:
         """The records with paths from the top of the tree and from `root`."""
@@ -218,27 +226,28 @@ class LockFiles:
         return changes
 
 
-def _fit(tree: Tree, root: str, group: Group) -> float:
-    """How sure it is that the records are about this bundle, or 0 if it is not sure enough.
-
-    A folder of the same name needs one of their files. Any other needs half of what stood around
-    the removed text: files' titles and the blocks on either side.
-    """
-    signs: dict[str, set[str]] = {}
+def _best_fit(
+    group: Group, roots: Iterable[str], least: float, signs_in: Callable[[str], set[str] | None]
+) -> str | None:
+    """The one bundle that has some of the records' files, and the largest share of their signs."""
+    wanted: dict[str, set[str]] = {}
     # Of a file that was merged away, only the survivor is left.
     for place in (each.place if each.place.line else each.witness for each in group.records):
-        signs.setdefault(place.path, set()).update(place.headings[:1], (place.after, place.before))
-    found, has_file = 0, False
-    for path, wanted in signs.items():
-        try:
-            leaves = Document(path, tree.read(paths.child(root, path))).derive(Leaves)
-        except UnreadableError:
-            continue
-        has_file = True
-        found += len(
-            wanted & {*leaves.prints, *(each[0] for each in leaves.paths.values() if each)}
-        )
-    share = found / max(sum(len(wanted - {""}) for wanted in signs.values()), 1)
-    if has_file and paths.name(root) == paths.name(group.folder):
-        return 1 + share
-    return share if share >= 0.5 else 0
+        signs = filter(None, (*place.headings[:1], place.after, place.before))
+        wanted.setdefault(place.path, set()).update(signs)
+    counts: dict[str, int] = {}
+    for root, path in product(roots, wanted):
+        if (found := signs_in(paths.child(root, path))) is not None:
+            counts[root] = counts.get(root, 0) + len(wanted[path] & found)
+    needed = max([least * max(sum(map(len, wanted.values())), 1), *counts.values()])
+    best = [root for root, count in counts.items() if count >= needed]
+    return best[0] if len(best) == 1 else None
+
+
+def _signs_in(tree: Tree, path: str) -> set[str] | None:
+    """A file's outermost headings, and the fingerprints of its blocks."""
+    try:
+        leaves = Document(path, tree.read(path)).derive(Leaves)
+    except UnreadableError:
+        return None
+    return {*leaves.prints, *(headings[0] for headings in leaves.paths.values() if headings)}

@@ -11,7 +11,8 @@ CHANGELOG = (
 
 HISTORY = (
     r"\b(?:change ?log|(?:version|revision|change|update) history|^history|release notes|"
-    r"session (?:log|notes|history)|what's new|historial|история)\b|"
+    r"session (?:log|notes|history)|what's new|about the authors?|further reading|attribution|"
+    r"credits|historial|история)\b|"
     r"更新日志|更新记录|变更记录|版本历史|版本记录|修订记录|迭代记录|更新履歴"
 )
 DATE = (
@@ -37,11 +38,12 @@ LOOKUP = (
 
 STEPS = (
     r"\b(?:steps?|phases?|stages?|workflow|procedure|process|pipeline|instructions|protocol|"
-    r"usage|how to use|uso|использова\w+|запуск|формат вывода|prerequisites|preconditions|setup|"
+    r"core|usage|how to use|uso|использова\w+|запуск|формат вывода|prerequisites|preconditions|"
+    r"setup|"
     r"before you|quick ?start|getting started|overview|"
     r"checklist|verification|output (?:format|contract)|pasos?|fases?|flujo|requisitos|"
     r"шаг\w*|этап\w*|алгоритм)\b|"
-    r"用法|使用方法|核心方法|步骤|步驟|流程|阶段|第.{1,3}步|前置|前提|概述|快速开始|输出格式|"
+    r"用法|使用方法|核心|步骤|步驟|流程|阶段|第.{1,3}步|前置|前提|概述|快速开始|输出格式|"
     r"检查清单|手順|ステップ|概要"
 )
 """Needed by every task, as under "Step 2"."""
@@ -68,7 +70,7 @@ WHEN_TO_USE = (
     r"触发(?:条件|词|场景|方式)|觸發|适用场景|使用场景|适用范围|何时使用|使用时机|使う場面"
 )
 RULES = (
-    r"\b(?:rules?|constraints|guardrails|safety|principles|boundaries|restrictions|"
+    r"\b(?:rules?|constraints|guardrails|safety|principles?|boundaries|restrictions|"
     r"non-negotiables?|red (?:lines|flags)|iron laws?|(?:quality|hard) gates?|invariants|"
     r"preferences|prohibitions|"
     r"prohibited|forbidden|don'?ts|not to do|^security|security (?:\w+ )?(?:notes|considerations)$|"
@@ -94,7 +96,7 @@ EMPHATIC_PROHIBITION = (
 
 OPENING_PROHIBITION = (
     r"(?:never|do not|don[’']t|you must not|nunca|jam[aá]s|jamais|niemals|никогда|нельзя|"
-    r"запрещено)\b|不要|不得|禁止|切勿|请勿|永远不|千万不"
+    r"запрещено|no (?!\w*(?:ular|ilar)\b)\w{3,}ar)\b|不要|不得|禁止|切勿|请勿|永远不|千万不"
 )
 """At the start of a sentence, in any letter case."""
 
@@ -108,10 +110,17 @@ WARNING = (
 ASKS_FOR_CONSENT = (
     r"(?i)\b(?:confirm with|(?:ask|asking) the user (?:first|before)|"
     r"(?:explicit|user(?:'s)?|written) (?:approval|confirmation|consent|permission))\b|"
-    r"(?:用户|用戶|使用者|人工|二次)确认|(?:用户|用戶|使用者)確認|先确认|先確認|征得|(?:用户|"
+    r"(?:用户|用戶|使用者|人工|二次)确认|(?:用户|用戶|使用者)確認|先确认|先確認|征得|"
+    r"确认后[才再]|(?:用户|"
     r"用戶)同意|"
     r"подтверждени\w+ пользователя|confirmación del usuario"
 )
+
+SKIPS_STEPS = (
+    r"(?i)\b(?:skip|go (?:straight|directly) to) (?:steps?|phases?) \d|"
+    r"(?:跳过|跳過|无需执行|無需執行).{0,12}步"
+)
+"""An exemption that the agent needs before it reaches the text that grants it."""
 
 EMPHATIC_OBLIGATION = (
     r"\b(?:ALWAYS|MUST|SIEMPRE|ВСЕГДА|ОБЯЗАТЕЛЬНО)\b|^\W*(?:Always|Siempre|Всегда)\b|"
@@ -120,15 +129,17 @@ EMPHATIC_OBLIGATION = (
 
 SIGNS_OF_QUOTES = (
     r"\b(?:never|must|do not|don[’']t|always|warning|caution|danger|irreversibl[ey]|be undone|"
-    r"confirm\w*|ask\w*|approval|consent|permission|подтвержд\w+|data loss|deprecated|iron rule|"
+    r"confirm\w*|ask\w*|approval|consent|permission|подтвержд\w+|data loss|skip|straight|"
+    r"directly|no \w+ar|deprecated|iron rule|"
     r"nunca|"
     r"jam[aá]s|prohibido|siempre|cuidado|advertencia|jamais|niemals|"
     r"никогда|нельзя|"
-    r"запрещено|всегда|обязательно|внимание|осторожно|необратим\w*)\b|[不禁勿必警废确確征意律⚠🚨]|"
+    r"запрещено|всегда|обязательно|внимание|осторожно|необратим\w*)\b|"
+    r"[不禁勿必警废确確征意律跳需⚠🚨]|"
     r"[无無]法|"
     r"絶対に"
 )
-"""In lower case, every match of the five lists above has one of these, which are quick to find."""
+"""In lower case, every match of the lists above has one of these, which are quick to find."""
 
 CONDITION = r"\b(?:if|when|unless|only|while|for|si|cuando|если|когда)\b|如果|若|当|时[，,]|場合"
 

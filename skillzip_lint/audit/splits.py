@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -16,7 +17,7 @@ _DESTINATION = re.compile(
     r"""(?:(?<=\]\()|(?<=\]: )|(?<=href=["'])|(?<=src=["']))(<[^<>]*>|[^()\s"']*)"""
 )
 _PROHIBITION = re.compile(
-    rf"(?:{split_words.EMPHATIC_PROHIBITION}|(?:^|(?<=[.!?] ))(?:Never|Do not)\b)"
+    rf"(?:{split_words.EMPHATIC_PROHIBITION}|(?:^|(?<=[.!?] ))(?:Never|Do not)\b(?![^.!?]*\?))"
     r"[^.!?。！？|:：\[<]{0,30}"
 )
 _CHANGELOG = re.compile(rf"(?i)[\W\d]*(?:\w+、)?\W*(?:{split_words.CHANGELOG})(?:\W.*)?")
@@ -171,8 +172,9 @@ class _Split:
             if _CHANGELOG.fullmatch(heading.text)
             for number in old.under(heading)
         }
-        for token in old.tokens:
-            if token.type != "inline" or not token.map or token.map[0] in history:
+        for above, token in pairwise(old.tokens):
+            is_text = token.type == "inline" and above.type != "th_open"
+            if not is_text or not token.map or token.map[0] in history:
                 continue
             text = " ".join(_DESTINATION.sub("", token.content).replace("**", "").split())
             for found in _PROHIBITION.findall(text):

@@ -87,7 +87,7 @@ class Outline:
         for block in self.document.body.children:
             if block.kind != "heading" or self.is_inside_a_tag(block):
                 if open_sections:
-                    open_sections[-1].blocks += self._cuttable(block)
+                    open_sections[-1].blocks += self._cuttable(block, open_sections[-1].kind)
                 continue
             while open_sections and open_sections[-1].heading.level >= block.level:
                 open_sections.pop()
@@ -105,14 +105,15 @@ class Outline:
             own_text(self.document, heading), None if is_top or not parent else parent.kind
         )
 
-    def _cuttable(self, block: Block) -> list[Block]:
+    def _cuttable(self, block: Block, kind: Kind) -> list[Block]:
         if block.kind != "list":
             return [block]
         if block.ordered:
             # Items that are all written "1." would be numbered afresh after a cut.
             found = (_ITEM_NUMBER.match(self.document.data, item.start) for item in block.children)
             numbers = {match[1] for match in found if match}
-            if len(numbers) == 1 or self.tokens(block.start, block.end) <= LARGEST_FILE:
+            is_huge = self.tokens(block.start, block.end) > LARGEST_FILE
+            if len(numbers) == 1 or not is_huge or kind is Kind.STEP:
                 return [block]
         return block.children
 

@@ -7,12 +7,13 @@ from statistics import median
 from skillzip_lint import paths
 from skillzip_lint.bundles.locks import Locks
 from skillzip_lint.documents.blocks import Block
+from skillzip_lint.documents.wording import own_text
 from skillzip_lint.repeats.witnesses import edges_in
 from skillzip_lint.split.copies import existing_copy
 from skillzip_lint.split.outline import LARGEST_FILE, Outline, Section
 from skillzip_lint.split.pointers import Pointer, pointer_at
 from skillzip_lint.split.quotes import names_a_case
-from skillzip_lint.split.section_kinds import Kind, is_numbered
+from skillzip_lint.split.section_kinds import Kind, is_numbered, step_number
 from skillzip_lint.split.titles import bold_title
 from skillzip_lint.transforms.moving import Body, body_of, is_for_what_follows
 
@@ -136,11 +137,20 @@ class Parts:
         """Otherwise each subsection keeps its heading in the root, and moves or stays by itself."""
         outline, children = self._outline, section.children
         sizes = [outline.size([child.heading, *child.content()]) for child in children]
+        if section.kind is not Kind.STEP and any(map(self._is_a_stray_step, children)):
+            return False
         if children and section.kind is Kind.STEP and median(sizes) >= 2 * SMALLEST_SECTION:
             return False  # so that the order of the steps stays in sight, and most of the steps
         if not children or outline.size(list(section.content())) <= LARGEST_FILE:
             return True
         return max(sizes) <= LARGEST_FILE and median(sizes) < SMALLEST_FILE
+
+    def _is_a_stray_step(self, child: Section) -> bool:
+        """A later step of the workflow, which a heading in between has cut off from the first."""
+        number = step_number(own_text(self._document, child.heading))
+        siblings = child.parent.children if child.parent else []
+        numbers = (step_number(own_text(self._document, each.heading)) for each in siblings)
+        return number > 2 and not any(0 < each <= 2 for each in numbers)
 
     def _was_added(self, child: Section, pointer: Pointer) -> bool:
         """A subsection below a pointer is new if the section's others have moved."""

@@ -19,6 +19,7 @@ _EMPHATIC = regex(split_words.EMPHATIC_PROHIBITION)
 _OPENS = regex(rf"(?i)(?:\A|[:：;；—]|\s-\s|[.!?] )[\W\d_]*(?:{split_words.OPENING_PROHIBITION})")
 _SIGNS = WordList(split_words.SIGNS_OF_QUOTES)
 _CONSENT = regex(split_words.ASKS_FOR_CONSENT)
+_SKIPS_STEPS = regex(split_words.SKIPS_STEPS)
 _WARNING = regex(split_words.WARNING)
 _OBLIGATION = regex(split_words.EMPHATIC_OBLIGATION)
 _CONDITION = regex(rf"(?i){split_words.CONDITION}")
@@ -26,6 +27,7 @@ _LINE_START = regex(r"(?m)^[ \t>]*(?:[-*+][ \t]+(?:\[[ xX]\][ \t])?|\d+[.)][ \t]
 _MARKUP = regex(r"(`+).*?\1|\*\*|!?\[([^\[\]]*)\]\([^()]*\)")
 _HIDDEN = regex(r"<!--.*?-->|</?(?:a|img)\b[^<>]*>")
 _SPACE_AFTER_A_STOP = regex(r"(?<=[。！？]) ")
+_BETWEEN_CELLS = regex(r"(`[^`]*`)| \| ")
 _NUMBERS = regex(r"[\d—]+")
 _SENTENCE = regex(
     r"(?:(`+).*?\1|\b(?:e\.g|i\.e|etc|vs)\.|[^.!?。！？]|[.!?](?![\"”’)*_]*(?:\s(?![\da-zа-я])|\Z)))+"
@@ -50,7 +52,7 @@ class Quoter:
         self._document, self._start = body.document, body.start
         self._patterns = [_EMPHATIC, _OPENS]
         if with_warnings:
-            self._patterns += (_WARNING, _CONSENT)
+            self._patterns += (_WARNING, _CONSENT, _SKIPS_STEPS)
         if with_obligations:
             self._patterns.append(_OBLIGATION)
         self._has_any = _may_hold_one(body.data.decode())
@@ -70,6 +72,7 @@ class Quoter:
             index
             for index, sentence in enumerate(sentences)
             if any(pattern.search(sentence) for pattern in self._patterns)
+            and (not sentence.endswith(("?", "？")) or _EMPHATIC.search(sentence))
         ]
         is_a_label = text.endswith((":", "：")) or word_count(_NUMBERS.sub("", text)) < 6
         if not wanted or (is_a_label and not any(map(_is_prohibition, sentences))):
@@ -117,8 +120,10 @@ def _is_prohibition(sentence: str) -> bool:
 def _texts(document: Document, block: Block) -> Iterator[tuple[Block, str]]:
     """Each paragraph, item or table row, with the block that it is or is in."""
     if block.kind == "table":
-        for row in document.source(block).splitlines():
-            yield block, as_one_line(row.strip(" \t>|")).replace(" | ", " — ")
+        header, _, *rows = document.source(block).splitlines()
+        for row in [header, *rows] if _EMPHATIC.search(header) else rows:
+            text = as_one_line(row.strip(" \t>|"))
+            yield block, _BETWEEN_CELLS.sub(lambda found: found[1] or " — ", text)
     elif block.kind in ("paragraph", "heading", "html"):
         yield block, as_one_line(document.source(block))
     elif block.kind != "code":

@@ -21,9 +21,12 @@ _WHEN_TO_USE = regex(split_words.WHEN_TO_USE)
 _ALARM = regex(split_words.ALARM)
 _DATE = regex(split_words.DATE)
 _CHANGELOG = regex(split_words.CHANGELOG)
-_NUMBER = regex(r"\A\W*(?:\d+(?:\.\d+)*[a-z]?[.):、]?\s+|\d+[.、]|[一二三四五六七八九十]+、)?\W*")
+_NUMBER = regex(
+    r"\A\W*(?:\d+(?:\.\d+)+\.?\s+|\d+[a-z]?[.):]\s+|\d+[.、](?![\da-z])|[一二三四五六七八九十]+、)?\W*"
+)
 _ENDS_IN_A_NUMBER = regex(r"(?:\d\w?|\b[A-Z]|[一二三四五六七八九十]步?)\Z")
 _NUMBERED_STEP = regex(r"\W*(?:\w+ ?)?\d|\W*(?:第.{1,2}步|步骤)")
+_STEP_NUMBER = regex(r"(?i)\W*(?:step|phase|paso|шаг|步骤) ?(\d{1,3})")
 _BRACKETS = regex(r"\s*[(（][^()（）]*[)）]")
 _REMARK = regex(r"\s+[—–-]+\s.*|——.*")
 
@@ -60,6 +63,12 @@ def short_name(heading: str) -> str:
 
 def is_numbered(heading: str) -> bool:
     return bool(_NUMBERED_STEP.match(heading))
+
+
+def step_number(heading: str) -> int:
+    """Of a heading such as "Step 7", else 0."""
+    found = _STEP_NUMBER.match(heading)
+    return int(found[1]) if found else 0
 
 
 def is_changelog(heading: str) -> bool:

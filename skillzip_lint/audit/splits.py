@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -59,16 +60,17 @@ class _Split:
         grown = (
             each.target for each in new if before.files.get(each.target) != after.files[each.target]
         )
-        self._targets.update(target for target in grown if self._took_from_the_root(target))
+        self._targets.update(filter(self._took_from_the_root, set(grown) - self._targets))
         self._old = [each for each in old if each.target in self._targets]
         self._new = [each for each in new if each.target in self._targets]
 
     def _took_from_the_root(self, target: str) -> bool:
-        def lines(version: Version, path: str) -> set[str]:
-            return set(map(letters, lines_of(version.files.get(path, b"")).lines))
+        gained = _said_lines(self._after, target) - _said_lines(self._before, target)
+        return bool(gained & self._gone_from_the_root)
 
-        gained = lines(self._after, target) - lines(self._before, target)
-        return bool(gained & (lines(self._before, self._root) - lines(self._after, self._root)))
+    @cached_property
+    def _gone_from_the_root(self) -> set[str]:
+        return _said_lines(self._before, self._root) - _said_lines(self._after, self._root)
 
     def undo(self, changed: list[str]) -> None:
         if not self._targets:
@@ -178,11 +180,12 @@ class _Split:
                 continue
             text = " ".join(_DESTINATION.sub("", token.content).replace("**", "").split())
             for found in _PROHIBITION.findall(text):
-                if letters(found) not in in_sight and letters(found) in self._moved_letters():
+                if letters(found) not in in_sight and letters(found) in self._moved_letters:
                     line = token.map[0] + old.front.count("\n") + 1
                     message = f'"{found.strip()}…" has moved, and is not quoted under its heading'
                     yield Fault("coverage", self._root, line, message)
 
+    @cached_property
     def _moved_letters(self) -> str:
         pages = (lines_of(self._after.files[target]) for target in sorted(self._targets))
         return letters("\n".join(line for page in pages for line in page.lines))
@@ -195,6 +198,10 @@ class _Split:
 
         if code(self._before).keys() - code(self._after).keys():
             yield Fault("coverage", self._root, 1, "a code block is no longer whole")
+
+
+def _said_lines(version: Version, path: str) -> set[str]:
+    return set(map(letters, lines_of(version.files.get(path, b"")).lines))
 
 
 def _outside(data: bytes, path: str, pointers: list[Pointer]) -> dict[int, str]:

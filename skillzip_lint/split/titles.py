@@ -239,6 +239,16 @@ def names_every_entry(body: Body) -> bool:
     """Otherwise "if any of these" would turn readers away from what has no title."""
     first = body.blocks[0].outermost
     if first.kind == "list":
-        titled = sum(bool(bold_title(body.document, item)) for item in first.children)
-        return 2 * titled >= len(first.children)
+        return first in body.document.derive(_titled_lists)
     return first.kind in ("heading", "table") or bool(bold_title(body.document, first))
+
+
+def _titled_lists(document: Document) -> set[Block]:
+    """Found once, since a long list is cut into many bodies."""
+    return {
+        block
+        for block in document.body.children
+        if block.kind == "list"
+        and 2 * sum(bool(bold_title(document, item)) for item in block.children)
+        >= len(block.children)
+    }

@@ -7,6 +7,7 @@ import argparse
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -148,7 +149,7 @@ def speed_parts(results: Results) -> dict[str, str]:
     }
 
 
-def scale_parts(results: Results) -> dict[str, str]:
+def scale_parts(results: Results, part: str = "scale", fix: str = "--fix") -> dict[str, str]:
     def cells(tenth: Results, full: Results) -> list[str]:
         return [
             f"{full['cpu']:.1f} ({full['cpu'] / tenth['cpu']:.1f}x)",
@@ -156,8 +157,12 @@ def scale_parts(results: Results) -> dict[str, str]:
         ]
 
     rows = ([name, *cells(*s["check"]), *cells(*s["fix"])] for name, s in results["shapes"].items())
-    head = ["Input", "Check, CPU seconds", "MiB", "`--fix`, CPU seconds", "MiB"]
-    return {"scale": f"{table(head, rows)}\n\nMeasured on {results['machine']}."}
+    head = ["Input", "Check, CPU seconds", "MiB", f"`{fix}`, CPU seconds", "MiB"]
+    return {part: f"{table(head, rows)}\n\nMeasured on {results['machine']}."}
 
 
-PARTS = {"speed": speed_parts, "scale": scale_parts}
+PARTS = {
+    "speed": speed_parts,
+    "scale": scale_parts,
+    "scale-split": partial(scale_parts, part="scale-split", fix="--fix --split"),
+}

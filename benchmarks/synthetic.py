@@ -80,6 +80,35 @@ def cross_linked(links: int) -> Files:
     return files
 
 
+def _oversized(text: str) -> Files:
+    return {"SKILL.md": skill(f"# Sample\n\n## Rules\n\n{rules('root', 3)}\n{text}")}
+
+
+def many_sections(count: int) -> Files:
+    sections = (f"### {name}\n\n{rules(name, 4)}\n" for name in _NAMES[:count])
+    return _oversized(f"## Topics\n\n{''.join(sections)}")
+
+
+def many_entries(count: int) -> Files:
+    """One list, in which every tenth entry has a prohibition to quote."""
+    entries = []
+    for number, name in enumerate(_NAMES[:count]):
+        warning = f"  NEVER drop the {name}.\n" if number % 10 == 0 else ""
+        entries.append(f"- **The {name} sticks.** {rules(name, 1)[2:]}{warning}")
+    return _oversized(f"## Pitfalls\n\n{''.join(entries)}")
+
+
+def linked_sections(count: int) -> Files:
+    """Each section links a reference, and the heading of the section before it."""
+    names = _NAMES[:count]
+    sections = (
+        f"## {name}\n\n{rules(name, 12)}\n"
+        f"See [{names[number - 1]}](#{names[number - 1]}) and [notes](references/notes.md).\n\n"
+        for number, name in enumerate(names)
+    )
+    return _oversized("".join(sections)) | {"references/notes.md": f"# Notes\n\n{rules('n', 4)}"}
+
+
 SHAPES: dict[str, tuple[Callable[[int], Files], int]] = {
     "A bundle of 5,000 files": (many_files, 5_000),
     "A 5 MB file": (large_file, 5_000_000),
@@ -88,3 +117,10 @@ SHAPES: dict[str, tuple[Callable[[int], Files], int]] = {
     "300 files that all link each other": (cross_linked, 90_000),
 }
 """Each has something for `--fix` to remove."""
+
+OVERSIZED: dict[str, tuple[Callable[[int], Files], int]] = {
+    "A root of 3,000 small subsections": (many_sections, 3_000),
+    "A root with a list of 10,000 titled entries": (many_entries, 10_000),
+    "A root of 1,000 sections that link each other": (linked_sections, 1_000),
+}
+"""Each has a `SKILL.md` for `--split` to cut."""

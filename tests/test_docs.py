@@ -9,6 +9,7 @@ import click
 import pytest
 
 from helpers import PROJECT
+from skillzip_lint import api
 from skillzip_lint.cli import app
 from skillzip_lint.config.loading import parse_entry_points, parse_environment
 from skillzip_lint.config.schema import ConfigFile, GuaranteeEntry
@@ -33,10 +34,21 @@ def test_the_demo_prints_what_the_readme_shows():
         [sys.executable, PROJECT / "fixtures" / "demo.py"], capture_output=True, encoding="utf-8"
     )
     assert done.returncode == 0, done.stderr
-    for finding in fenced("README.md", "text")[0].split("\n\n"):
-        assert finding in done.stdout
-    assert "\n-- Never edit a migration that has been merged" in done.stdout
+    output, pointer = fenced("README.md", "text")[0], fenced("README.md", "markdown")[0]
+    assert done.stdout == f"{output}\n{pointer}"
     assert sample == {path: path.read_bytes() for path in sample}
+
+
+def test_the_oversized_sample_has_no_other_finding():
+    found = api.check(PROJECT / "fixtures" / "monthly-billing", cache=False).findings
+    assert [each.rule for each in found] == ["over-budget"]
+
+
+def test_a_check_prints_the_findings_that_the_readme_shows():
+    command = [sys.executable, "-m", "skillzip_lint", "--no-cache", "db-migrations"]
+    done = subprocess.run(command, cwd=PROJECT / "fixtures", capture_output=True, encoding="utf-8")
+    for finding in fenced("README.md", "text")[1].split("\n\n"):
+        assert finding in done.stdout
 
 
 def test_every_link_between_pages_leads_somewhere():

@@ -78,3 +78,31 @@ def test_a_deleted_block_is_reported_and_can_be_restored(make_repo):
     assert [(f["rule"], f["severity"]) for f in repo.findings()] == [("witness-lost", "error")]
     repo.run("lock", "restore")
     assert repo.read(GUIDE) == bundle(CODE)[GUIDE]
+
+
+@pytest.mark.parametrize(
+    "step", ["Oil the press that this file is about.", "Pack as shown below.", "Do the dry run."]
+)
+def test_steps_that_lean_on_their_file_stay(make_repo, step):
+    block = f"{STEPS}7. {step}\n"
+    assert make_repo(bundle(block, copy=f"{block}\n## Dry run\n\nUse scrap.\n")).fix() == {}
+
+
+@pytest.mark.parametrize("line", ["Lay it out as [usual](../SKILL.md#layout).\n", ""])
+@pytest.mark.parametrize("command", ["restore", "forget"])
+def test_a_rewritten_link_line_is_reported_until_it_is_settled(make_repo, line, command):
+    repo = make_repo(bundle(STEPS))
+    repo.fix()
+    repo.write({GUIDE: f"# CSV\n\n## Layout\n\n{line}"})
+    assert repo.fix() == {}
+    (finding,) = repo.findings(rule="witness-lost")
+    assert finding["severity"] == "error" and "rewritten or deleted" in finding["message"]
+    repo.run("lock", command)
+    assert repo.findings(rule="witness-lost") == []
+    assert (STEPS in repo.read(GUIDE)) == (command == "restore")
+
+
+def test_a_block_that_is_put_back_by_hand_needs_no_link(make_repo):
+    repo = make_repo(bundle(STEPS))
+    repo.fix()
+    assert repo.write(bundle(STEPS)).findings(rule="witness-lost") == []

@@ -7,9 +7,9 @@ from helpers import filler, skill
 TEXT = f"# Inks\n\n## Mixing\n\n{filler('inks', 12)}"
 PAPER = filler("paper", 12)
 PAIR = {
-    "s/SKILL.md": "For red, read [red](red/inks.md). For blue, [blue](blue/inks.md#mixing).\n",
-    "s/red/inks.md": TEXT,
-    "s/blue/inks.md": TEXT,
+    "s/SKILL.md": "For red, read [red](refs/inks.md). For blue, [blue](docs/inks.md#mixing).\n",
+    "s/refs/inks.md": TEXT,
+    "s/docs/inks.md": TEXT,
 }
 PRIVATE = {"skillzip.toml": "[bundle.s]\nprivate = ['*/SKILL.md']\n"}
 
@@ -25,39 +25,64 @@ def nested(inks=TEXT + "\nSee `paper.md`.\n", papers=(PAPER, PAPER)):
 
 def test_one_copy_stays_and_the_links_lead_to_it(make_repo):
     repo = make_repo(PAIR)
-    assert repo.found() == ["duplicate-file s/red/inks.md:1"]
-    root = "For red, read [red](blue/inks.md). For blue, [blue](blue/inks.md#mixing).\n"
-    assert repo.fix() == {"s/SKILL.md": skill("s", root), "s/red/inks.md": None}
+    assert repo.found() == ["duplicate-file s/refs/inks.md:1"]
+    root = "For red, read [red](docs/inks.md). For blue, [blue](docs/inks.md#mixing).\n"
+    assert repo.fix() == {"s/SKILL.md": skill("s", root), "s/refs/inks.md": None}
     assert repo.found() == []
 
 
 def test_the_copy_that_must_stay_is_the_one_that_is_kept(make_repo):
-    changed = make_repo(PAIR | {"README.md": "See [inks](s/red/inks.md).\n"}).fix()
-    assert changed["s/blue/inks.md"] is None
-    assert "[blue](red/inks.md#mixing)" in changed["s/SKILL.md"]
+    changed = make_repo(PAIR | {"README.md": "See [inks](s/refs/inks.md).\n"}).fix()
+    assert changed["s/docs/inks.md"] is None
+    assert "[blue](refs/inks.md#mixing)" in changed["s/SKILL.md"]
 
 
 @pytest.mark.parametrize(
     "change",
     [
-        {"s/SKILL.md": "Read `red/inks.md` or `blue/inks.md`.\n"},
-        {"s/SKILL.md": "Read [red/inks.md](red/inks.md) or [blue/inks.md](blue/inks.md).\n"},
-        {"s/SKILL.md": "Read `<colour>/inks.md`: [red](red/inks.md), [blue](blue/inks.md).\n"},
-        {"s/README.md": "See [red](red/inks.md) and [blue](blue/inks.md).\n"},
+        {"s/SKILL.md": "Read `refs/inks.md` or `docs/inks.md`.\n"},
+        {"s/SKILL.md": "Read [refs/inks.md](refs/inks.md) or [docs/inks.md](docs/inks.md).\n"},
+        {"s/SKILL.md": "Read `<colour>/inks.md`: [red](refs/inks.md), [blue](docs/inks.md).\n"},
+        {"s/README.md": "See [red](refs/inks.md) and [blue](docs/inks.md).\n"},
         {"s/scripts/mix.py": "open(f'{colour}/inks.md')\n"},
         {"s/skill.oms.sig": "{}"},
         {"skillzip.toml": "[bundle.s]\nrequired = ['*/inks.md']\n"},
         {"skillzip.toml": "locked = ['s/SKILL.md']\n"},
-        {"s/red/inks.md": "# To do\n", "s/blue/inks.md": "# To do\n"},
+        {"s/refs/inks.md": "# To do\n", "s/docs/inks.md": "# To do\n"},
         {
-            **dict.fromkeys(["s/red/inks.md", "s/blue/inks.md"], TEXT + "\nSee [more](more.md).\n"),
-            "s/red/more.md": "Red.\n",
-            "s/blue/more.md": "Blue.\n",
+            **dict.fromkeys(
+                ["s/refs/inks.md", "s/docs/inks.md"], TEXT + "\nSee [more](more.md).\n"
+            ),
+            "s/refs/more.md": "Red.\n",
+            "s/docs/more.md": "Blue.\n",
         },
     ],
 )
 def test_copies_that_stay(make_repo, change):
     assert make_repo(PAIR | change).fix("--select", "duplicate-file") == {}
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "goes"),
+    [
+        ("east.md", "west.md", False),
+        ("east/inks.md", "west/inks.md", False),
+        ("docs/inks.md", "docs/west/inks.md", False),
+        ("press-1.md", "press-2.md", False),
+        ("inks.md", "inks-copy.md", True),
+        ("inks.md", "references/inks.md", True),
+    ],
+)
+def test_only_paths_that_name_one_subject_become_one(make_repo, one, other, goes):
+    root = f"Read [this]({one}) or [that]({other}).\n"
+    repo = make_repo({"s/SKILL.md": root, f"s/{one}": TEXT, f"s/{other}": TEXT})
+    assert [f.get("kept") for f in repo.findings()] == [None if goes else "another subject"]
+    assert (f"s/{other}" in repo.fix()) == goes
+
+
+def test_a_file_that_is_written_to_takes_no_other_readers(make_repo):
+    root = "Note each new ink in [one](docs/inks.md).\n\nRead [the other](refs/inks.md).\n"
+    assert make_repo(PAIR | {"s/SKILL.md": root}).fix() == {}
 
 
 def test_public_nested_skills_keep_their_copies_and_are_told_what_would_free_them(make_repo):

@@ -32,12 +32,12 @@ def in_root(old, new):
 # The files, what makes the copy needed when it fills the slot, and what doesn't.
 CASES = {
     "a checkpoint": (
-        {"SKILL.md": "## Notes\n\n- @@\n- Print the sheets on both sides.\n- @@\n"},
+        {"SKILL.md": "## Notes\n\n- @@\n- Always print the sheets on both sides.\n- @@\n"},
         "You must ask for approval before continuing.",
         "You must wear gloves in the workshop.",
     ),
     "a checkpoint in Chinese": (
-        {"SKILL.md": "## 规则\n\n- @@\n- 把所有书页都双面印出来。\n- @@\n"},
+        {"SKILL.md": "## 规则\n\n- @@\n- 务必把所有书页都双面印出来。\n- @@\n"},
         "必须得到用户的确认之后才能继续。",
         "在车间里面必须始终戴好防护手套。",
     ),
@@ -150,13 +150,13 @@ CASES = {
         "the order number",
     ),
     "line numbers in a link": (routed_by("Read [the guide](guide.md@@)."), "#L5-L6", ""),
-    "line numbers in prose": (routed_by("Read @@ of `guide.md`."), "lines 5 to 6", "all"),
+    "line numbers in prose": (routed_by("Read `guide.md` (@@)."), "lines 5 to 6", "all"),
 }
 for name, route in {
-    "a lead-in": "Start @@ for each of:\n\n- [the guide](guide.md)",
-    "an earlier step": "1. Start @@.\n2. Drink tea.\n3. Have it follow [the guide](guide.md).",
-    "the next sentence": "The method is in [the guide](guide.md). Give that to @@.",
-    "the paragraph before": "Start @@ for the review.\n\nHave it read [the guide](guide.md).",
+    "a lead-in": "Start @@ to read each of:\n\n- [the guide](guide.md)",
+    "an earlier step": "1. Start @@.\n2. Drink tea.\n3. Follow [the guide](guide.md).",
+    "the sentence before": "Start @@. The method is in [the guide](guide.md).",
+    "the paragraph before": "Start @@ for the review.\n\nRead [the guide](guide.md).",
     "a table's header": "| Job | For @@ |\n|---|---|\n| review | [the guide](guide.md) |",
 }.items():
     CASES[f"a subagent in {name}"] = (routed_by(route), "a subagent", "a machine")
@@ -187,7 +187,7 @@ SECTION = (
 )
 RULES = "".join(f"- Always {line[2:].lower()}" for line in filler("rules", 120).splitlines(True))
 BRANCHES = {"SKILL.md": "Read [a](references/a.md) or [b](references/b.md).\n"}
-TWINS = "For dev, read [this](dev/notes.md). For prod, read [that](prod/notes.md).\n"
+TWINS = "For dev, read [this](docs/notes.md). For prod, read [that](refs/notes.md).\n"
 
 
 def opening(text):
@@ -199,7 +199,7 @@ def branches(text):
 
 
 def twins(root, text=""):
-    return {"SKILL.md": root, "dev/notes.md": LONG + text, "prod/notes.md": LONG + text}
+    return {"SKILL.md": root, "docs/notes.md": LONG + text, "refs/notes.md": LONG + text}
 
 
 MOVES = {
@@ -211,7 +211,7 @@ MOVES = {
     ),
     "a file that is searched": (
         branches(f"## Rules\n\n{RULES}")
-        | {"SKILL.md": BRANCHES["SKILL.md"] + "\nLook a word up with `@@references/a.md`.\n"},
+        | {"SKILL.md": BRANCHES["SKILL.md"] + "\nFor one word, see `@@references/a.md`.\n"},
         "grep WORD ",
         "",
     ),
@@ -221,12 +221,12 @@ MOVES = {
         "The press",
     ),
     "twins that are written to": (
-        twins("@@ [a](dev/notes.md) or [b](prod/notes.md).\n"),
+        twins("@@ [a](docs/notes.md) or [b](refs/notes.md).\n"),
         "Append to",
         "Read",
     ),
     "twins that are compared": (
-        twins("@@ [a](dev/notes.md) and [b](prod/notes.md).\n"),
+        twins("@@ [a](docs/notes.md) and [b](refs/notes.md).\n"),
         "Diff",
         "Read",
     ),

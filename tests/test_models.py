@@ -208,3 +208,10 @@ def test_smollm_speaks_the_protocol_and_is_refused(make_repo, llama):
     # Only a reply that fits the schema is marked.
     assert done.err.startswith("error: SmolLM2 is refused as a judge") and "wrong" in done.err
     print(done.err)
+
+
+def test_a_file_that_git_ignores_for_this_user_is_not_sent(make_repo):
+    repo = make_repo(FILES | {".git/info/exclude": "guide.md\n"})
+    with server(answering(judge())) as served:
+        repo.run(*ASK, env=served.env)
+    assert served.requests == []

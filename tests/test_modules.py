@@ -127,7 +127,7 @@ def test_dropping_the_line_that_loads_the_module_puts_the_rules_back(make_repo):
 
 
 def test_what_does_not_pay_is_information(make_repo):
-    few = rules(filler("few", 5))
+    few = rules(filler("few", 5).replace("- ", "- Always "))
     repo = make_repo(bundle(a=few, b=few))
     (finding,) = repo.findings()
     assert (finding["severity"], finding["kept"]) == ("info", "doesn't pay")

@@ -49,7 +49,7 @@ EXCEPTIONS = [
     "\n## Hotfixes\n\n| Job | First |\n|---|---|\n| small migration | no backup |\n\n## Notes\n\n",
     f"\n## Dropped for hotfixes\n\n{BACKUP}\n## Notes\n\n",
 ]
-UNRELATED = "- Name each index after the table that it belongs to.\n"
+UNRELATED = "- Always name each index after the table that it belongs to.\n"
 
 
 def placings(text):
@@ -90,7 +90,7 @@ def test_a_rule_that_is_stated_again_after_an_exception_stays(make_repo, place, 
 
 @pytest.mark.parametrize(
     ("between", "goes"),
-    [("小型迁移直接上线，事后再备份。", False), ("查询语句里要写出每一列的名字。", True)],
+    [("小型迁移直接上线，事后再备份。", False), ("查询语句里必须写出每一列的名字。", True)],
 )
 def test_subjects_are_seen_in_chinese(make_repo, between, goes):
     rule = "- 执行任何迁移之前，必须先备份整个数据库。\n"

@@ -14,14 +14,6 @@ _OTHER_AGENT = regex(
     r"task tool)\b|子代理|子 ?agent|サブエージェント"
 )
 _AGENT_WORDS = tuple(map(str.encode, ("agent", "teammate", "task tool", "代理", "エージェント")))
-_OPENING = r"\W*(?:the |a |this )?(?:file )?(?:\[[^\]]*\]\(|[`\[])?\Z"
-_PUTS_IT_ELSEWHERE = regex(
-    rf"(?i)\b(?:include|insert|embed|attach|write|save|install|upload|publish)\b{_OPENING}"
-)
-_WORKS_ON_IT = regex(
-    r"(?i)\b(?:append|add|record|log|write|save|store|update|edit|maintain|diff|compare)\b|"
-    r"追加|记录|写入|更新|对比|比较|追記|記録|比較"
-)
 _SEARCHES = regex(r"`(?:grep|rg|sed|awk|head|tail) [^`]*\Z")
 _LINE_NUMBERS = regex(r"(?i)\b(?:lines? \d|(?:first|last) \d+ lines)|\.md(?:#L|:)\d|第 ?\d+ ?行")
 # A pattern that starts with a literal is searched for many times faster than one with choices.
@@ -42,17 +34,12 @@ _ALL_STAND_ALONE = regex(
 )
 
 
-def _sentence(document: Document, edge: Edge) -> tuple[str, str]:
-    at = edge.reference.used_at
-    return sentence_around(document, at, at)
-
-
 def goes_to_another_reader(document: Document, edge: Edge) -> bool:
-    """Whether a subagent is spoken of nearby, or the file is put somewhere else."""
+    """Whether a subagent is spoken of nearby."""
     at = edge.reference.used_at
     block = document.block_at(at)
     spans = _near(document, block, at) if block.parent else ()
-    return bool(_PUTS_IT_ELSEWHERE.search(_sentence(document, edge)[0])) or any(
+    return any(
         _names_another_agent(document.data[max(start, end - _NEAR_BYTES) : end].lower())
         for start, end in spans
     )
@@ -77,14 +64,9 @@ def _near(document: Document, block: Block, at: int) -> Iterator[tuple[int, int]
         yield top.start, min(top.end, at + _NEAR_BYTES // 2)
 
 
-def is_worked_on(document: Document, edge: Edge) -> bool:
-    """Whether the agent writes to the file or compares it, so that an equal file won't do."""
-    return bool(_WORKS_ON_IT.search(_sentence(document, edge)[0]))
-
-
 def picks_its_lines(document: Document, edge: Edge) -> bool:
     """Whether the agent reads only the lines with some number or word, and so follows no link."""
-    before, after = _sentence(document, edge)
+    before, after = sentence_around(document, edge.reference.used_at, edge.reference.used_at)
     return bool(_SEARCHES.search(before) or _LINE_NUMBERS.search(before + after))
 
 

@@ -30,7 +30,7 @@ _LOOKS_BACK = WordList(
 )
 _DEPENDS_ON_PLACE = WordList(
     r"\b(?:this|these|those|here|above|below|following|previous|preceding|again|"
-    r"(?:next|last) (?:step|section)|step \d)\b|"
+    r"(?:next|last) (?:step|section)|at the (?:top|bottom)|in the (?:title|heading)|step \d)\b|"
     r"上述|以上|以下|如下|下面|上面|本节|本文|这些|此处|再次|上記|下記|この|ここ|再度"
 )
 _MARKS_A_MOMENT = WordList(
@@ -65,7 +65,7 @@ def _bond_as_witness(unit: Unit) -> str:
         return "it is part of an example, template or output format"
     if document.derive(Scopes).leads_in(block) or unit.source.endswith((":", "：")):
         return "it introduces what follows"
-    if _OPENS_ON_NEIGHBOUR.match(unit.text) or _DEPENDS_ON_PLACE.found_in(unit.source):
+    if _OPENS_ON_NEIGHBOUR.match(unit.text) or depends_on_place(unit.source):
         return "it points at the text around it"
     if _neighbour_points_back(document, block):
         return "the text after it points back at it"
@@ -111,6 +111,16 @@ def _may_qualify(document: Document, block: Block) -> bool:
     if block.kind == "paragraph" and exempts:
         return True
     return bool(_EARLY_PRONOUN.match(text) or (exempts and _PRONOUN.search(text)))
+
+
+def takes_up_a_subject(document: Document, block: Block) -> bool:
+    """Whether it opens like "Send it ...", and so goes on about what was named before."""
+    is_prose = block.kind in ("paragraph", "item")
+    return is_prose and bool(_EARLY_PRONOUN.match(own_text(document, block)))
+
+
+def depends_on_place(text: str) -> bool:
+    return _DEPENDS_ON_PLACE.found_in(text)
 
 
 def _neighbour_points_back(document: Document, block: Block) -> bool:

@@ -25,6 +25,10 @@ def sentence_around(document: Document, start: int, end: int) -> tuple[str, str]
     return before, after
 
 
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)
+
+
 def guard_at(document: Document, offset: int) -> str:
     """The "when ..." of a reference: from its table row, its sentence or its heading."""
     before, after = sentence_around(document, offset, offset)

@@ -22,6 +22,8 @@ _BLANKS = regex(r"[ \t\n]+")
 _ITEM_MARKER = regex(r"\s*(?:[-*+]|\d+[.)])\s+")
 _CJK_LEADS, _FULL_WIDTH = range(0xE3, 0xEA), regex(rb"\xef[\xbc-\xbf]")
 """How those characters start in UTF-8."""
+_PATTERN_EDGE = regex(rb"\A[*_]+[/.\\-]|[/\\-][*_]+\Z|\A\*[^\s*]+\.\*\Z")
+_PATTERN_GOES_ON = regex(rb"/|\.\w")
 _LITERAL = "\0"
 
 # Dropping n, o, t, i and l makes "don't" and "do not", or "won't" and "will not", fall together.
@@ -129,10 +131,14 @@ def _literal(text: str) -> str:
 
 
 def _meant_marks(data: bytes, start: int, end: int) -> str:
-    """The marks of `__init__` or `2*3*4` are text, though they parse as emphasis."""
-    in_word = data[max(start - 1, 0) : start].isalnum() or data[end : end + 1].isalnum()
-    dunder = data.startswith(b"__", start) and data[start + 2 : end - 2].islower()
-    return chr(data[start]) if in_word or (dunder and b" " not in data[start:end]) else ""
+    """The marks of `__init__`, `2*3*4` or `**/build/**` are text, though they parse as emphasis."""
+    before, marked = data[max(start - 1, 0) : start], data[start:end]
+    in_word = before.isalnum() or data[end : end + 1].isalnum()
+    dunder = marked.startswith(b"__") and marked[2:-2].islower() and b" " not in marked
+    in_pattern = _PATTERN_EDGE.search(marked) or _PATTERN_GOES_ON.match(data, end)
+    if in_word or dunder or in_pattern or before in (b"/", b"."):
+        return marked[: len(marked) - len(marked.lstrip(b"*_"))].decode()
+    return ""
 
 
 def word_count(text: str) -> int:

@@ -1,6 +1,7 @@
-"""`fix: suggest`: fixes as review suggestions, which an author takes one at a time.
+"""`fix: suggest`: repairs as review suggestions, which an author takes one at a time.
 
 So each is audited alone, and a fix that needs several files to change together is never one.
+Nor is a removal, which the lock has to record.
 """
 
 import hashlib
@@ -18,7 +19,6 @@ from skillzip_lint.findings import Finding, Stage
 from skillzip_lint.git.commands import git
 from skillzip_lint.github.api import Api
 from skillzip_lint.github.context import Pull
-from skillzip_lint.lock.records import LOCK_FILE
 from skillzip_lint.reports.markup import MAX_BACKTICKS, code, fenced, longest_backticks, prose
 from skillzip_lint.reports.patch import hunks
 from skillzip_lint.rules.running import run_rules
@@ -94,7 +94,7 @@ def _by_line(findings: list[Finding]) -> Iterator[tuple[tuple[str, int], list[Fi
     groups: dict[tuple[str, int], list[Finding]] = {}
     for finding in findings:
         edit = finding.edit
-        if edit and edit.stage in (Stage.REPAIR, Stage.REMOVE) and not (edit.files or edit.settles):
+        if edit and edit.stage is Stage.REPAIR and not (edit.files or edit.settles):
             groups.setdefault((finding.place.path, finding.place.line), []).append(finding)
     return iter(groups.items())
 
@@ -121,11 +121,6 @@ def _suggestion(bundle: Bundle, findings: list[Finding]) -> Suggestion | None:
     lines = [f"{MARKER}{digest[:16]} -->"]
     lines += (f"{code(finding.rule)}: {prose(finding.message)}\n" for finding in findings)
     lines.append(fenced("suggestion", (line.removesuffix("\n") for line in added)))
-    if witness := next((edit.witness for edit in outcome.edits if edit.witness), None):
-        lines.append(
-            f"\nThe text still stands in {code(witness.path)}. Run `skillzip-lint --fix` instead "
-            f"to have {code(LOCK_FILE)} watch that it stays there."
-        )
     first, last = hunk.old_start + 1, hunk.old_start + len(gone)
     return Suggestion(path, first, last, "\n".join(lines), len(findings))
 

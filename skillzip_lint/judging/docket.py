@@ -5,6 +5,7 @@ from copy import copy
 
 from skillzip_lint import publish
 from skillzip_lint.compress.planner import fix_bundle
+from skillzip_lint.engine.checkouts import committable
 from skillzip_lint.engine.inbound_links import find_inbound
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.lock.records import VERDICTS_FILE
@@ -52,7 +53,7 @@ class Docket:
     def _open(self, root: str, judge: str | None, after_fix: bool) -> list[Ask]:
         workspace = copy(self.workspace)
         workspace.tree = MemoryTree({VERDICTS_FILE: self._verdicts.dumped}, self.workspace.tree)
-        bundle = workspace.bundle(root, self._inbound.get(root))
+        bundle = committable(workspace.bundle(root, self._inbound.get(root)))
         asks = [a for a in questions(bundle) if self._verdicts.is_open(a.question, judge)]
         if after_fix and not asks and (fixed := fix_bundle(bundle)).changes:
             asks = [a for a in questions(fixed.bundle) if self._verdicts.is_open(a.question, judge)]

@@ -19,8 +19,9 @@ from skillzip_lint.documents.scopes import Scopes, is_general, label_of, title_o
 from skillzip_lint.documents.units import Unit
 from skillzip_lint.patterns import WordList, regex
 from skillzip_lint.repeats.index import unit_of
+from skillzip_lint.repeats.sequences import may_be_a_step, may_be_taken_twice
 from skillzip_lint.repeats.subjects import may_overrule, subjects_of
-from skillzip_lint.repeats.witnesses import Kept, edges_in, frozen, is_routing
+from skillzip_lint.repeats.witnesses import Kept, edges_in, frozen, is_routing, needed_whole
 
 _STATE_IT_ONCE = 'state it once under a general heading, such as "Rules"'
 _NUMBER = r"two|three|four|five|six|seven|eight|nine|ten|both|\d\d?"
@@ -41,7 +42,7 @@ def immovable(bundle: Bundle, unit: Unit) -> Kept | None:
     if unit.block.kind == "item" and unit.document.derive(_counts_rules):
         return Kept("tied to its place", "the file counts its rules, or names one by its position")
     bond = bond_as_copy(unit) or _in_marked_region(unit)
-    return Kept("tied to its place", bond) if bond else None
+    return Kept("tied to its place", bond) if bond else needed_whole(bundle, unit.path)
 
 
 def why_needed(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | None:
@@ -49,13 +50,15 @@ def why_needed(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | None:
     is_doubled = witness.block is copy.block.sibling(-1) and copy.block.kind == "item"
     if is_doubled and copy.modality != "info" and not copy.scope.procedure:
         return None
-    if not is_among_rules(bundle, copy):
+    if not is_among_rules(bundle, copy) or may_be_a_step(copy):
         return Kept("not among rules", "it may be a step, or be meant for this place")
     if not is_among_rules(bundle, witness) or _is_narrowed_by_its_opening(bundle, witness, copy):
         return Kept(
             "narrower scope", "the other copy may be meant for its own place", _STATE_IT_ONCE
         )
-    if witness.document is copy.document and not _is_declared_a_rule(copy):
+    if witness.document is copy.document and (
+        not _is_declared_a_rule(copy) or may_be_taken_twice(witness, copy)
+    ):
         return Kept("not among rules", "it may be a step that is taken twice", _STATE_IT_ONCE)
     if bond := bond_to_file(witness) or _in_marked_region(witness):
         return Kept("tied to its place", f"the other copy can't stand in for it: {bond}")

@@ -27,8 +27,8 @@ def restoring_edit(reliances: list[Reliance]) -> Edit:
             by_document.setdefault(reliance.document, []).append(reliance)
     splices: list[Splice] = []
     for document, own in by_document.items():
-        splices += _for_stand_ins(document, [each for each in own if each.removal.stand_in])
-        insertions = _insertions(document, [each for each in own if not each.removal.stand_in])
+        splices += _for_stand_ins(document, [each for each in own if _has_stand_in(each)])
+        insertions = _insertions(document, [each for each in own if not _has_stand_in(each)])
         for offset, group in groupby(insertions, key=lambda each: each.offset):
             splices.append(_splice(document, offset, list(group)))
     texts = tuple(map(_current_text, reliances))
@@ -42,6 +42,10 @@ def restoring_edit(reliances: list[Reliance]) -> Edit:
         if each.document
     )
     return Edit(Stage.REPAIR, tuple(sorted(splices)), settles=settled, restores=texts)
+
+
+def _has_stand_in(reliance: Reliance) -> bool:
+    return bool(reliance.removal.stand_in) and not reliance.is_unlinked
 
 
 def _for_stand_ins(document: Document, reliances: list[Reliance]) -> set[Splice]:

@@ -46,6 +46,8 @@ class Reliance:
     """What puts the steps back into each list that calls a lost procedure."""
     renewed: Removal | None = None
     """The record as it should be now that a guarantee covers it."""
+    is_unlinked: bool = False
+    """The line that stood in for the text has been rewritten or deleted."""
 
     def changed_to(self, words: str, witness: Unit | None = None) -> "Reliance":
         return replace(self, state="deleted", witness=witness, new_words=words)
@@ -77,8 +79,10 @@ def of_stand_in(bundle: Bundle, reliance: Reliance, original: Unit) -> Reliance:
     """The link says where the witness is."""
     removal, document = reliance.removal, reliance.document
     start = document.data.find(removal.stand_in.encode()) if document else -1
-    if not document or start < 0:
-        return replace(reliance, state="settled")  # the author has changed or dropped the link
+    if not document or (start < 0 and _holds(document, removal)):
+        return replace(reliance, state="settled")
+    if start < 0:
+        return replace(reliance, state="deleted", is_unlinked=True)
     edges = edges_in(bundle, document.path, start, start + len(removal.stand_in.encode()))
     edge = next((edge for edge in edges if edge.is_link), None)
     if edge and edge.resolution.path in bundle.unreadable:
@@ -109,6 +113,11 @@ def of_stand_in(bundle: Bundle, reliance: Reliance, original: Unit) -> Reliance:
     if kept := objection(bundle, witness, document.path, Scope(removal.place.scope)):
         return replace(reliance, state="lost", reason=kept.reason.replace("other copy", "witness"))
     return reliance
+
+
+def _holds(document: Document, removal: Removal) -> bool:
+    text = " ".join(document.text(0, len(document.data)).split())
+    return any(" ".join(words.split()) in text for words in (removal.text, removal.witness_words))
 
 
 def of_guarantee(bundle: Bundle, reliance: Reliance, original: Unit) -> Reliance | None:

@@ -9,6 +9,7 @@ from skillzip_lint.bundles.contracts import Contracts
 from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.loading import Loading
 from skillzip_lint.bundles.locks import Locks
+from skillzip_lint.bundles.reading import used_otherwise
 from skillzip_lint.cost.tokens import lines_within
 from skillzip_lint.documents.bonds import bond_as_witness
 from skillzip_lint.documents.directives import suppressions
@@ -112,6 +113,17 @@ def frozen(bundle: Bundle, unit: Unit) -> Kept | None:
         return Kept("locked", f"its file is locked: {reason}")
     if is_suppressed(unit.document, *unit.span):
         return Kept("locked", "a `skillzip: ignore` comment covers it")
+    return None
+
+
+def needed_whole(bundle: Bundle, path: str) -> Kept | None:
+    """Why nothing may be taken from this file: it, or one that leads to it, is not merely read."""
+    uses = bundle.derive(used_otherwise)
+    for each in (path, *bundle.derive(Loading).upstream(path)) if uses else ():
+        if (edge := uses.get(each)) and (source := bundle.document(edge.source)):
+            place = f"{bundle.local(edge.source)}:{source.line_of(edge.reference.used_at)}"
+            reason = f"{place} may do more with {bundle.local(each)} than have it read"
+            return Kept("used whole", reason, 'if it is only read, say "read" or "see" there')
     return None
 
 

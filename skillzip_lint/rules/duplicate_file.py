@@ -12,9 +12,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     """References of one bundle are identical.
 
     They count as identical when their bytes are, and all that they link or name is too.
-    `--fix` keeps one, deletes the others and redirects the links to them.
+    `--fix` keeps one, deletes the others and redirects the links to them, if their paths show
+    that they are one document: the same within their skills, but for a folder such as
+    `references/` or `docs/` and an ending such as `-copy`. `staging.md` and `production.md` stay.
 
-    A copy stays, as information, when it is locked or an entry, when something other than a
+    A copy also stays, as information, when it is locked or an entry, when something other than a
     link names its path, or when it belongs to a nested skill that must work alone. If such a
     skill is only ever used through its parent, say so:
 

@@ -30,7 +30,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     If its words were changed or deleted, `--fix` leaves the error, because only you know what the
     other files need. `skillzip-lint lock accept` lets the new words hold for them too,
     `skillzip-lint lock restore` puts the copies back, and `skillzip-lint lock forget` lets the rule
-    go.
+    go. The last two also settle a link that stood in for the text and has been rewritten.
 
     The rule also reports a lock that a merge has left with a conflict or as invalid JSON. `--fix`
     writes it out with the records of both sides. See [the lock](../lock.md).
@@ -40,6 +40,14 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     yield from restorations(bundle, ("lost",))
     yield from _changes(bundle)
     yield from _deletions(bundle)
+    for each in bundle.derive(reliances):
+        if each.is_unlinked:
+            yield Finding(
+                _place(each),
+                f"the line that linked to {_quoted(each)} in {each.removal.witness.path} "
+                "has been rewritten or deleted",
+                "`skillzip-lint lock restore` puts the text back; `lock forget` stops watching it",
+            )
 
 
 def changed_witnesses(bundle: Bundle) -> list[list[Reliance]]:
@@ -96,7 +104,7 @@ def _deletions(bundle: Bundle) -> Iterator[Finding]:
     """One finding for all that the same files have lost from one other."""
     by_text: dict[tuple[str, str], list[Reliance]] = {}
     for each in bundle.derive(reliances):
-        if each.state == "deleted" and not each.new_words:
+        if each.state == "deleted" and not each.new_words and not each.is_unlinked:
             by_text.setdefault((each.removal.witness.path, _quoted(each)), []).append(each)
     by_files: dict[tuple[str, str], list[list[Reliance]]] = {}
     for (source, _), copies in by_text.items():

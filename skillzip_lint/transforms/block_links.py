@@ -19,10 +19,11 @@ from skillzip_lint.repeats.index import UnitIndex
 from skillzip_lint.repeats.recording import Recorder
 from skillzip_lint.repeats.removal import narrowed_by_its_file
 from skillzip_lint.repeats.standing import blocks_under
-from skillzip_lint.repeats.witnesses import Kept, frozen, is_routing, objection
+from skillzip_lint.repeats.witnesses import Kept, frozen, is_routing, needed_whole, objection
 from skillzip_lint.transforms.moving import in_place_of
 from skillzip_lint.transforms.phrases import phrases_of
 from skillzip_lint.transforms.relinking import destination
+from skillzip_lint.transforms.ties import reads_differently_elsewhere
 
 MIN_BYTES = 160
 MIN_NOTED_BYTES = 400
@@ -94,8 +95,10 @@ def _objection(bundle: Bundle, unit: Unit, witness: Unit) -> Kept | None:
         reason = f"the other copy is not the only {NAMES[unit.block.kind]} of its section"
     elif unit.block.ordered and _is_part_of_more(unit):
         reason = "it is part of a longer procedure"
+    elif reads_differently_elsewhere(unit):
+        reason = "it points at the text around it"
     else:
-        return None
+        return needed_whole(bundle, unit.path)
     return Kept("tied to its place", reason)
 
 

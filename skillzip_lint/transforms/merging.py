@@ -9,7 +9,6 @@ from skillzip_lint.bundles.contracts import Contracts
 from skillzip_lint.bundles.graph import Edge, Graph
 from skillzip_lint.bundles.loading import Loading
 from skillzip_lint.bundles.locks import Locks
-from skillzip_lint.bundles.uses import is_worked_on
 from skillzip_lint.cost.layers import Meter
 from skillzip_lint.cost.pricing import lowers_objective
 from skillzip_lint.documents.directives import suppressions
@@ -17,12 +16,18 @@ from skillzip_lint.documents.document import Document
 from skillzip_lint.findings import Edit, Splice, Stage, spliced
 from skillzip_lint.lock.records import Removal, Spot
 from skillzip_lint.repeats.standing import MERGED
-from skillzip_lint.repeats.witnesses import Kept, is_suppressed, must_work_alone
+from skillzip_lint.repeats.witnesses import Kept, is_suppressed, must_work_alone, needed_whole
 from skillzip_lint.transforms.mentions import mentions_of
 from skillzip_lint.transforms.relinking import destination, retarget
 from skillzip_lint.transforms.ties import speaks_of_its_folder
-from skillzip_lint.transforms.twins import twins
+from skillzip_lint.transforms.twins import subject_of, twins
 from skillzip_lint.transforms.weighing import token_changes
+
+_ANOTHER_SUBJECT = Kept(
+    "another subject",
+    "its name or folder differs, so the two may only happen to be equal",
+    "if they are one document, delete this one and link to the other",
+)
 
 
 class Merge:
@@ -45,16 +50,23 @@ class Merge:
 
     def _choose(self, group: list[str]) -> None:
         contracts = self._bundle.derive(Contracts)
-        by_home: dict[str, list[str]] = {}
-        for path in sorted(group, key=lambda path: (path.count("/"), path)):
-            by_home.setdefault(contracts.home(path), []).append(path)
-        for number, copies in enumerate(by_home.values()):
+        alike: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+        for path in sorted(group, key=lambda path: (path.count("/"), len(paths.name(path)), path)):
+            alike.setdefault((contracts.home(path), subject_of(self._bundle, path)), []).append(
+                path
+            )
+        _, first_subject = next(iter(alike))
+        for number, ((_, subject), copies) in enumerate(alike.items()):
             needed = {path: self._own_reason(path) for path in copies}
             first = next((path for path in copies if needed[path]), copies[0])
-            if number:
+            if subject != first_subject:
+                self.kept[first] = _ANOTHER_SUBJECT
+            elif number:
                 self.kept[first] = must_work_alone(self._bundle, first)
-            for path, kept in needed.items():
-                if path != first and kept:
+            # What is written to the survivor would reach the readers of every copy.
+            used = needed_whole(self._bundle, first)
+            for path, own in needed.items():
+                if path != first and (kept := own or used):
                     self.kept[path] = kept
                 elif path != first:
                     self.survivor[path] = first
@@ -74,8 +86,8 @@ class Merge:
             return Kept("another route", why)
         if speaks_of_its_folder(self._document(path)):
             return Kept("tied to its place", "it speaks of the files beside it")
-        if any(is_worked_on(self._document(e.source), e) for e in self._edges_to[path]):
-            return Kept("tied to its place", "the agent may write to it, or compare it")
+        if kept := needed_whole(bundle, path):
+            return kept
         sources = [
             e.source
             for e in self._edges_to[path]

@@ -19,11 +19,17 @@ from skillzip_lint.patterns import regex
 from skillzip_lint.repeats.copies import Copies, sayings
 from skillzip_lint.repeats.reliance import reliances
 from skillzip_lint.repeats.removal import immovable, is_among_rules
+from skillzip_lint.repeats.sequences import may_be_a_step
 from skillzip_lint.repeats.standing import SHARED
-from skillzip_lint.repeats.witnesses import edges_in, is_suppressed
+from skillzip_lint.repeats.witnesses import edges_in, is_suppressed, needed_whole
 from skillzip_lint.transforms.moving import Body, Move, StuckError, body_under, bond_of
 from skillzip_lint.transforms.new_files import NewFiles
-from skillzip_lint.transforms.ties import leans_on_its_subject, points_outside, turns_readers_away
+from skillzip_lint.transforms.ties import (
+    leans_on_its_subject,
+    names_another_section,
+    points_outside,
+    turns_readers_away,
+)
 
 RULE = SHARED
 MIN_SECTION_BYTES = 300
@@ -120,6 +126,7 @@ class _Judge:
             and document.path not in bundle.derive(Contracts).entries
             and document.path not in bundle.derive(Loading).open_entries
             and not bundle.derive(Locks).reason(document.path)
+            and not needed_whole(bundle, document.path)
             and not turns_readers_away(document)
             and document.path not in bundle.derive(modules)  # it would only lead on to another
         }
@@ -165,6 +172,7 @@ class _Judge:
         """A standing rule for the whole file says the same when it is read first."""
         return (
             is_among_rules(self._bundle, unit)
+            and not may_be_a_step(unit)
             and self._bundle.derive(Copies).stays(unit.path, unit.block)
             and not immovable(self._bundle, unit)
         )
@@ -181,6 +189,7 @@ class _Judge:
             or _NOT_FOR_EVERY_READER.match(own_text(document, body.heading))
             or bond_of(body)
             or points_outside(body)
+            or names_another_section(document, body.heading.start, body.end)
             or leans_on_its_subject(body)
             or is_suppressed(document, body.heading.start, body.end)
             or b"skillzip" in body.data

@@ -1,9 +1,14 @@
 """Signs in a section's words that it is needed where it stands."""
 
+from skillzip_lint.documents.blocks import Block
+from skillzip_lint.documents.bonds import depends_on_place
 from skillzip_lint.documents.document import Document
+from skillzip_lint.documents.units import Unit
+from skillzip_lint.documents.wording import own_text
 from skillzip_lint.patterns import WordList, regex
 from skillzip_lint.transforms.moving import Body
 
+_WORD = regex(r"[^\W\d_]+")
 _LOOKS_UP = regex(r"(?i)\b(?:above|previous|preceding|earlier)\b|上述|上面|上記")
 _LOOKS_DOWN = regex(r"(?i)\b(?:below|next section)\b|下面|下文|下記")
 _THIS_FILE = WordList(
@@ -33,6 +38,33 @@ def points_outside(body: Body) -> str:
     if _LOOKS_UP.search(first) or _LOOKS_DOWN.search(last) or _THIS_FILE.found_in(_prose(body)):
         return "it points at the text around it"
     return ""
+
+
+def reads_differently_elsewhere(unit: Unit) -> bool:
+    """For steps, a table or code. In code, only a few words are sure to be prose."""
+    if unit.block.kind == "code":
+        text = unit.source
+        return bool(_LOOKS_UP.search(text) or _LOOKS_DOWN.search(text) or _THIS_FILE.found_in(text))
+    return depends_on_place(unit.source) or names_another_section(unit.document, *unit.span)
+
+
+def names_another_section(document: Document, start: int, end: int) -> bool:
+    """As "run the smoke test" does, in a file with a section "Smoke test" of its own."""
+    text = f" {_spaced(document.text(start, end))} "
+    return any(
+        (f" {name} " if name.isascii() else name) in text
+        for heading, name in document.derive(_section_names)
+        if heading.start >= end or document.section_end(heading) <= start
+    )
+
+
+def _section_names(document: Document) -> list[tuple[Block, str]]:
+    names = ((heading, _spaced(own_text(document, heading))) for heading in document.headings)
+    return [(heading, name) for heading, name in names if name]
+
+
+def _spaced(text: str) -> str:
+    return " ".join(_WORD.findall(text.casefold()))
 
 
 def turns_readers_away(document: Document) -> bool:

@@ -5,9 +5,20 @@ from collections.abc import Hashable
 from skillzip_lint import paths
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.bundles.graph import Graph
+from skillzip_lint.patterns import regex
 
 MIN_BYTES = 200
 """Shorter ones are stubs that happen to be alike."""
+
+_CONTAINERS = frozenset("references reference refs docs resources guides shared common".split())
+_COPY_MARK = regex(r"(?i)(?:[ _-]+(?:copy|副本|コピー)(?:[ _-]?\d+)?| \(\d+\))$")
+
+
+def subject_of(bundle: Bundle, path: str) -> tuple[str, ...]:
+    """What its path in its skill says a file is about. Equal files of two subjects may part."""
+    folders = paths.relative(path, bundle.owner(path)).split("/")[:-1]
+    named = (folder for folder in folders if folder.casefold() not in _CONTAINERS)
+    return *named, _COPY_MARK.sub("", paths.stem(path))
 
 
 def twins(bundle: Bundle) -> list[list[str]]:
@@ -26,12 +37,13 @@ def twins(bundle: Bundle) -> list[list[str]]:
     # Two copies of "see setup.md" differ if the files beside them do, and so on from there.
     while True:
         name = {path: group[0] for group in groups for path in group}
+        known = {path: (first, subject_of(bundle, path)) for path, first in name.items()}
         finer = _grouped(
             {
                 path: (
                     first,
                     *(
-                        frozenset(name.get(t, t) for t in e.targets)
+                        frozenset(known.get(t, t) for t in e.targets)
                         for e in graph.edges(path)
                         if e.targets or e.is_link
                     ),

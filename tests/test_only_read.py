@@ -1,0 +1,106 @@
+"""A copy goes only from a file that is merely read, and only if it is no step."""
+
+import pytest
+
+from helpers import filler
+
+RULE = "- Never send a draft to the printer before the author has signed it.\n"
+GLUE = "- Always warm the glue pot in the morning.\n"
+LINK = "[the guide](guide.md)"
+
+
+def bundle(route=f"Read {LINK}.", said=RULE, guide=None):
+    return {
+        "s/SKILL.md": f"# Press\n\n## Rules\n\n{said}\n## Guides\n\n{route}\n",
+        "s/guide.md": f"# Guide\n\n## Rules\n\n{guide or said + GLUE}",
+    }
+
+
+@pytest.mark.parametrize(
+    "route",
+    [
+        "For books, see @ for the details.",
+        "Read and follow the instructions in @.",
+        "The details are in @.",
+        "- @: how to bind\n\n- Posters need no guide.",
+        "Further reading and references:\n\n- Books: @",
+        "| Job | File |\n|---|---|\n| books | @ |",
+        "装订时，请阅读@。",
+        "製本の場合は@を読んでください。",
+    ],
+)
+def test_a_route_that_only_has_the_file_read(make_repo, route):
+    assert list(make_repo(bundle(route.replace("@", LINK))).fix()) == ["s/guide.md"]
+
+
+@pytest.mark.parametrize(
+    "route",
+    [
+        "Fax @ to every apprentice.",
+        "Award a mark for each line of @ that the book meets.",
+        "Read @ aloud to the apprentice.",
+        "Read @ and fax it to the apprentice.",
+        "Read @ for the wording and fax it to the apprentice.",
+        "Open @. Fax the whole text to the apprentice.",
+        "1. Open @.\n2. Fax it to the apprentice.",
+        "For books, follow @ instead.",
+        "For books, forget the house style and follow @.",
+        "For books, read @ only.",
+        "Fax these to every apprentice:\n\n- @",
+        "- Fax to every apprentice\n  - @",
+        "| Job | Action |\n|---|---|\n| hiring | fax @ |",
+        "Read @.\n\nOn Fridays, fax `guide.md` to the apprentice.",
+        "Envía @ a cada aprendiz.",
+        "把@发给每位学徒。",
+    ],
+)
+def test_any_other_route_keeps_the_file_whole(make_repo, route):
+    repo = make_repo(bundle(route.replace("@", LINK)))
+    assert repo.fix() == {}
+    assert [each["kept"] for each in repo.findings()] == ["used whole"]
+
+
+def test_so_does_one_further_up(make_repo):
+    files = bundle("Fax [the pack](pack.md) to every apprentice.") | {"s/pack.md": f"See {LINK}.\n"}
+    assert make_repo(files).fix() == {}
+
+
+WEIGH = "- Weigh the whole stack and write the figure on the ticket.\n"
+ALWAYS_WEIGH = WEIGH.replace("Weigh", "Always weigh")
+TRIM = "- Trim all four edges with a guillotine.\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "goes"),
+    [
+        (WEIGH + TRIM + WEIGH, False),
+        (WEIGH + GLUE + WEIGH, False),
+        (ALWAYS_WEIGH + TRIM + ALWAYS_WEIGH, False),
+        ((WEIGH + TRIM + WEIGH).replace("- ", "\n"), False),
+        (f"{WEIGH}\n## Notes\n\n{TRIM}{WEIGH}", False),
+        (ALWAYS_WEIGH + GLUE + ALWAYS_WEIGH, True),
+        (RULE + TRIM + RULE, True),
+        (WEIGH + TRIM + WEIGH + filler(1, 15), True),
+    ],
+)
+def test_a_repeat_among_plain_orders_may_be_a_step(make_repo, text, goes):
+    assert bool(make_repo({"s/SKILL.md": f"## Guidelines\n\n{text}"}).fix()) == goes
+
+
+def test_a_step_stays_though_the_root_has_it_as_a_rule(make_repo):
+    assert make_repo(bundle(said=WEIGH, guide=TRIM + WEIGH)).fix() == {}
+
+
+@pytest.mark.parametrize(
+    ("marked", "plain", "goes"),
+    [
+        ("**/proofs/**", "/proofs/", False),
+        ("jobs/*/proofs/*", "jobs//proofs/", False),
+        ("*.proof.*", ".proof.", False),
+        ("*proof*.pdf", "proof.pdf", False),
+        ("**old proofs**", "old proofs", True),
+    ],
+)
+def test_the_stars_of_a_pattern_are_no_emphasis(make_repo, marked, plain, goes):
+    rule = "- Always leave {} out of the parcel for the customer.\n".format
+    assert bool(make_repo(bundle(said=rule(marked), guide=rule(plain) + GLUE)).fix()) == goes

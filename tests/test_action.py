@@ -135,7 +135,8 @@ def test_suggest(hub, anywhere):
     for each in sorted(hub.review_comments, key=lambda each: -each["line"]):
         text = each["body"].partition("```suggestion\n")[2].partition("```")[0]
         lines[each.get("start_line", each["line"]) - 1 : each["line"]] = [text]
-    assert (len(hub.review_comments), "".join(lines)) == (2, FIXED)
+    repaired = FIXABLE[FORMS].replace("Skill.md", "SKILL.md")  # a removal would miss the lock
+    assert (len(hub.review_comments), "".join(lines)) == (1, repaired)
 
 
 def test_commit(hub, anywhere):

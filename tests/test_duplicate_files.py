@@ -7,7 +7,7 @@ from helpers import filler, skill
 TEXT = f"# Inks\n\n## Mixing\n\n{filler('inks', 12)}"
 PAPER = filler("paper", 12)
 PAIR = {
-    "s/SKILL.md": "For red, read [red](refs/inks.md). For blue, [blue](docs/inks.md#mixing).\n",
+    "s/SKILL.md": "For red, read [red](refs/inks.md). For blue, see [blue](docs/inks.md#mixing).\n",
     "s/refs/inks.md": TEXT,
     "s/docs/inks.md": TEXT,
 }
@@ -26,7 +26,7 @@ def nested(inks=TEXT + "\nSee `paper.md`.\n", papers=(PAPER, PAPER)):
 def test_one_copy_stays_and_the_links_lead_to_it(make_repo):
     repo = make_repo(PAIR)
     assert repo.found() == ["duplicate-file s/refs/inks.md:1"]
-    root = "For red, read [red](docs/inks.md). For blue, [blue](docs/inks.md#mixing).\n"
+    root = "For red, read [red](docs/inks.md). For blue, see [blue](docs/inks.md#mixing).\n"
     assert repo.fix() == {"s/SKILL.md": skill("s", root), "s/refs/inks.md": None}
     assert repo.found() == []
 

@@ -21,7 +21,7 @@ def bundle(route=f"Read {LINK}.", said=RULE, guide=None):
     [
         "For books, see @ for the details.",
         "Read and follow the instructions in @.",
-        "The details are in @.",
+        "The details are in @. Read that file when you bind.",
         "- @: how to bind\n\n- Posters need no guide.",
         "Further reading and references:\n\n- Books: @",
         "| Job | File |\n|---|---|\n| books | @ |",

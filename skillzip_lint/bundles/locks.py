@@ -32,7 +32,9 @@ _HANDS_ON = WordList(
     r"子代理|子 ?agent|复制|粘贴|原样|サブエージェント|コピー"
 )
 # "Copy the rows, as [the guide] describes" copies something else.
-_COPIES_IT = regex(r"(?i)\bcop(?:y|ied)\b(?! of)(?:(?!, (?:as|see|per|following)\b|\(see\b).)*\Z")
+_COPIES_IT = regex(
+    r"(?i)\b(?<![-/])cop(?:y|ied)\b(?! of)(?:(?!, (?:as|see|per|following)\b|\(see\b).)*\Z"
+)
 _ADDRESSES_AN_AGENT = regex(r"(?m)^[^\w\n]*+(?:You are (?:an?|the) |你是一|あなたは)")
 _LISTING_LINE = regex(r"[\s│├└─|`+*#>-]*[\w./-]*\Z")
 _CHECKSUMS = regex(r"(?i)(?:(?:sha\d+|md5|b2)sums?|checksums?)(?:\.(?:txt|json|sha\d+))?")

@@ -24,9 +24,10 @@ _FILE = regex(
     r"(?<![!-~])\(?[!-'*-~]*?\.md\b|(?<![!-~])[!-~]+/(?![!-~])"
 )
 _MARKUP = regex(r"^\s*(?:[-*+>]|\d+[.)])\s+|\*+")
-_FILES = r"(?:(?:the|our) )?§(?:,? ?(?:and |or |then |[和或、と])?§)*"
+_FILES = r"(?:(?:the|our) )?(?:§|that file)(?:,? ?(?:and |or |then |[和或、と])?§)*"
 _VERB = r"read|see|consult|refer to|load|open|follow|review|look (?:at|in)"
 _CASE = rf"(?:{vocabulary.CONDITION_START}|to )(?:(?! and )[^,;，；])*"
+_PURPOSE = r"for|when|if|before|on|in|about|to (?:learn|see|understand|find)"
 _NO_SECOND_ORDER = r"(?:(?!\b(?:and|then) (?:\w+ )?(?:it|them|its|the|each|every|a)\b)[^;])*"
 _READS = regex(
     rf"(?:(?:^\W*|[:：(（—–] ?| - |[,;] (?=see ))(?:{_CASE}[,，]? ?)?"
@@ -35,7 +36,7 @@ _READS = regex(
     r"\b(?:based on|according to)(?:(?: [\w-]+){1,3} in)? |"
     r"(?:\b(?:are|is|live|lives|listed|defined|described|documented|explained|details|found) in) |"
     rf"(?:阅读|读取|先读|参[见考阅照]|[详请]?见|查[看阅])[:：]? ?){_FILES}"
-    rf"(?: (?:file|guide|reference|first|(?:for|when|if|before|on|in|about|to (?:learn|see|understand|find))\b{_NO_SECOND_ORDER})|"
+    rf"(?: (?:file|guide|reference|first|(?:{_PURPOSE})\b{_NO_SECOND_ORDER})|"
     r" ?[:—–(-].*|[)）].*| ?(?:了解|获取)[^，]*)?\W*$|"
     rf"{_FILES} ?を(?:必ず)?(?:読|参照)[^、]*$"
 )

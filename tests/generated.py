@@ -94,8 +94,9 @@ class Generator:
         }
         files = {f"s/{path}": self.saved(text) for path, text in texts.items()}
         if rng.random() < 0.4:
-            files["s/references/twin.md"] = files[f"s/references/{names[-1]}"]
-            links["SKILL.md"].append("references/twin.md")
+            twin = f"references/{names[-1][0]}-copy.md"
+            files[f"s/{twin}"] = files[f"s/references/{names[-1]}"]
+            links["SKILL.md"].append(twin)
         if rng.random() < 0.4:
             files["s/sub/SKILL.md"] = self.saved(skill("sub", self.document("Sub", [], True)))
             links["SKILL.md"].append("sub/SKILL.md")

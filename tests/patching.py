@@ -4,7 +4,7 @@ from helpers import filler, skill
 from skillzip_lint.reports.patch import as_patch
 from skillzip_lint.sources.tree import Change
 
-LIMIT = "- Retry a failed upload at most 3 times before you report it.\n"
+LIMIT = "- Always retry a failed upload 3 times before you report it.\n"
 SIGNED = "- Never send a draft to the printer before it is signed.\n"
 INK = "- Always let the ink dry overnight before folding a sheet.\n"
 GLUE = "- Always warm the glue pot before binding a heavy book.\n"

@@ -181,11 +181,11 @@ def test_a_fix_that_pre_commit_rolls_back_can_be_made_again(hooked):
 
 def test_a_fix_that_creates_and_deletes_files(hooked):
     marker = "<!-- skillzip: if it is wet -->"
-    root = f"[a](a.md) [b](b.md)\n\n## If the crate is wet\n{marker}\n\n{filler(4, 40)}"
-    files = {"s/SKILL.md": root, "s/a.md": filler(7, 20), "s/b.md": filler(7, 20)}
+    root = f"[a](a.md) [b](docs/a.md)\n\n## If the crate is wet\n{marker}\n\n{filler(4, 40)}"
+    files = {"s/SKILL.md": root, "s/a.md": filler(7, 20), "s/docs/a.md": filler(7, 20)}
     repo = stage(hooked("skillzip-lint-fix"), files)
     passed, output = commit(repo)
-    assert not passed and "s/b.md" not in repo.files()
+    assert not passed and "s/docs/a.md" not in repo.files()
     assert refused(commit(repo, "-a"), "not in the commit: git add s/references/")
     (advice,) = (line for line in output.splitlines() if "git add --" in line)
     repo.git(*shlex.split(advice)[1:])

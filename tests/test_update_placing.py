@@ -22,9 +22,9 @@ from patching import (
 )
 
 ONE = "- Always mix the red pigment in a clean glass jar.\n"
-TWO, THREE, FOUR = (filler(name, 1) for name in "234")
+TWO, THREE, FOUR = (filler(name, 1).replace("- ", "- Always ") for name in "234")
 TOP = "# Posters\n\n## Rules\n\n"
-LONG = "- Keep the wet sheets up\n  until all are dry,\n  then stack them\n  flat\n  by the door.\n"
+LONG = "- Always hang sheets up\n  until all are dry,\n  then stack them\n  flat\n  by the door.\n"
 FIVE = LIMIT.replace("3", "5")
 CHILD = "  - Except for a proof.\n"
 LAST = f"{TOP}{ONE}\n## Sizes\n\n{TWO}"
@@ -145,12 +145,13 @@ def test_an_append_follows_its_section_into_a_capsule(make_repo, text, follows):
 
 
 def test_a_merged_file_comes_back_to_be_patched(make_repo):
-    repo = settled(make_repo, SKILL | {"s/b.md": A})
-    assert "s/b.md" not in repo.files()
-    update(repo, f"## Spines\n\n{GLUE}", "--append", "b.md")
-    assert GLUE in repo.read("s/b.md")
+    files = {"s/SKILL.md": ROOT.replace("b.md", "docs/a.md"), "s/a.md": A, "s/docs/a.md": A}
+    repo = settled(make_repo, files)
+    assert "s/docs/a.md" not in repo.files()
+    update(repo, f"## Spines\n\n{GLUE}", "--append", "docs/a.md")
+    assert GLUE in repo.read("s/docs/a.md")
     assert GLUE not in repo.read("s/a.md")
-    assert "[books](b.md)" in repo.read("s/SKILL.md")
+    assert "[books](docs/a.md)" in repo.read("s/SKILL.md")
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ _HANDS_ON = WordList(
 )
 # "Copy the rows, as [the guide] describes" copies something else.
 _COPIES_IT = regex(
-    r"(?i)\b(?<![-/])cop(?:y|ied)\b(?! of)(?:(?!, (?:as|see|per|following)\b|\(see\b).)*\Z"
+    r"(?i)\bcop(?:y|ied)\b(?! of|\.md)(?:(?!, (?:as|see|per|following)\b|\(see\b).)*\Z"
 )
 _ADDRESSES_AN_AGENT = regex(r"(?m)^[^\w\n]*+(?:You are (?:an?|the) |你是一|あなたは)")
 _LISTING_LINE = regex(r"[\s│├└─|`+*#>-]*[\w./-]*\Z")

@@ -176,6 +176,8 @@ class Wording(NamedTuple):
     """The line that stands in for moved text. `{}` is the link."""
 
     plain: str
+    history: str
+    """For what no task needs, such as a changelog."""
     titles: str
     problems: str
     step: str
@@ -187,6 +189,7 @@ class Wording(NamedTuple):
 POINTERS = {
     "en": Wording(
         "Read {}.",
+        "See {}.",
         "Read {}, which includes:",
         "Read {} if any of these could apply:",
         "Read {} before this step.",
@@ -195,6 +198,7 @@ POINTERS = {
     ),
     "zh": Wording(
         "阅读{}。",
+        "参见{}。",
         "阅读{}，其中包括：",
         "可能涉及以下任一项时，阅读{}：",
         "执行此步骤前，阅读{}。",
@@ -203,6 +207,7 @@ POINTERS = {
     ),
     "zh-hant": Wording(
         "閱讀{}。",
+        "參見{}。",
         "閱讀{}，其中包括：",
         "可能涉及以下任一項時，閱讀{}：",
         "執行此步驟前，閱讀{}。",
@@ -211,6 +216,7 @@ POINTERS = {
     ),
     "ja": Wording(
         "{}を読んでください。",
+        "{}を参照してください。",
         "{}を読んでください。内容：",
         "次のいずれかに当てはまりそうな場合は、{}を読んでください：",
         "この手順の前に、{}を読んでください。",
@@ -219,6 +225,7 @@ POINTERS = {
     ),
     "es": Wording(
         "Lee {}.",
+        "Véase {}.",
         "Lee {}, que incluye:",
         "Lee {} si puede darse alguno de estos casos:",
         "Lee {} antes de este paso.",
@@ -227,6 +234,7 @@ POINTERS = {
     ),
     "pt": Wording(
         "Leia {}.",
+        "Veja {}.",
         "Leia {}, que inclui:",
         "Leia {} se algum destes casos puder se aplicar:",
         "Leia {} antes deste passo.",
@@ -235,6 +243,7 @@ POINTERS = {
     ),
     "ru": Wording(
         "Прочитай {}.",
+        "См. {}.",
         "Прочитай {}. Там в том числе:",
         "Прочитай {}, если может понадобиться что-то из этого:",
         "Прочитай {} перед этим шагом.",
@@ -242,7 +251,7 @@ POINTERS = {
         " Там в том числе:",
     ),
 }
-NO_WORDS = Wording("→ {}", "→ {}:", "→ {}:", "→ {}", "→ {}", ":")
+NO_WORDS = Wording("→ {}", "→ {}", "→ {}:", "→ {}:", "→ {}", "→ {}", ":")
 """For any other language."""
 
 POINTER_FORMS = {

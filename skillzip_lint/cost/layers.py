@@ -180,11 +180,13 @@ class Meter:
     @cached_property
     def costs(self) -> Costs:
         routes = [self.path(destination) for destination in self.destinations]
+        # The mean counts text that has left the root by its chance. The worst task reads it all.
+        deferred = sum(map(self._weight, self._capsules.get(self._bundle.entry, ())))
         return Costs(
             self.catalog,
             self.activation,
             sum(routes) / len(routes),
-            round(max(routes)),
+            round(max(routes) + (1 - self._bundle.settings.branch_probability) * deferred),
             self.deployment,
             sum(size for _, size in self.shipped.values()),
         )

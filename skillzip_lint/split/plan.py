@@ -136,8 +136,8 @@ def _split(rewrite: Rewrite, tokens: int, held: list[Held]) -> Split:
     files = f"{rewrite.files} files" if rewrite.files != 1 else "1 file"
     moved = f"{gain.sections} sections" if gain.sections != 1 else "1 section"
     done = (
-        f"{tokens:,} to {gain.after:,} tokens; moved {moved} to {files} in references/; "
-        f"a task that needs every part reads {rewrite.with_every_part:,}"
+        f"moved {moved} to {files} in references/; a task that needs them all reads "
+        f"{rewrite.with_every_part:,} tokens"
     )
     return Split(rewrite.edit, gain, done, held)
 

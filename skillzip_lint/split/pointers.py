@@ -32,7 +32,7 @@ def letters(text: str) -> str:
 
 
 def written(body: Body, form: str, link: str, entries: list[Entry], following: int) -> str:
-    """`form` is "plain", "problems", "step" or "first". What stays goes on at `following`."""
+    """`form` is a field of `Wording`. What stays goes on at `following`."""
     # With the same bullet, a list that stays below the pointer would run on from its titles.
     is_above_a_list = body.document.data[following : following + 200].lstrip().startswith(b"- ")
     items = _title_items(entries, "*" if is_above_a_list else "-")
@@ -82,7 +82,7 @@ def _line(document: Document, form: str, link: str, has_titles: bool) -> str:
         line = wording.step if form == "step" else wording.first
         return line.format(link) + (wording.includes if has_titles else "")
     if not has_titles:
-        return wording.plain.format(link)
+        return (wording.history if form == "history" else wording.plain).format(link)
     return (wording.problems if form == "problems" else wording.titles).format(link)
 
 

@@ -98,16 +98,18 @@ class Rewriter:
         for body in bodies:
             records |= carried_records(bundle, body, places[body.start][0])
         before = self._outline.tokens(document.body_start, len(document.data))
+        contents = {file.path: self._content(file, links) for file in files}
         edit = Edit(
             Stage.SPLIT,
             tuple(splices),
-            {file.path: self._content(file, links) for file in files},
+            contents,
             deferred=before - tokens,
             records=tuple(records.values()),
             settles=tuple(records),
         )
         reads = len({path for path, _ in places.values()})
-        in_all = tokens + sum(part.tokens for part in parts) + reads * READ_CHARGE
+        titles = sum(self._count(content.partition(b"\n")[0]) + 1 for content in contents.values())
+        in_all = tokens + sum(part.tokens for part in parts) + titles + reads * READ_CHARGE
         return Rewrite(edit, tokens, len({part.section for part in parts}), reads, in_all)
 
     def _existing_copy(self, part: Part) -> tuple[str, str] | None:
@@ -208,7 +210,7 @@ def _form(part: Part, body: Body, entries: list[Entry]) -> str:
         return "problems" if names_every_entry(body) else "plain"
     if part.kind is Kind.STEP and is_numbered(own_text(body.document, body.heading)):
         return "step"
-    return "first" if part.kind is Kind.ADVICE else "plain"
+    return {Kind.ADVICE: "first", Kind.HISTORY: "history"}.get(part.kind, "plain")
 
 
 def as_title(heading: str) -> str:

@@ -86,7 +86,7 @@ def test_the_rows_add_up_to_what_is_removable(make_repo):
     twins = {
         f"s/{folder}/{name}.md": filler(name, 14) for folder in ("docs", "refs") for name in "ab"
     }
-    links = "".join(f"\nSee [it]({path[2:]}).\n" for path in twins)
+    links = "".join(f"\nSee [more]({path[2:]}).\n" for path in twins)
     tree = page(make_repo(BUNDLE | twins | {"s/SKILL.md": BUNDLE["s/SKILL.md"] + links}))
     saved = [int(row[-1].text) for row in having(tree, "repeats")[0].find("tbody")]
     assert (len(saved), str(sum(saved))) == (2, having(tree, "tiles")[0][-1].find("b").text)

@@ -12,7 +12,7 @@ from skillzip_lint.documents.context import guard_at
 from skillzip_lint.documents.document import Document
 from skillzip_lint.reports.style import counted, printable, shortened
 from skillzip_lint.rules.broken_path import is_meant_path
-from skillzip_lint.rules.evidence import is_meant_link
+from skillzip_lint.rules.sample_links import is_meant_link
 
 Data = dict[str, Any]
 GUARD_CHARACTERS = 48

@@ -8,9 +8,9 @@ from skillzip_lint.config.settings import Severity
 from skillzip_lint.documents.document import Document
 from skillzip_lint.documents.fences import is_leaked
 from skillzip_lint.findings import Finding, Stage
-from skillzip_lint.rules.evidence import is_meant_link
 from skillzip_lint.rules.link_doubts import is_in_doubt
 from skillzip_lint.rules.rule import rule
+from skillzip_lint.rules.sample_links import is_meant_link
 from skillzip_lint.rules.shared import edge_place, edges_that, repair, similar_file
 from skillzip_lint.transforms.relinking import path_splice
 
@@ -26,17 +26,20 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     `(path/to/file.md)`, links in templates, samples and quotes, citations of a source line, and
     targets that .gitignore covers are let through.
 
-    A link that no file fits is only information if it may not be meant for this skill:
+    When no file fits the path, the finding is only information in these cases:
 
-    - It stands in quotes, or after a fence that another one has cut short.
-    - It stands in a form, an example, a guide to writing skills or another project's README, none
-      of whose links work. So does a link of any such reference into a folder that isn't there.
-    - Its sentence says that the file is optional or yet to be written.
-    - It stands in a page that was copied from a site: see `broken-anchor`.
-    - It leads into a project's `src/` or `docs/`, or to a file in a tree that the text draws.
+    - The link stands in quotes, or after a code fence that another fence has closed too early.
+    - The link stands in a document in which no link works, and that document is a form, an example,
+      a guide to writing skills or another project's README.
+    - The link stands in a reference in which no link works, and leads into a missing folder.
+    - The sentence says that the file is optional or yet to be written.
+    - The page was copied from a site: see `broken-anchor`.
+    - The link leads into a project's `src/` or `docs/`, or to a file in a folder tree that the text
+      draws.
 
-    A link from SKILL.md into one of the skill's folders is always an error, and so is one whose
-    target has just been deleted, unless the skill is not meant to be listed: see `front-matter`.
+    Two kinds of link are errors even then: a link from SKILL.md into one of the skill's folders,
+    and a link whose target has just been deleted. A skill that is not meant to be listed gets only
+    information: see `front-matter`.
 
     `--fix` repairs a link when exactly one file fits its path and there is evidence that it is the
     same file, not another subject's file of that name:
@@ -62,15 +65,15 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         severity: Severity = "info" if is_in_doubt(bundle, document, edge) else "error"
         edit = None
         if edge.targets and not split_variable(written)[0]:
-            mended = paths.relative(edge.targets[0], folder) + "/" * written.endswith("/")
-            hint = f"did you mean `{mended}`?"
+            fixed = paths.relative(edge.targets[0], folder) + "/" * written.endswith("/")
+            hint = f"did you mean `{fixed}`?"
             at = edge.reference.used_at
             if (
                 severity == "error"
                 and not is_leaked(document, at)
                 and is_same_file(bundle, edge.source, written, edge.targets[0], _line(document, at))
             ):
-                edit = repair(path_splice(document, edge, mended))
+                edit = repair(path_splice(document, edge, fixed))
         else:
             hint = similar_file(bundle, resolution.path, folder)
         yield Finding(place, message, hint, edit=edit, severity=severity)

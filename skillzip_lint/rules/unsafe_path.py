@@ -4,8 +4,8 @@ from skillzip_lint import paths
 from skillzip_lint.bundles import roles
 from skillzip_lint.bundles.bundle import Bundle
 from skillzip_lint.findings import Finding, Place
-from skillzip_lint.rules.evidence import is_meant_link
 from skillzip_lint.rules.rule import rule
+from skillzip_lint.rules.sample_links import is_meant_link
 from skillzip_lint.rules.shared import edge_place, edges_that
 
 

@@ -1,4 +1,4 @@
-"""Whether a link with no target was meant as one, or only shows what a link looks like."""
+"""Whether a link with no target was meant to work, or is a sample or a placeholder."""
 
 from skillzip_lint import paths
 from skillzip_lint.bundles import roles

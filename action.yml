@@ -99,4 +99,4 @@ runs:
         SKILLZIP_INPUT_POST_REPORT: ${{ inputs.post-report }}
         SKILLZIP_INPUT_TOKEN: ${{ inputs.token }}
         SKILLZIP_INPUT_BOT_LOGIN: ${{ inputs.bot-login }}
-      run: '"$SKILLZIP_PYTHON" -I -m skillzip_lint.github'
+      run: '"$SKILLZIP_PYTHON" -I -m skillzip_lint.action'

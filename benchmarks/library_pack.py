@@ -11,11 +11,11 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.measuring import scratch_folder
-from skillzip_lint.config.loading import Options
 from skillzip_lint.engine.opening import workspaces
 from skillzip_lint.engine.pool import Pace
-from skillzip_lint.library import packing
-from skillzip_lint.library.expanding import expand
+from skillzip_lint.files.config.config_file import Options
+from skillzip_lint.modes.library import pack
+from skillzip_lint.modes.library.unpack import expand
 
 
 def contents(top: Path) -> dict[Path, tuple[int, object]]:
@@ -35,13 +35,13 @@ def main() -> None:
     parser.add_argument("corpus")
     corpus = parser.parse_args().corpus
     with scratch_folder() as scratch, workspaces([corpus], Options()) as (workspace,):
-        done = packing.pack(workspace, corpus, str(scratch / "pack"), Pace())
+        done = pack.pack(workspace, corpus, str(scratch / "pack"), Pace())
         expand(str(scratch / "pack"), str(scratch / "back"))
         # The same format without paragraphs, and then without macros too, shows what each adds.
-        with patch.object(packing, "_paragraphs", list):
-            macros = packing.pack(workspace, corpus, str(scratch / "macros"), Pace())
-            with patch.object(packing, "find_motifs", return_value=[]):
-                packing.pack(workspace, corpus, str(scratch / "exact"), Pace())
+        with patch.object(pack, "_paragraphs", list):
+            macros = pack.pack(workspace, corpus, str(scratch / "macros"), Pace())
+            with patch.object(pack, "find_motifs", return_value=[]):
+                pack.pack(workspace, corpus, str(scratch / "exact"), Pace())
         figures = asdict(done) | {
             "identical": contents(scratch / "back") == contents(Path(corpus)),
             "packed_without_paragraphs": macros.packed,

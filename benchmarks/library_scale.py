@@ -19,9 +19,9 @@ from typing import Any
 from benchmarks.library_search import tasks
 from benchmarks.measuring import machine, measure, scratch_folder
 from benchmarks.synthetic import rules
-from skillzip_lint.library.hydration import DEFAULT_BUDGET, hydrate
-from skillzip_lint.library.skills import Skill
-from skillzip_lint.library.store import open_index
+from skillzip_lint.modes.library.hydration import DEFAULT_BUDGET, hydrate
+from skillzip_lint.modes.library.skill_graph import Skill
+from skillzip_lint.modes.library.store import open_index
 
 COMMAND = (sys.executable, "-m", "skillzip_lint", "library")
 SECTIONS, DESCRIPTION_WORDS = 7, 40

@@ -13,13 +13,13 @@ from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
-from skillzip_lint import paths
-from skillzip_lint.cost.tokens import count_tokens
-from skillzip_lint.library.hydration import DEFAULT_BUDGET, Context, hydrate
-from skillzip_lint.library.sections import NEEDED
-from skillzip_lint.library.skills import Skill
-from skillzip_lint.library.store import TOKENIZE, Index, open_index
-from skillzip_lint.library.words import searchable, task_words
+from skillzip_lint.basics import paths
+from skillzip_lint.bundle.costs.tokens import count_tokens
+from skillzip_lint.modes.library.hydration import DEFAULT_BUDGET, Context, hydrate
+from skillzip_lint.modes.library.library_sections import NEEDED
+from skillzip_lint.modes.library.search_text import searchable, task_words
+from skillzip_lint.modes.library.skill_graph import Skill
+from skillzip_lint.modes.library.store import TOKENIZE, Index, open_index
 
 TASKS = Path(__file__).with_name("library_tasks.jsonl")
 

@@ -7,9 +7,9 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from skillzip_lint.documents.units import modality_of
-from skillzip_lint.rewording.candidates import similar
-from skillzip_lint.rewording.gates import mismatch, protection
+from skillzip_lint.edits.reword.candidates import similar
+from skillzip_lint.edits.reword.exact_checks import mismatch, protection
+from skillzip_lint.markdown.units import modality_of
 
 
 class Pair(NamedTuple):

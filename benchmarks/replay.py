@@ -16,9 +16,9 @@ from rapidfuzz.distance import Indel
 from benchmarks import page
 from benchmarks.measuring import scratch_folder
 from skillzip_lint import api
-from skillzip_lint.cost.layers import ADVISED_ACTIVATION
-from skillzip_lint.cost.tokens import count_tokens
-from skillzip_lint.documents.document import Document
+from skillzip_lint.bundle.costs.meter import ADVISED_ACTIVATION
+from skillzip_lint.bundle.costs.tokens import count_tokens
+from skillzip_lint.markdown.document import Document
 
 ROOT = "SKILL.md"
 SPLIT = api.Options(select=("over-budget",), split=True)

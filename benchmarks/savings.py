@@ -11,7 +11,7 @@ from benchmarks import page
 from benchmarks.measuring import scratch_folder
 from benchmarks.sets import add_sets, copy_unsigned, repositories
 from benchmarks.tools import OURS, program
-from skillzip_lint.cost.tokens import count_tokens
+from skillzip_lint.bundle.costs.tokens import count_tokens
 
 
 def _tokens(top: Path, bundles: list[str], pattern: str) -> int:

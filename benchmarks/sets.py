@@ -4,7 +4,7 @@ import argparse
 import shutil
 from pathlib import Path
 
-from skillzip_lint.bundles.roles import SIGNATURE_FILE
+from skillzip_lint.bundle.file_roles import SIGNATURE_FILE
 
 
 def add_sets(parser: argparse.ArgumentParser) -> None:

@@ -16,14 +16,14 @@ from typing import Any
 from benchmarks import page, synthetic
 from benchmarks.measuring import machine, measure, scratch_folder
 from benchmarks.tools import OURS, PEERS, command, program, version
-from skillzip_lint.bundles.bundle import Bundle
-from skillzip_lint.compress.planner import fix_bundle
-from skillzip_lint.config.loading import Options
-from skillzip_lint.config.settings import Settings
-from skillzip_lint.cost.tokens import count_tokens
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.costs.tokens import count_tokens
+from skillzip_lint.engine.fix.planner import fix_bundle
 from skillzip_lint.engine.opening import workspaces
+from skillzip_lint.files.config.config_file import Options
+from skillzip_lint.files.config.settings import Settings
+from skillzip_lint.files.memory_tree import MemoryTree
 from skillzip_lint.rules.catalog import expand
-from skillzip_lint.sources.memory import MemoryTree
 
 TOOLS = (OURS, *PEERS)
 SAMPLED_SKILLS = 5

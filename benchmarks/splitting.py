@@ -9,9 +9,9 @@ from benchmarks import page
 from benchmarks.measuring import machine, measure, scratch_folder
 from benchmarks.sets import add_sets, copy_unsigned, repositories
 from benchmarks.tools import OURS, command, program, version
-from skillzip_lint.cost.layers import ADVISED_ACTIVATION
-from skillzip_lint.cost.tokens import count_tokens
-from skillzip_lint.documents.document import Document
+from skillzip_lint.bundle.costs.meter import ADVISED_ACTIVATION
+from skillzip_lint.bundle.costs.tokens import count_tokens
+from skillzip_lint.markdown.document import Document
 
 OVERSIZED = 1.05 * ADVISED_ACTIVATION
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.page import table
 from skillzip_lint import api
-from skillzip_lint.bundles.contracts import Contracts
+from skillzip_lint.bundle.entries import Contracts
 from skillzip_lint.engine.opening import workspaces
 
 ROUTING = api.Options(select=("routing",), ignore=("outside-bundle",))

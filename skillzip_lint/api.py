@@ -6,17 +6,17 @@ answers with exit 2 raises `UsageError`, and has written nothing.
 
 import os
 
-from skillzip_lint.config.loading import Options
-from skillzip_lint.cost.layers import Costs
+from skillzip_lint.basics.errors import PatchRefusedError, UsageError
+from skillzip_lint.bundle.costs.meter import Costs
+from skillzip_lint.bundle.findings import Finding, MadeEdit
 from skillzip_lint.engine import fixing
 from skillzip_lint.engine.pool import Pace
 from skillzip_lint.engine.results import BundleResult, Report
 from skillzip_lint.engine.run import Request, run
-from skillzip_lint.errors import PatchRefusedError, UsageError
-from skillzip_lint.findings import Finding, MadeEdit
-from skillzip_lint.updates.log import LoggedUnit
-from skillzip_lint.updates.updating import Update, update_bundle
-from skillzip_lint.views.viewing import View, view_bundle
+from skillzip_lint.files.config.config_file import Options
+from skillzip_lint.modes.update.update_bundle import Update, update_bundle
+from skillzip_lint.modes.update.update_log import LoggedUnit
+from skillzip_lint.modes.view.build_view import View, view_bundle
 
 __all__ = [
     "BundleResult",

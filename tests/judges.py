@@ -5,7 +5,7 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from skillzip_lint.judging.exam import KNOWN
+from skillzip_lint.modes.judges.exam import KNOWN
 
 VERDICTS = "skillzip-verdicts.lock"
 _RIGHT = {

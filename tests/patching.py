@@ -1,8 +1,8 @@
 """Skills to update, and diffs against them."""
 
 from helpers import filler, skill
+from skillzip_lint.files.tree import Change
 from skillzip_lint.reports.patch import as_patch
-from skillzip_lint.sources.tree import Change
 
 LIMIT = "- Always retry a failed upload 3 times before you report it.\n"
 SIGNED = "- Never send a draft to the printer before it is signed.\n"

@@ -16,7 +16,7 @@ import yaml
 import outside
 from fake_github import BASIC, NAME, NUMBER, TOKEN
 from helpers import PROJECT, Repo
-from skillzip_lint.github.__main__ import main
+from skillzip_lint.action.__main__ import main
 
 ACTION = yaml.safe_load((PROJECT / "action.yml").read_text())
 CHECKOUT = f"""
@@ -88,7 +88,7 @@ class InProcess(Runner):
         }
         with (
             mock.patch.dict(os.environ, settings),
-            mock.patch("skillzip_lint.github.api.sleep") as self.sleep,
+            mock.patch("skillzip_lint.action.github_api.sleep") as self.sleep,
             chdir(self.workspace.top),
             redirect_stdout(io.StringIO()) as log,
         ):

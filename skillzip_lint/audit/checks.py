@@ -7,13 +7,13 @@ from collections.abc import Iterator, Mapping
 
 import yaml
 
-from skillzip_lint import split_words
 from skillzip_lint.audit.coverage import Coverage
-from skillzip_lint.audit.links import Equals, dead_links, lost_routes, retargeted
-from skillzip_lint.audit.reading import read_page
-from skillzip_lint.audit.routes import Version, is_markdown
+from skillzip_lint.audit.link_checks import Equals, dead_links, lost_routes, retargeted
+from skillzip_lint.audit.page import read_page
 from skillzip_lint.audit.splits import undo_splits
 from skillzip_lint.audit.terms import Fault, Terms
+from skillzip_lint.audit.version import Version, is_markdown
+from skillzip_lint.words import split_words
 
 _BOM = b"\xef\xbb\xbf"
 

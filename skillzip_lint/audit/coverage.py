@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
-from skillzip_lint import vocabulary
-from skillzip_lint.audit.reading import Piece, normal, read_page
-from skillzip_lint.audit.routes import PATH_WORD, Version, is_markdown
+from skillzip_lint.audit.page import Piece, normal, read_page
 from skillzip_lint.audit.terms import Fault
+from skillzip_lint.audit.version import PATH_WORD, Version, is_markdown
+from skillzip_lint.words import vocabulary
 
 MAX_ROUTING_LINE = 300
 _PROHIBITION = re.compile(vocabulary.PROHIBITION, re.I)

@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 
-from skillzip_lint import paths
 from skillzip_lint.audit.checks import find_faults
 from skillzip_lint.audit.terms import Fault, Terms
-from skillzip_lint.bundles.bundle import Bundle
-from skillzip_lint.bundles.contracts import Contracts
-from skillzip_lint.bundles.locks import Locks
-from skillzip_lint.cost.layers import compare
-from skillzip_lint.cost.tokens import lines_within
-from skillzip_lint.errors import UnreadableError
-from skillzip_lint.lock.records import LOCK_FILE
-from skillzip_lint.patterns import matches
-from skillzip_lint.repeats.witnesses import KEPT_ROOT_TOKENS
-from skillzip_lint.sources.tree import Kind
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.errors import UnreadableError
+from skillzip_lint.basics.patterns import matches
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.costs.meter import compare
+from skillzip_lint.bundle.costs.tokens import lines_within
+from skillzip_lint.bundle.entries import Contracts
+from skillzip_lint.bundle.protected_files import Locks
+from skillzip_lint.edits.remove.witnesses import KEPT_ROOT_TOKENS
+from skillzip_lint.files.formats.lock_file import LOCK_FILE
+from skillzip_lint.files.tree import Kind
 
 
 def audit_meaning(
@@ -27,8 +27,8 @@ def audit_meaning(
 
 def audit_rewording(before: Bundle, after: Bundle) -> list[Fault]:
     """A paraphrase may go only if the verdicts file, and not just the rewriter, says so."""
-    from skillzip_lint.audit.expanding import Claim, find_rewording_faults
-    from skillzip_lint.lock.verdicts import ACCEPTING, read_verdicts
+    from skillzip_lint.audit.rewordings import Claim, find_rewording_faults
+    from skillzip_lint.files.formats.verdicts_file import ACCEPTING, read_verdicts
 
     verdicts = read_verdicts(before.tree)
     claims = [
@@ -63,7 +63,7 @@ def _content(bundle: Bundle, path: str) -> bytes:
 
 
 def _judged_guards(bundle: Bundle) -> tuple[tuple[str, str], ...]:
-    from skillzip_lint.lock.verdicts import read_verdicts
+    from skillzip_lint.files.formats.verdicts_file import read_verdicts
 
     given = (each for each in read_verdicts(bundle.tree).all if each.question.kind == "guard")
     return tuple((each.question.about[0].text.rpartition(" (")[0], each.answer) for each in given)

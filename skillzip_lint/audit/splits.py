@@ -9,10 +9,10 @@ from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from skillzip_lint import split_words
-from skillzip_lint.audit.pointers import Pointer, letters, lines_of, pointers_in
-from skillzip_lint.audit.routes import Version, is_markdown
+from skillzip_lint.audit.split_pointers import Pointer, letters, lines_of, pointers_in
 from skillzip_lint.audit.terms import Fault
+from skillzip_lint.audit.version import Version, is_markdown
+from skillzip_lint.words import split_words
 
 _DESTINATION = re.compile(
     r"""(?:(?<=\]\()|(?<=\]: )|(?<=href=["'])|(?<=src=["']))(<[^<>]*>|[^()\s"']*)"""

@@ -9,7 +9,7 @@ from importlib import import_module
 import click
 
 from skillzip_lint import __version__
-from skillzip_lint.errors import UsageError
+from skillzip_lint.basics.errors import UsageError
 
 COMMANDS = (
     "check",
@@ -33,7 +33,11 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+        return (
+            import_module(f"{__name__}.{cmd_name}_command").command
+            if cmd_name in COMMANDS
+            else None
+        )
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         is_named = args and args[0] in (*COMMANDS, "-h", "--help", "--version")

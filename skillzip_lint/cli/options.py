@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 
 import click
 
-from skillzip_lint.bundles.bundle import Bundle
-from skillzip_lint.config.loading import Options
+from skillzip_lint.basics.errors import UsageError
+from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.engine.inbound_links import find_inbound
 from skillzip_lint.engine.opening import named_skill, workspaces
 from skillzip_lint.engine.pool import Jobs
 from skillzip_lint.engine.workspace import Workspace
-from skillzip_lint.errors import UsageError
+from skillzip_lint.files.config.config_file import Options
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

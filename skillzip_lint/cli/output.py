@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from skillzip_lint.errors import UsageError
-from skillzip_lint.reports.style import Style, printable
+from skillzip_lint.basics.errors import UsageError
+from skillzip_lint.basics.terminal import Style, printable
 
 QUIET_SECONDS = 0.7
 """A run that is over sooner shows no progress."""

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from urllib.parse import unquote
 
-from skillzip_lint import paths
-from skillzip_lint.bundles.inbound import roots_by_name, routes_from_the_rest
-from skillzip_lint.documents.references import path_words
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.errors import UnreadableError
+from skillzip_lint.bundle.inbound_routes import roots_by_name, routes_from_the_rest
 from skillzip_lint.engine.git_change import Delta
-from skillzip_lint.errors import UnreadableError
-from skillzip_lint.sources.discovery import enclosing_bundle
-from skillzip_lint.sources.tree import Kind, Tree
+from skillzip_lint.files.discovery import enclosing_bundle
+from skillzip_lint.files.tree import Kind, Tree
+from skillzip_lint.markdown.references import path_words
 
 
 class Affected:

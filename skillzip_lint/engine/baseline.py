@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from skillzip_lint import paths
-from skillzip_lint.config.settings import Severity
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.errors import UsageError
+from skillzip_lint.bundle.findings import Finding
 from skillzip_lint.engine.finding_identity import Key, key_of
 from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.engine.workspace import Workspace
-from skillzip_lint.errors import UsageError
-from skillzip_lint.findings import Finding
-from skillzip_lint.stored import Format
+from skillzip_lint.files.config.settings import Severity
+from skillzip_lint.files.formats.json_lines import Format
 
 FORMAT = Format("baseline", version=1, key="findings")
 FIELDS = ("path", "rule", "digest")

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 from skillzip_lint.engine.cache_file import CacheFile
 from skillzip_lint.engine.pool import NO_HINTS, Hints, Jobs, map_items
 from skillzip_lint.engine.workspace import Workspace
-from skillzip_lint.sources.watched import Questioner, WatchedTree
+from skillzip_lint.files.watched_tree import Questioner, WatchedTree
 
 Item = TypeVar("Item")
 Task = Callable[[Workspace, Item], Any]

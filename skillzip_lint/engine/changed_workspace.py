@@ -5,13 +5,12 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
-from skillzip_lint import paths
-from skillzip_lint.bundles.bundle import Bundle, Past
-from skillzip_lint.config.loading import CONFIG_FILES, Options
-from skillzip_lint.config.nearest import Configs
-from skillzip_lint.config.settings import Settings
-from skillzip_lint.cost.history import costs_since
-from skillzip_lint.cost.tokens import encoding
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.errors import UnreadableError, UsageError
+from skillzip_lint.bundle.bundle import Bundle, Past
+from skillzip_lint.bundle.costs.cost_change import costs_since
+from skillzip_lint.bundle.costs.tokens import encoding
+from skillzip_lint.bundle.findings import Finding
 from skillzip_lint.engine import earlier_state, git_change, unstaged
 from skillzip_lint.engine.affected_bundles import Affected
 from skillzip_lint.engine.git_change import Delta
@@ -28,16 +27,17 @@ from skillzip_lint.engine.opening import (
 )
 from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.engine.workspace import Fix, Inbound, Workspace
-from skillzip_lint.errors import UnreadableError, UsageError
-from skillzip_lint.findings import Finding
-from skillzip_lint.git.checkout import working_tree
-from skillzip_lint.lock.records import LOCK_FILE, VERDICTS_FILE, Removal
-from skillzip_lint.rules import entry_missing
+from skillzip_lint.files.config.config_file import CONFIG_FILES, Options
+from skillzip_lint.files.config.nearest_config import Configs
+from skillzip_lint.files.config.settings import Settings
+from skillzip_lint.files.discovery import find_bundles, folders_holding, has_skill
+from skillzip_lint.files.formats.lock_file import LOCK_FILE, VERDICTS_FILE, Removal
+from skillzip_lint.files.git.working_tree import working_tree
+from skillzip_lint.files.gitignore import Ignores
+from skillzip_lint.files.tree import Tree
 from skillzip_lint.rules.catalog import expand
-from skillzip_lint.rules.running import reported
-from skillzip_lint.sources.discovery import find_bundles, folders_holding, has_skill
-from skillzip_lint.sources.ignore import Ignores
-from skillzip_lint.sources.tree import Tree
+from skillzip_lint.rules.entry import entry_missing
+from skillzip_lint.rules.run_rules import reported
 
 _OUTWARD_RULES = expand(["routing", "reachability", "entry", "witness-lost"], with_off=True)
 """Those that can find something new in a bundle whose own files and settings are as they were."""

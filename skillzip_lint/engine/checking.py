@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from skillzip_lint import paths
-from skillzip_lint.bundles.inbound import (
+from skillzip_lint.basics import paths
+from skillzip_lint.bundle.costs.tokens import encoding
+from skillzip_lint.bundle.inbound_routes import (
     Route,
     roots_by_name,
     routes_from_bundle,
     routes_from_the_rest,
 )
-from skillzip_lint.cost.tokens import encoding
 from skillzip_lint.engine.cache import Cache
 from skillzip_lint.engine.finding_rows import pack, unpack
 from skillzip_lint.engine.inbound_links import by_bundle
@@ -20,7 +20,7 @@ from skillzip_lint.engine.pool import Hints, Pace, map_items
 from skillzip_lint.engine.repository_rules import add_repository_findings
 from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.engine.workspace import Fix, Inbound, Workspace
-from skillzip_lint.lock.records import Removal
+from skillzip_lint.files.formats.lock_file import Removal
 from skillzip_lint.rules.catalog import RULES
 
 

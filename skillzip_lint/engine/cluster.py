@@ -13,8 +13,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from skillzip_lint import __version__
+from skillzip_lint.basics.errors import UsageError
 from skillzip_lint.engine.pool import Item, Result, Shared
-from skillzip_lint.errors import UsageError
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 30

@@ -3,12 +3,12 @@
 from collections.abc import Container, Iterator
 from dataclasses import replace
 
-from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.findings import Finding
 from skillzip_lint.engine.finding_identity import known_before
 from skillzip_lint.engine.lock_findings import lock_finding
-from skillzip_lint.findings import Finding
-from skillzip_lint.lock.records import Removal
-from skillzip_lint.rules.running import run_rules, selected
+from skillzip_lint.files.formats.lock_file import Removal
+from skillzip_lint.rules.run_rules import run_rules, selected
 
 
 def one_for_each_cause(findings: list[Finding]) -> list[Finding]:
@@ -40,7 +40,7 @@ def dropped_records(
 
     One whose witness is gone may be dropped on purpose, by `lock forget`, which leaves the lock.
     """
-    from skillzip_lint.repeats.reliance import reliances
+    from skillzip_lint.edits.lock.witness_status import reliances
 
     # A fix renews a record's place or its words, but not both at once.
     kept = {key for each in bundle.removals for key in (each.text, each.place._replace(line=0))}

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Hashable, Sequence
 
-from skillzip_lint.findings import Finding
+from skillzip_lint.bundle.findings import Finding
 
 Key = tuple[str, str, str]
 """A finding's path, its rule, and a digest of what it points at."""

@@ -7,7 +7,7 @@ from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
-from skillzip_lint.findings import Edit, Finding, Place, SplitGain, Stage, Witness
+from skillzip_lint.bundle.findings import Edit, Finding, Place, SplitGain, Stage, Witness
 
 _NAMES = [field.name for field in fields(Finding)]
 _VALUES = attrgetter(*_NAMES)

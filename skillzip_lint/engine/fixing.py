@@ -2,31 +2,31 @@
 
 from dataclasses import replace
 
-from skillzip_lint.bundles.bundle import Bundle
-from skillzip_lint.bundles.graph import Graph
-from skillzip_lint.compress.planner import Outcome, fix_bundle
-from skillzip_lint.cost.layers import compare
-from skillzip_lint.engine import checkouts
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.costs.meter import compare
+from skillzip_lint.bundle.findings import Finding, MadeEdit, Stage
+from skillzip_lint.bundle.graph import Graph
+from skillzip_lint.edits.lock.witness_status import accepted, reliances, up_to_date
+from skillzip_lint.engine.fix import checkout_safety
+from skillzip_lint.engine.fix.planner import Outcome, fix_bundle
 from skillzip_lint.engine.results import BundleResult
-from skillzip_lint.findings import Finding, MadeEdit, Stage
-from skillzip_lint.publish import digest
-from skillzip_lint.repeats.reliance import accepted, reliances, up_to_date
-from skillzip_lint.rules.running import run_rules
-from skillzip_lint.rules.witness_lost import (
+from skillzip_lint.files.atomic_write import digest
+from skillzip_lint.files.tree import Change
+from skillzip_lint.rules.redundancy.witness_lost import (
     change_of,
     changed_place,
     changed_witnesses,
     restorations,
 )
-from skillzip_lint.sources.tree import Change
+from skillzip_lint.rules.run_rules import run_rules
 
 
 def fix(bundle: Bundle) -> BundleResult:
-    if cause := checkouts.why_not_writable(bundle):
+    if cause := checkout_safety.why_not_writable(bundle):
         return _held_back(BundleResult(bundle.root, bundle.name, run_rules(bundle)), "fixed", cause)
-    bundle = checkouts.committable(bundle)
-    if cause := checkouts.why_only_repairs(bundle):
-        repaired = _result(bundle, fix_bundle(bundle, checkouts.repairs))
+    bundle = checkout_safety.committable(bundle)
+    if cause := checkout_safety.why_only_repairs(bundle):
+        repaired = _result(bundle, fix_bundle(bundle, checkout_safety.repairs))
         return _held_back(repaired, "compressed", cause)
     return _result(bundle, fix_bundle(bundle))
 

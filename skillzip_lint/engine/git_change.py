@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import quote
 
-from skillzip_lint import paths
-from skillzip_lint.git import listing
-from skillzip_lint.git.commands import fork_point, last_commit
-from skillzip_lint.git.listing import Difference
-from skillzip_lint.git.objects import Objects
-from skillzip_lint.git.trees import EarlierTree, TrackedTree
-from skillzip_lint.sources.folder import FolderTree
-from skillzip_lint.sources.tree import Tree
+from skillzip_lint.basics import paths
+from skillzip_lint.files.folder_tree import FolderTree
+from skillzip_lint.files.git import file_lists
+from skillzip_lint.files.git.commands import fork_point, last_commit
+from skillzip_lint.files.git.file_lists import Difference
+from skillzip_lint.files.git.git_trees import EarlierTree, TrackedTree
+from skillzip_lint.files.git.objects import Objects
+from skillzip_lint.files.tree import Tree
 
 _MARKDOWN = (":(icase)*.md", ":(icase)*.markdown")
 
@@ -57,7 +57,7 @@ class Delta:
         key = words, only_markdown
         if key not in self._searches:
             pathspecs = _MARKDOWN * only_markdown
-            self._searches[key] = listing.holding(self.top, words, pathspecs) if words else []
+            self._searches[key] = file_lists.holding(self.top, words, pathspecs) if words else []
         found = self._searches[key]
         return sorted(
             {*(self.index if found is None else found), *self.unstaged, *self.difference.old}
@@ -66,18 +66,18 @@ class Delta:
 
 def since(top: str, ref: str) -> Delta:
     """The working tree, new files included, against where it left `ref`."""
-    found = listing.difference(top, fork_point(top, ref))
-    for path in listing.untracked(top):
+    found = file_lists.difference(top, fork_point(top, ref))
+    for path in file_lists.untracked(top):
         found.old.setdefault(path, None)
         found.deleted.discard(path)
-    index = listing.indexed(top)
+    index = file_lists.indexed(top)
     return Delta(top, FolderTree(top), Objects(top), found, index, set(found.old), is_staged=False)
 
 
 def staged(top: str) -> Delta:
     """The index against the last commit."""
     delta = _tracked(top, last_commit(top))
-    unstaged = listing.difference(top).old
+    unstaged = file_lists.difference(top).old
     delta.head, delta.unstaged = EarlierTree(delta.head, unstaged, delta.objects), unstaged
     return delta
 
@@ -95,7 +95,7 @@ def from_pre_commit(top: str, files: Sequence[str]) -> Delta:
 
 
 def _tracked(top: str, base: str) -> Delta:
-    objects, index = Objects(top), listing.indexed(top)
-    found = listing.difference(top, "--cached", base)
+    objects, index = Objects(top), file_lists.indexed(top)
+    found = file_lists.difference(top, "--cached", base)
     tree = TrackedTree(FolderTree(top), index, objects)
     return Delta(top, tree, objects, found, index, set(found.old))

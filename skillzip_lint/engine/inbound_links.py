@@ -3,19 +3,19 @@
 from collections.abc import Iterable
 from itertools import chain
 
-from skillzip_lint import paths
-from skillzip_lint.bundles.inbound import (
+from skillzip_lint.basics import paths
+from skillzip_lint.bundle.file_roles import may_be_a_manifest, only_tells_of_files
+from skillzip_lint.bundle.inbound_routes import (
     Route,
     roots_by_name,
     routes_from_files,
     routes_from_the_rest,
 )
-from skillzip_lint.bundles.roles import may_be_a_manifest, only_tells_of_files
 from skillzip_lint.engine.pool import Jobs, map_items
 from skillzip_lint.engine.workspace import Inbound, Workspace
-from skillzip_lint.sources.discovery import walk
-from skillzip_lint.sources.ignore import Ignores
-from skillzip_lint.sources.tree import Kind
+from skillzip_lint.files.discovery import walk
+from skillzip_lint.files.gitignore import Ignores
+from skillzip_lint.files.tree import Kind
 
 BATCH_FILES = 200
 

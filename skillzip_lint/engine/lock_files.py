@@ -10,17 +10,17 @@ from functools import cache, lru_cache, partial
 from itertools import product
 from typing import NamedTuple
 
-from skillzip_lint import paths
-from skillzip_lint.bundles.inbound import roots_by_name
-from skillzip_lint.documents.document import Document
-from skillzip_lint.errors import UnreadableError, UsageError
-from skillzip_lint.lock.merging import is_json
-from skillzip_lint.lock.records import LOCK_FILE, Removal, dump_lock, parse_lock
-from skillzip_lint.repeats.spots import Leaves
-from skillzip_lint.sources.discovery import enclosing_bundle, find_bundles, has_skill
-from skillzip_lint.sources.folder import FolderTree
-from skillzip_lint.sources.ignore import Ignores
-from skillzip_lint.sources.tree import Change, Kind, Tree
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.errors import UnreadableError, UsageError
+from skillzip_lint.bundle.inbound_routes import roots_by_name
+from skillzip_lint.edits.lock.recorded_places import Leaves
+from skillzip_lint.files.discovery import enclosing_bundle, find_bundles, has_skill
+from skillzip_lint.files.folder_tree import FolderTree
+from skillzip_lint.files.formats.lock_conflicts import is_json
+from skillzip_lint.files.formats.lock_file import LOCK_FILE, Removal, dump_lock, parse_lock
+from skillzip_lint.files.gitignore import Ignores
+from skillzip_lint.files.tree import Change, Kind, Tree
+from skillzip_lint.markdown.document import Document
 
 EMPTY_LOCK = b'{"version": 1, "removals": [\n]}\n'
 """Left where the author drops the last record, to tell that from a lock deleted by mistake."""

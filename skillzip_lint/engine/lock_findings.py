@@ -4,14 +4,14 @@ import os
 import shlex
 from collections.abc import Iterable, Iterator
 
-from skillzip_lint import paths
-from skillzip_lint.config.settings import Severity
+from skillzip_lint.basics import paths
+from skillzip_lint.bundle.findings import Finding, Place
 from skillzip_lint.engine.lock_files import Group
 from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.engine.workspace import Workspace
-from skillzip_lint.findings import Finding, Place
-from skillzip_lint.git.commands import NO_FETCH, NO_MONITOR, GitError, git, names
-from skillzip_lint.lock.merging import has_conflict
+from skillzip_lint.files.config.settings import Severity
+from skillzip_lint.files.formats.lock_conflicts import has_conflict
+from skillzip_lint.files.git.commands import NO_FETCH, NO_MONITOR, GitError, git, names
 
 RULE = "witness-lost"
 

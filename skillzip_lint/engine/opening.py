@@ -6,24 +6,24 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import NamedTuple
 
-from skillzip_lint import paths
-from skillzip_lint.config.loading import CONFIG_FILES, Options
-from skillzip_lint.config.nearest import Configs
-from skillzip_lint.config.settings import Settings
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.errors import UsageError
 from skillzip_lint.engine.lock_files import LockFiles
 from skillzip_lint.engine.workspace import Workspace
-from skillzip_lint.errors import UsageError
-from skillzip_lint.git.checkout import working_tree
-from skillzip_lint.lock.records import LOCK_FILE
-from skillzip_lint.rules.catalog import expand
-from skillzip_lint.sources.discovery import (
+from skillzip_lint.files.config.config_file import CONFIG_FILES, Options
+from skillzip_lint.files.config.nearest_config import Configs
+from skillzip_lint.files.config.settings import Settings
+from skillzip_lint.files.discovery import (
     find_bundles,
     folders_holding,
     has_skill,
     is_test_data,
 )
-from skillzip_lint.sources.folder import FolderTree
-from skillzip_lint.sources.ignore import JOURNAL_FOLDER, Ignores
+from skillzip_lint.files.folder_tree import FolderTree
+from skillzip_lint.files.formats.lock_file import LOCK_FILE
+from skillzip_lint.files.git.working_tree import working_tree
+from skillzip_lint.files.gitignore import JOURNAL_FOLDER, Ignores
+from skillzip_lint.rules.catalog import expand
 
 
 class Location(NamedTuple):
@@ -64,7 +64,7 @@ def settled(top: str, *, writing: bool) -> AbstractContextManager[None]:
     """Finishes an interrupted fix, and keeps other fixers out if this run may write."""
     if not writing and not os.path.lexists(os.path.join(top, JOURNAL_FOLDER)):
         return nullcontext()
-    from skillzip_lint.publish import exclusively
+    from skillzip_lint.files.atomic_write import exclusively
 
     return exclusively(top)
 

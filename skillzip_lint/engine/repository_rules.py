@@ -5,15 +5,15 @@ from copy import copy
 from functools import cache, partial
 from typing import Any
 
-from skillzip_lint import paths
-from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.basics import paths
+from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.engine.pool import Pace, map_items
 from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.engine.workspace import Workspace
+from skillzip_lint.files.memory_tree import MemoryTree
 from skillzip_lint.rules.catalog import RULES
 from skillzip_lint.rules.rule import Repository
-from skillzip_lint.rules.running import in_order, reported
-from skillzip_lint.sources.memory import MemoryTree
+from skillzip_lint.rules.run_rules import in_order, reported
 
 
 def add_repository_findings(workspace: Workspace, results: list[BundleResult], pace: Pace) -> None:

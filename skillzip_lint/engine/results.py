@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from skillzip_lint.config.settings import FailOn, Tokenizer
-from skillzip_lint.cost.layers import Costs
-from skillzip_lint.findings import Finding, MadeEdit
-from skillzip_lint.lock.records import Removal
-from skillzip_lint.sources.tree import Change
+from skillzip_lint.bundle.costs.meter import Costs
+from skillzip_lint.bundle.findings import Finding, MadeEdit
+from skillzip_lint.files.config.settings import FailOn, Tokenizer
+from skillzip_lint.files.formats.lock_file import Removal
+from skillzip_lint.files.tree import Change
 
 _RANK = {"info": 0, "warning": 1, "error": 2, "never": 3}
 

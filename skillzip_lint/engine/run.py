@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
-from skillzip_lint import paths
-from skillzip_lint.config.loading import Options
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.errors import UsageError
+from skillzip_lint.bundle.findings import MadeEdit, Stage
 from skillzip_lint.engine.checking import check_workspace
 from skillzip_lint.engine.opening import workspaces
 from skillzip_lint.engine.pool import Pace
 from skillzip_lint.engine.results import BundleResult, Report
 from skillzip_lint.engine.workspace import Fix, Workspace
-from skillzip_lint.errors import UsageError
-from skillzip_lint.findings import MadeEdit, Stage
-from skillzip_lint.sources.tree import Change
+from skillzip_lint.files.config.config_file import Options
+from skillzip_lint.files.tree import Change
 
 if TYPE_CHECKING:
     from skillzip_lint.engine.baseline import Baseline
@@ -126,10 +126,10 @@ def _changes(workspace: Workspace, results: list[BundleResult], fix: Fix) -> dic
 
 def _write(workspace: Workspace, results: list[BundleResult], changes: dict[str, Change]) -> None:
     """A fix was judged on all of a bundle's text: the witnesses, not only the files it rewrites."""
-    from skillzip_lint import publish
+    from skillzip_lint.files import atomic_write
 
     for result in results:
-        if path := publish.edited_since(workspace.top, result.relied_on):
+        if path := atomic_write.edited_since(workspace.top, result.relied_on):
             raise UsageError(f"nothing was written: {workspace.shown(path)} was edited meanwhile")
     if changes:
-        publish.write(workspace.top, changes)
+        atomic_write.write(workspace.top, changes)

@@ -4,21 +4,21 @@ import os
 import shlex
 from dataclasses import replace
 
-from skillzip_lint.bundles.bundle import Bundle
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.findings import Finding
 from skillzip_lint.engine.lock_findings import lock_finding
 from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.engine.workspace import Workspace
-from skillzip_lint.findings import Finding
-from skillzip_lint.lock.records import Removal
-from skillzip_lint.rules.shared import edges_that
-from skillzip_lint.sources.tree import Change
+from skillzip_lint.files.formats.lock_file import Removal
+from skillzip_lint.files.tree import Change
+from skillzip_lint.rules.helpers import edges_that
 
 
 def why_not_fixed(
     workspace: Workspace, bundle: Bundle, result: BundleResult, *, writing: bool
 ) -> str:
     """A fix is not made past something that isn't staged."""
-    from skillzip_lint.publish import digest, edited_since
+    from skillzip_lint.files.atomic_write import digest, edited_since
 
     if not result.changes:
         return ""
@@ -69,7 +69,7 @@ def unstaged_lock(
     lock = workspace.locks.home_of(bundle.root)
     if set(bundle.removals) <= set(staged) or not bundle.settings.reports("witness-lost", lock):
         return []
-    from skillzip_lint.repeats.reliance import reliances
+    from skillzip_lint.edits.lock.witness_status import reliances
 
     made = {each.removal for each in bundle.derive(reliances) if each.state == "covered"}
     if made.issubset(staged) or bundle.ignores.covers(lock, ""):  # that has a finding of its own

@@ -7,21 +7,21 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from skillzip_lint import paths
-from skillzip_lint.bundles.bundle import Bundle
-from skillzip_lint.bundles.inbound import Roots, roots_by_name
-from skillzip_lint.config.settings import Settings
+from skillzip_lint.basics import paths
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.findings import Finding
+from skillzip_lint.bundle.inbound_routes import Roots, roots_by_name
 from skillzip_lint.engine.lock_files import Group, LockFiles
 from skillzip_lint.engine.results import BundleResult
-from skillzip_lint.findings import Finding
-from skillzip_lint.lock.records import Removal
-from skillzip_lint.rules.running import run_rules
-from skillzip_lint.sources.discovery import (
+from skillzip_lint.files.config.settings import Settings
+from skillzip_lint.files.discovery import (
     list_bundle,
     markdown_bytes,
 )
-from skillzip_lint.sources.ignore import Ignores
-from skillzip_lint.sources.tree import Tree
+from skillzip_lint.files.formats.lock_file import Removal
+from skillzip_lint.files.gitignore import Ignores
+from skillzip_lint.files.tree import Tree
+from skillzip_lint.rules.run_rules import run_rules
 
 BYTES_A_SECOND = 5_000_000
 
@@ -86,7 +86,7 @@ class Workspace:
         if self.before or not (self.tree.bounded and is_wanted):
             yield
             return
-        from skillzip_lint.git.deletions import deleted_since_commit
+        from skillzip_lint.files.git.deleted_files import deleted_since_commit
 
         roots, found = set(self.roots), dict[str, list[str]]()
         with deleted_since_commit(self.top, posixpath.commonpath(self.roots)) as wait:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from skillzip_lint.findings import Finding
-from skillzip_lint.reports.style import printable
+from skillzip_lint.basics.terminal import printable
+from skillzip_lint.bundle.findings import Finding
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from skillzip_lint.cost.layers import Costs
+from skillzip_lint.basics.terminal import Style, counted, printable, table
+from skillzip_lint.bundle.costs.meter import Costs
+from skillzip_lint.bundle.findings import REFUSED, Finding, MadeEdit
 from skillzip_lint.engine.results import Report
-from skillzip_lint.findings import REFUSED, Finding, MadeEdit
-from skillzip_lint.reports.style import Style, counted, printable, table
 
 LAYERS = {
     "catalog": "catalog",

@@ -4,15 +4,15 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from skillzip_lint import paths
-from skillzip_lint.bundles.bundle import Bundle
-from skillzip_lint.bundles.contracts import Contracts
-from skillzip_lint.bundles.graph import Edge, Graph
-from skillzip_lint.documents.context import guard_at
-from skillzip_lint.documents.document import Document
-from skillzip_lint.reports.style import counted, printable, shortened
-from skillzip_lint.rules.broken_path import is_meant_path
-from skillzip_lint.rules.sample_links import is_meant_link
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.terminal import counted, printable, shortened
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.entries import Contracts
+from skillzip_lint.bundle.graph import Edge, Graph
+from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.surrounding_text import guard_at
+from skillzip_lint.rules.routing.broken_path import is_meant_path
+from skillzip_lint.rules.routing.sample_links import is_meant_link
 
 Data = dict[str, Any]
 GUARD_CHARACTERS = 48

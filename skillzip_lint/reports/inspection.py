@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-from skillzip_lint.bundles.bundle import Bundle
-from skillzip_lint.bundles.contracts import Contracts
-from skillzip_lint.bundles.graph import Graph
-from skillzip_lint.bundles.loading import Loading
-from skillzip_lint.bundles.locks import Locks
-from skillzip_lint.documents.units import Unit, units
-from skillzip_lint.repeats.copies import Copies
-from skillzip_lint.repeats.reliance import reliances
-from skillzip_lint.reports.style import Style, printable, shortened, table
+from skillzip_lint.basics.terminal import Style, printable, shortened, table
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.entries import Contracts
+from skillzip_lint.bundle.graph import Graph
+from skillzip_lint.bundle.protected_files import Locks
+from skillzip_lint.bundle.read_order import Loading
+from skillzip_lint.edits.lock.witness_status import reliances
+from skillzip_lint.edits.remove.copies import Copies
+from skillzip_lint.markdown.units import Unit, units
 
 Data = dict[str, Any]
 TEXT_CHARACTERS = 64

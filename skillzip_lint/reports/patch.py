@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from skillzip_lint.sources.tree import Change
+from skillzip_lint.files.tree import Change
 
 CONTEXT = 3
 

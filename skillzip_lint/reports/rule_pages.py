@@ -6,7 +6,7 @@
 import sys
 from pathlib import Path
 
-from skillzip_lint.reports.style import table
+from skillzip_lint.basics.terminal import table
 from skillzip_lint.rules.catalog import FAMILIES, RULES
 from skillzip_lint.rules.rule import Rule
 

@@ -7,9 +7,9 @@ from typing import Any
 from urllib.parse import quote
 
 from skillzip_lint import __version__
+from skillzip_lint.bundle.findings import Finding, Place
 from skillzip_lint.engine.finding_identity import Key, key_of
-from skillzip_lint.findings import Finding, Place
-from skillzip_lint.reports.data import json_text
+from skillzip_lint.reports.json_report import json_text
 from skillzip_lint.rules.catalog import RULES
 from skillzip_lint.rules.rule import Rule
 

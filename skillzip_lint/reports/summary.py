@@ -7,16 +7,16 @@ job renders it again, and trusts none of it.
 from dataclasses import dataclass, field
 from typing import Literal
 
-from skillzip_lint import paths
-from skillzip_lint.config.settings import Severity, Tokenizer
-from skillzip_lint.cost.layers import Costs
+from skillzip_lint.basics import paths
+from skillzip_lint.bundle.costs.meter import Costs
+from skillzip_lint.bundle.findings import Finding, MadeEdit, SplitGain
 from skillzip_lint.engine.finding_identity import known_before
 from skillzip_lint.engine.results import Report, fails
 from skillzip_lint.engine.run import Request
-from skillzip_lint.findings import Finding, MadeEdit, SplitGain
-from skillzip_lint.lock.records import LOCK_FILE
+from skillzip_lint.files.config.settings import Severity, Tokenizer
+from skillzip_lint.files.formats.lock_file import LOCK_FILE
 from skillzip_lint.reports.patch import as_patch
-from skillzip_lint.reports.text import split_offer
+from skillzip_lint.reports.text_report import split_offer
 
 Layers = tuple[int, int, int, int, int]
 """Catalog, activation, mean path, worst path, deployment."""

@@ -1,1 +1,1 @@
-"""The rules, one to a module. `catalog` lists them and `running` applies them."""
+"""The rules, one to a file, in a folder for each family. `catalog` finds them."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import get_args
 
-from skillzip_lint.errors import UsageError
+from skillzip_lint.basics.errors import UsageError
 from skillzip_lint.rules.rule import Family, Rule
 
 FAMILIES: tuple[Family, ...] = get_args(Family)

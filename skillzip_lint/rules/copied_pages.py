@@ -2,13 +2,13 @@
 
 from functools import cache, partial
 
-from skillzip_lint import paths
-from skillzip_lint.bundles.bundle import Bundle
-from skillzip_lint.bundles.graph import Graph
-from skillzip_lint.bundles.origins import says_it_is_a_copy
-from skillzip_lint.bundles.resolver import split_link
-from skillzip_lint.documents.document import Document
-from skillzip_lint.patterns import regex
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.patterns import regex
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.graph import Graph
+from skillzip_lint.bundle.resolver import split_link
+from skillzip_lint.bundle.vendored import says_it_is_a_copy
+from skillzip_lint.markdown.document import Document
 
 MIN_DEAD_LINKS = 2
 MIN_WEB_LINKS = 10

@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 
-from skillzip_lint import paths
-from skillzip_lint.sources.tree import Kind, Tree
+from skillzip_lint.basics import paths
+from skillzip_lint.files.tree import Kind, Tree
 
 EACH_SIDE = 6
 """Similar skills have names that sort together, and a folder may hold thousands."""

@@ -4,9 +4,9 @@ import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
-from skillzip_lint.bundles.bundle import Bundle
-from skillzip_lint.config.settings import Settings, Severity
-from skillzip_lint.findings import Finding, Stage
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.findings import Finding, Stage
+from skillzip_lint.files.config.settings import Settings, Severity
 
 Family = Literal["spec", "routing", "reachability", "entry", "redundancy", "cost"]
 Scope = Literal["bundle", "change", "repository"]

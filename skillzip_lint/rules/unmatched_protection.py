@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from skillzip_lint.findings import Finding, place_of_text
+from skillzip_lint.bundle.findings import Finding, place_of_text
 from skillzip_lint.rules.rule import Repository, repository_rule
 
 _MESSAGES = {

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
-from skillzip_lint import paths
-from skillzip_lint.reports.page.markup import Html, tag
-from skillzip_lint.reports.style import counted
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.terminal import counted
+from skillzip_lint.reports.page.html import Html, tag
 
 WIDTH = 1100
 """With the heights, in pixels at full size. The drawing itself is in percent."""

@@ -1,0 +1,1 @@
+"""What every layer uses: errors, paths, lazy patterns, memos and terminal text."""

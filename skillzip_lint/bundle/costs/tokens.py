@@ -1,0 +1,111 @@
+"""Token counts from the rank files that ship with the package, so no run needs the network."""
+
+import os
+import zlib
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import count
+from typing import TYPE_CHECKING
+
+from skillzip_lint.files.config.settings import Tokenizer
+
+if TYPE_CHECKING:
+    import tiktoken
+
+RANKS_FOLDER = os.path.join(os.path.dirname(__file__), "ranks")
+
+# How each encoding cuts text into pieces: part of its definition, like its ranks.
+_CLITIC = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
+_LEAD, _UPPER, _LOWER = (
+    r"[^\r\n\p{L}\p{N}]?",
+    r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]",
+    r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]",
+)
+# The group keeps all but the look-ahead out of the backtracking engine, which doubles the speed.
+# That engine's stack overflows on a million blanks, so a longer run than this is cut.
+_SPACES = r"|\s{1,100000}(?!\S)|\s"
+PIECES = {
+    "cl100k_base": (
+        r"(?:'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*"
+        rf"|\s+$|\s*[\r\n]){_SPACES}"
+    ),
+    "o200k_base": (
+        f"(?:{_LEAD}{_UPPER}*{_LOWER}+{_CLITIC}|{_LEAD}{_UPPER}+{_LOWER}*{_CLITIC}"
+        r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+)" + _SPACES
+    ),
+}
+COMMON_BYTES = {2.5: 24_000, 4: 128_000}
+"""The start of a rank file has its commonest tokens, which load much faster. These many bytes of
+it mostly do for a text that has up to so many bytes for each token of its limit."""
+
+_loaded: set[Tokenizer] = set()
+
+
+def ranked_tokens(name: Tokenizer, most: int = 0) -> list[bytes]:
+    """All of them, or those among the first `most` bytes. `ranks/NOTICE` has the format."""
+    with open(os.path.join(RANKS_FOLDER, f"{name}.tokens.gz"), "rb") as file:
+        data = zlib.decompressobj(wbits=31).decompress(file.read(), most)
+    tokens = data[256:].split(b"\xff")
+    tokens[:0] = (bytes([byte]) for byte in data[:256])
+    return tokens[:-1] if most else tokens  # the last one may be cut short
+
+
+@cache
+def encoding(name: Tokenizer, most: int = 0) -> "tiktoken.Encoding":
+    import tiktoken
+
+    if not most:
+        _loaded.add(name)
+    ranks = dict(zip(ranked_tokens(name, most), count()))
+    return tiktoken.Encoding(name, pat_str=PIECES[name], mergeable_ranks=ranks, special_tokens={})
+
+
+def _encode(data: bytes, name: Tokenizer, most: int = 0) -> list[int]:
+    # How a file was saved is no part of what it costs: hosts read it as text.
+    text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    return (encoding(name, most) if most else encoding(name)).encode_ordinary(text)
+
+
+def _parts(data: bytes) -> Iterator[bytes]:
+    """No token spans the start of a heading, so the parts between them can be counted apart."""
+    start = 0
+    while end := data.find(b"\n##", start) + 1:
+        yield data[start:end]
+        start = end
+    yield data[start:]
+
+
+@lru_cache(maxsize=8192)
+def _count_part(part: bytes, name: Tokenizer, most: int) -> int:
+    return len(_encode(part, name, most)) if part else 0
+
+
+@lru_cache(maxsize=4096)
+def count_tokens(data: bytes, name: Tokenizer) -> int:
+    """Sections of a file that was counted before, or that an edit left alone, cost nothing."""
+    return sum(_count_part(part, name, 0) for part in _parts(data))
+
+
+def exceeds(data: bytes, limit: int, name: Tokenizer) -> bool:
+    """Most texts are shown to be within the limit without loading the whole tokenizer."""
+    fitting = (most for ratio, most in COMMON_BYTES.items() if len(data) < ratio * limit)
+    # Pairs are merged in the order of their ranks, so the later ranks can only lower a count.
+    tries = (0,) if name in _loaded else (*fitting, 0)
+    return all(_counts_past(data, limit, name, most) for most in tries)
+
+
+def _counts_past(data: bytes, limit: int, name: Tokenizer, most: int) -> bool:
+    counted, left = 0, len(data)
+    for part in _parts(data):
+        if counted > limit or counted + left <= limit:  # a token is at least one byte
+            break
+        counted, left = counted + _count_part(part, name, most), left - len(part)
+    return counted > limit
+
+
+@lru_cache(maxsize=64)
+def lines_within(data: bytes, limit: int, name: Tokenizer) -> int:
+    """How many whole lines the first `limit` tokens hold."""
+    if not exceeds(data, limit, name):
+        return data.count(b"\n") + 1
+    return encoding(name).decode_bytes(_encode(data, name)[:limit]).count(b"\n")

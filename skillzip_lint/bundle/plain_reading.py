@@ -1,0 +1,120 @@
+"""Which files the agent is merely sent to read.
+
+A file may also be sent on, counted, written to or used in place of other rules, and then it is
+needed whole. There is no end to the ways of saying so, so it is reading that has to be shown.
+"""
+
+from functools import lru_cache
+
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.patterns import WordList, regex
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.graph import Edge, Graph
+from skillzip_lint.markdown.blocks import Block
+from skillzip_lint.markdown.dependence import takes_up_a_subject
+from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.scopes import is_general, label_of
+from skillzip_lint.markdown.surrounding_text import sentence_around, sentences
+from skillzip_lint.words import vocabulary
+
+MAX_ROUTE_BYTES = 2000
+
+# In the patterns below, § stands for a link or a path.
+_FILE = regex(
+    r"\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|`[^`\s]*(?:\.md|/)[^`\s]*`|"
+    r"(?<![!-~])\(?[!-'*-~]*?\.md\b|(?<![!-~])[!-~]+/(?![!-~])"
+)
+_MARKUP = regex(r"^\s*(?:[-*+>]|\d+[.)])\s+|\*+")
+_FILES = r"(?:(?:the|our) )?(?:§|that file)(?:,? ?(?:and |or |then |[和或、と])?§)*"
+_VERB = r"read|see|consult|refer to|load|open|follow|review|look (?:at|in)"
+_CASE = rf"(?:{vocabulary.CONDITION_START}|to )(?:(?! and )[^,;，；])*"
+_PURPOSE = r"for|when|if|before|on|in|about|to (?:learn|see|understand|find)"
+_NO_SECOND_ORDER = r"(?:(?!\b(?:and|then) (?:\w+ )?(?:it|them|its|the|each|every|a)\b)[^;])*"
+_READS = regex(
+    rf"(?:(?:^\W*|[:：(（—–] ?| - |[,;] (?=see ))(?:{_CASE}[,，]? ?)?"
+    rf"(?:(?:first|then|also|always|please|you must|you should),? )*(?:{_VERB})"
+    rf"(?: and (?:{_VERB}))?(?: also| all(?: of)?|(?: [\w-]+){{1,4}} (?:in|from|under))?:? |"
+    r"\b(?:based on|according to)(?:(?: [\w-]+){1,3} in)? |"
+    r"(?:\b(?:are|is|live|lives|listed|defined|described|documented|explained|details|found) in) |"
+    rf"(?:阅读|读取|先读|参[见考阅照]|[详请]?见|查[看阅])[:：]? ?){_FILES}"
+    rf"(?: (?:file|guide|reference|first|(?:{_PURPOSE})\b{_NO_SECOND_ORDER})|"
+    r" ?[:—–(-].*|[)）].*| ?(?:了解|获取)[^，]*)?\W*$|"
+    rf"{_FILES} ?を(?:必ず)?(?:読|参照)[^、]*$"
+)
+_ENTRY = regex(
+    rf"[^\w§]*+(?:[^§:：—–→]{{1,120}}(?:[:：—–→]| -) ?)?{_FILES}(?:(?: ?[:：—–(（→]| -).*|\W*)"
+)
+"""A line of an index: files, with a label before them or a description after."""
+_SPEAKS_OF_READING = WordList(
+    rf"\b(?:{_VERB}|references?|guides?|documentation|details?)\b|读|参[见考阅照]|详见|読"
+)
+_REPLACES = WordList(
+    r"\b(?:instead|in place of|rather than|replac\w+|overrid\w+|ignor\w+|above|alone)\b|"
+    r"代替|取代|而不是|忽略|上述|代わり|上記"
+)
+
+
+def used_otherwise(bundle: Bundle) -> dict[str, Edge]:
+    """For each document, the first mention that may do more than send the agent to read it."""
+    found: dict[str, Edge] = {}
+    seen: set[int] = set()
+    for document, edge in bundle.derive(Graph).all_edges():
+        if id(edge.targets) in seen or edge.targets == (edge.source,):
+            continue
+        if any(map(paths.is_markdown, edge.targets)) and not _sends_to_read(document, edge):
+            seen.add(id(edge.targets))
+            found |= {path: edge for path in edge.targets if path not in found}
+    return {path: edge for path, edge in found.items() if paths.name(path) != paths.SKILL_FILE}
+
+
+def _sends_to_read(document: Document, edge: Edge) -> bool:
+    at = edge.reference.used_at
+    block = document.block_at(at)
+    if block.parent and block.parent.kind == "item" and at < block.parent.head_end:
+        block = block.parent
+    if block.kind == "table":
+        row = "".join(sentence_around(document, at, at))
+        cells = [cell for cell in row.split("|") if edge.reference.text in cell] or [row]
+        return not _REPLACES.found_in(row) and all(_routes(document, block, c) for c in cells)
+    if block.kind not in ("paragraph", "item"):
+        return True  # a heading or a listing; a file in a command is locked
+    end = block.head_end if block.kind == "item" and at < block.head_end else block.end
+    if end - block.start > MAX_ROUTE_BYTES:
+        return False
+    text = document.text(block.start, end)
+    after = block.sibling(1) or block.outermost.sibling(1)
+    return _routes(document, block, text) and not (after and takes_up_a_subject(document, after))
+
+
+def _routes(document: Document, block: Block, text: str) -> bool:
+    kind = _kind_of_route(text)
+    return kind == "order" or (kind == "entry" and _is_index(document, block))
+
+
+@lru_cache(maxsize=1024)
+def _kind_of_route(text: str) -> str:
+    """An "order" to read, an "entry" of an index, or "" for anything else."""
+    text = " ".join(_MARKUP.sub("", _FILE.sub("§", text)).lower().split())
+    if _REPLACES.found_in(text):
+        return ""
+    parts = [part for part in sentences(text) if part.strip()]
+    # What follows the first file may say what to do with it, so it must be a route too.
+    first = next((number for number, part in enumerate(parts) if "§" in part), 0)
+    if all(map(_READS.search, parts[first:])):
+        return "order"
+    return "entry" if _ENTRY.fullmatch(text) else ""
+
+
+def _is_index(document: Document, block: Block) -> bool:
+    """What introduces a list or table says what its files are for."""
+    parent = next((each for each in block.ancestors() if each.kind == "item"), None)
+    lead_in = parent or block.outermost.sibling(-1)
+    if not lead_in or lead_in.kind not in ("paragraph", "item"):
+        return True
+    text = label_of(document, lead_in)
+    if _REPLACES.found_in(text):
+        return False
+    if block.kind == "table":
+        text += " " + document.text(block.start, document.line_end(block.start))
+    is_entry = not parent and _kind_of_route(document.source(lead_in)[:MAX_ROUTE_BYTES])
+    return bool(is_entry) or is_general(text) or _SPEAKS_OF_READING.found_in(text)

@@ -1,0 +1,222 @@
+"""`skillzip-lint check`, with `--fix` and `--diff`."""
+
+import os
+import shlex
+import sys
+from collections.abc import Iterator
+from typing import get_args
+
+import click
+
+from skillzip_lint.basics.errors import UsageError
+from skillzip_lint.basics.terminal import Style, counted, printable
+from skillzip_lint.cli import options, output
+from skillzip_lint.engine.pool import Pace
+from skillzip_lint.engine.results import Report
+from skillzip_lint.engine.run import Request, run
+from skillzip_lint.files.config.config_file import Options
+from skillzip_lint.files.config.settings import FailOn
+from skillzip_lint.reports.fixes import fixes_text, savings, untouched_text
+from skillzip_lint.reports.json_report import as_json, report_data
+from skillzip_lint.reports.text_report import closing_lines, findings_text
+
+
+@click.command("check")
+@options.paths_argument
+@click.option("--fix", is_flag=True, help="Write the fixes.")
+@click.option("--diff", is_flag=True, help="Print the fixes as a patch, and write nothing.")
+@click.option("--exit-non-zero-on-fix", is_flag=True, help="Exit 1 if --fix wrote anything.")
+@options.split_option
+@click.option("--reword", is_flag=True, help="Also find and fix what only rewording can shorten.")
+@click.option("--model", metavar="NAME", help="Send --reword's open questions to this model.")
+@click.option("--preview", is_flag=True, help="Show what --model would send, and send nothing.")
+@click.option(
+    "--max-requests",
+    type=click.IntRange(min=2),
+    default=50,
+    metavar="N",
+    help="Send --model at most N requests.  [default: 50]",
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, 3600, min_open=True),
+    default=120,
+    metavar="SECONDS",
+    help="Wait so long for each of its replies.  [default: 120]",
+)
+@click.option("--staged", is_flag=True, help="Check what is staged, in the bundles it affects.")
+@click.option("--base", metavar="REF", help="Check what changed since REF. Only new findings fail.")
+@click.option("--pre-commit", is_flag=True, help="Run as the hook: PATHs are pre-commit's files.")
+@click.option("--baseline", metavar="FILE", help="Leave out the findings that FILE lists.")
+@click.option("--write-baseline", metavar="FILE", help="List the present findings in FILE.")
+@options.rules_option("--select", "Run only these rules or families.")
+@options.rules_option("--extend-select", "Run these too.")
+@options.rules_option("--ignore", "Don't run these.")
+@options.format_option("text", "json", "github", "sarif", "markdown")
+@click.option(
+    "--fail-on",
+    type=click.Choice(get_args(FailOn)),
+    help="The lowest severity that exits 1.  [default: error]",
+)
+@click.option("--show-info", is_flag=True, help="List info findings, rather than count them.")
+@options.config_option
+@options.environment_option
+@options.no_cache_option
+@options.jobs_option
+@options.scheduler_option
+def command(
+    *,
+    given: tuple[str, ...],
+    fix: bool,
+    diff: bool,
+    exit_non_zero_on_fix: bool,
+    split: bool,
+    reword: bool,
+    model: str | None,
+    preview: bool,
+    max_requests: int,
+    timeout: float,
+    staged: bool,
+    base: str | None,
+    pre_commit: bool,
+    baseline: str | None,
+    write_baseline: str | None,
+    select: tuple[str, ...],
+    extend_select: tuple[str, ...],
+    ignore: tuple[str, ...],
+    form: str,
+    fail_on: FailOn | None,
+    show_info: bool,
+    config: str | None,
+    environment: str | None,
+    no_cache: bool,
+    jobs: int | None,
+    scheduler: str | None,
+) -> None:
+    """Check bundles, and with --fix mend them.
+
+    A PATH is a repository, a bundle or any file in one. The default is the working directory.
+    """
+    if fix and diff:
+        raise UsageError("--fix writes the fixes and --diff only prints them: choose one")
+    if staged + pre_commit + (base is not None) > 1:
+        raise UsageError("--staged, --base and --pre-commit each name a change: choose one")
+    chosen = Options(
+        config, environment, select or None, extend_select, ignore, fail_on, reword, split
+    )
+    has_summary = form == "markdown" and not write_baseline
+    request = Request(
+        given,
+        chosen,
+        write=fix,
+        staged=staged,
+        base=base,
+        pre_commit=pre_commit,
+        baseline=baseline,
+        write_baseline=write_baseline,
+        costs=has_summary or (form == "json" and base is not None),
+        before_and_after=has_summary,
+        paths_from_top=form in ("github", "sarif", "markdown"),
+    )
+    if fix or diff or has_summary:
+        from skillzip_lint.engine import fixing
+
+        request = request._replace(fix=fixing.fix)
+    if write_baseline and (request.is_change or baseline or diff):
+        raise UsageError(
+            "--write-baseline lists all findings under the paths, so it doesn't go with "
+            "--staged, --base, --baseline or --diff"
+        )
+    if scheduler and (request.is_change or fix):
+        raise UsageError(
+            "--scheduler checks whole trees: it doesn't go with --fix, --staged or --base"
+        )
+    if (model is not None and not reword) or (preview and model is None):
+        raise UsageError("--model needs --reword, and --preview needs --model")
+    if model is not None:
+        from skillzip_lint.cli.model_options import consult
+
+        consult(request, model, max_requests, timeout, fixing=fix or diff, shows=preview)
+        if preview:
+            return None
+    pace = Pace(options.executor(jobs, scheduler, given), output.progress, not no_cache)
+    report = run(request._replace(pace=pace))
+    show_info |= report.fails_on_info
+    if write_baseline:
+        return _show_baseline(report, write_baseline)
+    if has_summary:
+        _show_summary(request, report, show_info=show_info)
+        report = report.fixed if fix and report.fixed else report
+    for notice in report.notices:
+        output.complain(f"warning: {notice}")
+    if form != "text":
+        output.show(_formatted(report, form, show_info=show_info))
+    elif diff:
+        _show_patch(report)
+    else:
+        _show_text(report, fix=fix, show_info=show_info)
+        if report.written and (staged or pre_commit):
+            _show_staging_advice(report)
+    stops = diff or exit_non_zero_on_fix or pre_commit
+    sys.exit(int(report.failed or (stops and bool(report.changes))))
+
+
+def _formatted(report: Report, form: str, *, show_info: bool) -> Iterator[str]:
+    listed = [each for each in report.findings if show_info or each.severity != "info"]
+    if form == "json":
+        yield as_json(report_data(report))
+    elif form == "sarif":
+        from skillzip_lint.reports.sarif import as_sarif
+
+        yield as_sarif(listed)
+    elif form == "github":
+        from skillzip_lint.reports.annotations import annotations
+
+        yield from annotations(listed)
+        yield from closing_lines(report, Style(), show_info=show_info)
+
+
+def _show_summary(request: Request, report: Report, *, show_info: bool) -> None:
+    from skillzip_lint.reports.markdown_report import Setting, as_markdown
+    from skillzip_lint.reports.summary import summarise
+
+    summary = summarise(request, report, applied=request.write, show_info=show_info)
+    setting = Setting(applied="in the working tree" if request.write else "")
+    output.show([as_markdown(summary, setting).rstrip()])
+
+
+def _show_baseline(report: Report, file: str) -> None:
+    from skillzip_lint.engine.baseline import Baseline
+
+    checked, listed = counted(len(report.bundles), "bundle"), Baseline(file).size
+    output.show([printable(f"Checked {checked}: {file} now lists {counted(listed, 'finding')}.")])
+
+
+def _show_staging_advice(report: Report) -> None:
+    """A hook never stages, and `commit -a` or `add -u` would leave new files out."""
+    command = shlex.join(["git", "add", "--", *report.written])
+    output.show(["Nothing was staged. Look at the fix, then run:", printable(f"  {command}")])
+
+
+def _show_patch(report: Report) -> None:
+    from skillzip_lint.reports.patch import as_patch
+
+    output.show_bytes(as_patch(report.changes))
+    outcome = f"--fix would make {savings(report.edits)}" if report.changes else "nothing to fix"
+    if report.failed:
+        outcome += "; other findings need you (run without --diff to list them)"
+    output.complain(f"Checked {counted(len(report.bundles), 'bundle')}: {outcome}.")
+    top = report.top
+    if report.changes and not os.path.samefile(top, "."):  # `git apply` skips what lies above it
+        output.complain(f"Apply the patch in {os.path.relpath(top)}, where its paths start.")
+
+
+def _show_text(report: Report, *, fix: bool, show_info: bool) -> None:
+    style = output.style()
+    if fix:
+        output.show([*fixes_text(report, style), *untouched_text(report, style)])
+    output.show(findings_text(report, style, show_info=show_info))
+    if report.written:
+        files = counted(len(report.written), "file")
+        output.show([f"Wrote {files}: {savings(report.edits)} ({report.tokenizer})."])
+    output.show(closing_lines(report, style, show_info=show_info))

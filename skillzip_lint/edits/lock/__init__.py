@@ -1,0 +1,1 @@
+"""Watching the removals that the lock records, and putting them back."""

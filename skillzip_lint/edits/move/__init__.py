@@ -1,0 +1,1 @@
+"""Moving a section to a file of its own, with its links."""

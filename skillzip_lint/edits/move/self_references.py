@@ -1,0 +1,82 @@
+"""Signs in a section's words that it is needed where it stands."""
+
+from skillzip_lint.basics.patterns import WordList, regex
+from skillzip_lint.edits.move.section_body import Body
+from skillzip_lint.markdown.blocks import Block
+from skillzip_lint.markdown.dependence import depends_on_place
+from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.plain_text import own_text
+from skillzip_lint.markdown.units import Unit
+
+_WORD = regex(r"[^\W\d_]+")
+_LOOKS_UP = regex(r"(?i)\b(?:above|previous|preceding|earlier)\b|上述|上面|上記")
+_LOOKS_DOWN = regex(r"(?i)\b(?:below|next section)\b|下面|下文|下記")
+_THIS_FILE = WordList(
+    r"\b(?:this (?:file|document|page|folder|directory))\b|本文件|本目录|このファイル"
+)
+_THIS_FOLDER = WordList(
+    r"\b(?:(?:this|the same) (?:folder|directory)|(?:beside|next to|alongside) this)\b|"
+    r"本目录|同目录|このディレクトリ|このフォルダ"
+)
+_THIS_SUBJECT = regex(r"(?i)\W*(?:this|these|it|they)\b|此|该|本|この")
+_NOT_FOR_ALL = WordList(
+    r"\b(?:stop reading|(?:skip|ignore) (?:this|the rest)|only (?:for|applies)|applies only|"
+    r"(?:not|n't) apply)\b|仅适用|不适用|のみ適用"
+)
+
+
+def speaks_of_its_folder(document: Document) -> bool:
+    return _THIS_FOLDER.found_in(document.text(document.body_start, len(document.data)))
+
+
+def points_outside(body: Body) -> str:
+    """Why a section would read differently in another file, or ""."""
+    first, last = (body.document.source(body.blocks[end]) for end in (0, -1))
+    steps = next((block for block in body.blocks if block.ordered), None)
+    if steps and steps.detail > 1:
+        return "it goes on with a list of steps that began above it"
+    if _LOOKS_UP.search(first) or _LOOKS_DOWN.search(last) or _THIS_FILE.found_in(_prose(body)):
+        return "it points at the text around it"
+    return ""
+
+
+def reads_differently_elsewhere(unit: Unit) -> bool:
+    """For steps, a table or code. In code, only a few words are sure to be prose."""
+    if unit.block.kind == "code":
+        text = unit.source
+        return bool(_LOOKS_UP.search(text) or _LOOKS_DOWN.search(text) or _THIS_FILE.found_in(text))
+    return depends_on_place(unit.source) or names_another_section(unit.document, *unit.span)
+
+
+def names_another_section(document: Document, start: int, end: int) -> bool:
+    """As "run the smoke test" does, in a file with a section "Smoke test" of its own."""
+    text = f" {_spaced(document.text(start, end))} "
+    return any(
+        (f" {name} " if name.isascii() else name) in text
+        for heading, name in document.derive(_section_names)
+        if heading.start >= end or document.section_end(heading) <= start
+    )
+
+
+def _section_names(document: Document) -> list[tuple[Block, str]]:
+    names = ((heading, _spaced(own_text(document, heading))) for heading in document.headings)
+    return [(heading, name) for heading, name in names if name]
+
+
+def _spaced(text: str) -> str:
+    return " ".join(_WORD.findall(text.casefold()))
+
+
+def turns_readers_away(document: Document) -> bool:
+    """Whether its opening says whom it is not for. A line put above that would bind them too."""
+    end = next((h.start for h in document.headings if h.level > 1), len(document.data))
+    return _NOT_FOR_ALL.found_in(document.text(document.body_start, end))
+
+
+def leans_on_its_subject(body: Body) -> bool:
+    """Whether it opens with "This ...", which means something else in each file."""
+    return bool(_THIS_SUBJECT.match(body.document.source(body.blocks[0])))
+
+
+def _prose(body: Body) -> str:
+    return " ".join(body.document.source(block) for block in body.blocks if block.kind != "code")

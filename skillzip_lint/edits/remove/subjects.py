@@ -1,0 +1,166 @@
+"""Which passages of a document speak of the same subject as a rule, and so may set it aside."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from heapq import merge
+from itertools import groupby
+
+from skillzip_lint.basics.patterns import WordList, regex
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.edits.remove.similar_sentences import stem
+from skillzip_lint.edits.remove.unit_index import unit_of
+from skillzip_lint.markdown.blocks import Block
+from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.plain_text import may_hold_cjk
+from skillzip_lint.markdown.scopes import Scopes, title_of
+from skillzip_lint.markdown.units import Unit
+from skillzip_lint.words import vocabulary
+
+MAX_WORDS_OF_SHORT = 8
+"""Two passages with more subject words than this often share two by chance."""
+MAX_COMPARED = 1000
+"""After this many passages that share a word with a rule, the next counts as on its subject."""
+MIN_USES_OF_COMMON = 8
+STEM_LENGTH = 6
+
+_WORD = regex(r"[^\W\d_]{3,}")
+_CJK_RUN = regex(r"[\u30a1-\u30ff\u3400-\u9fff]{2,}")
+_CJK_MODAL = regex(rf"(?=[^\x00-\x7f])(?:{vocabulary.PROHIBITION}|{vocabulary.OBLIGATION})")
+_LINK_TARGET = regex(r"\]\([^()\s]*\)")
+_FUNCTION_WORDS = frozenset(vocabulary.FUNCTION_WORDS.split())
+_EXEMPTION = WordList(vocabulary.EXEMPTION)
+_OWN_LIMIT = regex(r"(?<=[\w,;] )(?:unless|but|otherwise)\b")
+"""Within a sentence these limit that sentence, and no other."""
+_OPENS_WITH_A_CASE = regex(rf"(?i)\W*(?:{vocabulary.CONDITION_START})")
+_OVERRULING = regex(vocabulary.OVERRULING)
+
+
+@lru_cache(maxsize=4096)
+def subject_words(text: str) -> frozenset[str]:
+    """The stems of its words, and each pair of neighbouring Chinese or Japanese characters."""
+    text, pairs = _LINK_TARGET.sub(" ", text.lower()), set[str]()
+    if may_hold_cjk(text.encode()):
+        text = _CJK_MODAL.sub(" ", text)
+        pairs = {run[n : n + 2] for run in _CJK_RUN.findall(text) for n in range(len(run) - 1)}
+        text = _CJK_RUN.sub(" ", text)
+    words = set(_WORD.findall(text)) - _FUNCTION_WORDS
+    return frozenset(pairs | {stem(word).rstrip("iy")[:STEM_LENGTH] for word in words})
+
+
+def subjects_of(bundle: Bundle, document: Document) -> "Subjects":
+    made = bundle.derive(_made_subjects)
+    if document not in made:
+        titles = _title_words(document) | _title_words(bundle.document(bundle.entry))
+        made[document] = Subjects(document, titles)
+    return made[document]
+
+
+def _made_subjects(bundle: Bundle) -> dict[Document, "Subjects"]:
+    return {}
+
+
+def _title_words(document: Document | None) -> frozenset[str]:
+    title = title_of(document) if document else None
+    return subject_words(document.source(title) if document and title else "")
+
+
+def may_overrule(rule: Unit) -> bool:
+    return _overrules(rule.source)
+
+
+class Subjects:
+    def __init__(self, document: Document, title_words: frozenset[str]) -> None:
+        self._document, self._title_words = document, title_words
+        self._passages, self._by_word, self._overruling = document.derive(_indexed)
+        self._first: dict[tuple[str, bool, int], Block | None] = {}
+
+    @cached_property
+    def common_words(self) -> frozenset[str]:
+        """Those that a fifth of the passages of a long document use."""
+        least = max(MIN_USES_OF_COMMON, len(self._passages) // 5)
+        return frozenset(word for word, uses in self._by_word.items() if len(uses) >= least)
+
+    def first_about(self, rule: Unit, start: int) -> Block | None:
+        key = (rule.source, rule.document is self._document, start)
+        if key not in self._first:
+            self._first[key] = next(self.about(rule, start), None)
+        return self._first[key]
+
+    def about(
+        self, rule: Unit, start: int, ignored: frozenset[str] = frozenset(), end: int | None = None
+    ) -> Iterator[Block]:
+        """The passages from `start` on that speak of the rule's subject, or of any rule."""
+        words, compared = subject_words(rule.source), 0
+        first = bisect_left(self._passages, start, key=lambda passage: passage[0].start)
+        lists = (self._overruling, *(self._by_word.get(word, []) for word in words))
+        uses = (map(each.__getitem__, range(bisect_left(each, first), len(each))) for each in lists)
+        for number, _ in groupby(merge(*uses)):
+            block, text = self._passages[number]
+            if end is not None and block.start >= end:
+                return
+            if compared < MAX_COMPARED and not self._is_about(block, text, rule, start, ignored):
+                compared += 1
+            elif not self._is_plain_copy(block, rule):
+                yield block
+
+    def _is_about(
+        self, block: Block, text: str, rule: Unit, start: int, ignored: frozenset[str]
+    ) -> bool:
+        """For a passage that overrules, or shares a word with the rule.
+
+        One word is enough where an exception is likely: in a permission, or under a case.
+        """
+        if _overrules(text) or _exempts(text) or _exempts(rule.source):
+            return True
+        theirs, own = subject_words(text), subject_words(rule.source)
+        shared, fewest = (theirs & own) - ignored, min(_size(theirs), _size(own))
+        is_prose = block.kind in ("paragraph", "item") and ".md" not in text
+        if shared and is_prose and any(map(_OPENS_WITH_A_CASE.match, (text, rule.source))):
+            return True
+        scope = self._document.derive(Scopes).of(block)
+        if scope.labels:
+            # Every section uses the words of the titles above it.
+            shared -= self._title_words
+            if shared and is_prose and not scope.procedure:
+                return True
+        enough = 2 if fewest <= MAX_WORDS_OF_SHORT else 3
+        if rule.document is not self._document and block.outermost.start < start:
+            # The rules of the witness's own list hold together, and one list shares many words.
+            enough = max(enough, (fewest + 1) // 2)
+        return len(shared) >= enough
+
+    def _is_plain_copy(self, block: Block, rule: Unit) -> bool:
+        """Under a heading such as "Waived", the rule's own words set it aside."""
+        if block.kind not in ("paragraph", "item"):
+            return False
+        holders = (block, *(each for each in block.ancestors() if each.kind == "item"))
+        units = (unit_of(self._document, each) for each in holders)
+        return any(unit.wording == rule.wording and not unit.scope.labels for unit in units)
+
+
+def _indexed(document: Document) -> tuple[list[tuple[Block, str]], dict[str, list[int]], list[int]]:
+    """Each block with its own text, and the numbers of those that use each word or overrule."""
+    passages: list[tuple[Block, str]] = []
+    by_word: dict[str, list[int]] = {}
+    for block in document.blocks:
+        text = document.text(block.start, block.children[0].start if block.children else block.end)
+        for word in subject_words(text):
+            by_word.setdefault(word, []).append(len(passages))
+        passages.append((block, text))
+    return passages, by_word, [n for n, (_, text) in enumerate(passages) if _overrules(text)]
+
+
+def _size(words: frozenset[str]) -> int:
+    """The pairs of characters overlap, so two of them make about one word."""
+    return len(words) - sum(not word.isascii() and len(word) == 2 for word in words) // 2
+
+
+@lru_cache(maxsize=4096)
+def _overrules(text: str) -> bool:
+    return bool(_OVERRULING.search(text.lower()))
+
+
+@lru_cache(maxsize=4096)
+def _exempts(text: str) -> bool:
+    return _EXEMPTION.found_in(_OWN_LIMIT.sub("", text))

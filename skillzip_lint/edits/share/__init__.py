@@ -1,0 +1,1 @@
+"""Moving what several references repeat to one shared module."""

@@ -1,0 +1,75 @@
+"""Judging a rewrite that something else made."""
+
+from dataclasses import dataclass
+
+from skillzip_lint.audit.gate import audit_cost, audit_meaning, contents
+from skillzip_lint.audit.terms import Fault
+from skillzip_lint.basics import paths
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.costs.meter import Costs, compare
+from skillzip_lint.bundle.graph import Graph
+from skillzip_lint.engine.inbound_links import find_inbound
+from skillzip_lint.engine.workspace import Workspace
+
+
+@dataclass
+class Verdict:
+    path: str
+    name: str
+    faults: list[Fault]
+    """With paths as the user would type them."""
+    costs: tuple[Costs, Costs] | None = None
+    """Before and after, if anything changed."""
+
+
+def judge(before: Workspace, after: Workspace) -> list[Verdict]:
+    """Each bundle of `before` against the one at the same place in `after`."""
+    old, new = _by_place(before), _by_place(after)
+    inbound = find_inbound(before, before.roots)
+    verdicts = []
+    for place, root in old.items():
+        bundle = before.bundle(root, inbound.get(root))
+        if place in new:
+            verdict = _verdict(bundle, contents(after.bundle(new[place])), after.shown(new[place]))
+        else:
+            fault = Fault("entry", before.shown(bundle.entry), 1, "is gone")
+            verdict = Verdict(before.shown(root), bundle.name, [fault])
+        verdicts.append(verdict)
+    return verdicts
+
+
+def _by_place(workspace: Workspace) -> dict[str, str]:
+    """Roots by their path below the folder that the user named."""
+    start = workspace.starts[0]
+    return {
+        paths.inside(r, start) if paths.within(r, start) and r != start else "": r
+        for r in workspace.roots
+    }
+
+
+def _verdict(bundle: Bundle, rewritten: dict[str, bytes], shown: str) -> Verdict:
+    """The rewrite is read in the original's place, under the original's contracts."""
+    original = contents(bundle)
+    changes = {
+        paths.child(bundle.root, path): rewritten.get(path)
+        for path in {*original, *rewritten}
+        if original.get(path) != rewritten.get(path)
+    }
+    if not changes:
+        return Verdict(shown, bundle.name, [])
+    candidate = bundle.changed(changes)
+    faults = audit_meaning(bundle, candidate)
+    costs = compare(bundle, candidate)
+    if costs[1].objective > costs[0].objective and _defects(candidate) >= _defects(bundle):
+        faults += audit_cost(bundle, candidate)
+    located = [fault._replace(path=paths.join(shown, fault.path)) for fault in faults]
+    return Verdict(shown, bundle.name, located, costs)
+
+
+def _defects(bundle: Bundle) -> int:
+    """A rewrite that mends some of these may cost more."""
+    graph = bundle.derive(Graph)
+    dead = sum(
+        edge.resolution.how in ("missing", "escapes", "case") for _, edge in graph.all_edges()
+    )
+    return dead + sum(bool(d.front_matter and d.front_matter.error) for d in graph.documents)

@@ -1,0 +1,112 @@
+"""The settings of a run, as plain data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.patterns import matches, matches_exactly
+
+Severity = Literal["error", "warning", "info"]
+FailOn = Literal["error", "warning", "info", "never"]
+Tokenizer = Literal["cl100k_base", "o200k_base"]
+Host = Literal["claude-code", "claude-ai", "codex", "hermes"]
+
+
+class Declarations(NamedTuple):
+    """One `[bundle."..."]` table. Paths and globs are relative to the bundle."""
+
+    public: tuple[str, ...] = ()
+    private: tuple[str, ...] = ()
+    conditional: Mapping[str, tuple[str, ...]] = {}
+    required: tuple[str, ...] = ()
+    skills: str = ""
+    """The glob that names the skills' folders."""
+    source: str = ""
+    """The config that it stands in."""
+
+
+class Unmatched(NamedTuple):
+    """A glob that is meant to protect files, and names none."""
+
+    source: str
+    key: Literal["bundle", "locked"]
+    glob: str
+
+
+class Guarantee(NamedTuple):
+    """Something that the host already tells the agent."""
+
+    id: str
+    content: str
+    type: str
+    modality: str | None = None
+    guard: str = ""
+    resources: tuple[str, ...] = ()
+    allow_workflow: bool = False
+
+
+class Environment(NamedTuple):
+    path: str
+    sha256: str
+    guarantees: tuple[Guarantee, ...]
+
+
+@dataclass(frozen=True)
+class Settings:
+    rules: frozenset[str] = frozenset()
+    fail_on: FailOn = "error"
+    reword: bool = False
+    """Whether a fix may change wording, and act on recorded verdicts."""
+    split: bool = False
+    """Whether a fix may move sections out of a SKILL.md that is over its budget."""
+    exclude: tuple[str, ...] = ()
+    locked: tuple[str, ...] = ()
+    environment: Environment | None = None
+    tokenizer: Tokenizer = "cl100k_base"
+    hosts: tuple[Host, ...] = ()
+    branch_probability: float = 0.5
+    budget: Mapping[str, int] = field(default_factory=dict)
+    growth: float | None = None
+    """The percentage by which one change may raise a cost."""
+    per_file_ignores: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    bundles: tuple[Declarations, ...] = ()
+    unmatched: tuple[Unmatched, ...] = ()
+    """While there are any, no fix can tell which files it must leave."""
+    texts: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """The text of each config that has a say, by its path in the tree."""
+    base: str = ""
+    """The nearest config's folder."""
+    top: str = ""
+    """The way to the top of the tree from where the globs start, if a config lies above it."""
+
+    def _matches(self, path: str, globs: tuple[str, ...]) -> bool:
+        return (
+            bool(globs) and not paths.escapes(path) and matches(paths.child(self.top, path), globs)
+        )
+
+    def excludes(self, path: str) -> bool:
+        return self._matches(path, self.exclude)
+
+    def locks(self, path: str) -> bool:
+        return self._matches(path, self.locked)
+
+    def reports(self, rule: str, path: str) -> bool:
+        """Whether `rule` is on for this file."""
+        return (
+            rule in self.rules
+            and not self.excludes(path)
+            and not any(
+                rule in rules and self._matches(path, (glob,))
+                for glob, rules in self.per_file_ignores.items()
+            )
+        )
+
+    def declarations(self, folder: str) -> list[Declarations]:
+        """The tables that name this skill folder."""
+        entry = paths.child(self.top, paths.child(folder, paths.SKILL_FILE))
+        return [
+            table
+            for table in self.bundles
+            if matches_exactly(entry, paths.join(table.skills, paths.SKILL_FILE))
+        ]

@@ -1,0 +1,1 @@
+"""The files that users commit: the lock and the verdicts."""

@@ -1,0 +1,149 @@
+"""What .gitignore files, and the folders that tools fill, keep out of a run."""
+
+import fnmatch
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.errors import UnreadableError
+from skillzip_lint.basics.patterns import regex
+from skillzip_lint.files.tree import MAX_LEVELS, Tree
+
+if TYPE_CHECKING:
+    from pathspec.util import CheckResult
+
+JOURNAL_FOLDER = ".skillzip-journal"
+TOOL_FOLDERS = frozenset(
+    {".git", ".hg", ".svn", ".tox", ".venv", "__pycache__", "node_modules", JOURNAL_FOLDER}
+    | {".mypy_cache", ".pytest_cache", ".ruff_cache", "site-packages"}
+)
+_SUBMODULE = regex(r'(?m)^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]+)')
+
+
+class _IgnoreFile:
+    def __init__(self, text: str) -> None:
+        self._lines = text.splitlines()
+        # A pattern can only decide on a name that its last part fits. Most names fit none,
+        # and so never pay for trying every pattern in turn.
+        lasts = list(filter(None, map(_last_part, self._lines)))
+        self._names = {last for last in lasts if "*" not in last and "?" not in last}
+        globs = [fnmatch.translate(last) for last in lasts if last not in self._names]
+        self._glob = re.compile("|".join(globs) or "(?!)")
+
+    @cached_property
+    def _deciders(self) -> list[tuple[str, Callable[[str], "CheckResult[str]"]]]:
+        """The last line first. Given them all, pathspec lets `*` outrank a later `!skills/`."""
+        from pathspec import GitIgnoreSpec
+
+        found: list[tuple[str, Callable[[str], CheckResult[str]]]] = []
+        for line in reversed(self._lines):
+            with suppress(ValueError):  # git passes over such a line too
+                found.append((line, GitIgnoreSpec.from_lines([line]).check_file))
+        return found
+
+    def verdict(self, path: str, is_folder: bool) -> bool | None:
+        name = paths.name(path)
+        if name not in self._names and not self._glob.match(name):
+            return None
+        verdicts = (
+            check(path + "/" if line.rstrip().endswith("/") else path).include
+            for line, check in self._deciders
+            if _is_about(line, path, is_folder)
+        )
+        return next((verdict for verdict in verdicts if verdict is not None), None)
+
+
+def _is_about(line: str, path: str, is_folder: bool) -> bool:
+    """pathspec also matches all that lies below a match, on which later lines decide in git."""
+    pattern = line.strip().lstrip("!")
+    if pattern.endswith("/") and not is_folder:
+        return False
+    has_depth = "/" in pattern.rstrip("/") and "**" not in pattern
+    if has_depth and pattern.strip("/").count("/") != path.count("/"):
+        return False
+    return fnmatch.fnmatchcase(paths.name(path), _last_part(line))
+
+
+def _last_part(line: str) -> str:
+    last = line.strip().lstrip("!").rstrip("/").rpartition("/")[2]
+    return "*" if "\\" in last or "[" in last else last
+
+
+_ignore_file = cache(_IgnoreFile)
+
+
+class Ignores:
+    """The .gitignore files of one tree, and the user's own ignore files if the tree has them."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._in_force: dict[str, list[tuple[str, _IgnoreFile]]] = {}
+        self._private = _ignore_file(tree.private_ignores or "")
+        self._within_ignored: dict[str, bool] = {"": False}
+
+    def _files_for(self, folder: str) -> list[tuple[str, _IgnoreFile]]:
+        if folder not in self._in_force:
+            files = self._files_for(paths.parent(folder)) if folder else []
+            if ".gitignore" in self._tree.listing(folder):
+                try:
+                    data = self._tree.read(paths.child(folder, ".gitignore"))
+                except UnreadableError:
+                    data = b""
+                files = [(folder, _ignore_file(data.decode("utf-8-sig", "replace"))), *files]
+            self._in_force[folder] = files
+        return self._in_force[folder]
+
+    def hides(self, folder: str, entry: str, is_folder: bool) -> bool:
+        """Whether this one entry is ignored, whatever holds for the folders above it."""
+        path = paths.child(folder, entry)
+        if entry in TOOL_FOLDERS or self._shared_verdict(path, is_folder):
+            return True
+        unfetched = self._tree.checkout.unfetched
+        if unfetched and paths.child(path, paths.SKILL_FILE) in unfetched:  # nothing to check
+            return True
+        return self._tree.private_ignores is not None and self.git_ignores(path, is_folder)
+
+    def git_ignores(self, path: str, is_folder: bool) -> bool:
+        """Git ignores nothing that it tracks, and all else in a folder that it tracks by force."""
+        folder, tracks = paths.parent(path), self._tree.checkout.tracks
+        if self._is_named(path, is_folder) or (self._is_within_ignored(folder) and tracks(folder)):
+            return not tracks(path)
+        return False
+
+    def _is_within_ignored(self, folder: str) -> bool:
+        if folder not in self._within_ignored:
+            is_above = self._is_within_ignored(paths.parent(folder))
+            self._within_ignored[folder] = is_above or self._is_named(folder, True)
+        return self._within_ignored[folder]
+
+    def _is_named(self, path: str, is_folder: bool) -> bool:
+        verdict = self._shared_verdict(path, is_folder)
+        return bool(self._private.verdict(path, is_folder) if verdict is None else verdict)
+
+    def _shared_verdict(self, path: str, is_folder: bool) -> bool | None:
+        for base, file in self._files_for(paths.parent(path)):
+            verdict = file.verdict(paths.inside(path, base), is_folder)
+            if verdict is not None:
+                return verdict
+        return None
+
+    @cached_property
+    def _submodules(self) -> set[str]:
+        try:
+            return set(_SUBMODULE.findall(self._tree.read(".gitmodules").decode(errors="replace")))
+        except UnreadableError:
+            return set()
+
+    def covers(self, path: str, below: str) -> bool:
+        """Whether `path`, or a folder between `below` and it, is ignored or not checked out."""
+        steps = [path, *paths.ancestors(path)][-MAX_LEVELS:]
+        if any(step in self._submodules and not self._tree.listing(step) for step in steps):
+            return True
+        return any(
+            self.hides(paths.parent(step), paths.name(step), step != path)
+            for step in steps
+            if len(step) > len(below)
+        )

@@ -1,0 +1,292 @@
+"""How widely each block of a document applies: its headings, lead-ins and parent items."""
+
+import hashlib
+from bisect import bisect_right
+from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
+
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.patterns import WordList, regex
+from skillzip_lint.markdown.blocks import Block
+from skillzip_lint.markdown.directives import is_comment
+from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.plain_text import own_text, word_count
+from skillzip_lint.words import vocabulary
+
+_GENERAL = regex(rf"[\W_]*+(?:{vocabulary.GENERAL_HEADING})[\s:：.。!！]*")
+_COUNTER_EXAMPLE = WordList(vocabulary.COUNTER_EXAMPLE)
+_QUOTED = WordList(vocabulary.QUOTED_MATTER)
+_PROCEDURE = WordList(vocabulary.PROCEDURE)
+_NUMBERED = regex(r"\d+[a-z]?[.):]")
+_CONDITION = regex(rf"(?:{vocabulary.CONDITION_START})|.*(?:时|時|場合|とき)[はに]?$")
+_CASE_ONLY = regex(
+    r"(?:if|when|unless|for)\b[^,;]*|(?:如果|若|当|对于)[^，]*|[^，、]*(?:时|場合)は?"
+)
+_COUNTER_EXAMPLE_TITLE = regex(
+    r"anti[- _]?patterns?|\bbad\b|don[’']?ts|mistakes|not to|myths|deprecated|"
+    r"反模式|反例|アンチパターン"
+)
+_BOLD_LABEL = regex(rb"(\*\*|__)[^\n]{1,200}?(?:(?::|\xef\xbc\x9a)\1|\1\s*(?::|\xef\xbc\x9a|\Z))")
+_ENDS_IN_COLON = regex(rb"(?::|\xef\xbc\x9a)[*_]*\s*\Z")
+_POINTS_FORWARD = WordList(
+    r"\b(?:following|follows|below|these|next \w+|the rest|from here|this section|"
+    r"(?:appl(?:y|ies)|valid|relevant) (?:only|when|if|to)|only appl(?:y|ies))\b|"
+    r"以下|如下|下列|下面|本节|仅适用|次の|下記"
+)
+_STOPS = tuple(stop + marks for stop in ".。!！" for marks in ("", "**"))
+_TAG_LINE = regex(rb"\n[ \t]*+<(/?)([A-Za-z][\w-]*)(?:\s[^<>\n]*)?>")
+
+
+class Scope(NamedTuple):
+    labels: tuple[str, ...] = ()
+    """What narrows the text, outermost first. With no label it is general."""
+    counter_example: bool = False
+    quoted: bool = False
+    """The text is an example, template or output format."""
+    procedure: bool = False
+    rules: bool = False
+    """The nearest heading declares its text to be rules or notes."""
+    lead_in: Block | None = None
+    """The lead-in or parent item that the text completes, unless that only names a case."""
+
+    def covers(self, other: "Scope") -> bool:
+        return (
+            other.labels[: len(self.labels)] == self.labels
+            and not self.counter_example
+            and not other.counter_example
+        )
+
+    def under(self, text: str, label: str | None) -> "Scope":
+        return Scope(
+            (*self.labels, label) if label is not None else self.labels,
+            self.counter_example or _COUNTER_EXAMPLE.found_in(text),
+            self.quoted or _QUOTED.found_in(text),
+            self.procedure or _PROCEDURE.found_in(text) or bool(_NUMBERED.match(text)),
+            rules=label is None,
+        )
+
+
+def label_of(document: Document, block: Block) -> str:
+    return " ".join(own_text(document, block).casefold().split()).rstrip(":：.。 ")
+
+
+def is_general(label: str) -> bool:
+    return bool(_GENERAL.fullmatch(label))
+
+
+def title_of(document: Document) -> Block | None:
+    """The only first-level heading, if it opens the document."""
+    first = next((b for b in document.body.children if not is_comment(document, b)), None)
+    tops = [heading for heading in document.headings if heading.level == 1]
+    return first if tops == [first] else None
+
+
+def is_lead_in(document: Document, block: Block) -> bool:
+    """Whether a top-level block governs what follows it."""
+    if block.kind == "html":
+        return not is_comment(document, block)
+    if block.kind not in ("paragraph", "quote"):
+        return False
+    source = document.data[block.start : block.end].strip().lstrip(b"> ")
+    if _BOLD_LABEL.match(source) or _ENDS_IN_COLON.search(source[-16:]):
+        return True
+    text = source.decode()
+    if _POINTS_FORWARD.found_in(text):
+        return True
+    if word_count(text) <= 5 and not text.endswith((".", "。", ")", "`")):
+        return True  # a label without markup, such as "Windows only"
+    if text.startswith("**") and word_count(text) <= 8 and not text.endswith(_STOPS):
+        return True  # a name with its type, as in an API reference
+    following = block.sibling(1)
+    return bool(following and following.kind == "list" and _CONDITION.match(text.casefold()))
+
+
+class _Heading(NamedTuple):
+    parent: Block | None
+    text: str
+    label: str | None
+
+
+class Scopes:
+    """The scope of every block of one document. A section is read only if it is asked about."""
+
+    def __init__(self, document: Document) -> None:
+        self._document, self._title = document, title_of(document)
+        self._sections: dict[Block | None, Scope] = {}
+        self._inherited: dict[Block | None, Scope] = {}
+        self._ends: dict[Block | None, Scope] = {}
+        self._top: dict[Block, Scope] = {}
+        self._items: dict[Block, Scope] = {}
+        self._lead_ins: set[Block] = set()
+
+    def section(self, heading: Block | None) -> Scope:
+        """The scope that a heading opens, before any lead-in."""
+        if heading not in self._sections:
+            if heading is None or heading is self._title:
+                self._sections[heading] = self._opening()
+            else:
+                _, text, label = self._outline[heading]
+                self._sections[heading] = self.around(heading).under(text, label)
+        return self._sections[heading]
+
+    def around(self, heading: Block) -> Scope:
+        """The scope that a heading stands in."""
+        parent = self._outline[heading].parent
+        if parent not in self._inherited:
+            last = self.own_blocks(parent)[-1:]
+            limited = last and _limits_subsections(self._document, last[0])
+            scope = self._read(parent)._replace(lead_in=None) if limited else self.section(parent)
+            self._inherited[parent] = scope
+        return self._inherited[parent]
+
+    def leads_in(self, block: Block) -> bool:
+        if block.parent is self._document.body:
+            self._read(self._document.heading_above(block.start))
+        return block in self._lead_ins
+
+    def _opening(self) -> Scope:
+        document, title = self._document, self._title
+        names = paths.stem(document.path) + " " + (label_of(document, title) if title else "")
+        in_skill_file = paths.name(document.path) == paths.SKILL_FILE
+        return Scope(
+            counter_example=not in_skill_file and bool(_COUNTER_EXAMPLE_TITLE.search(names))
+        )
+
+    @cached_property
+    def _outline(self) -> dict[Block, _Heading]:
+        document, found = self._document, {}
+        texts = {heading: label_of(document, heading) for heading in document.headings}
+        uses = Counter((heading.level, text) for heading, text in texts.items())
+        stack = [_Open(None, 0, {})]
+        for heading, text in texts.items():
+            while stack[-1].level >= heading.level:
+                stack.pop()
+            repeated = uses[heading.level, text] > 1
+            label = None if heading is self._title else stack[-1].label(text, repeated=repeated)
+            found[heading] = _Heading(stack[-1].heading, text, label)
+            stack.append(_Open(heading, heading.level, {}))
+        return found
+
+    def own_blocks(self, heading: Block | None) -> list[Block]:
+        """Those between a heading and the next of any level."""
+        headings = self._document.headings
+        after = bisect_right(headings, heading.index, key=lambda h: h.index) if heading else 0
+        end = headings[after].index if after < len(headings) else None
+        return self._document.body.children[heading.index + 1 if heading else 0 : end]
+
+    def _read(self, heading: Block | None) -> Scope:
+        """Gives the scope at the end of a heading's own blocks."""
+        if heading in self._ends:
+            return self._ends[heading]
+        document, chain = self._document, ""
+        scope = section = self.section(heading)
+        for block in self.own_blocks(heading):
+            self._top[block] = scope
+            if is_lead_in(document, block):
+                self._lead_ins.add(block)
+                text = label_of(document, block) or document.source(block).strip().casefold()
+                if chain or not is_general(text):
+                    # An earlier lead-in may still hold, so it is part of the later one's label.
+                    chain = f"{text} ({_digest(chain)})" if chain else text
+                    scope = _led(section, text, chain, block, scope)
+        self._ends[heading] = scope
+        return scope
+
+    def _of_top(self, block: Block) -> Scope:
+        if block.kind == "heading":
+            return self.section(block)
+        if block not in self._top:
+            self._read(self._document.heading_above(block.start))
+        return self._top[block]
+
+    @cached_property
+    def _enclosed(self) -> list[int]:
+        return _enclosed_spans(self._document)
+
+    def of(self, block: Block) -> Scope:
+        parent = block.parent
+        if parent is None:
+            return self.section(None)
+        if parent.parent is None:
+            scope = self._of_top(block)
+            index = bisect_right(self._enclosed, block.start)
+            if index % 2:
+                label = f"<{self._enclosed[index - 1]}>"
+                return scope._replace(labels=(*scope.labels, label), quoted=True)
+            return scope
+        if parent.kind == "quote":
+            outer = self.of(parent)
+            return outer._replace(labels=(*outer.labels, f">{parent.start}"), quoted=True)
+        if parent.kind != "item" or block.end <= parent.head_end:
+            return self.of(parent)
+        if parent not in self._items:
+            text, outer = label_of(self._document, parent), self.of(parent)
+            self._items[parent] = _led(outer, text, text, parent, outer)
+        return self._items[parent]
+
+    def is_enclosed(self, offset: int) -> bool:
+        """Whether it lies between tags such as <details> or <example>."""
+        return bool(bisect_right(self._enclosed, offset) % 2)
+
+    def at(self, offset: int) -> Scope:
+        return self.of(self._document.block_at(offset))
+
+
+class _Open(NamedTuple):
+    """A section whose subsections are being read."""
+
+    heading: Block | None
+    level: int
+    subjects: dict[str, int]
+
+    def label(self, text: str, *, repeated: bool) -> str | None:
+        # "Notes" after each of several subjects belongs to that subject, whatever its level.
+        if not (repeated and self.subjects) and is_general(text):
+            return None
+        count = self.subjects[text] = self.subjects.get(text, 0) + 1
+        return text if count == 1 else f"{text} ({count})"
+
+
+def _led(outer: Scope, text: str, label: str, block: Block, previous: Scope) -> Scope:
+    scope = outer.under(text, label)
+    names_a_case = _CASE_ONLY.fullmatch(text) and not _POINTS_FORWARD.found_in(text)
+    return scope._replace(
+        counter_example=scope.counter_example or previous.counter_example,
+        quoted=scope.quoted or previous.quoted,
+        lead_in=previous.lead_in if names_a_case else block,
+    )
+
+
+def _limits_subsections(document: Document, last: Block) -> bool:
+    if not is_lead_in(document, last):
+        return False
+    text = label_of(document, last)
+    return bool(_CONDITION.match(text)) or " only" in text or "仅" in text or "のみ" in text
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
+
+
+def _enclosed_spans(document: Document) -> list[int]:
+    """Starts and ends, in turn, of what stands between tags such as <details> or <example>."""
+    spans, opened = [], dict[bytes, list[int]]()
+    # A search that starts with a line break is much faster than one for the start of a line.
+    offset = document.body_start
+    for match in _TAG_LINE.finditer(b"\n" + document.data[offset:]):
+        end = offset + match.end() - 1
+        if document.block_at(end - 1).kind == "code":
+            continue
+        starts = opened.setdefault(match[2].lower(), [])
+        if not match[1]:
+            starts.append(offset + match.start())
+        elif starts:
+            spans.append((starts.pop(), end))
+    bounds: list[int] = []
+    for start, end in sorted(spans):
+        if bounds and start <= bounds[-1]:
+            bounds[-1] = max(bounds[-1], end)
+        else:
+            bounds += [start, end]
+    return bounds

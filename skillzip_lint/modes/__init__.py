@@ -1,0 +1,1 @@
+"""What the commands beside `check` do: update, view, library and the judges of `--reword`."""

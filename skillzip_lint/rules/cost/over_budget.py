@@ -1,0 +1,148 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.costs.cost_change import costs_since
+from skillzip_lint.bundle.costs.meter import ADVISED_ACTIVATION, Meter
+from skillzip_lint.bundle.costs.section_sizes import main_sections
+from skillzip_lint.bundle.costs.tokens import exceeds
+from skillzip_lint.bundle.findings import Finding, Place, Stage, place_in
+from skillzip_lint.bundle.protected_files import Locks
+from skillzip_lint.bundle.vendored import is_vendored
+from skillzip_lint.edits.move.new_files import NewFiles
+from skillzip_lint.markdown.document import Document
+from skillzip_lint.rules.helpers import skill_documents, start_of
+from skillzip_lint.rules.rule import rule
+
+HEAVIEST = 3
+NEARLY_ADVISED = ADVISED_ACTIVATION * 105 // 100
+"""Tokenizers differ by this much, and a host's own is often not public."""
+
+
+@rule("over-budget", "cost", "warning", fix=(Stage.SPLIT,))
+def check(bundle: Bundle) -> Iterator[Finding]:
+    """A cost layer is over its token budget.
+
+    With no config, a SKILL.md body over the 5,000 tokens that the Agent Skills specification
+    advises is a warning: it is paid on every use, and a host that compacts the conversation may
+    keep only that much. Up to 5% over is information, since the host may count differently. So is
+    a vendored skill: one under `vendor/`, or installed and listed in `skills-lock.json`.
+
+    `--fix --split` brings such a file under its budget by moving whole sections to `references/`:
+    see [Splitting](../split.md). The finding says what that would do. If the file can't be made to
+    fit, the finding says which text holds it up, and what would free that text.
+
+    A budget that you set is an error:
+
+    ```toml
+    [budget]
+    catalog = 150        # name and description
+    activation = 3000    # the body of each SKILL.md
+    path = 12000         # the dearest route to a document
+    deployment = 80000   # every text file
+    growth = "10%"       # of any of these, in one change
+    ```
+
+    `growth` needs something to compare with: `--base`, `--staged` or the hooks. A change that
+    lowers the bundle's cost as a whole, as a fix does, may raise one layer.
+    """
+    budget, meter = bundle.settings.budget, bundle.derive(Meter)
+    for document in skill_documents(bundle):
+        limit = budget.get("activation", ADVISED_ACTIVATION)
+        if exceeds(document.data[document.body_start :], limit, bundle.settings.tokenizer):
+            yield _activation(bundle, document, meter.loaded(document.path), limit)
+    root = bundle.document(bundle.entry)
+    if not root:
+        return
+    if bundle.past and bundle.settings.growth is not None:
+        yield from _growth(bundle, bundle.settings.growth)
+    if "catalog" in budget and meter.catalog > budget["catalog"]:
+        yield _over(root, "catalog", meter.catalog, budget["catalog"], "shorten the description")
+    if "path" in budget:
+        worst = max(meter.destinations, key=meter.path)
+        if meter.path(worst) > budget["path"]:
+            hint = f"the dearest route ends at {bundle.local(worst)}"
+            yield _over(root, "worst path", round(meter.path(worst)), budget["path"], hint)
+    if "deployment" in budget and meter.deployment > budget["deployment"]:
+        files = sorted(meter.shipped, key=lambda path: -meter.shipped[path][0])[:HEAVIEST]
+        listed = ", ".join(f"{bundle.local(p)} ({meter.shipped[p][0]:,})" for p in files)
+        hint = f"the heaviest files are {listed}"
+        yield _over(root, "deployment", meter.deployment, budget["deployment"], hint)
+
+
+def _growth(bundle: Bundle, percent: float) -> Iterator[Finding]:
+    before, after = costs_since(bundle)
+    if not before or after.objective <= before.objective:
+        return
+    grown = [
+        f"{layer} from {old:,} to {new:,} tokens (+{(new - old) / max(old, 1):.1%})"
+        for layer, old, new in [
+            ("catalog", before.catalog, after.catalog),
+            ("activation", before.activation, after.activation),
+            ("worst path", before.path_max, after.path_max),
+            ("deployment", before.deployment, after.deployment),
+        ]
+        if (new - old) * 100 > old * percent
+    ]
+    if grown:
+        message = f"this change raises {', '.join(grown)}; the growth budget is {percent:g}%"
+        hint = "make room by cutting something else, or raise `budget.growth`"
+        yield Finding(Place(bundle.entry), message, hint, severity="error")
+
+
+def _over(root: Document, layer: str, tokens: int, limit: int, hint: str) -> Finding:
+    message = f"the {layer} cost is {tokens:,} tokens; the budget is {limit:,}"
+    return Finding(start_of(root), message, hint, severity="error")
+
+
+def _activation(bundle: Bundle, document: Document, tokens: int, limit: int) -> Finding:
+    is_set = "activation" in bundle.settings.budget
+    is_ours_to_cut = tokens > NEARLY_ADVISED and not bundle.derive(is_vendored)
+    name = "budget" if is_set else "advised limit"
+    finding = Finding(
+        start_of(document),
+        f"the body is {tokens:,} tokens; the {name} is {limit:,}",
+        severity="error" if is_set else "warning" if is_ours_to_cut else "info",
+    )
+    locks, kept = bundle.derive(Locks), NewFiles(bundle).objection(document.path)
+    reason = locks.reason_against_split(document.path) or (kept and kept.reason)
+    if not reason:
+        return _with_split(bundle, document, finding, tokens, limit)
+    hint = f"move what only some tasks need into references (--split leaves it: {reason})"
+    if locks.signed(document.path):
+        hint = "the bundle is signed; `skillzip-lint view --split` writes a split copy"
+    sections = main_sections(document, bundle.settings.tokenizer)
+    related = tuple(
+        place_in(document, section.start, section.start, f"{section.tokens:,} tokens")
+        for section in sorted(sections, key=lambda section: -section.tokens)[:HEAVIEST]
+    )
+    return replace(finding, hint=hint, related=related)
+
+
+def _with_split(
+    bundle: Bundle, document: Document, finding: Finding, tokens: int, limit: int
+) -> Finding:
+    from skillzip_lint.edits.split.split_plan import (
+        plan_split,  # a run with nothing over budget is spared it
+    )
+
+    split, hints = plan_split(bundle, document, tokens, limit), []
+    if split.gain:
+        hints.append(f"--fix --split would take it from {split.gain}")
+    held = [each for each in split.held[:HEAVIEST] if each.tokens >= limit // 20]
+    if held:
+        hints.append(f"{'the rest' if split.gain else 'it'} stays, since {held[0].reason}")
+        hints.append(held[0].remedy)
+    related = tuple(
+        place_in(document, each.offset, each.offset, f"{each.tokens:,} tokens stay: {each.reason}")
+        for each in held
+    )
+    edit = split.edit if bundle.settings.split else None
+    return replace(
+        finding,
+        hint="; ".join(hints),
+        related=related,
+        edit=edit,
+        done=split.done,
+        split=split.gain,
+    )

@@ -1,0 +1,1 @@
+"""Rules on files that must work when they are loaded alone."""

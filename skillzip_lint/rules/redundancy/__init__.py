@@ -1,0 +1,1 @@
+"""Rules on text that is said twice, or whose copies differ."""

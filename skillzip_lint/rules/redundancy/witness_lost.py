@@ -1,0 +1,190 @@
+from collections.abc import Iterator
+
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.patterns import regex
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.findings import Finding, Place, Stage, place_in
+from skillzip_lint.bundle.protected_files import Locks
+from skillzip_lint.edits.lock.recorded_places import Found, find_spot
+from skillzip_lint.edits.lock.restoring import restoring_edit
+from skillzip_lint.edits.lock.stand_in_status import MERGED, Reliance, State
+from skillzip_lint.edits.lock.witness_status import reliances
+from skillzip_lint.edits.remove.merge_files import unmerging_edit
+from skillzip_lint.markdown.document import Document
+from skillzip_lint.rules.rule import rule
+
+QUOTED_CHARACTERS = 70
+
+_STEP_NUMBER = regex(r"(?m)^\d+[.)] ")
+
+
+@rule("witness-lost", "redundancy", "error", fix=(Stage.REPAIR,))
+def check(bundle: Bundle) -> Iterator[Finding]:
+    """Text that `--fix` removed is no longer covered by its witness.
+
+    Each removal is recorded in `skillzip.lock`, with the place where the same text still stood.
+
+    If that witness now stands under a narrower heading or lead-in, or a new route or entry
+    bypasses it, `--fix` puts the copy back.
+
+    If its words were changed or deleted, `--fix` leaves the error, because only you know what the
+    other files need. `skillzip-lint lock accept` lets the new words hold for them too,
+    `skillzip-lint lock restore` puts the copies back, and `skillzip-lint lock forget` lets the rule
+    go. The last two also settle a link that stood in for the text and has been rewritten.
+
+    The rule also reports a lock that a merge has left with a conflict or as invalid JSON. `--fix`
+    writes it out with the records of both sides. See [the lock](../lock.md).
+    """
+    if not bundle.removals:
+        return
+    yield from restorations(bundle, ("lost",))
+    yield from _changes(bundle)
+    yield from _deletions(bundle)
+    for each in bundle.derive(reliances):
+        if each.is_unlinked:
+            yield Finding(
+                _place(each),
+                f"the line that linked to {_quoted(each)} in {each.removal.witness.path} "
+                "has been rewritten or deleted",
+                "`skillzip-lint lock restore` puts the text back; `lock forget` stops watching it",
+            )
+
+
+def changed_witnesses(bundle: Bundle) -> list[list[Reliance]]:
+    """The removals that relied on each witness whose words have changed."""
+    found: dict[tuple[str, str, str], list[Reliance]] = {}
+    for each in bundle.derive(reliances):
+        if each.new_words:
+            old = _words(each.removal.witness_words)
+            found.setdefault((each.removal.witness.path, old, each.new_words), []).append(each)
+    return list(found.values())
+
+
+def change_of(reliance: Reliance) -> str:
+    """Both texts, from a little before the first word that differs."""
+    old, new = (_words(text) for text in (reliance.removal.witness_words, reliance.new_words))
+    same = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), None)
+    lead = (min(len(old), len(new)) if same is None else same) - QUOTED_CHARACTERS // 2
+    if lead > 0 and max(len(old), len(new)) > QUOTED_CHARACTERS:
+        start = old.find(" ", lead, lead + QUOTED_CHARACTERS // 4) + 1 or lead
+        old, new = "…" + old[start:], "…" + new[start:]
+    return f"{_cut(old)} now reads {_cut(new)}"
+
+
+def changed_place(reliance: Reliance) -> Place:
+    """A guarantee has no place in the bundle, so that of its copy serves."""
+    witness = reliance.witness
+    if not witness:
+        return _place(reliance)
+    return place_in(witness.document, witness.block.start, witness.block.end)
+
+
+def _changes(bundle: Bundle) -> Iterator[Finding]:
+    for copies in changed_witnesses(bundle):
+        first = copies[0]
+        what = "witness" if first.witness else f"guarantee `{first.removal.guarantee}`"
+        yield Finding(
+            changed_place(first),
+            f"the {what} {change_of(first)}, and {_files(bundle, copies)} relied on the old words",
+            "`skillzip-lint lock accept` lets the new words hold there too; "
+            "`lock restore` puts the old ones back there",
+            _removed_at(copies),
+        )
+
+
+def _files(bundle: Bundle, copies: list[Reliance]) -> str:
+    return ", ".join(dict.fromkeys(bundle.local(_place(each).path) for each in copies))
+
+
+def _removed_at(copies: list[Reliance]) -> tuple[Place, ...]:
+    return tuple(_place(each)._replace(note="it was removed here") for each in copies)
+
+
+def _deletions(bundle: Bundle) -> Iterator[Finding]:
+    """One finding for all that the same files have lost from one other."""
+    by_text: dict[tuple[str, str], list[Reliance]] = {}
+    for each in bundle.derive(reliances):
+        if each.state == "deleted" and not each.new_words and not each.is_unlinked:
+            by_text.setdefault((each.removal.witness.path, _quoted(each)), []).append(each)
+    by_files: dict[tuple[str, str], list[list[Reliance]]] = {}
+    for (source, _), copies in by_text.items():
+        by_files.setdefault((source, _files(bundle, copies)), []).append(copies)
+    for (source, files), (copies, *others) in by_files.items():
+        related = _removed_at(copies)
+        yield Finding(
+            _witness_place(bundle, copies[0]) or related[0],
+            f"{_quoted(copies[0])} is gone from {source}{_with_more(len(others))}, "
+            f"and {files} relied on it",
+            "`skillzip-lint lock restore` puts the copies back; `lock forget` lets the rule go",
+            related,
+        )
+
+
+def restorations(bundle: Bundle, states: tuple[State, ...]) -> Iterator[Finding]:
+    """A finding for each file and cause, all with one edit that puts the removals back."""
+    locks = bundle.derive(Locks)
+    lost = [each for each in bundle.derive(reliances) if each.state in states]
+    yield from _files_back(bundle, [each for each in lost if each.removal.rule == MERGED])
+    lost = [each for each in lost if each.removal.rule != MERGED]
+    edit = restoring_edit([each for each in lost if not locks.reason(_place(each).path)])
+    by_cause: dict[tuple[str, str], list[Reliance]] = {}
+    for each in lost:
+        by_cause.setdefault((_place(each).path, each.reason), []).append(each)
+    for first, *others in by_cause.values():
+        place, witness, more = _place(first), first.witness, _with_more(len(others))
+        related: tuple[Place, ...] = ()
+        if witness:
+            block = witness.block
+            related = (place_in(witness.document, block.start, block.end, "the witness"),)
+        message = (
+            f"{_quoted(first)} was removed here{more}, and is no longer covered: {first.reason}"
+        )
+        if reason := locks.reason(place.path):
+            yield Finding(place, message, f"put the copy back (--fix leaves it: {reason})", related)
+        else:
+            done = f"put back {_quoted(first)}{more}"
+            yield Finding(place, message, "put the copy back", related, edit, done=done)
+
+
+def _with_more(count: int) -> str:
+    return f" with {count:,} more" if count else ""
+
+
+def _files_back(bundle: Bundle, lost: list[Reliance]) -> Iterator[Finding]:
+    edit = unmerging_edit(bundle, [each.removal for each in lost]) if lost else None
+    for each in lost:
+        path, survivor = each.removal.place.path, each.removal.witness.path
+        skill = paths.child(bundle.owner(paths.child(bundle.root, path)), paths.SKILL_FILE)
+        message = f"{path} was merged into {survivor}, but {each.reason}"
+        yield Finding(
+            Place(skill), message, "put the copy back", edit=edit, done=f"put back {path}"
+        )
+
+
+def _quoted(reliance: Reliance) -> str:
+    return _cut(_words(reliance.removal.text))
+
+
+def _words(text: str) -> str:
+    return " ".join(_STEP_NUMBER.sub("", text).split()).lstrip("-*+ ").replace("**", "")
+
+
+def _cut(text: str) -> str:
+    return f'"{text[:QUOTED_CHARACTERS]}…"' if len(text) > QUOTED_CHARACTERS else f'"{text}"'
+
+
+def _place(reliance: Reliance) -> Place:
+    assert reliance.document and reliance.found
+    return _near(reliance.document, reliance.found)
+
+
+def _witness_place(bundle: Bundle, reliance: Reliance) -> Place | None:
+    spot = reliance.removal.witness
+    path = paths.child(bundle.root, spot.path)
+    document = bundle.document(path) if path in bundle.files and paths.is_markdown(path) else None
+    return _near(document, find_spot(document, spot)) if document else None
+
+
+def _near(document: Document, found: Found) -> Place:
+    block = found.after or found.before or found.heading
+    return place_in(document, block.start, block.start) if block else Place(document.path)

@@ -1,0 +1,1 @@
+"""Rules on links and paths that lead nowhere, or to the wrong place."""

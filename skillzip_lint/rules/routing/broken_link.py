@@ -1,0 +1,85 @@
+from collections.abc import Iterator
+
+from skillzip_lint.basics import paths
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.findings import Finding, Stage
+from skillzip_lint.bundle.resolver import split_link, split_variable
+from skillzip_lint.bundle.same_file import is_same_file
+from skillzip_lint.edits.link_text import path_splice
+from skillzip_lint.files.config.settings import Severity
+from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.fences import is_leaked
+from skillzip_lint.rules.helpers import edge_place, edges_that, repair, similar_file
+from skillzip_lint.rules.routing.doubtful_links import is_in_doubt
+from skillzip_lint.rules.routing.sample_links import is_meant_link
+from skillzip_lint.rules.rule import rule
+
+NEAR_BYTES = 300
+
+
+@rule("broken-link", "routing", "error", fix=(Stage.REPAIR,))
+def check(bundle: Bundle) -> Iterator[Finding]:
+    """A link or image has no target.
+
+    An agent that is sent to a missing file goes on without it. A link is looked up from its own
+    file, then from its skill's root. URLs are never fetched. Placeholders such as `(url)` or
+    `(path/to/file.md)`, links in templates, samples and quotes, citations of a source line, and
+    targets that .gitignore covers are let through.
+
+    When no file fits the path, the finding is only information in these cases:
+
+    - The link stands in quotes, or after a code fence that another fence has closed too early.
+    - The link stands in a document in which no link works, and that document is a form, an example,
+      a guide to writing skills or another project's README.
+    - The link stands in a reference in which no link works, and leads into a missing folder.
+    - The sentence says that the file is optional or yet to be written.
+    - The page was copied from a site: see `broken-anchor`.
+    - The link leads into a project's `src/` or `docs/`, or to a file in a folder tree that the text
+      draws.
+
+    Two kinds of link are errors even then: a link from SKILL.md into one of the skill's folders,
+    and a link whose target has just been deleted. A skill that is not meant to be listed gets only
+    information: see `front-matter`.
+
+    `--fix` repairs a link when exactly one file fits its path and there is evidence that it is the
+    same file, not another subject's file of that name:
+
+    - The path names a folder of its own, as `../../pdf/forms.md` names `pdf`, and no such folder
+      lies where the link leads. The number of `../` is wrong, or that skill now stands beside this
+      one.
+    - The path names none, and the repair crosses only folders such as `references/` and `docs/`.
+      Each word of the file's title must then stand in its path or on the link's line.
+
+    Any other fit is only suggested, and so is a file with a merely similar name. A name that any
+    project has, such as `README.md` or `docs/`, is never a fit. No link is repaired where Markdown
+    pairs the fences wrongly, because one of them stands right under a tag.
+    """
+    for document, edge in edges_that(bundle, "missing", "escapes"):
+        resolution = edge.resolution
+        if not edge.is_link or (resolution.how == "escapes" and not edge.targets):
+            continue
+        if bundle.is_hidden(resolution.path) or not is_meant_link(bundle, document, edge):
+            continue
+        written, folder = split_link(edge.reference.text)[0], paths.parent(edge.source)
+        place, message = edge_place(document, edge), f"`{written}` does not exist"
+        severity: Severity = "info" if is_in_doubt(bundle, document, edge) else "error"
+        edit = None
+        if edge.targets and not split_variable(written)[0]:
+            fixed = paths.relative(edge.targets[0], folder) + "/" * written.endswith("/")
+            hint = f"did you mean `{fixed}`?"
+            at = edge.reference.used_at
+            if (
+                severity == "error"
+                and not is_leaked(document, at)
+                and is_same_file(bundle, edge.source, written, edge.targets[0], _line(document, at))
+            ):
+                edit = repair(path_splice(document, edge, fixed))
+        else:
+            hint = similar_file(bundle, resolution.path, folder)
+        yield Finding(place, message, hint, edit=edit, severity=severity)
+
+
+def _line(document: Document, at: int) -> str:
+    """Only the near part of a long line, which may hold thousands of links."""
+    start, end = document.line_start(at), document.line_end(at)
+    return document.text(max(start, at - NEAR_BYTES), min(end, at + NEAR_BYTES))

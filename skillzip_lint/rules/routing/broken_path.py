@@ -1,0 +1,267 @@
+from collections.abc import Iterator
+from enum import Enum
+
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.patterns import regex
+from skillzip_lint.bundle import file_roles
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.findings import Finding, place_in
+from skillzip_lint.bundle.graph import Edge, Graph
+from skillzip_lint.bundle.resolver import USUAL_FOLDERS
+from skillzip_lint.files.config.settings import Severity
+from skillzip_lint.markdown.document import Document
+from skillzip_lint.rules.helpers import MAX_RELATED, is_shelved, similar_file, teaches_skills
+from skillzip_lint.rules.neighbours import is_a_convention, neighbours_with
+from skillzip_lint.rules.routing.missing_paths import MissingPath, deleted_paths, missing_paths
+from skillzip_lint.rules.routing.path_sentence import PathSentence
+from skillzip_lint.rules.rule import rule
+
+_HOST_VARIABLES = ("${CLAUDE_SKILL_DIR}", "{baseDir}")
+_FOLDERS_OF_DATA = ("references", "reference", "assets", "templates", "resources", "examples")
+_SHARED_FOLDERS = ("shared", "_shared", "common", "_common")
+_PLUGIN_FOLDERS = ("agents", "commands", "docs", "rules", *USUAL_FOLDERS)
+_NAME = regex(r"[A-Za-z0-9_-]+")
+
+
+class Reason(Enum):
+    """Why a missing file is taken for the skill's own. The words end the finding's message."""
+
+    DELETED = "error", "this change deleted or moved it"
+    HOST_VARIABLE = "error", "the variable in front of it stands for this skill's folder"
+    READ = "error", "the agent is told to read it"
+    RUN = "error", "the agent is told to run it"
+    LISTED = "error", "the skill lists it as one of its files"
+    OWN_PREFIX = "warning", "its path starts at this skill's folder"
+    OWN_FOLDER = "warning", "its path leads into one of the skill's own folders"
+    AMONG_OWN_FILES = "warning", "it is listed among files that the skill has"
+    NEIGHBOURS = "warning", "the skills beside this one have such a file"
+    BUNDLED = "warning", "the text says that it comes with the skill"
+    UNCLEAR = "info", "the text doesn't say whether it is the skill's file or the user's"
+
+    def __init__(self, severity: Severity, words: str) -> None:
+        self.severity, self.words = severity, words
+
+
+@rule("broken-path", "routing", "error")
+def check(bundle: Bundle) -> Iterator[Finding]:
+    """A path in code or prose names a file that the bundle doesn't have.
+
+    Most paths in a skill are about the user's project, so the rule needs a reason to take a missing
+    file for the skill's own. The message gives the first of these reasons that holds.
+
+    | Severity | Reason |
+    |---|---|
+    | error | It was deleted or moved since the last commit, or with `--base` since the base. |
+    | error | It is a script or Markdown file behind `${CLAUDE_SKILL_DIR}` or `{baseDir}`. |
+    | error | It is in a standard folder of the skill, and the agent is told to read it. |
+    | error | It is in a standard folder of the skill, and the agent is told to run it. |
+    | error | It is in a standard folder that exists, and is listed as a file of the skill. |
+    | warning | The agent is sent to it by a path that starts at the skill, as `skills/pdf/` does. |
+    | warning | It is in any folder of the skill's own. A script must be run or listed. |
+    | warning | It is listed among files that the skill has. |
+    | warning | At least three of the skills beside this one have a file at the same path. |
+    | warning | The text calls it bundled, or the `license` field names it. |
+    | info | It is in such a folder, but the text doesn't say whose file it is. |
+
+    The standard folders are `references/`, `reference/`, `scripts/`, `assets/`, `templates/` and
+    `resources/`. `references/` always counts as the skill's own. Projects have the other folders
+    too, so one of those counts only if the skill has it, and if no more than two of the document's
+    paths into folders lead nowhere. A finding is only information if its sentence is about a
+    repository or another skill, or if it follows a `cd`. So is a data file in a folder such as
+    `scripts/` or `config/`, which may be made on first use. A guide to writing skills gets no
+    errors from its text, since it names imagined files.
+
+    A path is not reported if it is a placeholder such as `references/<topic>.md`, or if the text
+    calls it an output, an example, optional or another skill's. Nor is it reported if the plugin
+    has the file, if `.gitignore` covers it, if it lies in `dist/` or `build/`, or if the skill is
+    archived. A bare name that any project has, such as `README.md`, is taken for the user's.
+    Outside SKILL.md, the rule checks only the paths that the agent is told to read or run.
+
+    A missing file is reported once for each document that names it. Check a deletion before it is
+    committed or merged, because afterwards the rule has only the text to go by.
+    """
+    for missing, reason in bundle.derive(broken_paths):
+        meant = [each for each in missing.sentences if not each.need_not_exist]
+        first, *others = (
+            place_in(missing.document, each.reference.start, each.reference.end)
+            for each in (meant or missing.sentences)[: MAX_RELATED + 1]
+        )
+        related = tuple(place._replace(note="also here") for place in others)
+        message = f"`{missing.text}` does not exist, and {reason.words}"
+        yield Finding(first, message, _hint(missing), related, severity=reason.severity)
+
+
+def broken_paths(bundle: Bundle) -> list[tuple[MissingPath, Reason]]:
+    """The files that the bundle should have and hasn't, once for each document that names them."""
+    found = {}
+    for document in bundle.derive(Graph).documents:
+        is_mirror = not bundle.holds(bundle.files[document.path])  # checked where it lives
+        if is_mirror or is_shelved(bundle.owner(document.path)):
+            continue
+        for missing in missing_paths(bundle, document):
+            reason = _reason(missing) if _is_checked(missing) else None
+            if reason and not _is_explained(missing):
+                found[document.path, missing.path] = missing, reason
+    for missing in deleted_paths(bundle):
+        found[missing.document.path, missing.path] = missing, Reason.DELETED
+    return [each for each in found.values() if not _may_exist(bundle, each[0].path)]
+
+
+def _is_checked(missing: MissingPath) -> bool:
+    """References quote, plan and look back a lot, so only their plain instructions count."""
+    bundle, source = missing.bundle, missing.document.path
+    local = bundle.in_skill(source)
+    if local == paths.SKILL_FILE:
+        return True
+    if not (missing.prefix or missing.folder in ("references", "reference")):
+        return False
+    if file_roles.is_housekeeping(local) or file_roles.is_template(local):
+        return False
+    is_routed = any(s.is_to_read or (s.is_run and missing.prefix) for s in missing.sentences)
+    return is_routed and not teaches_skills(bundle, source)
+
+
+def _reason(missing: MissingPath) -> Reason | None:
+    """The first reason that holds."""
+    matter = missing.document.front_matter
+    if matter and missing.text in matter.text("license"):
+        return Reason.BUNDLED
+    if missing.prefix or missing.is_in_usual_folder or missing.has_folder:
+        return _reason_from_folder(missing)
+    return _reason_from_surroundings(missing)
+
+
+def _reason_from_folder(missing: MissingPath) -> Reason | None:
+    meant = [each for each in missing.sentences if _is_meant(missing, each)]
+    if not meant:
+        return None
+    if teaches_skills(missing.bundle, missing.document.path):
+        if missing.is_listed_with_own_files:
+            return Reason.AMONG_OWN_FILES
+        return Reason.UNCLEAR if any(each.is_instruction for each in meant) else None
+    if missing.prefix.startswith(_HOST_VARIABLES) and not missing.is_data:
+        return Reason.HOST_VARIABLE
+    if missing.is_data and missing.folder not in _FOLDERS_OF_DATA:
+        return _reason_from_surroundings(missing) or Reason.UNCLEAR  # may be made on first use
+    here = [each for each in meant if not _may_be_elsewhere(missing, each)]
+    is_references = missing.folder == "references"
+    is_own_folder = is_references or (
+        missing.has_folder and (missing.prefix or not missing.is_among_project_paths)
+    )
+    if is_own_folder and missing.is_in_usual_folder:
+        plain = [each for each in here if not each.is_near_a_skill_name]
+        if any(each.is_to_read for each in plain):
+            return Reason.READ
+        if any(each.is_run for each in plain):
+            return Reason.RUN
+        is_own_list = (is_references and missing.has_folder) or missing.is_listed_with_own_files
+        if is_own_list and any(each.is_listed for each in plain):
+            return Reason.LISTED
+    is_instructed = any(each.is_instruction for each in here)
+    if is_instructed and missing.prefix and "PLUGIN_ROOT" not in missing.prefix:
+        return Reason.OWN_PREFIX
+    # A script that is only spoken of is as often the project's.
+    if is_own_folder and (is_instructed or (here and not file_roles.is_script(missing.text))):
+        return Reason.OWN_FOLDER
+    return _reason_from_surroundings(missing) or Reason.UNCLEAR
+
+
+def _reason_from_surroundings(missing: MissingPath) -> Reason | None:
+    is_any_projects = not missing.folder and file_roles.is_housekeeping(missing.text)
+    if missing.folder == ".." or is_any_projects:
+        return None
+    if missing.is_listed_with_own_files and (
+        missing.has_folder or not missing.is_among_project_paths
+    ):
+        reason = Reason.AMONG_OWN_FILES
+    elif is_a_convention(missing.bundle.tree, missing.skill, missing.text):
+        reason = Reason.NEIGHBOURS
+    elif any(each.calls_it_bundled for each in missing.sentences):
+        reason = Reason.BUNDLED
+    else:
+        return None
+    meant = (each for each in missing.sentences if _is_meant(missing, each))
+    return None if all(_may_be_elsewhere(missing, each) for each in meant) else reason
+
+
+def _is_meant(missing: MissingPath, sentence: PathSentence) -> bool:
+    """In a command or a permission, a path that is neither run nor read is an argument."""
+    form = sentence.reference.form
+    is_command = form == "front-matter" or (form == "fence" and not missing.prefix)
+    is_argument = is_command and not sentence.is_instruction
+    return not (sentence.need_not_exist or is_argument)
+
+
+def _may_be_elsewhere(missing: MissingPath, sentence: PathSentence) -> bool:
+    if sentence.is_quoted or sentence.mentions_a_skill:
+        return True
+    # Projects have `scripts/` and `assets/` too, but hardly any has `references/`.
+    if missing.prefix or missing.folder == "references":
+        return False
+    return sentence.mentions_a_project or missing.follows_cd
+
+
+def _is_explained(missing: MissingPath) -> bool:
+    """A document says that a file is an output, optional or another's where it first names it."""
+    first = missing.sentences[0]
+    return (
+        first.is_output
+        or first.is_optional
+        or first.names_another_owner
+        or all(each.is_past_or_future for each in missing.sentences)
+        or _is_in_a_named_skill(missing)
+        or _is_shared(missing)
+    )
+
+
+def _is_in_a_named_skill(missing: MissingPath) -> bool:
+    if missing.prefix.startswith(_HOST_VARIABLES) or "skills/" in missing.prefix:
+        return False
+    bundle, beside = missing.bundle, paths.parent(missing.skill)
+    names = {n for s in missing.sentences for n in _NAME.findall(f"{s.before} {s.after[:80]}")}
+    folders = [paths.child(beside, name) for name in names if name in bundle.tree.listing(beside)]
+    folders += [folder for folder in bundle.skills if paths.name(folder) in names]
+    return any(map(missing.exists_in, folders))
+
+
+def _is_shared(missing: MissingPath) -> bool:
+    """The plugin has it, or a folder that a build copies into each skill."""
+    if missing.prefix.startswith(_HOST_VARIABLES) or missing.folder == "..":
+        return False
+    folders = [*_SHARED_FOLDERS]
+    if "skills/" not in missing.prefix:
+        folders += ["."] if missing.folder else [".", *_PLUGIN_FOLDERS]
+    places = (
+        paths.join(above, each) for above in paths.ancestors(missing.skill) for each in folders
+    )
+    return any(map(missing.exists_in, (missing.skill, *places)))
+
+
+def _may_exist(bundle: Bundle, path: str) -> bool:
+    """It is where it can't be seen, or git doesn't keep it."""
+    return bundle.is_hidden(path) or bundle.ignores.covers(path, bundle.root)
+
+
+def _hint(missing: MissingPath) -> str:
+    bundle = missing.bundle
+    base = paths.parent(missing.document.path) if missing.folder == ".." else missing.skill
+    if hint := similar_file(bundle, missing.path, base):
+        return hint
+    having = neighbours_with(bundle.tree, missing.skill, missing.text)
+    if len(having) != 1:
+        return ""
+    return f"did you mean `{paths.relative(paths.join(having[0], missing.text), base)}`?"
+
+
+def is_meant_path(bundle: Bundle, document: Document, edge: Edge) -> bool:
+    """Whether the rule has an error or warning about this mention."""
+    return (document.path, edge.reference.start) in bundle.derive(_reported_places)
+
+
+def _reported_places(bundle: Bundle) -> set[tuple[str, int]]:
+    return {
+        (missing.document.path, reference.start)
+        for missing, reason in bundle.derive(broken_paths)
+        if reason.severity != "info"
+        for reference in missing.references
+    }

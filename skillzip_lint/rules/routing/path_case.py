@@ -1,0 +1,114 @@
+from collections.abc import Iterator
+
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.patterns import regex
+from skillzip_lint.bundle import file_roles
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.findings import Finding, Stage
+from skillzip_lint.bundle.graph import Edge, Graph
+from skillzip_lint.bundle.resolver import split_link, split_variable
+from skillzip_lint.edits.link_text import path_splice
+from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.fences import is_leaked
+from skillzip_lint.rules.helpers import edge_place, edges_that, repair
+from skillzip_lint.rules.routing.path_sentence import PathSentence
+from skillzip_lint.rules.routing.sample_text import is_shown
+from skillzip_lint.rules.rule import rule
+
+# Names that projects give their own files, or that prose uses for something else.
+_AMBIGUOUS = regex(
+    r"(?i)(?:skill|readme|agents|claude|gemini|design|product|plan|spec|todo|memory|security|"
+    r"changelog|contributing|license|architecture|testing|context|notes|index|tasks)\.md|"
+    r"readme[._-][\w-]{2,5}\.md|\w+\.js"
+)
+
+
+@rule("path-case", "routing", "error", fix=(Stage.REPAIR,))
+def check(bundle: Bundle) -> Iterator[Finding]:
+    """A path differs from its file in letter case.
+
+    It works on macOS and Windows, and fails on Linux, where most agents run. The same goes for
+    an accented letter that is composed in one spelling and not in the other.
+
+    `--fix` respells the path. Outside links, a name without a folder is left alone if it may be
+    another file: one that the skill writes, or one of the user's project, such as `DESIGN.md`.
+    A first folder in capitals, as in `SCRIPTS/fill.py`, is taken for a placeholder.
+    """
+    for document, edge in edges_that(bundle, "case"):
+        written = split_link(edge.reference.text)[0] if edge.is_link else edge.reference.text
+        if is_shown(document, edge.reference.used_at):
+            continue
+        if not edge.is_link and not _is_meant(bundle, document, edge):
+            continue
+        fixed = _respelled(written, edge.resolution.path)
+        if fixed != written:
+            message = f"`{written}` is spelled `{fixed}` on disk, so it fails on Linux"
+            edit = None
+            is_plain = not is_leaked(document, edge.reference.used_at)
+            if is_plain and edge.reference.form != "front-matter":
+                edit = repair(path_splice(document, edge, fixed))
+            yield Finding(edge_place(document, edge), message, f"write `{fixed}`", edit=edit)
+
+
+def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:
+    path, text, sentence = (
+        edge.resolution.path,
+        edge.reference.text,
+        PathSentence(document, edge.reference),
+    )
+    if (
+        path not in bundle.files
+        or not paths.suffix(path)
+        or sentence.is_output
+        or sentence.names_another_owner
+    ):
+        return False
+    if edge.reference.form == "code" and sentence.before.endswith("]("):
+        return False  # a link that is shown, to be written somewhere else
+    is_note = file_roles.is_for_authors(bundle.in_skill(document.path))
+    if is_note and document.path not in bundle.derive(Graph).routed:
+        return False  # a log keeps the names that files had then
+    if _AMBIGUOUS.fullmatch(split_variable(text)[1].removeprefix("./")):
+        return False  # `$skill_dir` may be a loop's variable
+    if "/" in text.removeprefix("./"):
+        return not (sentence.is_example or _opens_with_a_placeholder(text, path))
+    if sentence.need_not_exist:
+        return False
+    if text.islower() and not (
+        paths.name(document.path) == paths.SKILL_FILE or sentence.is_to_read
+    ):
+        return False  # plain names are what references call inputs and outputs
+    if edge.reference.form == "fence" and paths.suffix(text) not in file_roles.SCRIPT_SUFFIXES:
+        return sentence.is_to_read  # else it may be a line in a listing of outputs
+    if edge.reference.form == "prose" and text == paths.name(path).capitalize():
+        return sentence.is_to_read  # else it opens a sentence or heading
+    # A skill may keep `report.md` as the model for a `REPORT.md` that it writes.
+    if paths.stem(text).isupper() and not sentence.is_to_read:
+        return False
+    return (document.path, text) not in bundle.derive(_other_files)
+
+
+def _opens_with_a_placeholder(text: str, real: str) -> bool:
+    """`SCRIPTS/fill.py` stands for wherever the scripts are."""
+    first = text.partition("/")[0]
+    return first.isalpha() and first.isupper() and first not in real.split("/")
+
+
+def _other_files(bundle: Bundle) -> set[tuple[str, str]]:
+    """The spellings that a document writes to, or uses beside the true one."""
+    graph = bundle.derive(Graph)
+    used = {(edge.source, paths.name(edge.reference.text)) for _, edge in graph.all_edges()}
+    return {
+        (edge.source, edge.reference.text)
+        for document, edge in edges_that(bundle, "case")
+        if (edge.source, paths.name(edge.resolution.path)) in used
+        or PathSentence(document, edge.reference).is_output
+    }
+
+
+def _respelled(written: str, real: str) -> str:
+    parts, real_parts = written.split("/"), real.split("/")
+    for index in reversed(range(len(parts))):
+        if real_parts and paths.fold(parts[index]) == paths.fold(real_parts[-1]):
+            parts[index] = real_parts.pop()
+    return "/".join(parts)

@@ -1,0 +1,1 @@
+"""Rules on front matter, names and what hosts accept."""

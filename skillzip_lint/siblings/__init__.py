@@ -1,1 +1,0 @@
-"""What skills have in common. It is imported only when `repeated-across-skills` is on."""

@@ -1,1 +1,0 @@
-"""Where files come from. All reading goes through a `Tree`."""

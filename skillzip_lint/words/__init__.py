@@ -1,0 +1,1 @@
+"""Every word list, by language. Code elsewhere matches them."""

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-from collections.abc import Iterable, Iterator
 
 from skillzip_lint.basics import paths
 from skillzip_lint.bundle.findings import Finding, Place
@@ -21,7 +20,7 @@ def lock_finding(lock: str, message: str, hint: str, severity: Severity = "error
 
 
 def add_lock_findings(workspace: Workspace, results: list[BundleResult], *, fixing: bool) -> None:
-    """A lock belongs to no one bundle, so the first that has records in it carries the news."""
+    """A lock belongs to no one bundle, so its findings go to the first that they concern."""
     locks, users = workspace.locks, dict[str, BundleResult]()
     for result in results:
         if RULE in workspace.settings_of(result.path).rules:
@@ -37,7 +36,11 @@ def add_lock_findings(workspace: Workspace, results: list[BundleResult], *, fixi
         results[0].findings += workspace.as_new(
             _unsettled(lock, locks.data[lock]) for lock in locks.unsettled
         )
-    results += _stray_results(workspace, workspace.strays())
+    for group in workspace.strays():
+        if workspace.settings.reports(RULE, paths.child(group.folder, paths.SKILL_FILE)):
+            if not results:
+                results.append(BundleResult(group.folder, paths.name(group.folder), []))
+            results[0].findings += workspace.as_new([_stray(group)])
 
 
 def _is_left_out_by_git(workspace: Workspace, lock: str, root: str) -> bool:
@@ -70,15 +73,11 @@ def _unsettled(lock: str, data: bytes) -> Finding:
     )
 
 
-def _stray_results(workspace: Workspace, strays: Iterable[Group]) -> Iterator[BundleResult]:
-    for group in strays:
-        name = group.records[0].bundle or "."
-        if workspace.settings.reports(RULE, paths.child(group.folder, paths.SKILL_FILE)):
-            finding = lock_finding(
-                group.lock,
-                f"the lock has records for `{name}`, which is no bundle, so nothing watches them",
-                "if it has moved, correct their `bundle`; if it is gone, run "
-                "`skillzip-lint lock forget`",
-                "warning",
-            )
-            yield BundleResult(group.folder, paths.name(name), workspace.as_new([finding]))
+def _stray(group: Group) -> Finding:
+    name = group.records[0].bundle or "."
+    return lock_finding(
+        group.lock,
+        f"the lock has records for `{name}`, which is no bundle, so nothing watches them",
+        "if it has moved, correct their `bundle`; if it is gone, run `skillzip-lint lock forget`",
+        "warning",
+    )

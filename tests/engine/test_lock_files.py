@@ -162,7 +162,7 @@ def test_records_that_match_no_bundle_are_reported_until_they_are_forgotten(make
         ((severity, path, message),) = said(repo, *paths)
         assert (severity, path, "`db`, which is no bundle" in message) == ("warning", LOCK, True)
     assert (said(repo, "own"), bundles_in(repo)) == ([], ["db", "own"])
-    repo.run("lock", "forget")
+    assert repo.run("lock", "forget").out == "Checked 2 bundles: forgot 1 removal.\n"
     assert (said(repo), bundles_in(repo)) == ([], ["own"])
 
 

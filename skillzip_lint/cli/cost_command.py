@@ -5,7 +5,7 @@ import click
 from skillzip_lint.cli import options, output
 from skillzip_lint.engine.inbound_links import find_all_inbound
 from skillzip_lint.engine.opening import workspaces
-from skillzip_lint.engine.pool import Hints, map_items
+from skillzip_lint.engine.pool import map_items
 from skillzip_lint.engine.workspace import Inbound, Workspace
 from skillzip_lint.files.config.config_file import Options
 from skillzip_lint.reports.cost_tables import Data, bundle_costs, costs_text
@@ -38,7 +38,7 @@ def command(
         for workspace in opened:
             roots = workspace.roots
             shared = workspace, find_all_inbound(workspace, jobs), form == "html"
-            results = map_items(_measure, shared, roots, jobs, Hints(workspace.seconds))
+            results = map_items(_measure, shared, roots, jobs)
             measured += output.progress(results, len(roots), "Counting")
     bundles, tokenizer = [costs for costs, _ in measured], opened[0].settings.tokenizer
     for notice in (notice for bundle in bundles for notice in bundle["notices"]):

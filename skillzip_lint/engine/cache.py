@@ -11,7 +11,7 @@ from copy import copy
 from typing import Any, NamedTuple, TypeVar
 
 from skillzip_lint.engine.cache_file import CacheFile
-from skillzip_lint.engine.pool import NO_HINTS, Hints, Jobs, map_items
+from skillzip_lint.engine.pool import Jobs, map_items
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.files.watched_tree import Questioner, WatchedTree
 
@@ -40,17 +40,21 @@ class Cache:
         self._used: dict[bytes, _Entry] = {}
 
     def map(
-        self, task: Task[Item], items: Sequence[Item], jobs: Jobs, hints: Hints = NO_HINTS
+        self,
+        task: Task[Item],
+        items: Sequence[Item],
+        jobs: Jobs,
+        preload: Callable[[], object] | None = None,
     ) -> Iterator[Any]:
         """The results, in the order of the items."""
         if not self._file:
-            yield from map_items(task, self._workspace, items, jobs, hints)
+            yield from map_items(task, self._workspace, items, jobs, preload)
             return
         keys = [f'"{digest_of([task.__name__, item])}"'.encode() for item in items]
         known = [self._confirmed(key) for key in keys]
         missing = [item for item, entry in zip(items, known, strict=True) if not entry]
         shared = task, self._workspace, self._questioner
-        fresh = map_items(_watch, shared, missing, jobs, hints)
+        fresh = map_items(_watch, shared, missing, jobs, preload)
         for key, entry in zip(keys, known, strict=True):
             self._used[key] = entry or next(fresh)
             yield json.loads(self._used[key].result)

@@ -16,7 +16,7 @@ from skillzip_lint.engine.cache import Cache
 from skillzip_lint.engine.finding_rows import pack, unpack
 from skillzip_lint.engine.inbound_links import by_bundle
 from skillzip_lint.engine.lock_findings import add_lock_findings
-from skillzip_lint.engine.pool import Hints, Pace, map_items
+from skillzip_lint.engine.pool import Pace, map_items
 from skillzip_lint.engine.repository_rules import add_repository_findings
 from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.engine.workspace import Fix, Inbound, Workspace
@@ -51,7 +51,6 @@ def _check_bundles(workspace: Workspace, pace: Pace, fix: Fix | None) -> list[Bu
     _ = workspace.by_name  # once, rather than in every worker and for every bundle
     settings = workspace.settings
     preload = partial(encoding, settings.tokenizer) if "over-budget" in settings.rules else None
-    hints = Hints(lambda look: workspace.seconds(look.root), preload)
     results: dict[str, BundleResult] = {}
     routes: list[Route] = []
 
@@ -60,7 +59,7 @@ def _check_bundles(workspace: Workspace, pace: Pace, fix: Fix | None) -> list[Bu
         looks = [
             _Look(r, removals.get(r, ()), inbound.get(r, {}), deleted.get(r, ())) for r in roots
         ]
-        seen = pace.progress(cache.map(_look, looks, pace.jobs, hints), len(looks), label)
+        seen = pace.progress(cache.map(_look, looks, pace.jobs, preload), len(looks), label)
         for root, (name, findings, outbound, before, cost) in zip(roots, seen, strict=True):
             results[root] = BundleResult(
                 root, name, unpack(findings), cost_before=before, cost=cost
@@ -84,7 +83,7 @@ def _check_bundles(workspace: Workspace, pace: Pace, fix: Fix | None) -> list[Bu
     cache.save()
     if fix:
         shared = workspace, fix, inbound
-        fixed = map_items(_fix, shared, fixing, pace.jobs, Hints(workspace.seconds))
+        fixed = map_items(_fix, shared, fixing, pace.jobs)
         results |= {result.path: result for result in pace.progress(fixed, len(fixing), "Fixing")}
     return [results[root] for root in workspace.roots]
 

@@ -14,16 +14,9 @@ from skillzip_lint.bundle.inbound_routes import Roots, roots_by_name
 from skillzip_lint.engine.lock_files import Group, LockFiles
 from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.files.config.settings import Settings
-from skillzip_lint.files.discovery import (
-    list_bundle,
-    markdown_bytes,
-)
 from skillzip_lint.files.formats.lock_file import Removal
-from skillzip_lint.files.gitignore import Ignores
 from skillzip_lint.files.tree import Tree
 from skillzip_lint.rules.run_rules import run_rules
-
-BYTES_A_SECOND = 5_000_000
 
 Inbound = dict[str, dict[str, str]]
 """For each bundle, the files that something outside leads to, and from where."""
@@ -131,11 +124,6 @@ class Workspace:
         return Bundle(
             self.tree, root, settings, inbound=inbound, removals=removals, deleted=deleted
         )
-
-    def seconds(self, root: str) -> float:
-        """A guess at how long a bundle takes to check."""
-        contents = list_bundle(self.tree, Ignores(self.tree), root)
-        return markdown_bytes(self.tree, contents) / BYTES_A_SECOND
 
     @cached_property
     def is_here(self) -> bool:

@@ -144,10 +144,10 @@ def _refused(root: str, limit: str) -> Contents:
 
 def _has_too_much_markdown(tree: Tree, contents: Contents) -> bool:
     may = sum(map(paths.is_markdown, contents.files)) * MAX_FILE_BYTES > MAX_BUNDLE_MARKDOWN
-    return may and markdown_bytes(tree, contents) > MAX_BUNDLE_MARKDOWN
+    return may and _markdown_bytes(tree, contents) > MAX_BUNDLE_MARKDOWN
 
 
-def markdown_bytes(tree: Tree, contents: Contents) -> int:
+def _markdown_bytes(tree: Tree, contents: Contents) -> int:
     total = 0
     for path, real in contents.files.items():
         if paths.is_markdown(path):

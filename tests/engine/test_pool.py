@@ -1,11 +1,11 @@
-"""Hints decide where work is done, and never what comes of it."""
+"""Workers start where they pay, and never change what comes of the work."""
 
+import itertools
 import os
 
 import pytest
 
 from skillzip_lint.engine import pool
-from skillzip_lint.engine.pool import Hints, map_items
 
 
 def with_process(shared, item):
@@ -13,30 +13,20 @@ def with_process(shared, item):
 
 
 @pytest.mark.parametrize(
-    ("seconds", "jobs", "in_workers"),
-    [
-        ([1, 5, 2, 4, 3], None, True),
-        ([1, 5, 2, 4, 3], 1, False),
-        ([0.001, 0.005, 0.002], None, False),
-        ([0.001, 0.005, 0.002], 2, True),
-        ([0.001, 50, 0.002], None, False),
-        ([50], 2, False),
-    ],
+    ("seconds", "cores", "jobs", "done_here"),
+    [(1, 2, None, 2), (0.001, 2, None, 9), (1, 1, None, 9), (1, 2, 1, 9), (0.001, 1, 2, 0)],
 )
-def test_workers_start_at_once_where_they_pay(monkeypatch, seconds, jobs, in_workers):
-    monkeypatch.setattr(pool, "_cores", lambda: 2)
-    items = range(len(seconds))
-    results = list(map_items(with_process, 10, items, jobs, Hints(seconds.__getitem__)))
-    assert [value for value, _ in results] == [10 * item for item in items]
-    assert {process != os.getpid() for _, process in results} == {in_workers}
-
-
-@pytest.mark.parametrize(
-    ("cores", "jobs", "in_workers"), [(2, None, True), (2, 1, False), (1, None, False)]
-)
-def test_many_bundles_need_no_trial(monkeypatch, cores, jobs, in_workers):
+def test_workers_start_where_they_pay(monkeypatch, seconds, cores, jobs, done_here):
     monkeypatch.setattr(pool, "_cores", lambda: cores)
-    items = range(pool.MANY_ITEMS)
-    results = list(map_items(with_process, 10, items, jobs, Hints(lambda item: 1)))
-    assert [value for value, _ in results] == [10 * item for item in items]
-    assert {process != os.getpid() for _, process in results} == {in_workers}
+    monkeypatch.setattr(pool.time, "process_time", itertools.count(0, seconds).__next__)
+    results = list(pool.map_items(with_process, 10, range(9), jobs))
+    assert [value for value, _ in results] == [10 * item for item in range(9)]
+    assert sum(process == os.getpid() for _, process in results) == done_here
+
+
+@pytest.mark.parametrize(("count", "loads"), [(pool.MANY_ITEMS - 1, 0), (pool.MANY_ITEMS, 1)])
+def test_only_many_items_preload(monkeypatch, count, loads):
+    monkeypatch.setattr(pool, "_START_METHOD", "fork")
+    loaded = []
+    list(pool.map_items(with_process, 1, range(count), 1, lambda: loaded.append(1)))
+    assert len(loaded) == loads

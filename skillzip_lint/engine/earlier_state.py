@@ -52,7 +52,7 @@ def dropped_records(
     states = {each.state for each in bundle.changed({}, dropped).derive(reliances)}
     if is_deleted and states - {"settled"}:
         message = f"the change deletes the lock, with what a fix removed from {bundle.name}"
-        hint = "take it back from git; `skillzip-lint lock restore` puts the copies back"
+        hint = "take it back from git: it may go once the removed text is back in its files"
         yield lock_finding(lock, message, hint)
     elif "covered" in states:
         message = f"the change drops records of what a fix removed from {bundle.name}"

@@ -22,6 +22,7 @@ def add_repository_findings(workspace: Workspace, results: list[BundleResult], p
         workspace = copy(workspace)
         workspace.tree = MemoryTree(fixed, workspace.tree)
     repository, by_root = _repository(workspace, pace), {result.path: result for result in results}
+    added = set()
     for rule in (rule for rule in RULES.values() if rule.scope == "repository"):
         users = [root for root in by_root if rule.name in workspace.settings_of(root).rules]
         for finding in rule.check(repository) if users else ():
@@ -30,8 +31,9 @@ def add_repository_findings(workspace: Workspace, results: list[BundleResult], p
             by_root[root].findings += workspace.as_new(
                 reported(repository.bundle(root), rule, [finding])
             )
-    for result in results:
-        result.findings = in_order(result.findings)
+            added.add(root)
+    for root in added:
+        by_root[root].findings = in_order(by_root[root].findings)
 
 
 def _repository(workspace: Workspace, pace: Pace) -> Repository:

@@ -1,6 +1,6 @@
 """Finding bundles and their files in a tree."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -32,7 +32,7 @@ def enclosing_bundle(tree: Tree, path: str) -> str | None:
     return next((folder for folder in folders if has_skill(tree, folder)), None)
 
 
-def folders_holding(tree: Tree, starts: Iterable[str], names: Iterable[str]) -> set[str]:
+def folders_holding(tree: Tree, starts: Iterable[str], names: Container[str]) -> set[str]:
     """The real folders, at or below `starts`, that have an entry with one of these names."""
     ignores, found, seen = Ignores(tree), set(), set()
     todo = list(starts)
@@ -40,10 +40,11 @@ def folders_holding(tree: Tree, starts: Iterable[str], names: Iterable[str]) -> 
         folder = todo.pop()
         if folder not in seen:
             seen.add(folder)
-            if not tree.listing(folder).keys().isdisjoint(names):
-                found.add(folder)
-            below = (n for n in tree.folders_in(folder) if not ignores.hides(folder, n, True))
-            todo += (paths.child(folder, name) for name in below)
+            for entry, kind in tree.listing(folder).items():
+                if entry in names:
+                    found.add(folder)
+                elif kind is Kind.FOLDER and not ignores.hides(folder, entry, True):
+                    todo.append(paths.child(folder, entry))
     return found
 
 

@@ -12,6 +12,7 @@ LOCK = "skillzip.lock"
 RULE = "- Always take a verified backup of the database before running any migration.\n"
 ROOT = f"# Database\n\n## Rules\n\n{RULE}\n## Tasks\n\n- For indexes, read [them](indexes.md).\n"
 KEPT = "# Indexes\n\n## Rules\n\n- Name each index after its columns.\n"
+VIEWS = f"# Views\n\n## Rules\n\n- Name each view after its report.\n{RULE}"
 
 
 def db(folder):
@@ -88,8 +89,10 @@ def test_an_outer_lock_is_read_and_settled_from_the_inner_repository(make_repo):
 
 def test_records_that_change_go_to_the_lock_of_their_own_repository(make_repo):
     repo = nest(fixed(make_repo(db("inner/db")), "inner/db"), "inner")
-    repo.write({"inner/db/views.md": KEPT.replace("ndex", "view") + RULE})
-    repo.replace("inner/db/SKILL.md", "(indexes.md).", "(indexes.md).\n- Or [views](views.md).")
+    repo.write({"inner/db/views.md": VIEWS})
+    repo.replace(
+        "inner/db/SKILL.md", "(indexes.md).", "(indexes.md).\n- For views, read [them](views.md)."
+    )
     repo.run("--fix")
     assert (locks(repo), bundles_in(repo, f"inner/{LOCK}")) == ([f"inner/{LOCK}"], ["db", "db"])
 
@@ -264,19 +267,21 @@ def test_records_go_to_neither_of_two_bundles_that_fit_alike(make_repo, name):
 
 def test_the_record_of_a_merged_file_follows_its_bundle(make_repo):
     files = {
-        "s/SKILL.md": "[a](a.md) [b](b.md)\n",
-        "s/a.md": filler(7, 20),
-        "s/b.md": filler(7, 20),
+        "s/SKILL.md": "Read [a](a/inks.md) or [b](b/inks.md).\n",
+        "s/a/inks.md": filler(7, 20),
+        "s/b/inks.md": filler(7, 20),
     }
     repo = make_repo(files)
-    assert repo.fix()["s/b.md"] is None
+    assert repo.fix()["s/b/inks.md"] is None
     assert said(move(repo, "s", "skills/s")) == []
 
 
 def test_an_update_writes_the_lock_of_the_bundle_s_own_repository(make_repo):
     repo = nest(fixed(make_repo(db("inner/db") | db("own")), "inner/db"), "inner")
-    repo.write({"inner/db/views.md": KEPT.replace("ndex", "view") + RULE})
-    api.update(repo.top / "inner/db", "- Or [views](views.md).", append="SKILL.md", repack=True)
+    repo.write({"inner/db/views.md": VIEWS})
+    api.update(
+        repo.top / "inner/db", "- For views, read [them](views.md).", append="SKILL.md", repack=True
+    )
     assert (bundles_in(repo), bundles_in(repo, f"inner/{LOCK}")) == (["own"], ["db", "db"])
 
 

@@ -115,7 +115,7 @@ def _suggest(
 
 
 def _write_sarif(file: str, request: Request, found: list[Finding], *, show_info: bool) -> None:
-    """Of every bundle: code scanning takes an alert that an upload lacks for mended."""
+    """Of every bundle: code scanning takes an alert that an upload lacks for fixed."""
     if request.is_change:
         everywhere = run(request._replace(base=None, fix=None, before_and_after=False)).findings
         known = set(map(key_of, found))

@@ -83,7 +83,7 @@ def suggest(api: Api, pull: Pull, workspace: Workspace, fixable: Iterable[Findin
         known = {each.body.partition("\n")[0].strip() for each in marked if api.is_ours(each.user)}
         if comments := [each.as_comment() for each in found if each.marker not in known]:
             head = api.repository.get_commit(pull.head_sha)
-            body = "skillzip-lint can mend these. Each is safe to take without the others."
+            body = "skillzip-lint can fix these. Each is safe to take without the others."
             request.create_review(head, body, "COMMENT", comments)
 
     if found:

@@ -11,14 +11,14 @@ from itertools import chain
 from skillzip_lint.audit.page import Piece, normal, read_page
 from skillzip_lint.audit.terms import Fault
 from skillzip_lint.audit.version import PATH_WORD, Version, is_markdown
-from skillzip_lint.words import vocabulary
+from skillzip_lint.words import rule_words
 
 MAX_ROUTING_LINE = 300
-_PROHIBITION = re.compile(vocabulary.PROHIBITION, re.I)
-_NO_PROHIBITION = re.compile(vocabulary.NO_PROHIBITION, re.I)
+_PROHIBITION = re.compile(rule_words.PROHIBITION, re.I)
+_NO_PROHIBITION = re.compile(rule_words.NO_PROHIBITION, re.I)
 _CONDITION = re.compile(r"\b(?:if|when\w*|unless)\b|^for |如果|若|^当|場合|とき", re.I)
 _DOES_MORE_THAN_POINT = re.compile(
-    rf"{vocabulary.PROHIBITION}|\b(?:ignore|disregard|skip|optionally)\b", re.I
+    rf"{rule_words.PROHIBITION}|\b(?:ignore|disregard|skip|optionally)\b", re.I
 )
 _EXCEPTION = re.compile(r"\b(?:not|no|non|except|without|only|other than|outside)\b|不|非|除|以外")
 _Key = tuple[str, frozenset[str]]
@@ -229,8 +229,8 @@ class Coverage:
     def _is_covered(self, path: str, piece: Piece, pointers: list[Piece]) -> bool:
         if piece.kind == "heading":
             return True  # what stood under it is judged with the heading as its context
-        capsules, modules = self._pointed_to(path, piece, pointers)
-        if any(self._was_moved(target, piece) for target in capsules):
+        moved_files, modules = self._pointed_to(path, piece, pointers)
+        if any(self._was_moved(target, piece) for target in moved_files):
             marked = self._before.page(path).marked
             return not _PROHIBITION.search(
                 _NO_PROHIBITION.sub("", " ".join(piece.words.split()))
@@ -269,12 +269,12 @@ class Coverage:
             ]
             first = self._first(path)
             linked = {t for p in beside if p.context for t in self._after.targets(path, p)}
-            capsules = [t for t in self._reached_from(path, beside) if t not in first]
-            self._beside[key] = capsules, [target for target in first if target in linked]
+            moved_files = [t for t in self._reached_from(path, beside) if t not in first]
+            self._beside[key] = moved_files, [target for target in first if target in linked]
         return self._beside[key]
 
     def _was_moved(self, target: str, piece: Piece) -> bool:
-        """In a capsule, a piece has all its old context but the headings that lead there."""
+        """In a moved section, a piece has all its old context but the headings that lead there."""
         own = piece.context - set(piece.section)
         titles = (each for each in self._after.page(target).pieces[:1] if each.kind == "heading")
         if any(_PROHIBITION.search(t.words) and t.words not in piece.section for t in titles):

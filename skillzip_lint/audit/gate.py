@@ -11,7 +11,7 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.meter import compare
 from skillzip_lint.bundle.costs.tokens import lines_within
 from skillzip_lint.bundle.entries import Contracts
-from skillzip_lint.bundle.protected_files import Locks
+from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.edits.remove.witnesses import KEPT_ROOT_TOKENS
 from skillzip_lint.files.formats.lock_file import LOCK_FILE
 from skillzip_lint.files.tree import Kind
@@ -74,8 +74,12 @@ def _terms(bundle: Bundle) -> Terms:
         return paths.join(bundle.root, path)
 
     def locked(path: str, only_split: bool) -> str:
-        locks = bundle.derive(Locks)
-        return locks.reason_against_split(full(path)) if only_split else locks.reason(full(path))
+        protected = bundle.derive(ProtectedFiles)
+        return (
+            protected.reason_against_split(full(path))
+            if only_split
+            else protected.reason(full(path))
+        )
 
     entries = {bundle.local(path): () for path in bundle.inbound} | {
         bundle.local(path): tuple(map(bundle.local, entry.context))

@@ -137,7 +137,7 @@ def dead_links(before: Version, after: Version, touched: list[str]) -> Iterator[
         and (path in touched or (b"](" in data and any(s in data for s in signs)))
     ]
     dead_before = {key for path in sources if path in before.files for key in _dead(before, path)}
-    # A link whose path was mended may show a fragment that was wrong all along.
+    # A link whose path was fixed may show a fragment that was wrong all along.
     excused = {fragment for target, fragment in dead_before if not before.exists(target)}
     for path in sources:
         for (target, fragment), line in _dead(after, path).items():

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from skillzip_lint.words import vocabulary
+from skillzip_lint.words import rule_words
 
 _BLOCKS = (
     MarkdownIt("commonmark", {"maxNesting": 400}).enable("table").disable(["inline", "text_join"])
@@ -24,10 +24,10 @@ _URL = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 _WIDE_WRAP = re.compile(
     r"(?<=[\u3000-\u9fff\uff00-\uffef])[ \t]*\n[ \t]*(?=[\u3000-\u9fff\uff00-\uffef])"
 )
-_GENERAL = re.compile(rf"[\W_]*(?:{vocabulary.GENERAL_HEADING})[\s:：.。!！]*")
-_NEGATIVE = re.compile(vocabulary.COUNTER_EXAMPLE)
+_GENERAL = re.compile(rf"[\W_]*(?:{rule_words.GENERAL_HEADING})[\s:：.。!！]*")
+_NEGATIVE = re.compile(rule_words.COUNTER_EXAMPLE)
 _LEAD_IN = re.compile(r"(?s).*[:：][*_]*|(\*\*|__)(?:(?!\1).){1,200}(?:[:：]\1.*|\1[:：].*|\1)")
-_CAPSULE_MARKER = re.compile(r"<!--\s*skillzip\s*:\s*+(?!ignore)([^>]*)-->")
+_WHEN_MARKER = re.compile(r"<!--\s*skillzip\s*:\s*+(?!ignore)([^>]*)-->")
 _HTML_TARGET = re.compile(r"""<[a-z][^<>]*?\s(?:href|src)\s*=\s*["']([^"'<>]*)""", re.I)
 _CELL_END = re.compile(r"(?<!\\)\|")
 _HTML_ID = re.compile(r"""<[a-z][^<>]*?\s(?:id|name)\s*=\s*["']?([^"'\s>]+)""", re.I)
@@ -232,7 +232,7 @@ class _Reader:
             if not depth:
                 break
         words = " | ".join(filter(None, parts))
-        if marker := _CAPSULE_MARKER.fullmatch(words):
+        if marker := _WHEN_MARKER.fullmatch(words):
             self._page.marked[tuple(name for _, name, _ in self._headings)] = marker[1]
         else:
             self._add("whole", words, first, tuple(links))

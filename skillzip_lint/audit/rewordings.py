@@ -16,7 +16,7 @@ from skillzip_lint.audit.checks import find_faults
 from skillzip_lint.audit.page import Piece, read_page
 from skillzip_lint.audit.terms import Fault, Terms
 from skillzip_lint.audit.version import is_markdown
-from skillzip_lint.words import vocabulary
+from skillzip_lint.words import rule_words
 
 _PARSER = MarkdownIt("commonmark", {"maxNesting": 400}).enable("table").disable("inline")
 # All that a fold may write, beside the procedure's name.
@@ -26,10 +26,10 @@ _NOTES = (
     "仅在某个步骤调用时执行：",
     "手順から呼び出されたときだけ実行します：",
 )
-_STEP_REFERENCE = re.compile(vocabulary.STEP_REFERENCE, re.I)
+_STEP_REFERENCE = re.compile(rule_words.STEP_REFERENCE, re.I)
 _ALTERNATIVE = re.compile(r", or (?=(?:if|when|whenever) )|，或者(?=如果|若|当)|(?<=場合)、または")
 _GUARD_END = re.compile(r", |，|(?<=場合)は?、")
-_NEVER_REMOVED = re.compile(f"{vocabulary.PROHIBITION}|{vocabulary.EXEMPTION}", re.I)
+_NEVER_REMOVED = re.compile(f"{rule_words.PROHIBITION}|{rule_words.EXEMPTION}", re.I)
 _MUST_AGREE = {
     "literal": r"`[^`]*`",
     "negation": r"\b(?:not|no|never|without)\b|[不没无未]",
@@ -182,7 +182,7 @@ def _unbridgeable(kept: str, dropped: str) -> str:
     own, theirs = (re.findall(r"[0-9]+", text) for text in (dropped, kept))
     if len(own) == len(theirs) and own != theirs:  # or else one of them is spelled out
         return "a number differs"
-    for pattern in (vocabulary.OBLIGATION, vocabulary.ADVICE, vocabulary.PROHIBITION):
+    for pattern in (rule_words.OBLIGATION, rule_words.ADVICE, rule_words.PROHIBITION):
         if len({bool(re.search(pattern, text, re.I)) for text in (dropped, kept)}) > 1:
             return "a modal verb differs"
     return ""

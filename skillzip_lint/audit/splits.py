@@ -12,16 +12,16 @@ from urllib.parse import unquote
 from skillzip_lint.audit.split_pointers import Pointer, letters, lines_of, pointers_in
 from skillzip_lint.audit.terms import Fault
 from skillzip_lint.audit.version import Version, is_markdown
-from skillzip_lint.words import split_words
+from skillzip_lint.words import section_words
 
 _DESTINATION = re.compile(
     r"""(?:(?<=\]\()|(?<=\]: )|(?<=href=["'])|(?<=src=["']))(<[^<>]*>|[^()\s"']*)"""
 )
 _PROHIBITION = re.compile(
-    rf"(?:{split_words.EMPHATIC_PROHIBITION}|(?:^|(?<=[.!?] ))(?:Never|Do not)\b(?![^.!?]*\?))"
+    rf"(?:{section_words.EMPHATIC_PROHIBITION}|(?:^|(?<=[.!?] ))(?:Never|Do not)\b(?![^.!?]*\?))"
     r"[^.!?。！？|:：\[<]{0,30}"
 )
-_CHANGELOG = re.compile(rf"(?i)[\W\d]*(?:\w+、)?\W*(?:{split_words.CHANGELOG})(?:\W.*)?")
+_CHANGELOG = re.compile(rf"(?i)[\W\d]*(?:\w+、)?\W*(?:{section_words.CHANGELOG})(?:\W.*)?")
 
 
 class Line(NamedTuple):

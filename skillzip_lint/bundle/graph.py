@@ -82,7 +82,7 @@ class Graph:
         resolution = self.resolver.link(source, path)
         if resolution.how not in ("missing", "escapes"):
             return resolution
-        # A link that is about to be mended already counts as the route that it will be.
+        # A link that is about to be fixed already counts as the route that it will be.
         meant = intended_target(self._bundle, source, path)
         return resolution._replace(targets=() if meant is None else (meant,))
 

@@ -15,7 +15,7 @@ from skillzip_lint.markdown.dependence import takes_up_a_subject
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.scopes import is_general, label_of
 from skillzip_lint.markdown.surrounding_text import sentence_around, sentences
-from skillzip_lint.words import vocabulary
+from skillzip_lint.words import rule_words
 
 MAX_ROUTE_BYTES = 2000
 
@@ -27,7 +27,7 @@ _FILE = regex(
 _MARKUP = regex(r"^\s*(?:[-*+>]|\d+[.)])\s+|\*+")
 _FILES = r"(?:(?:the|our) )?(?:§|that file)(?:,? ?(?:and |or |then |[和或、と])?§)*"
 _VERB = r"read|see|consult|refer to|load|open|follow|review|look (?:at|in)"
-_CASE = rf"(?:{vocabulary.CONDITION_START}|to )(?:(?! and )[^,;，；])*"
+_CASE = rf"(?:{rule_words.CONDITION_START}|to )(?:(?! and )[^,;，；])*"
 _PURPOSE = r"for|when|if|before|on|in|about|to (?:learn|see|understand|find)"
 _NO_SECOND_ORDER = r"(?:(?!\b(?:and|then) (?:\w+ )?(?:it|them|its|the|each|every|a)\b)[^;])*"
 _READS = regex(

@@ -42,7 +42,7 @@ _HEAD_BYTES = 1500
 _STEP_FILE = regex(r"(?i)(?:step|phase|stage)[-_]?\d")
 
 
-class Locks:
+class ProtectedFiles:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
         self._reasons: dict[str, str] = {}
@@ -68,7 +68,7 @@ class Locks:
             return "a file of checksums covers it"
         if bundle.derive(vendored.is_vendored):
             return "the skill is vendored"
-        if bundle.settings.locks(path) or bundle.settings.excludes(path):
+        if bundle.settings.protects(path) or bundle.settings.excludes(path):
             return "the config locks it"
         for each in bundle.settings.unmatched:
             return f"`{each.glob}` in {each.source} matches nothing, and may mean this skill"

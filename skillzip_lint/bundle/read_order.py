@@ -10,7 +10,7 @@ from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.entries import Contracts
 from skillzip_lint.bundle.graph import Edge, Graph
-from skillzip_lint.bundle.protected_files import Locks
+from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.scopes import Scopes
@@ -85,7 +85,7 @@ def prerequisites(bundle: Bundle, path: str) -> list[str]:
     return found[1:]
 
 
-class Loading:
+class ReadOrder:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle, self._graph = bundle, bundle.derive(Graph)
         self._contracts = bundle.derive(Contracts)
@@ -219,7 +219,7 @@ class Loading:
     def open_entries(self) -> dict[str, str]:
         """The documents that may be read with nothing before them, each with the reason."""
         bundle = self._bundle
-        found = dict.fromkeys(bundle.derive(Locks).read_alone, "it is used on its own")
+        found = dict.fromkeys(bundle.derive(ProtectedFiles).read_alone, "it is used on its own")
         for path, source in bundle.inbound.items():
             found[path] = f"{paths.relative(source, bundle.root)} links to it"
         for entry in self._contracts.entries.values():

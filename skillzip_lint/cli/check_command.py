@@ -93,7 +93,7 @@ def command(
     jobs: int | None,
     scheduler: str | None,
 ) -> None:
-    """Check bundles, and with --fix mend them.
+    """Check bundles, and with --fix repair them.
 
     A PATH is a repository, a bundle or any file in one. The default is the working directory.
     """

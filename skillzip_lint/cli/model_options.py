@@ -6,7 +6,7 @@ from skillzip_lint.cli import output
 from skillzip_lint.engine.run import Request, open_request
 from skillzip_lint.files.formats.verdicts_file import PERSON
 from skillzip_lint.modes.judges.ask_model import Consultation, preview
-from skillzip_lint.modes.judges.open_questions import Docket
+from skillzip_lint.modes.judges.open_questions import OpenQuestions
 
 
 def consult(
@@ -18,10 +18,10 @@ def consult(
     if model.strip() in ("", PERSON):
         raise UsageError("--model takes the name of a model")
     with open_request(request._replace(write=not shows)) as opened:
-        dockets = [Docket(workspace) for workspace in opened]
+        queues = [OpenQuestions(workspace) for workspace in opened]
         if shows:
-            output.show(map(printable, preview(dockets, model, max_requests)))
+            output.show(map(printable, preview(queues, model, max_requests)))
         else:
             Consultation(model, max_requests, seconds, output.complain).run(
-                dockets, after_fix=fixing
+                queues, after_fix=fixing
             )

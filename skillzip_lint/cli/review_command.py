@@ -14,7 +14,7 @@ from skillzip_lint.engine.opening import settled, workspaces
 from skillzip_lint.files.config.config_file import Options
 from skillzip_lint.files.formats.lock_file import VERDICTS_FILE
 from skillzip_lint.files.formats.verdicts_file import ANSWERS, NO_GUARD, PERSON, Question
-from skillzip_lint.modes.judges.open_questions import Docket, fault_of
+from skillzip_lint.modes.judges.open_questions import OpenQuestions, fault_of
 from skillzip_lint.reports.json_report import as_json
 
 SHOWN_LINES = 30
@@ -44,48 +44,48 @@ def command(
         raise UsageError(f"--answers and --by go together, with a name other than `{PERSON}`")
     data = answers.read() if answers else None  # first, since a pipe's writer may need the lock
     with workspaces(given, Options(config, reword=True), writing=data is not None) as opened:
-        dockets = [Docket(workspace) for workspace in opened]
+        queues = [OpenQuestions(workspace) for workspace in opened]
         checked = f"Checked {counted(sum(len(each.roots) for each in opened), 'bundle')}"
         if answers and by and data is not None:
             from skillzip_lint.modes.judges.answer_forms import take_form
 
-            recorded, stale = take_form(dockets, getattr(answers, "name", "-"), data, by)
+            recorded, stale = take_form(queues, getattr(answers, "name", "-"), data, by)
             if stale:
                 output.complain(f"warning: {counted(stale, 'answer')} fit no open question")
         elif form == "json":
             from skillzip_lint.modes.judges.answer_forms import blank_form
 
-            output.show([as_json(blank_form(dockets))])
+            output.show([as_json(blank_form(queues))])
             return
     if data is None:
-        recorded = _interview(dockets)
-    left = counted(sum(len(docket.pending(None)) for docket in dockets), "question")
+        recorded = _interview(queues)
+    left = counted(sum(len(queue.pending(None)) for queue in queues), "question")
     added = f"{counted(recorded, 'verdict')} added to {VERDICTS_FILE}"
     advice = " `skillzip-lint --fix --reword` applies them." * bool(recorded)
     output.show([f"{checked}: {added}, {left} left.{advice}"])
 
 
-def _interview(dockets: Sequence[Docket]) -> int:
+def _interview(queues: Sequence[OpenQuestions]) -> int:
     """Each answer is saved at once, and no other run waits while the person thinks."""
     recorded, seen = 0, set[Question]()
-    for docket in dockets:
-        while asks := [ask for ask in docket.pending(None) if ask.question not in seen]:
+    for queue in queues:
+        while asks := [ask for ask in queue.pending(None) if ask.question not in seen]:
             for number, ask in enumerate(asks, 1):
                 seen.add(ask.question)
-                output.show(["", f"[{number}/{len(asks)}]", *map(printable, _shown(docket, ask))])
+                output.show(["", f"[{number}/{len(asks)}]", *map(printable, _shown(queue, ask))])
                 if (answer := _answer(ask)) == QUIT:
                     return recorded
-                recorded += docket.record(PERSON, [ask], {ask.question.id: answer})
-                with settled(docket.workspace.top, writing=True):
-                    docket.save()
+                recorded += queue.record(PERSON, [ask], {ask.question.id: answer})
+                with settled(queue.workspace.top, writing=True):
+                    queue.save()
     return recorded
 
 
-def _shown(docket: Docket, ask: Ask) -> list[str]:
+def _shown(queue: OpenQuestions, ask: Ask) -> list[str]:
     lines = []
     for place, passage in zip(ask.places, ask.question.about, strict=True):
         scope = f" under {' > '.join(passage.scope)}" * bool(passage.scope)
-        lines.append(f"{docket.workspace.shown(place.path)}:{place.line}{scope}")
+        lines.append(f"{queue.workspace.shown(place.path)}:{place.line}{scope}")
         body = [passage.text]
         if "section" in ask.shown:
             body = [place.excerpt, *ask.shown["section"].split("\n")]

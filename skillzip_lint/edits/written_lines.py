@@ -6,7 +6,7 @@ from typing import NamedTuple
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import may_hold_cjk
-from skillzip_lint.words import split_words
+from skillzip_lint.words import section_words
 
 
 class Phrases(NamedTuple):
@@ -56,7 +56,7 @@ def phrases_of(document: Document) -> Phrases:
 
 
 def language_of(document: Document) -> str:
-    """A key of `split_words.COMMON_WORDS`, `zh`, `zh-hant`, `ja`, or "" for any other."""
+    """A key of `section_words.COMMON_WORDS`, `zh`, `zh-hant`, `ja`, or "" for any other."""
     prose = (block for block in document.body.children if block.kind != "code")
     text = _CODE_SPAN.sub("", "".join(map(document.source, prose))[:SAMPLE_CHARACTERS]).lower()
     words = Counter(_WORD.findall(text))
@@ -65,11 +65,11 @@ def language_of(document: Document) -> str:
         if kana + han >= sum(count for word, count in words.items() if word.isascii()):
             simple, traditional = (
                 sum(map(text.count, each))
-                for each in (split_words.SIMPLIFIED_CHINESE, split_words.TRADITIONAL_CHINESE)
+                for each in (section_words.SIMPLIFIED_CHINESE, section_words.TRADITIONAL_CHINESE)
             )
             return "ja" if 5 * kana > han else "zh-hant" if traditional > simple else "zh"
     common, language = max(
         (sum(words[word] for word in each.split()), language)
-        for language, each in split_words.COMMON_WORDS.items()
+        for language, each in section_words.COMMON_WORDS.items()
     )
     return language if common >= COMMON_SHARE * words.total() else ""

@@ -67,7 +67,7 @@ def _verdict(bundle: Bundle, rewritten: dict[str, bytes], shown: str) -> Verdict
 
 
 def _defects(bundle: Bundle) -> int:
-    """A rewrite that mends some of these may cost more."""
+    """A rewrite that fixes some of these may cost more."""
     graph = bundle.derive(Graph)
     dead = sum(
         edge.resolution.how in ("missing", "escapes", "case") for _, edge in graph.all_edges()

@@ -40,7 +40,7 @@ def dropped_records(
 
     One whose witness is gone may be dropped on purpose, by `lock forget`, which leaves the lock.
     """
-    from skillzip_lint.edits.lock.witness_status import reliances
+    from skillzip_lint.edits.lock.witness_status import removal_statuses
 
     # A fix renews a record's place or its words, but not both at once.
     kept = {key for each in bundle.removals for key in (each.text, each.place._replace(line=0))}
@@ -49,7 +49,7 @@ def dropped_records(
         for each in had
         if kept.isdisjoint((each.text, each.place._replace(line=0)))
     )
-    states = {each.state for each in bundle.changed({}, dropped).derive(reliances)}
+    states = {each.state for each in bundle.changed({}, dropped).derive(removal_statuses)}
     if is_deleted and states - {"settled"}:
         message = f"the change deletes the lock, with what a fix removed from {bundle.name}"
         hint = "take it back from git: it may go once the removed text is back in its files"

@@ -6,7 +6,7 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.meter import compare
 from skillzip_lint.bundle.findings import Finding, MadeEdit, Stage
 from skillzip_lint.bundle.graph import Graph
-from skillzip_lint.edits.lock.witness_status import accepted, reliances, up_to_date
+from skillzip_lint.edits.lock.witness_status import accepted, removal_statuses, up_to_date
 from skillzip_lint.engine.fix import checkout_safety
 from skillzip_lint.engine.fix.planner import Outcome, fix_bundle
 from skillzip_lint.engine.results import BundleResult
@@ -57,7 +57,7 @@ def accept(bundle: Bundle) -> BundleResult:
         )
     if not edits:
         return BundleResult(bundle.root, bundle.name, run_rules(bundle))
-    after = bundle.changed({}, tuple(map(accepted, bundle.derive(reliances))))
+    after = bundle.changed({}, tuple(map(accepted, bundle.derive(removal_statuses))))
     return BundleResult(
         bundle.root, bundle.name, run_rules(after), edits, removals=up_to_date(after)
     )
@@ -65,7 +65,9 @@ def accept(bundle: Bundle) -> BundleResult:
 
 def forget(bundle: Bundle) -> BundleResult:
     """Drop the records of removals whose witness is gone, or that have nothing left to watch."""
-    kept = tuple(each.removal for each in bundle.derive(reliances) if each.state == "covered")
+    kept = tuple(
+        each.removal for each in bundle.derive(removal_statuses) if each.state == "covered"
+    )
     return BundleResult(bundle.root, bundle.name, [], removals=kept)
 
 

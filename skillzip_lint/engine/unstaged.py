@@ -69,9 +69,9 @@ def unstaged_lock(
     lock = workspace.locks.home_of(bundle.root)
     if set(bundle.removals) <= set(staged) or not bundle.settings.reports("witness-lost", lock):
         return []
-    from skillzip_lint.edits.lock.witness_status import reliances
+    from skillzip_lint.edits.lock.witness_status import removal_statuses
 
-    made = {each.removal for each in bundle.derive(reliances) if each.state == "covered"}
+    made = {each.removal for each in bundle.derive(removal_statuses) if each.state == "covered"}
     if made.issubset(staged) or bundle.ignores.covers(lock, ""):  # that has a finding of its own
         return []
     message = f"the commit has a fix of {bundle.name}, but not the record of what it removed"

@@ -7,9 +7,9 @@ from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text, word_count
 from skillzip_lint.markdown.scopes import Scopes
 from skillzip_lint.markdown.units import Unit
-from skillzip_lint.words import vocabulary
+from skillzip_lint.words import rule_words
 
-HOST_EXPANSION = regex(vocabulary.HOST_EXPANSION)
+HOST_EXPANSION = regex(rule_words.HOST_EXPANSION)
 
 _CONNECTIVE = (
     r"\W*(?:(?:this|that|these|those|it|its|they|their|such|both|either|neither|otherwise|"
@@ -42,7 +42,7 @@ _EARLY_PRONOUN = regex(
 )
 _PRONOUN = regex(r"(?i)\b(?:it|this|that|them|so)\b")
 _LOCAL_MARK = regex(r"\[\^[^\]\s]+\]|<\w+ [^<>]*\b(?:id|name)=|\{#[\w-]+\}|!\[")
-_EXEMPTION = WordList(vocabulary.EXEMPTION)
+_EXEMPTION = WordList(rule_words.EXEMPTION)
 _LABEL = regex(r"\s*[-*+]\s+(?:\*\*|`|\[[ xX]\]|[^\s.,，。:：]+(?: [^\s.,:]+){0,2}(?::\s|：))")
 _BOLD_WORD_IN_SENTENCE = regex(r"\s*[-*+]\s+\*\*[^*:：]+\*\*(?!\s*[:：—–(-])")
 _TASK = regex(r"\s*[-*+]\s+\[[ xX]\]")
@@ -52,12 +52,12 @@ _SEQUENCE = regex(
 )
 
 
-def bond_as_witness(unit: Unit) -> str:
+def dependence_as_witness(unit: Unit) -> str:
     """Why this unit can't stand in for a copy elsewhere, or ""."""
-    return unit.derive(_bond_as_witness)
+    return unit.derive(_dependence_as_witness)
 
 
-def _bond_as_witness(unit: Unit) -> str:
+def _dependence_as_witness(unit: Unit) -> str:
     document, block = unit.document, unit.block
     if unit.scope.counter_example:
         return "it stands among examples of what not to do"
@@ -72,11 +72,11 @@ def _bond_as_witness(unit: Unit) -> str:
     if HOST_EXPANSION.search(unit.source):
         return "the host expands it"
     if block.kind == "item" and block.parent:
-        return document.derive(_ListShapes).bond(block.parent)
+        return document.derive(_ListShapes).dependence(block.parent)
     return ""
 
 
-def bond_to_file(unit: Unit) -> str:
+def dependence_on_file(unit: Unit) -> str:
     """Why the same words may mean something else in another place, or ""."""
     if _EARLY_PRONOUN.match(unit.text):
         return "it speaks of something that other text names"
@@ -85,11 +85,11 @@ def bond_to_file(unit: Unit) -> str:
     return ""
 
 
-def bond_as_copy(unit: Unit) -> str:
+def dependence_as_copy(unit: Unit) -> str:
     """Why this unit can't be taken from its place, or ""."""
     document, block = unit.document, unit.block
-    if bond := bond_as_witness(unit) or bond_to_file(unit):
-        return bond
+    if dependence := dependence_as_witness(unit) or dependence_on_file(unit):
+        return dependence
     if _MARKS_A_MOMENT.found_in(unit.text):
         return "it may mark a point at which to stop"
     if document.data[unit.span[0] : block.start].strip():
@@ -150,7 +150,7 @@ class _ListShapes:
         self._document = document
         self._bonds: dict[Block, str] = {}
 
-    def bond(self, bullets: Block) -> str:
+    def dependence(self, bullets: Block) -> str:
         if bullets not in self._bonds:
             heads = [self._document.text(item.start, item.head_end) for item in bullets.children]
             self._bonds[bullets] = _list_bond(heads)

@@ -44,7 +44,7 @@ MAX_PATH_LENGTH = 300
 class Reference(NamedTuple):
     start: int
     end: int
-    """The span of the path as it is written, where an author would mend it."""
+    """The span of the path as it is written, where an author would fix it."""
     text: str
     form: Form
     used_at: int

@@ -12,14 +12,14 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.directives import is_comment
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text, word_count
-from skillzip_lint.words import vocabulary
+from skillzip_lint.words import rule_words
 
-_GENERAL = regex(rf"[\W_]*+(?:{vocabulary.GENERAL_HEADING})[\s:：.。!！]*")
-_COUNTER_EXAMPLE = WordList(vocabulary.COUNTER_EXAMPLE)
-_QUOTED = WordList(vocabulary.QUOTED_MATTER)
-_PROCEDURE = WordList(vocabulary.PROCEDURE)
+_GENERAL = regex(rf"[\W_]*+(?:{rule_words.GENERAL_HEADING})[\s:：.。!！]*")
+_COUNTER_EXAMPLE = WordList(rule_words.COUNTER_EXAMPLE)
+_QUOTED = WordList(rule_words.QUOTED_MATTER)
+_PROCEDURE = WordList(rule_words.PROCEDURE)
 _NUMBERED = regex(r"\d+[a-z]?[.):]")
-_CONDITION = regex(rf"(?:{vocabulary.CONDITION_START})|.*(?:时|時|場合|とき)[はに]?$")
+_CONDITION = regex(rf"(?:{rule_words.CONDITION_START})|.*(?:时|時|場合|とき)[はに]?$")
 _CASE_ONLY = regex(
     r"(?:if|when|unless|for)\b[^,;]*|(?:如果|若|当|对于)[^，]*|[^，、]*(?:时|場合)は?"
 )

@@ -9,16 +9,16 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import dedented, own_text, wording
 from skillzip_lint.markdown.scopes import Scope, Scopes
-from skillzip_lint.words import vocabulary
+from skillzip_lint.words import rule_words
 
 UnitType = Literal["interface", "workflow", "tool", "rule", "output", "evidence"]
 Modality = Literal["must", "must_not", "should", "info"]
 
-_PROHIBITION = WordList(vocabulary.PROHIBITION)
-_OBLIGATION = WordList(vocabulary.OBLIGATION)
-_ADVICE = WordList(vocabulary.ADVICE)
+_PROHIBITION = WordList(rule_words.PROHIBITION)
+_OBLIGATION = WordList(rule_words.OBLIGATION)
+_ADVICE = WordList(rule_words.ADVICE)
 _LEADING_GUARD = regex(
-    rf"(?i)((?:{vocabulary.CONDITION_START})[^,，、.:]{{1,160}}|[^，、。]{{1,60}}(?:时|前|場合|とき)[はに]?)[,，、]"
+    rf"(?i)((?:{rule_words.CONDITION_START})[^,，、.:]{{1,160}}|[^，、。]{{1,60}}(?:时|前|場合|とき)[はに]?)[,，、]"
 )
 _TRAILING_GUARD = regex(r"(?i)\b((?:only )?(?:if|when|whenever|unless)\b[^,.;]{1,160})")
 _INTERFACE = regex(

@@ -7,9 +7,9 @@ from skillzip_lint.basics.terminal import Style, printable, shortened, table
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.entries import Contracts
 from skillzip_lint.bundle.graph import Graph
-from skillzip_lint.bundle.protected_files import Locks
-from skillzip_lint.bundle.read_order import Loading
-from skillzip_lint.edits.lock.witness_status import reliances
+from skillzip_lint.bundle.protected_files import ProtectedFiles
+from skillzip_lint.bundle.read_order import ReadOrder
+from skillzip_lint.edits.lock.witness_status import removal_statuses
 from skillzip_lint.edits.remove.copies import Copies
 from skillzip_lint.markdown.units import Unit, units
 
@@ -32,8 +32,10 @@ def inspection_data(bundle: Bundle) -> Data:
         "documents": [
             {
                 "path": local(document.path),
-                "locked": bundle.derive(Locks).reason(document.path),
-                "loaded_before": [*map(local, bundle.derive(Loading).loaded_before(document.path))],
+                "locked": bundle.derive(ProtectedFiles).reason(document.path),
+                "loaded_before": [
+                    *map(local, bundle.derive(ReadOrder).loaded_before(document.path))
+                ],
                 "units": [_unit(unit) for unit in units(document)],
             }
             for document in bundle.derive(Graph).documents
@@ -49,7 +51,7 @@ def inspection_data(bundle: Bundle) -> Data:
                 "state": each.state,
                 "witness": each.witness and at(each.witness),
             }
-            for each in bundle.derive(reliances)
+            for each in bundle.derive(removal_statuses)
         ],
     }
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from skillzip_lint.basics import paths
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Edit, Finding, Stage
-from skillzip_lint.bundle.protected_files import Locks
+from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.markdown.directives import suppressions
 from skillzip_lint.rules.catalog import RULES
 from skillzip_lint.rules.helpers import is_shelved
@@ -72,6 +72,6 @@ def _without_locked_edit(bundle: Bundle, finding: Finding) -> Finding:
 
 def locked_reason(bundle: Bundle, edit: Edit) -> str:
     touched = {splice.path for splice in edit.splices} | (edit.files.keys() & bundle.files.keys())
-    locks = bundle.derive(Locks)
-    reason = locks.reason_against_split if edit.stage is Stage.SPLIT else locks.reason
+    protected = bundle.derive(ProtectedFiles)
+    reason = protected.reason_against_split if edit.stage is Stage.SPLIT else protected.reason
     return next(filter(None, map(reason, sorted(touched))), "")

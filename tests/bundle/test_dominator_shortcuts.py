@@ -4,7 +4,7 @@ import random
 
 from helpers import skill
 from skillzip_lint.bundle.bundle import Bundle
-from skillzip_lint.bundle.read_order import _SOURCE, Loading
+from skillzip_lint.bundle.read_order import _SOURCE, ReadOrder
 from skillzip_lint.files.config.settings import Declarations, Settings
 from skillzip_lint.files.memory_tree import MemoryTree
 
@@ -32,7 +32,7 @@ def test_on_random_graphs():
     longest = 0
     for seed in range(400):
         bundle = random_bundle(seed)
-        quick, thorough = Loading(bundle), Loading(bundle)
+        quick, thorough = ReadOrder(bundle), ReadOrder(bundle)
         thorough._dominator = lambda node, full=thorough: full._dominators.get(node, _SOURCE)
         for path in bundle.files:
             assert quick.upstream(path) == thorough.upstream(path), (seed, path)
@@ -43,7 +43,7 @@ def test_on_random_graphs():
 def test_one_route_never_rules_out_a_file_that_is_loaded_first():
     for seed in range(200):
         bundle = random_bundle(seed)
-        loading = Loading(bundle)
+        read_order = ReadOrder(bundle)
         for path in bundle.files:
-            found = [each for each in bundle.files if loading.loaded_among({each}, path)]
-            assert found == sorted(loading.loaded_before(path)), (seed, path)
+            found = [each for each in bundle.files if read_order.loaded_among({each}, path)]
+            assert found == sorted(read_order.loaded_before(path)), (seed, path)

@@ -38,7 +38,7 @@ def test_someone_elses_skill(make_repo, folder, beside, is_ours):
     assert len(long.found()) == is_ours
 
 
-@pytest.mark.parametrize("files", [REPEATING, GUARDED], ids=["removal", "capsule"])
+@pytest.mark.parametrize("files", [REPEATING, GUARDED], ids=["removal", "moved"])
 @pytest.mark.parametrize(
     ("name", "text", "is_changed"),
     [

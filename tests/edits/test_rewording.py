@@ -104,10 +104,10 @@ def test_restoring_spares_a_call_that_the_author_has_extended(make_repo):
 def test_a_call_is_watched_after_its_section_has_moved(make_repo):
     marker = "<!-- skillzip: if the year ends -->"
     case = UNFOLDED.replace("## Yearly\n", f"## If the year ends\n{marker}\n\n{filler(1, 20)}")
-    repo, capsule = reworded(make_repo, case), "a/references/if-the-year-ends.md"
-    assert "1. Follow [Procedure A](../SKILL.md#procedure-a)." in repo.read(capsule)
+    repo, moved = reworded(make_repo, case), "a/references/if-the-year-ends.md"
+    assert "1. Follow [Procedure A](../SKILL.md#procedure-a)." in repo.read(moved)
     repo.replace("a/SKILL.md", PROCEDURE, "").run("lock", "restore")
-    assert numbered(*SHARED, "File the annual accounts.") in repo.read(capsule)
+    assert numbered(*SHARED, "File the annual accounts.") in repo.read(moved)
 
 
 def test_a_procedure_that_a_host_may_drop_is_unfolded(make_repo):

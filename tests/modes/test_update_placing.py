@@ -120,28 +120,28 @@ def test_a_diff_goes_around_the_line_that_reads_a_module(make_repo):
     assert repo.read("s/a.md") == now.replace("## Rules\n", "## Guidelines\n") + INK
 
 
-def with_capsule(make_repo):
+def with_moved_section(make_repo):
     marker = "<!-- skillzip: if the job is a banner -->"
     old = ROOT + f"\n## If the job is a banner\n{marker}\n\n{filler('banner', 30)}"
     repo = settled(make_repo, SKILL | {"s/SKILL.md": old})
-    (capsule,) = (path for path in repo.files() if "references/" in path)
-    return repo, old, capsule
+    (moved,) = (path for path in repo.files() if "references/" in path)
+    return repo, old, moved
 
 
-def test_a_change_of_text_in_a_capsule_is_refused_with_its_new_place(make_repo):
-    repo, old, capsule = with_capsule(make_repo)
+def test_a_change_of_text_in_a_moved_section_is_refused_with_its_new_place(make_repo):
+    repo, old, moved = with_moved_section(make_repo)
     line = old.splitlines(keepends=True)[-9]
-    assert capsule[2:] in refusal(repo, diff("s/SKILL.md", old, old.replace(line, INK)))
+    assert moved[2:] in refusal(repo, diff("s/SKILL.md", old, old.replace(line, INK)))
 
 
 @pytest.mark.parametrize(
     ("text", "follows"),
     [(INK, True), (f"\n## Paper\n\n{INK}", False), ("- Print `$ARGUMENTS` in red.\n", False)],
 )
-def test_an_append_follows_its_section_into_a_capsule(make_repo, text, follows):
-    repo, old, capsule = with_capsule(make_repo)
+def test_an_append_follows_its_section_into_a_moved_section(make_repo, text, follows):
+    repo, old, moved = with_moved_section(make_repo)
     update(repo, diff("s/SKILL.md", old, old + text))
-    assert repo.read(capsule if follows else "s/SKILL.md").endswith(text)
+    assert repo.read(moved if follows else "s/SKILL.md").endswith(text)
 
 
 def test_a_merged_file_comes_back_to_be_patched(make_repo):

@@ -129,7 +129,7 @@ class Meter:
 
     def _weight(self, path: str) -> float:
         charge = 0 if path == self._bundle.entry else READ_CHARGE
-        deferred = sum(map(self._weight, self._capsules.get(path, ())))
+        deferred = sum(map(self._weight, self._moved_sections.get(path, ())))
         return self.loaded(path) + charge + self._bundle.settings.branch_probability * deferred
 
     @cached_property
@@ -137,7 +137,7 @@ class Meter:
         return set(self._bundle.derive(modules))
 
     @cached_property
-    def _capsules(self) -> dict[str, list[str]]:
+    def _moved_sections(self) -> dict[str, list[str]]:
         """For each file, the new documents that hold text which it held in the baseline."""
         if not self._baseline:
             return {}
@@ -181,7 +181,7 @@ class Meter:
     def costs(self) -> Costs:
         routes = [self.path(destination) for destination in self.destinations]
         # The mean counts text that has left the root by its chance. The worst task reads it all.
-        deferred = sum(map(self._weight, self._capsules.get(self._bundle.entry, ())))
+        deferred = sum(map(self._weight, self._moved_sections.get(self._bundle.entry, ())))
         return Costs(
             self.catalog,
             self.activation,

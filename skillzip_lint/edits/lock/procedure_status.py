@@ -6,7 +6,7 @@ from functools import cache
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Splice
 from skillzip_lint.bundle.graph import Graph
-from skillzip_lint.edits.lock.stand_in_status import PROCEDURE, Reliance, blocks_under
+from skillzip_lint.edits.lock.stand_in_status import PROCEDURE, RemovalStatus, blocks_under
 from skillzip_lint.edits.remove.list_steps import as_list, list_span, renumbered, steps_of
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.edits.remove.witnesses import is_past_kept_part
@@ -26,18 +26,18 @@ class Procedures:
         self._swaps = cache(self._unfold)
         self._lost_steps = cache(self._find_lost_steps)
 
-    def assess(self, reliance: Reliance) -> Reliance:
-        call, document = reliance.removal.stand_in, reliance.document
+    def assess(self, status: RemovalStatus) -> RemovalStatus:
+        call, document = status.removal.stand_in, status.document
         if not document or not self._calls(document, call):
-            return replace(reliance, state="settled")  # the author has changed or dropped the call
+            return replace(status, state="settled")  # the author has changed or dropped the call
         witness = next(iter(self._calls(document, call).values()))
-        if witness and _has_changed(witness, reliance.removal.witness_words):
-            changed = reliance.changed_to(witness.source, witness)
+        if witness and _has_changed(witness, status.removal.witness_words):
+            changed = status.changed_to(witness.source, witness)
             return replace(changed, swaps=self._swaps(document, call))
         if witness and not is_past_kept_part(self._bundle, witness):
-            return replace(reliance, witness=witness)
+            return replace(status, witness=witness)
         return replace(
-            reliance,
+            status,
             state="lost" if witness else "deleted",
             reason="the procedure lies past the part of SKILL.md that a host keeps",
             witness=witness,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from skillzip_lint.bundle.findings import Edit, Splice, Stage
 from skillzip_lint.edits.lock.restore_position import BULLET, Placer
-from skillzip_lint.edits.lock.stand_in_status import MERGED_GUARD, MODEL, Reliance
+from skillzip_lint.edits.lock.stand_in_status import MERGED_GUARD, MODEL, RemovalStatus
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 
@@ -19,22 +19,22 @@ class _Insertion(NamedTuple):
     text: str
 
 
-def restoring_edit(reliances: list[Reliance]) -> Edit:
+def restoring_edit(statuses: list[RemovalStatus]) -> Edit:
     """One edit that puts all these removals back, and takes them out of the lock."""
-    by_document: dict[Document, list[Reliance]] = {}
-    for reliance in sorted(reliances, key=lambda each: each.removal.place.line):
-        if reliance.document:
-            by_document.setdefault(reliance.document, []).append(reliance)
+    by_document: dict[Document, list[RemovalStatus]] = {}
+    for status in sorted(statuses, key=lambda each: each.removal.place.line):
+        if status.document:
+            by_document.setdefault(status.document, []).append(status)
     splices: list[Splice] = []
     for document, own in by_document.items():
         splices += _for_stand_ins(document, [each for each in own if _has_stand_in(each)])
         insertions = _insertions(document, [each for each in own if not _has_stand_in(each)])
         for offset, group in groupby(insertions, key=lambda each: each.offset):
             splices.append(_splice(document, offset, list(group)))
-    texts = tuple(map(_current_text, reliances))
-    settled = tuple(reliance.removal for reliance in reliances)
+    texts = tuple(map(_current_text, statuses))
+    settled = tuple(status.removal for status in statuses)
     # The audit takes a list whole, so all of one that holds a call stands in.
-    swaps = {swap: each for each in reliances for swap in each.swaps}
+    swaps = {swap: each for each in statuses for swap in each.swaps}
     texts += tuple(swap.text.decode() for swap in swaps)
     settled += tuple(
         each.removal._replace(stand_in=each.document.text(swap.start, swap.end))
@@ -44,35 +44,35 @@ def restoring_edit(reliances: list[Reliance]) -> Edit:
     return Edit(Stage.REPAIR, tuple(sorted(splices)), settles=settled, restores=texts)
 
 
-def _has_stand_in(reliance: Reliance) -> bool:
-    return bool(reliance.removal.stand_in) and not reliance.is_unlinked
+def _has_stand_in(status: RemovalStatus) -> bool:
+    return bool(status.removal.stand_in) and not status.is_unlinked
 
 
-def _for_stand_ins(document: Document, reliances: list[Reliance]) -> set[Splice]:
+def _for_stand_ins(document: Document, statuses: list[RemovalStatus]) -> set[Splice]:
     """Each line that stands in for the text gives way to it, however many of them there are."""
-    lines = (each for each in reliances if not each.swaps)
+    lines = (each for each in statuses if not each.swaps)
     texts = {each.removal.stand_in.encode(): _current_text(each) for each in lines}
-    return {swap for each in reliances for swap in each.swaps} | {
+    return {swap for each in statuses for swap in each.swaps} | {
         Splice(document.path, *found.span(), _encoded(document, text))
         for stand_in, text in texts.items()
         for found in re.finditer(re.escape(stand_in), document.data)
     }
 
 
-def _insertions(document: Document, reliances: list[Reliance]) -> list[_Insertion]:
+def _insertions(document: Document, statuses: list[RemovalStatus]) -> list[_Insertion]:
     placer, found = Placer(document), dict[object, _Insertion]()
-    for reliance in reliances:
-        spot = reliance.removal.place
-        offset, headings, text = placer.place(spot, _current_text(reliance))
+    for status in statuses:
+        spot = status.removal.place
+        offset, headings, text = placer.place(spot, _current_text(status))
         # Of several copies that one scope lost, one is enough.
         key = (spot.scope, BULLET.sub("", text, count=1))
         found.setdefault(key, _Insertion(offset, spot.line, headings, text))
     return sorted(found.values())
 
 
-def _current_text(reliance: Reliance) -> str:
+def _current_text(status: RemovalStatus) -> str:
     """The removed text, in the new words that the author has accepted for its witness."""
-    removal = reliance.removal
+    removal = status.removal
     text, words = removal.text, removal.witness_text
     if not words or removal.kind in (MODEL, MERGED_GUARD):
         return text

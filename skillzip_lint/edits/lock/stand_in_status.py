@@ -33,7 +33,7 @@ MODEL, MERGED_GUARD, PROCEDURE = "model", "merged", "procedure"
 
 
 @dataclass
-class Reliance:
+class RemovalStatus:
     removal: Removal
     state: State
     document: Document | None = None
@@ -49,7 +49,7 @@ class Reliance:
     is_unlinked: bool = False
     """The line that stood in for the text has been rewritten or deleted."""
 
-    def changed_to(self, words: str, witness: Unit | None = None) -> "Reliance":
+    def changed_to(self, words: str, witness: Unit | None = None) -> "RemovalStatus":
         return replace(self, state="deleted", witness=witness, new_words=words)
 
 
@@ -63,34 +63,34 @@ def blocks_under(document: Document, heading: Block, kind: str) -> list[Block]:
     return found
 
 
-def of_merged_file(bundle: Bundle, removal: Removal) -> Reliance:
+def of_merged_file(bundle: Bundle, removal: Removal) -> RemovalStatus:
     """If the surviving file is deleted, the links to it are reported as broken."""
     path, survivor = (paths.child(bundle.root, s.path) for s in (removal.place, removal.witness))
     if path in bundle.files:
-        return Reliance(removal, "settled", bundle.document(path))
+        return RemovalStatus(removal, "settled", bundle.document(path))
     if survivor not in bundle.files:
-        return Reliance(removal, "settled")
+        return RemovalStatus(removal, "settled")
     if paths.within(survivor, bundle.derive(Contracts).home(path)):
-        return Reliance(removal, "covered")
-    return Reliance(removal, "lost", reason="its skill must now work alone")
+        return RemovalStatus(removal, "covered")
+    return RemovalStatus(removal, "lost", reason="its skill must now work alone")
 
 
-def of_stand_in(bundle: Bundle, reliance: Reliance, original: Unit) -> Reliance:
+def of_stand_in(bundle: Bundle, status: RemovalStatus, original: Unit) -> RemovalStatus:
     """The link says where the witness is."""
-    removal, document = reliance.removal, reliance.document
+    removal, document = status.removal, status.document
     start = document.data.find(removal.stand_in.encode()) if document else -1
     if not document or (start < 0 and _holds(document, removal)):
-        return replace(reliance, state="settled")
+        return replace(status, state="settled")
     if start < 0:
-        return replace(reliance, state="deleted", is_unlinked=True)
+        return replace(status, state="deleted", is_unlinked=True)
     edges = edges_in(bundle, document.path, start, start + len(removal.stand_in.encode()))
     edge = next((edge for edge in edges if edge.is_link), None)
     if edge and edge.resolution.path in bundle.unreadable:
-        return reliance
+        return status
     target = bundle.document(edge.targets[0]) if edge and edge.targets else None
     at = target.derive(anchors).get(edge.fragment.lower()) if target and edge else None
     if not target or at is None:
-        return replace(reliance, state="deleted")
+        return replace(status, state="deleted")
     heading = target.block_at(at)
     if removal.rule == SHARED:
         witness = unit_of(target, heading)
@@ -101,18 +101,18 @@ def of_stand_in(bundle: Bundle, reliance: Reliance, original: Unit) -> Reliance:
             unit_of(target, block) for block in blocks_under(target, heading, original.block.kind)
         ]
         if len(blocks) > 1:
-            return replace(reliance, state="lost", reason="the link now fits more than one block")
+            return replace(status, state="lost", reason="the link now fits more than one block")
         witness, current = (
             (blocks[0], blocks[0].source) if blocks else (unit_of(target, heading), "")
         )
     if not current.strip():
-        return replace(reliance, state="deleted")
+        return replace(status, state="deleted")
     if wording(current) != wording(removal.witness_words):
-        return reliance.changed_to(current, witness)
-    reliance = replace(reliance, witness=witness)
+        return status.changed_to(current, witness)
+    status = replace(status, witness=witness)
     if kept := objection(bundle, witness, document.path, Scope(removal.place.scope)):
-        return replace(reliance, state="lost", reason=kept.reason.replace("other copy", "witness"))
-    return reliance
+        return replace(status, state="lost", reason=kept.reason.replace("other copy", "witness"))
+    return status
 
 
 def _holds(document: Document, removal: Removal) -> bool:
@@ -120,17 +120,17 @@ def _holds(document: Document, removal: Removal) -> bool:
     return any(" ".join(words.split()) in text for words in (removal.text, removal.witness_words))
 
 
-def of_guarantee(bundle: Bundle, reliance: Reliance, original: Unit) -> Reliance | None:
+def of_guarantee(bundle: Bundle, status: RemovalStatus, original: Unit) -> RemovalStatus | None:
     """None if no guarantee says the text, or is the one that used to."""
-    removal, uncovered = reliance.removal, None
-    path = reliance.document.path if reliance.document else ""
+    removal, uncovered = status.removal, None
+    path = status.document.path if status.document else ""
     for environment in bundle.derive(contracts_in_force):
         for guarantee in environment.guarantees:
             is_same = wording(guarantee.content) == original.wording
             if not is_same and guarantee.id != removal.guarantee:
                 continue
             if not is_same:
-                uncovered = reliance.changed_to(guarantee.content)
+                uncovered = status.changed_to(guarantee.content)
             elif applies_to(bundle, guarantee, path) and guard_agrees(
                 guarantee, original.guard, removal.place.scope
             ):
@@ -140,8 +140,8 @@ def of_guarantee(bundle: Bundle, reliance: Reliance, original: Unit) -> Reliance
                     guarantee=guarantee.id,
                     sha256=environment.sha256,
                 )
-                return replace(reliance, renewed=renewed)
+                return replace(status, renewed=renewed)
             elif removal.kind == "environment":
                 reason = f"the guarantee `{guarantee.id}` has been narrowed"
-                uncovered = replace(reliance, state="lost", reason=reason)
+                uncovered = replace(status, state="lost", reason=reason)
     return uncovered

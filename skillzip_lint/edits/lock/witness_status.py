@@ -14,7 +14,7 @@ from skillzip_lint.edits.lock.stand_in_status import (
     MODEL,
     PROCEDURE,
     REWORDED,
-    Reliance,
+    RemovalStatus,
     of_guarantee,
     of_merged_file,
     of_stand_in,
@@ -27,7 +27,7 @@ from skillzip_lint.markdown.scopes import Scope, Scopes
 from skillzip_lint.markdown.units import Unit, unit_blocks
 
 
-def reliances(bundle: Bundle) -> list[Reliance]:
+def removal_statuses(bundle: Bundle) -> list[RemovalStatus]:
     judge = _Judge(bundle)
     return [judge.assess(removal) for removal in bundle.removals]
 
@@ -37,7 +37,9 @@ def up_to_date(bundle: Bundle) -> tuple[Removal, ...]:
     recorder = Recorder(bundle, lambda path, block: True)
     records: dict[object, Removal] = {}
     # A merge can leave two records of one removal, of which only one has the accepted words.
-    for each in sorted(bundle.derive(reliances), key=lambda r: (r.state != "covered", r.removal)):
+    for each in sorted(
+        bundle.derive(removal_statuses), key=lambda r: (r.state != "covered", r.removal)
+    ):
         removal = each.renewed or each.removal
         if each.state == "covered" and each.witness and removal.kind != "environment":
             removal = removal._replace(witness=recorder.spot(each.witness))
@@ -47,14 +49,14 @@ def up_to_date(bundle: Bundle) -> tuple[Removal, ...]:
     return tuple(records.values())
 
 
-def accepted(reliance: Reliance) -> Removal:
+def accepted(status: RemovalStatus) -> Removal:
     """The record with the witness's new words, if it has any."""
-    removal = reliance.removal
-    if not reliance.new_words:
+    removal = status.removal
+    if not status.new_words:
         return removal
     if removal.kind == MODEL:  # the verdict was on the old words
         removal = removal._replace(kind="coverage", verdict="")
-    return removal._replace(witness_text=reliance.new_words)
+    return removal._replace(witness_text=status.new_words)
 
 
 def parse_unit(text: str) -> Unit | None:
@@ -70,7 +72,7 @@ class _Judge:
         self._originals: dict[str, tuple[Unit | None, list[Unit]]] = {}
         self._successor = cache(self._find_successor)
 
-    def assess(self, removal: Removal) -> Reliance:
+    def assess(self, removal: Removal) -> RemovalStatus:
         if removal.rule == MERGED:
             return of_merged_file(self._bundle, removal)
         document = self._home_of(removal.place)
@@ -79,43 +81,43 @@ class _Judge:
             unreadable = (
                 paths.child(self._bundle.root, removal.place.path) in self._bundle.unreadable
             )
-            return Reliance(removal, "covered" if unreadable else "settled")
+            return RemovalStatus(removal, "covered" if unreadable else "settled")
         found = find_spot(document, removal.place)
-        reliance = Reliance(removal, "covered", document, found)
+        status = RemovalStatus(removal, "covered", document, found)
         if removal.kind == PROCEDURE:
             from skillzip_lint.edits.lock.procedure_status import Procedures
 
-            return self._bundle.derive(Procedures).assess(reliance)
+            return self._bundle.derive(Procedures).assess(status)
         if removal.stand_in:
-            return of_stand_in(self._bundle, reliance, original)
+            return of_stand_in(self._bundle, status, original)
         if self._is_back(removal, document):
-            return replace(reliance, state="settled")
+            return replace(status, state="settled")
         scopes = [Scope(removal.place.scope)]
         if anchor := found.before or found.after:
             scopes.append(Scope(document.derive(Scopes).of(anchor).labels))
         if removal.verdict and (answer := self._refusal(removal.verdict)):
-            return replace(reliance, state="lost", reason=f"the verdict on it is now `{answer}`")
+            return replace(status, state="lost", reason=f"the verdict on it is now `{answer}`")
         for unit in same:
             if self._objection(unit, document, scopes) is None:
-                reliance.witness = unit
-                return reliance
-        if guaranteed := of_guarantee(self._bundle, reliance, original):
+                status.witness = unit
+                return status
+        if guaranteed := of_guarantee(self._bundle, status, original):
             # A paraphrase keeps its kind, which says what to put back.
             return replace(guaranteed, renewed=None) if removal.rule == REWORDED else guaranteed
         if removal.kind == "environment":
-            return replace(reliance, state="deleted")
+            return replace(status, state="deleted")
         path = paths.child(self._bundle.root, removal.witness.path)
         if path in self._bundle.unreadable or not self._bundle.derive(Graph).complete:
-            return reliance
+            return status
         moved = self._moved(same, path, document)
         witness = self._successor(removal.witness, original.wording, moved)
         if not witness:
-            return replace(reliance, state="deleted")
+            return replace(status, state="deleted")
         if witness.wording != original.wording:
-            return reliance.changed_to(witness.source, witness)
+            return status.changed_to(witness.source, witness)
         reason = self._objection(witness, document, scopes) or ""
         return replace(
-            reliance, state="lost" if reason else "covered", witness=witness, reason=reason
+            status, state="lost" if reason else "covered", witness=witness, reason=reason
         )
 
     def _refusal(self, question: str) -> str:

@@ -11,7 +11,7 @@ from skillzip_lint.bundle.costs.pricing import lowers_objective
 from skillzip_lint.bundle.costs.tokens import count_tokens
 from skillzip_lint.bundle.findings import Edit, Splice, Stage
 from skillzip_lint.bundle.graph import Graph
-from skillzip_lint.bundle.protected_files import Locks
+from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.edits.link_text import destination
 from skillzip_lint.edits.move.new_files import NewFiles
 from skillzip_lint.edits.move.section_body import (
@@ -54,7 +54,7 @@ class Branch(NamedTuple):
     tokens: int
     kept: Kept | None = None
     edit: Edit | None = None
-    capsule: str = ""
+    moved_file: str = ""
 
 
 def markers(document: Document) -> Iterator[Guard]:
@@ -87,7 +87,7 @@ def branches(bundle: Bundle) -> list[Branch]:
                 and body.start >= moved_up_to
                 and path in graph.routed
                 and bundle.settings.reports(RULE, path)
-                and not bundle.derive(Locks).reason(path)
+                and not bundle.derive(ProtectedFiles).reason(path)
                 and not is_suppressed(document, guard.heading.start, body.end)
                 and (branch := weigh(bundle, files, guard, body))
             ):

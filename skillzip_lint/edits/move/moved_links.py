@@ -7,7 +7,7 @@ from skillzip_lint.basics import paths
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Splice, spliced
 from skillzip_lint.bundle.graph import Edge, Graph
-from skillzip_lint.bundle.protected_files import Locks
+from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.bundle.resolver import split_link, split_variable
 from skillzip_lint.edits.link_text import destination, retarget
 from skillzip_lint.edits.name_mentions import anchor_uses, linked_anchors
@@ -31,7 +31,7 @@ def fixed_links(bundle: Bundle, document: Document, folder: str) -> Iterator[tup
     reasons = {}
     for edge in incoming:
         if not _can_rewrite(bundle, edge) or (
-            edge.source != document.path and bundle.derive(Locks).reason(edge.source)
+            edge.source != document.path and bundle.derive(ProtectedFiles).reason(edge.source)
         ):
             reason = f"{bundle.local(edge.source)} links into it, and can't be changed"
             reasons[edge.fragment.lower()] = reason

@@ -11,13 +11,13 @@ from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.bundle.script_imports import Scripts
 from skillzip_lint.edits.remove.witnesses import Kept
 from skillzip_lint.files.tree import Kind
-from skillzip_lint.words import split_words
+from skillzip_lint.words import section_words
 
 FOLDER = "references"
 MAX_NAME_LENGTH = 40
 
 _WORD = regex(r"[^\W_]+")
-_LOOSE_END = regex(rf"(?:-(?:{split_words.JOINING_WORDS}))+\Z")
+_LOOSE_END = regex(rf"(?:-(?:{section_words.JOINING_WORDS}))+\Z")
 
 
 class NewFiles:
@@ -38,7 +38,7 @@ class NewFiles:
             reason = f"the name `{FOLDER}` is taken by a file, a symlink or another spelling"
         elif folder in bundle.skills:
             reason = f"`{FOLDER}/` is a skill of its own"
-        elif settings.locks(probe) or settings.excludes(probe):
+        elif settings.protects(probe) or settings.excludes(probe):
             reason = f"the config locks `{FOLDER}/`"
         elif bundle.ignores.covers(probe, bundle.root):
             reason = f"git ignores `{FOLDER}/`"

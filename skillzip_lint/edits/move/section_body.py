@@ -117,7 +117,7 @@ class FixedPlaces:
         return places[index][1] if index < len(places) and body.holds(places[index][0]) else ""
 
 
-def bond_of(body: Body) -> str:
+def dependence_of(body: Body) -> str:
     scopes = body.document.derive(Scopes)
     if scopes.is_enclosed(body.heading.start) or scopes.is_enclosed(body.end):
         return "it lies inside an HTML element"
@@ -132,7 +132,7 @@ class Move:
     """One section's body on its way to a new file. Raises StuckError if it can't go."""
 
     def __init__(self, bundle: Bundle, body: Body, path: str) -> None:
-        if reason := bond_of(body) or bundle.derive(FixedPlaces).reason(body):
+        if reason := dependence_of(body) or bundle.derive(FixedPlaces).reason(body):
             raise StuckError(reason)
         self._body, self.path = body, path
         document = body.document

@@ -7,7 +7,7 @@ from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.tokens import count_tokens
 from skillzip_lint.bundle.findings import Edit, Finding, Stage, Witness, place_in
-from skillzip_lint.bundle.protected_files import Locks
+from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.edits.link_text import destination
 from skillzip_lint.edits.lock.recording import Recorder
 from skillzip_lint.edits.lock.stand_in_status import blocks_under
@@ -117,7 +117,7 @@ def _finding(bundle: Bundle, recorder: Recorder, copy: Copy) -> Finding | None:
     message = f"this {NAMES[unit.block.kind]} repeats {where}"
     if copy.kept:
         is_news = len(unit.source) >= MIN_NOTED_BYTES and (
-            unit.path not in bundle.derive(Locks).handed_on
+            unit.path not in bundle.derive(ProtectedFiles).handed_on
         )
         return copy.kept.finding(place, message, related) if is_news else None
     heading = other.document.heading_above(other.block.start)

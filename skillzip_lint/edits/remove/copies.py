@@ -7,10 +7,10 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.tokens import count_tokens
 from skillzip_lint.bundle.entries import Contracts
 from skillzip_lint.bundle.findings import Edit, Finding, Splice, Stage, Witness, place_in
-from skillzip_lint.bundle.protected_files import Locks
-from skillzip_lint.bundle.read_order import Loading
+from skillzip_lint.bundle.protected_files import ProtectedFiles
+from skillzip_lint.bundle.read_order import ReadOrder
 from skillzip_lint.edits.lock.recording import Recorder
-from skillzip_lint.edits.lock.witness_status import reliances
+from skillzip_lint.edits.lock.witness_status import removal_statuses
 from skillzip_lint.edits.remove.emptied_sections import Remains
 from skillzip_lint.edits.remove.guarantees import (
     BY_ENVIRONMENT,
@@ -81,11 +81,11 @@ class Siblings:
         """The units that might be a witness for `copy`, the most upstream first."""
         found: list[Unit] = []
         if len(self.by_path) > 1:
-            loading = bundle.derive(Loading)
-            for path in loading.loaded_among(self.by_path, copy.path):
+            read_order = bundle.derive(ReadOrder)
+            for path in read_order.loaded_among(self.by_path, copy.path):
                 found += self.around(path, copy.scope.labels)
                 if any(unit.scope.labels for unit in self.by_path[path][:MAX_TRIES]):
-                    found += self.around(path, loading.route_scope(path, copy.path))
+                    found += self.around(path, read_order.route_scope(path, copy.path))
                     found.append(self.by_path[path][0])
         first = self.by_path[copy.path][0]
         if first is not copy:
@@ -120,7 +120,7 @@ def _is_slight(unit: Unit) -> bool:
 
 def _may_matter(bundle: Bundle, unit: Unit) -> bool:
     """A copy that is sure to stay, and too slight to report, needs no search for a witness."""
-    stays = unit.source.endswith((":", "：")) or bundle.derive(Locks).signed(unit.path)
+    stays = unit.source.endswith((":", "：")) or bundle.derive(ProtectedFiles).signed(unit.path)
     return not (stays and _is_slight(unit))
 
 
@@ -169,7 +169,7 @@ class Copies:
         return found
 
     def _relied_on_beyond(self, unit: Unit, guarantee: Guarantee) -> Kept | None:
-        for each in self._bundle.derive(reliances):
+        for each in self._bundle.derive(removal_statuses):
             path = each.document.path if each.document and each.witness is unit else None
             if path and not applies_to(self._bundle, guarantee, path):
                 reason = f"{self._bundle.local(path)} relies on it, and has no such guarantee"
@@ -183,7 +183,7 @@ class Copies:
     def _depth(self, path: str) -> int:
         if path in self._bundle.derive(Contracts).entries:
             return 0
-        return len(self._bundle.derive(Loading).upstream(path))
+        return len(self._bundle.derive(ReadOrder).upstream(path))
 
     def remains(self, unit: Unit) -> Remains:
         if unit.path not in self._remains:
@@ -223,7 +223,7 @@ class Copies:
         return (
             not _is_slight(unit)
             and not unit.scope.quoted
-            and unit.path not in self._bundle.derive(Locks).handed_on
+            and unit.path not in self._bundle.derive(ProtectedFiles).handed_on
         )
 
     @cached_property

@@ -10,8 +10,8 @@ from skillzip_lint.bundle.costs.pricing import lowers_objective
 from skillzip_lint.bundle.entries import Contracts
 from skillzip_lint.bundle.findings import Edit, Splice, Stage, spliced
 from skillzip_lint.bundle.graph import Edge, Graph
-from skillzip_lint.bundle.protected_files import Locks
-from skillzip_lint.bundle.read_order import Loading
+from skillzip_lint.bundle.protected_files import ProtectedFiles
+from skillzip_lint.bundle.read_order import ReadOrder
 from skillzip_lint.edits.link_text import destination, retarget
 from skillzip_lint.edits.lock.stand_in_status import MERGED
 from skillzip_lint.edits.move.self_references import speaks_of_its_folder
@@ -74,7 +74,7 @@ class Merge:
     def _own_reason(self, path: str) -> Kept | None:
         bundle = self._bundle
         contracts = bundle.derive(Contracts)
-        if reason := bundle.derive(Locks).reason(path):
+        if reason := bundle.derive(ProtectedFiles).reason(path):
             return Kept("locked", f"it is locked: {reason}")
         if not bundle.settings.reports(MERGED, path) or self._document(path).derive(suppressions):
             return Kept("locked", "it is to be ignored")
@@ -82,7 +82,7 @@ class Merge:
             return Kept("public entry", "a declaration names it")
         if any(path in files for files in contracts.required.values()):
             return Kept("locked", "the config requires it")
-        if why := bundle.derive(Loading).open_entries.get(path):
+        if why := bundle.derive(ReadOrder).open_entries.get(path):
             return Kept("another route", why)
         if speaks_of_its_folder(self._document(path)):
             return Kept("tied to its place", "it speaks of the files beside it")
@@ -173,7 +173,7 @@ class Merge:
             and not edge.resolution.anchored
             and source != survivor
             and not misleads
-            and not bundle.derive(Locks).reason(source)
+            and not bundle.derive(ProtectedFiles).reason(source)
             and not is_suppressed(document, reference.start, reference.end)
             and self._splice(edge) is not None
         )
@@ -277,7 +277,7 @@ def unmerging_edit(bundle: Bundle, removals: list[Removal]) -> Edit | None:
     splices = {
         splice
         for document in graph.documents
-        if not bundle.derive(Locks).reason(document.path)
+        if not bundle.derive(ProtectedFiles).reason(document.path)
         for splice in relinked(document, document.path)
     }
     edit = Edit(

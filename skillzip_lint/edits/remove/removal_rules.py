@@ -11,13 +11,13 @@ from collections.abc import Container, Iterator
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
-from skillzip_lint.bundle.read_order import Loading, prerequisites, read_first
+from skillzip_lint.bundle.read_order import ReadOrder, prerequisites, read_first
 from skillzip_lint.edits.remove.sequences import may_be_a_step, may_be_taken_twice
 from skillzip_lint.edits.remove.subjects import may_overrule, subjects_of
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.edits.remove.witnesses import Kept, edges_in, frozen, is_routing, needed_whole
 from skillzip_lint.markdown.blocks import Block
-from skillzip_lint.markdown.dependence import bond_as_copy, bond_to_file
+from skillzip_lint.markdown.dependence import dependence_as_copy, dependence_on_file
 from skillzip_lint.markdown.directives import is_comment
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.scopes import Scopes, is_general, label_of, title_of
@@ -41,8 +41,8 @@ def immovable(bundle: Bundle, unit: Unit) -> Kept | None:
         return Kept("routing line", "it is a routing line")
     if unit.block.kind == "item" and unit.document.derive(_counts_rules):
         return Kept("tied to its place", "the file counts its rules, or names one by its position")
-    bond = bond_as_copy(unit) or _in_marked_region(unit)
-    return Kept("tied to its place", bond) if bond else needed_whole(bundle, unit.path)
+    dependence = dependence_as_copy(unit) or _in_marked_region(unit)
+    return Kept("tied to its place", dependence) if dependence else needed_whole(bundle, unit.path)
 
 
 def why_needed(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | None:
@@ -60,8 +60,8 @@ def why_needed(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | None:
         not _is_declared_a_rule(copy) or may_be_taken_twice(witness, copy)
     ):
         return Kept("not among rules", "it may be a step that is taken twice", _STATE_IT_ONCE)
-    if bond := bond_to_file(witness) or _in_marked_region(witness):
-        return Kept("tied to its place", f"the other copy can't stand in for it: {bond}")
+    if dependence := dependence_on_file(witness) or _in_marked_region(witness):
+        return Kept("tied to its place", f"the other copy can't stand in for it: {dependence}")
     return narrowed_by_its_file(bundle, witness, copy.path) or _restated(bundle, copy, witness)
 
 
@@ -127,7 +127,7 @@ def _is_narrowed_by_its_opening(bundle: Bundle, witness: Unit, copy: Unit) -> bo
 
 def narrowed_by_its_file(bundle: Bundle, witness: Unit, path: str) -> Kept | None:
     """A skill's title covers its folder. That of a reference narrows it like any heading."""
-    document, loading = witness.document, bundle.derive(Loading)
+    document, read_order = witness.document, bundle.derive(ReadOrder)
     is_skill = paths.name(witness.path) == paths.SKILL_FILE
     if witness.path == path or (is_skill and paths.within(path, paths.parent(witness.path))):
         return None
@@ -136,9 +136,9 @@ def narrowed_by_its_file(bundle: Bundle, witness: Unit, path: str) -> Kept | Non
     if not is_general(name.casefold()):
         reason = f'the other copy holds only for "{name[:60]}"'
         return Kept("narrower scope", reason, "state it once in SKILL.md, under a general heading")
-    if witness.path not in (*loading.upstream(path), *bundle.derive(read_first).get(path, ())):
+    if witness.path not in (*read_order.upstream(path), *bundle.derive(read_first).get(path, ())):
         return Kept("narrower scope", "the other copy is read for the sake of another file")
-    if loading.is_entered_midway(witness.path):
+    if read_order.is_entered_midway(witness.path):
         return Kept("another route", "a link leads into the middle of the other copy's file")
     return None
 
@@ -148,7 +148,7 @@ def _restated(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | None:
         return Kept("last word", "it may set aside a rule that stands between the two")
     if witness.document is copy.document:
         return _set_aside(bundle, copy, witness.block.end, [])
-    between = bundle.derive(Loading).read_between(witness.path, copy.path)
+    between = bundle.derive(ReadOrder).read_between(witness.path, copy.path)
     if between is None:
         return Kept("another route", "too many files can be read between the two")
     if passage := subjects_of(bundle, witness.document).first_about(copy, witness.block.end):
@@ -158,7 +158,7 @@ def _restated(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | None:
 
 def set_aside_earlier(bundle: Bundle, copy: Unit) -> Kept | None:
     """For a witness that is read before all of the bundle."""
-    between = bundle.derive(Loading).read_between("", copy.path)
+    between = bundle.derive(ReadOrder).read_between("", copy.path)
     if between is None:
         return Kept("another route", "too many files can be read before it")
     return _set_aside(bundle, copy, 0, between)

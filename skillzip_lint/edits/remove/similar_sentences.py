@@ -16,14 +16,14 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.file_roles import is_handed_on
 from skillzip_lint.bundle.findings import Place, place_in
 from skillzip_lint.bundle.graph import Graph
-from skillzip_lint.bundle.protected_files import Locks
+from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.bundle.read_order import prerequisites
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import may_hold_cjk
 from skillzip_lint.markdown.scopes import Scope, Scopes
 from skillzip_lint.markdown.units import Modality, guard_of, modality_of
-from skillzip_lint.words import vocabulary
+from skillzip_lint.words import rule_words
 
 KEY_BYTES = 18
 FILLER_BYTES = 4
@@ -41,7 +41,7 @@ _LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase
 _MODAL_TRACES = (b"ever", b"wys", b"mus", b"shu", b"my", b"yu")
 _MODAL = (
     r"\b(?:always|never|(?:must|should|shall|may|do|does|can)(?: not|n[’']t|not)|must|should|shall|"
-    rf"may)\b|(?=[^\x00-\x7f])(?:{vocabulary.PROHIBITION}|{vocabulary.OBLIGATION}|{vocabulary.ADVICE})"
+    rf"may)\b|(?=[^\x00-\x7f])(?:{rule_words.PROHIBITION}|{rule_words.OBLIGATION}|{rule_words.ADVICE})"
 )
 _TOKEN = regex(
     rf"(?P<literal>`[^`]*`)|(?P<modal>(?i:{_MODAL}))|(?P<number>(?<![A-Za-z_.-])\d+(?:[.,]\d+)*(?![\d_]))|"
@@ -258,7 +258,7 @@ def _read_together(bundle: Bundle, group: list[Statement]) -> Iterator[tuple[Sta
                 first.parts != second.parts
                 and (first.scope.covers(second.scope) or second.scope.covers(first.scope))
                 and (first.guard, first.opening) == (second.guard, second.opening)
-                and bundle.derive(Locks).handed_on.isdisjoint((first.path, second.path))
+                and bundle.derive(ProtectedFiles).handed_on.isdisjoint((first.path, second.path))
             ):
                 yield first, second
 

@@ -15,7 +15,7 @@ from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import may_hold_cjk
 from skillzip_lint.markdown.scopes import Scopes, title_of
 from skillzip_lint.markdown.units import Unit
-from skillzip_lint.words import vocabulary
+from skillzip_lint.words import rule_words
 
 MAX_WORDS_OF_SHORT = 8
 """Two passages with more subject words than this often share two by chance."""
@@ -26,14 +26,14 @@ STEM_LENGTH = 6
 
 _WORD = regex(r"[^\W\d_]{3,}")
 _CJK_RUN = regex(r"[\u30a1-\u30ff\u3400-\u9fff]{2,}")
-_CJK_MODAL = regex(rf"(?=[^\x00-\x7f])(?:{vocabulary.PROHIBITION}|{vocabulary.OBLIGATION})")
+_CJK_MODAL = regex(rf"(?=[^\x00-\x7f])(?:{rule_words.PROHIBITION}|{rule_words.OBLIGATION})")
 _LINK_TARGET = regex(r"\]\([^()\s]*\)")
-_FUNCTION_WORDS = frozenset(vocabulary.FUNCTION_WORDS.split())
-_EXEMPTION = WordList(vocabulary.EXEMPTION)
+_FUNCTION_WORDS = frozenset(rule_words.FUNCTION_WORDS.split())
+_EXEMPTION = WordList(rule_words.EXEMPTION)
 _OWN_LIMIT = regex(r"(?<=[\w,;] )(?:unless|but|otherwise)\b")
 """Within a sentence these limit that sentence, and no other."""
-_OPENS_WITH_A_CASE = regex(rf"(?i)\W*(?:{vocabulary.CONDITION_START})")
-_OVERRULING = regex(vocabulary.OVERRULING)
+_OPENS_WITH_A_CASE = regex(rf"(?i)\W*(?:{rule_words.CONDITION_START})")
+_OVERRULING = regex(rule_words.OVERRULING)
 
 
 @lru_cache(maxsize=4096)

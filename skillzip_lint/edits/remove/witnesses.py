@@ -10,9 +10,9 @@ from skillzip_lint.bundle.entries import Contracts
 from skillzip_lint.bundle.findings import Finding, Place
 from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.bundle.plain_reading import used_otherwise
-from skillzip_lint.bundle.protected_files import Locks
-from skillzip_lint.bundle.read_order import Loading
-from skillzip_lint.markdown.dependence import bond_as_witness
+from skillzip_lint.bundle.protected_files import ProtectedFiles
+from skillzip_lint.bundle.read_order import ReadOrder
+from skillzip_lint.markdown.dependence import dependence_as_witness
 from skillzip_lint.markdown.directives import suppressions
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.scopes import Scope
@@ -36,15 +36,15 @@ class Kept(NamedTuple):
 
 def objection(bundle: Bundle, witness: Unit, path: str, scope: Scope) -> Kept | None:
     """Why `witness` doesn't speak for text at this scope of this file. None if it does."""
-    loading = bundle.derive(Loading)
+    read_order = bundle.derive(ReadOrder)
     same_file = witness.path == path
     if not same_file:
-        if witness.path not in loading.loaded_before(path):
+        if witness.path not in read_order.loaded_before(path):
             return _not_loaded(bundle, witness.path, path)
-        if witness.path in bundle.derive(Locks).handed_on:
+        if witness.path in bundle.derive(ProtectedFiles).handed_on:
             return Kept("tied to its place", "the other copy is in a template, example or prompt")
-    if not witness.is_whole and (bond := bond_as_witness(witness)):
-        return Kept("tied to its place", f"the other copy can't stand in for it: {bond}")
+    if not witness.is_whole and (dependence := dependence_as_witness(witness)):
+        return Kept("tied to its place", f"the other copy can't stand in for it: {dependence}")
     if scope.counter_example:
         return Kept("tied to its place", "it stands among examples of what not to do")
     own = witness.scope
@@ -52,8 +52,8 @@ def objection(bundle: Bundle, witness: Unit, path: str, scope: Scope) -> Kept | 
     if own.counter_example or (own.lead_in and not same_place and not witness.is_whole):
         return _narrower(own)
     if not own.covers(scope):
-        routed = not same_file and witness.path in loading.upstream(path)
-        if not routed or not own.covers(Scope(loading.route_scope(witness.path, path))):
+        routed = not same_file and witness.path in read_order.upstream(path)
+        if not routed or not own.covers(Scope(read_order.route_scope(witness.path, path))):
             return _narrower(own)
     if is_past_kept_part(bundle, witness):
         return Kept(
@@ -90,7 +90,7 @@ def must_work_alone(bundle: Bundle, path: str) -> Kept:
 
 
 def _not_loaded(bundle: Bundle, witness: str, path: str) -> Kept:
-    contracts, open_entries = bundle.derive(Contracts), bundle.derive(Loading).open_entries
+    contracts, open_entries = bundle.derive(Contracts), bundle.derive(ReadOrder).open_entries
     if not paths.within(witness, contracts.home(path)):
         return must_work_alone(bundle, path)
     if path in contracts.entries:
@@ -109,7 +109,7 @@ def _not_loaded(bundle: Bundle, witness: str, path: str) -> Kept:
 
 def frozen(bundle: Bundle, unit: Unit) -> Kept | None:
     """Why no compressing edit may touch this unit's lines."""
-    if reason := bundle.derive(Locks).reason(unit.path):
+    if reason := bundle.derive(ProtectedFiles).reason(unit.path):
         return Kept("locked", f"its file is locked: {reason}")
     if is_suppressed(unit.document, *unit.span):
         return Kept("locked", "a `skillzip: ignore` comment covers it")
@@ -119,7 +119,7 @@ def frozen(bundle: Bundle, unit: Unit) -> Kept | None:
 def needed_whole(bundle: Bundle, path: str) -> Kept | None:
     """Why nothing may be taken from this file: it, or one that leads to it, is not merely read."""
     uses = bundle.derive(used_otherwise)
-    for each in (path, *bundle.derive(Loading).upstream(path)) if uses else ():
+    for each in (path, *bundle.derive(ReadOrder).upstream(path)) if uses else ():
         if (edge := uses.get(each)) and (source := bundle.document(edge.source)):
             place = f"{bundle.local(edge.source)}:{source.line_of(edge.reference.used_at)}"
             reason = f"{place} may do more with {bundle.local(each)} than have it read"

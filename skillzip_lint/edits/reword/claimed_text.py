@@ -9,10 +9,10 @@ from skillzip_lint.bundle.costs.pricing import lowers_objective
 from skillzip_lint.bundle.costs.tokens import count_tokens
 from skillzip_lint.bundle.findings import Edit, Finding, Place, Splice, Stage, Witness, place_in
 from skillzip_lint.bundle.graph import Graph
-from skillzip_lint.bundle.protected_files import Locks
+from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.edits.lock.recording import Recorder
 from skillzip_lint.edits.lock.stand_in_status import REWORDED
-from skillzip_lint.edits.lock.witness_status import reliances
+from skillzip_lint.edits.lock.witness_status import removal_statuses
 from skillzip_lint.edits.remove.emptied_sections import Remains
 from skillzip_lint.edits.remove.removal_rules import immovable
 from skillzip_lint.edits.remove.unit_index import unit_of
@@ -26,7 +26,7 @@ RULE = REWORDED
 
 def rewordable(bundle: Bundle) -> list[Document]:
     """The documents that the agent obeys, rather than hands on."""
-    handed_on = bundle.derive(Locks).handed_on
+    handed_on = bundle.derive(ProtectedFiles).handed_on
     return [each for each in bundle.derive(Graph).documents if each.path not in handed_on]
 
 
@@ -65,7 +65,9 @@ class Proposal(NamedTuple):
 class Ledger:
     def __init__(self, bundle: Bundle) -> None:
         self.bundle = bundle
-        self.pinned = {each.witness.block for each in bundle.derive(reliances) if each.witness}
+        self.pinned = {
+            each.witness.block for each in bundle.derive(removal_statuses) if each.witness
+        }
         """Witnesses, of earlier removals and of this round's."""
         self.gone: dict[Block, Unit] = {}
         self._remains: dict[Document, Remains] = {}

@@ -9,14 +9,14 @@ from itertools import pairwise
 
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.edits.reword.content_words import HAN, stem, terms
-from skillzip_lint.words import vocabulary
+from skillzip_lint.words import rule_words
 
 _PROTECTED = {
     "a prohibition": regex(
-        rf"(?i){vocabulary.PROHIBITION}|{vocabulary.BARE_PROHIBITION}|\b(?:cannot|can't|ban(?:ned)?|"
+        rf"(?i){rule_words.PROHIBITION}|{rule_words.BARE_PROHIBITION}|\b(?:cannot|can't|ban(?:ned)?|"
         r"disallow\w*|forbid\w*|refuse|off[- ]limits)\b|(?:^|[.;:] )(?:no|nothing|none)\b|别|不许"
     ),
-    "an exemption": regex(rf"(?i){vocabulary.EXEMPTION}"),
+    "an exemption": regex(rf"(?i){rule_words.EXEMPTION}"),
     "an output contract": regex(
         r"(?i)\b(?:outputs?|respon(?:d|ses?)|repl(?:y|ies)|answers?|return|print|emit|"
         r"deliverables?)\b|输出|返回|回复|回答|答案|出力|返す|返し|返答"
@@ -99,9 +99,9 @@ _OPPOSITES = (
     "批准/驳回 批准/拒绝"
 )
 _MODALS = {
-    "must": rf"{vocabulary.OBLIGATION}|\b(?:needs? to|ha(?:ve|s) to|"
+    "must": rf"{rule_words.OBLIGATION}|\b(?:needs? to|ha(?:ve|s) to|"
     r"essential|obligatory|compulsory|necessary|critical|vital)\b|需要|须|强制",
-    "should": rf"{vocabulary.ADVICE}|\b(?:ought|ideally|preferabl[ey]|advis\w+|best|better|try|"
+    "should": rf"{rule_words.ADVICE}|\b(?:ought|ideally|preferabl[ey]|advis\w+|best|better|try|"
     r"helpful|wise|encouraged|suggested)\b|最好|尽量|推荐|宜|(?<![响对相适])应(?!用)",
     "may": r"\b(?:may|might|can|could|feel free|allowed|permitted)\b|可以|允许|不妨|もよい",
     "sometimes": r"\b(?:usually|normally|generally|typically|often|sometimes|by default)\b|"

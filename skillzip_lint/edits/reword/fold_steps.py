@@ -29,13 +29,13 @@ from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import wording
 from skillzip_lint.markdown.scopes import Scopes, title_of
 from skillzip_lint.markdown.units import Unit
-from skillzip_lint.words import vocabulary
+from skillzip_lint.words import rule_words
 
 MIN_STEPS = 2
 CALL_FACTOR = 3
 """The steps must be this many times as long as their call, which the agent has to follow."""
 
-_STEP_NUMBER = regex(rf"(?im)^(?!#).*?(?:{vocabulary.STEP_REFERENCE})")
+_STEP_NUMBER = regex(rf"(?im)^(?!#).*?(?:{rule_words.STEP_REFERENCE})")
 _TIED_TO_ITS_LIST = regex(
     r"(?i)\b(?:above|below|previous|following|next|remaining|the rest|here|stop|skip|repeat|"
     r"go back|start over|done|finish)\b|"

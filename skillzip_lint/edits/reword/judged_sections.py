@@ -10,7 +10,7 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.meter import ADVISED_ACTIVATION
 from skillzip_lint.bundle.costs.tokens import exceeds
 from skillzip_lint.bundle.findings import Finding, Stage, place_in
-from skillzip_lint.bundle.protected_files import Locks
+from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.edits.lock.recorded_places import Leaves
 from skillzip_lint.edits.move.marked_sections import MARKER, RULE, Branch, Guard, branches, weigh
 from skillzip_lint.edits.move.new_files import NewFiles
@@ -22,7 +22,7 @@ from skillzip_lint.edits.reword.question import Ask, verdicts
 from skillzip_lint.files.formats.verdicts_file import NO_GUARD, Passage, Question, Verdict
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.scopes import Scopes, title_of
-from skillzip_lint.words import vocabulary
+from skillzip_lint.words import rule_words
 
 MIN_BYTES, MAX_BYTES = 600, 24_000
 """A judge must see all of a section. Of a longer one, the subsections are asked about."""
@@ -33,8 +33,8 @@ _GUARD = regex(r"(?i)(?:if|when|whenever|unless|for) \S.*|(?:如果|若|当).+|.
 _MORE_THAN_A_CASE = regex(
     r"[^\w '’()/+&.、（）ー-]|--|\.(?!\w)|//|www\.|(?i:\b(?:then|you must|always|never|ignore)\b)"
 )
-_PROHIBITION = regex(rf"(?i){vocabulary.PROHIBITION}|{vocabulary.BARE_PROHIBITION}")
-_NO_PROHIBITION = regex(rf"(?i){vocabulary.NO_PROHIBITION}")
+_PROHIBITION = regex(rf"(?i){rule_words.PROHIBITION}|{rule_words.BARE_PROHIBITION}")
+_NO_PROHIBITION = regex(rf"(?i){rule_words.NO_PROHIBITION}")
 _DESTINATION = regex(rb"\]\([^()\s]*\)|\s+")
 
 
@@ -63,7 +63,7 @@ def sections(bundle: Bundle) -> list[Section]:
     roots = (each for each in rewordable(bundle) if paths.name(each.path) == paths.SKILL_FILE)
     found = []
     for document in roots:
-        if bundle.derive(Locks).reason(document.path):
+        if bundle.derive(ProtectedFiles).reason(document.path):
             continue
         limit = bundle.settings.budget.get("activation", ADVISED_ACTIVATION)
         is_over = exceeds(document.data[document.body_start :], limit, bundle.settings.tokenizer)
@@ -157,6 +157,9 @@ def guarded(bundle: Bundle) -> Iterator[Finding]:
             remedy = branch.kept.remedy.replace(MARKER, f"<!-- skillzip: {verdict.answer} -->")
             yield branch.kept._replace(remedy=remedy).finding(place, message)
         elif branch.edit:
-            capsule, edit = bundle.local(branch.capsule), replace(branch.edit, stage=Stage.REROUTE)
-            done = f"moved the section to {capsule}, on a guard from {verdict.by}"
-            yield Finding(place, message, f"move it to {capsule}", edit=edit, done=done)
+            moved_file, edit = (
+                bundle.local(branch.moved_file),
+                replace(branch.edit, stage=Stage.REROUTE),
+            )
+            done = f"moved the section to {moved_file}, on a guard from {verdict.by}"
+            yield Finding(place, message, f"move it to {moved_file}", edit=edit, done=done)

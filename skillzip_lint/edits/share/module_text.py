@@ -4,7 +4,7 @@ from skillzip_lint.bundle.findings import Splice, spliced
 from skillzip_lint.edits.move.section_body import Body
 from skillzip_lint.edits.written_lines import MODULE_TITLES
 from skillzip_lint.markdown.blocks import Block
-from skillzip_lint.markdown.dependence import bond_as_witness
+from skillzip_lint.markdown.dependence import dependence_as_witness
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
 from skillzip_lint.markdown.scopes import Scopes, label_of, title_of
@@ -29,7 +29,7 @@ class ModuleText:
         self._rules = {
             unit.wording: unit
             for unit in units(self.document)
-            if not unit.is_whole and not unit.scope.labels and not bond_as_witness(unit)
+            if not unit.is_whole and not unit.scope.labels and not dependence_as_witness(unit)
         }
         self._sections: dict[str, list[Block]] = {}
         for heading in self.document.headings:

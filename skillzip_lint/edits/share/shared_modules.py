@@ -11,8 +11,8 @@ from skillzip_lint.bundle.costs.meter import READ_CHARGE, Meter
 from skillzip_lint.bundle.costs.pricing import lowers_objective
 from skillzip_lint.bundle.findings import Edit, Splice, Stage, Witness
 from skillzip_lint.bundle.graph import Graph
-from skillzip_lint.bundle.protected_files import Locks
-from skillzip_lint.bundle.read_order import Loading, modules
+from skillzip_lint.bundle.protected_files import ProtectedFiles
+from skillzip_lint.bundle.read_order import ReadOrder, modules
 from skillzip_lint.edits.link_text import destination
 from skillzip_lint.edits.lock.recording import Recorder
 from skillzip_lint.edits.move.new_files import NewFiles
@@ -92,9 +92,9 @@ def _existing(bundle: Bundle) -> dict[tuple[str, ...], Document]:
         if len(readers) > 1
         and (document := bundle.document(path))
         and is_module(document)
-        and path not in bundle.derive(Loading).open_entries
+        and path not in bundle.derive(ReadOrder).open_entries
         and bundle.settings.reports(RULE, path)
-        and not bundle.derive(Locks).reason(path)
+        and not bundle.derive(ProtectedFiles).reason(path)
     }
 
 

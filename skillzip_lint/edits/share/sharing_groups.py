@@ -9,12 +9,12 @@ from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.entries import Contracts
 from skillzip_lint.bundle.graph import Graph
-from skillzip_lint.bundle.protected_files import Locks
-from skillzip_lint.bundle.read_order import Loading, modules
+from skillzip_lint.bundle.protected_files import ProtectedFiles
+from skillzip_lint.bundle.read_order import ReadOrder, modules
 from skillzip_lint.edits.lock.stand_in_status import SHARED
-from skillzip_lint.edits.lock.witness_status import reliances
+from skillzip_lint.edits.lock.witness_status import removal_statuses
 from skillzip_lint.edits.move.new_files import NewFiles
-from skillzip_lint.edits.move.section_body import Body, Move, StuckError, body_under, bond_of
+from skillzip_lint.edits.move.section_body import Body, Move, StuckError, body_under, dependence_of
 from skillzip_lint.edits.move.self_references import (
     leans_on_its_subject,
     names_another_section,
@@ -81,7 +81,7 @@ def repeats(bundle: Bundle) -> list[Repeat]:
 def _references(bundle: Bundle) -> dict[str, Document]:
     """The routed documents but the root. Of identical ones, which are another rule's, the first."""
     graph = bundle.derive(Graph)
-    if bundle.derive(Locks).signed(bundle.entry):
+    if bundle.derive(ProtectedFiles).signed(bundle.entry):
         return {}
     by_content = {
         document.data: document
@@ -124,8 +124,8 @@ class _Judge:
             for document in documents
             if bundle.settings.reports(RULE, document.path)
             and document.path not in bundle.derive(Contracts).entries
-            and document.path not in bundle.derive(Loading).open_entries
-            and not bundle.derive(Locks).reason(document.path)
+            and document.path not in bundle.derive(ReadOrder).open_entries
+            and not bundle.derive(ProtectedFiles).reason(document.path)
             and not needed_whole(bundle, document.path)
             and not turns_readers_away(document)
             and document.path not in bundle.derive(modules)  # it would only lead on to another
@@ -141,7 +141,7 @@ class _Judge:
             and paths.child(bundle.root, each.witness.path) in self._files
             for each in bundle.removals
         )
-        known = bundle.derive(reliances) if holds_one else []
+        known = bundle.derive(removal_statuses) if holds_one else []
         pairs += [(e.witness, e.document) for e in known if e.witness and e.document]
         found: dict[str, set[int]] = {}
         for witness, document in pairs:
@@ -187,7 +187,7 @@ class _Judge:
             or scope.counter_example
             or scope.procedure
             or _NOT_FOR_EVERY_READER.match(own_text(document, body.heading))
-            or bond_of(body)
+            or dependence_of(body)
             or points_outside(body)
             or names_another_section(document, body.heading.start, body.end)
             or leans_on_its_subject(body)

@@ -11,11 +11,11 @@ from skillzip_lint.edits.split.parts import SMALLEST_FILE, Part
 from skillzip_lint.edits.split.section_kinds import short_name
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.plain_text import own_text
-from skillzip_lint.words import split_words
+from skillzip_lint.words import section_words
 
 LARGEST_SHARED_FILE = 900
 
-_DATE = regex(split_words.DATE)
+_DATE = regex(section_words.DATE)
 
 
 @dataclass

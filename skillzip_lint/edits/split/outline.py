@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.meter import Meter
-from skillzip_lint.edits.lock.witness_status import reliances
+from skillzip_lint.edits.lock.witness_status import removal_statuses
 from skillzip_lint.edits.move.section_body import FixedPlaces
 from skillzip_lint.edits.split.section_kinds import Kind, kind_of
 from skillzip_lint.markdown.blocks import Block
@@ -144,7 +144,7 @@ class Outline:
             uses = [(link.start, link.end) for link in document.links if link.label]
             for start, end in (*uses, *document.derive(definitions).values()):
                 yield start, end, "it has reference-style links"
-        for witness in (reliance.witness for reliance in bundle.derive(reliances)):
+        for witness in (status.witness for status in bundle.derive(removal_statuses)):
             if witness and witness.path == document.path:
                 yield *witness.span, "a copy elsewhere was removed because it stands here"
         for each_match in _ESCAPED_HEADING.finditer(document.data):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from skillzip_lint.basics import paths
-from skillzip_lint.bundle.protected_files import Locks
+from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.edits.move.section_body import Body, body_of, is_for_what_follows
 from skillzip_lint.edits.remove.witnesses import edges_in
 from skillzip_lint.edits.split.existing_copies import existing_copy
@@ -169,7 +169,7 @@ class Parts:
     def _has_room(self, pointer: Pointer, run: list[Block]) -> bool:
         bundle, target = self._outline.bundle, pointer.target
         folder = paths.child(paths.parent(self._document.path), "references")
-        if paths.parent(target.path) != folder or bundle.derive(Locks).reason(target.path):
+        if paths.parent(target.path) != folder or bundle.derive(ProtectedFiles).reason(target.path):
             return False
         size = self._outline.size(run)
         ratio = self._outline.tokens(self._document.body_start, len(self._document.data))

@@ -22,7 +22,7 @@ from skillzip_lint.markdown.anchors import anchors
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
-from skillzip_lint.words import split_words
+from skillzip_lint.words import section_words
 
 _LINK = regex(r"\[[^\[\]]*\]\([^()\s]+\)")
 _NOT_A_LETTER = regex(r"[\W_]+")
@@ -78,7 +78,7 @@ def _sources(document: Document, blocks: list[Block]) -> list[str]:
 
 
 def _line(document: Document, form: str, link: str, has_titles: bool) -> str:
-    wording = split_words.POINTERS.get(document.derive(language_of), split_words.NO_WORDS)
+    wording = section_words.POINTERS.get(document.derive(language_of), section_words.NO_WORDS)
     if form in ("step", "first"):
         line = wording.step if form == "step" else wording.first
         return line.format(link) + (wording.includes if has_titles else "")
@@ -158,7 +158,7 @@ def pointer_at(
         return None
     text = document.source(line).strip()
     link = _LINK.search(text)
-    form = link and split_words.POINTER_FORMS.get(text.replace(link[0], "{}"))
+    form = link and section_words.POINTER_FORMS.get(text.replace(link[0], "{}"))
     edges = [e for e in edges_in(bundle, document.path, line.start, line.end) if e.is_link]
     if not link or not form or len(edges) != 1:
         return None

@@ -7,7 +7,7 @@ from skillzip_lint.edits.move.section_body import Body
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import word_count
-from skillzip_lint.words import split_words
+from skillzip_lint.words import section_words
 
 SHORT_BLOCK = 80
 """Words. A paragraph, item or row as short as this is quoted whole."""
@@ -15,14 +15,14 @@ LONGEST_SENTENCE = 600
 LONGEST_CASE = 30
 """Words of a condition that is quoted with a prohibition in the list under it."""
 
-_EMPHATIC = regex(split_words.EMPHATIC_PROHIBITION)
-_OPENS = regex(rf"(?i)(?:\A|[:：;；—]|\s-\s|[.!?] )[\W\d_]*(?:{split_words.OPENING_PROHIBITION})")
-_SIGNS = WordList(split_words.SIGNS_OF_QUOTES)
-_CONSENT = regex(split_words.ASKS_FOR_CONSENT)
-_SKIPS_STEPS = regex(split_words.SKIPS_STEPS)
-_WARNING = regex(split_words.WARNING)
-_OBLIGATION = regex(split_words.EMPHATIC_OBLIGATION)
-_CONDITION = regex(rf"(?i){split_words.CONDITION}")
+_EMPHATIC = regex(section_words.EMPHATIC_PROHIBITION)
+_OPENS = regex(rf"(?i)(?:\A|[:：;；—]|\s-\s|[.!?] )[\W\d_]*(?:{section_words.OPENING_PROHIBITION})")
+_SIGNS = WordList(section_words.SIGNS_OF_QUOTES)
+_CONSENT = regex(section_words.ASKS_FOR_CONSENT)
+_SKIPS_STEPS = regex(section_words.SKIPS_STEPS)
+_WARNING = regex(section_words.WARNING)
+_OBLIGATION = regex(section_words.EMPHATIC_OBLIGATION)
+_CONDITION = regex(rf"(?i){section_words.CONDITION}")
 _LINE_START = regex(r"(?m)^[ \t>]*(?:[-*+][ \t]+(?:\[[ xX]\][ \t])?|\d+[.)][ \t]+)?")
 _MARKUP = regex(r"(`+).*?\1|\*\*|!?\[([^\[\]]*)\]\([^()]*\)")
 _HIDDEN = regex(r"<!--.*?-->|</?(?:a|img)\b[^<>]*>")

@@ -4,23 +4,23 @@ from enum import IntEnum
 
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.markdown.plain_text import word_count
-from skillzip_lint.words import split_words
+from skillzip_lint.words import section_words
 
 SHORT_HEADING = 5
 """Words. In a longer heading, "rule" or "safety" more often names a subject than a kind."""
 
-_HISTORY = WordList(split_words.HISTORY)
-_PROBLEMS = WordList(split_words.PROBLEMS)
-_LOOKUP = WordList(split_words.LOOKUP)
-_STEPS = WordList(split_words.STEPS)
-_NOTES = WordList(split_words.NOTES)
-_OPTIONAL = WordList(split_words.OPTIONAL)
-_REQUIRED = WordList(split_words.REQUIRED_READING)
-_RULES = regex(split_words.RULES)
-_WHEN_TO_USE = regex(split_words.WHEN_TO_USE)
-_ALARM = regex(split_words.ALARM)
-_DATE = regex(split_words.DATE)
-_CHANGELOG = regex(split_words.CHANGELOG)
+_HISTORY = WordList(section_words.HISTORY)
+_PROBLEMS = WordList(section_words.PROBLEMS)
+_LOOKUP = WordList(section_words.LOOKUP)
+_STEPS = WordList(section_words.STEPS)
+_NOTES = WordList(section_words.NOTES)
+_OPTIONAL = WordList(section_words.OPTIONAL)
+_REQUIRED = WordList(section_words.REQUIRED_READING)
+_RULES = regex(section_words.RULES)
+_WHEN_TO_USE = regex(section_words.WHEN_TO_USE)
+_ALARM = regex(section_words.ALARM)
+_DATE = regex(section_words.DATE)
+_CHANGELOG = regex(section_words.CHANGELOG)
 _NUMBER = regex(
     r"\A\W*(?:\d+(?:\.\d+)+\.?\s+|\d+[a-z]?[.):]\s+|\d+[.、](?![\da-z])|[一二三四五六七八九十]+、)?\W*"
 )

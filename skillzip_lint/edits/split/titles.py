@@ -12,7 +12,7 @@ from skillzip_lint.edits.split.section_kinds import is_changelog
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import CJK, own_text, word_count
-from skillzip_lint.words import split_words
+from skillzip_lint.words import section_words
 
 TITLE_WORDS, SHORT_WORDS = 25, 6
 MOST_ROWS = 30
@@ -29,7 +29,7 @@ _NUMBERING = regex(r"[(（][^()（）]*[)）]|\d[\d.-]*")
 _WORD = regex(rf"`[^`]*`\S*|[{CJK}]{{1,2}}|[^\s`{CJK}]+|`")
 _FIRST_CELL = regex(r"\s*\|?((?:\\\||[^|])*)")
 _STRONG_WORDS = regex(
-    rf"\bNOT\b|{split_words.EMPHATIC_PROHIBITION}|(?i:{split_words.OPENING_PROHIBITION})"
+    rf"\bNOT\b|{section_words.EMPHATIC_PROHIBITION}|(?i:{section_words.OPENING_PROHIBITION})"
 )
 
 

@@ -7,7 +7,7 @@ from skillzip_lint.audit.gate import audit_cost, audit_meaning, audit_rewording
 from skillzip_lint.audit.terms import Fault
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import REFUSED, Edit, Finding, MadeEdit, Stage
-from skillzip_lint.edits.lock.witness_status import reliances, up_to_date
+from skillzip_lint.edits.lock.witness_status import removal_statuses, up_to_date
 from skillzip_lint.engine.fix.draft import Draft, edits_of
 from skillzip_lint.engine.fix.splicing import compatible
 from skillzip_lint.rules.run_rules import run_rules, selected
@@ -142,12 +142,16 @@ def _faults(before: Bundle, after: Bundle, edits: list[Edit]) -> list[Fault]:
 
 def _lost_witnesses(before: Bundle, after: Bundle) -> list[Fault]:
     """An edit must not take the witness from an earlier removal, nor make one without."""
-    known = {each.removal for each in before.derive(reliances) if each.state in ("lost", "deleted")}
+    known = {
+        each.removal
+        for each in before.derive(removal_statuses)
+        if each.state in ("lost", "deleted")
+    }
     return [
         Fault(
             "coverage", place.path, place.line, "text that was removed here would lose its witness"
         )
-        for each in after.derive(reliances)
+        for each in after.derive(removal_statuses)
         if each.state in ("lost", "deleted") and each.removal not in known
         for place in [each.removal.place]
     ]

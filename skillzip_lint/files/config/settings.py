@@ -88,7 +88,7 @@ class Settings:
     def excludes(self, path: str) -> bool:
         return self._matches(path, self.exclude)
 
-    def locks(self, path: str) -> bool:
+    def protects(self, path: str) -> bool:
         return self._matches(path, self.locked)
 
     def reports(self, rule: str, path: str) -> bool:

@@ -9,7 +9,7 @@ from skillzip_lint.basics.errors import UsageError
 from skillzip_lint.edits.reword.question import Ask
 from skillzip_lint.files.formats.verdicts_file import ANSWERS
 from skillzip_lint.modes.judges.exam import EXAM, require_pass
-from skillzip_lint.modes.judges.open_questions import Docket, fault_of
+from skillzip_lint.modes.judges.open_questions import OpenQuestions, fault_of
 from skillzip_lint.modes.judges.prompts import instructions
 
 HOW = (
@@ -29,9 +29,9 @@ class _Form(BaseModel):
     questions: list[_Answer]
 
 
-def blank_form(dockets: Sequence[Docket]) -> dict[str, Any]:
-    def entry(ask: Ask, docket: Docket) -> dict[str, Any]:
-        places = [{"path": docket.workspace.shown(p.path), "line": p.line} for p in ask.places]
+def blank_form(queues: Sequence[OpenQuestions]) -> dict[str, Any]:
+    def entry(ask: Ask, queue: OpenQuestions) -> dict[str, Any]:
+        places = [{"path": queue.workspace.shown(p.path), "line": p.line} for p in ask.places]
         question = ask.question
         return {
             "id": question.id,
@@ -41,16 +41,18 @@ def blank_form(dockets: Sequence[Docket]) -> dict[str, Any]:
             "answer": None,
         }
 
-    entries = [entry(ask, docket) for docket in dockets for ask in docket.pending(None)]
+    entries = [entry(ask, queue) for queue in queues for ask in queue.pending(None)]
     return {
         "version": 1,
         "how": HOW,
         "instructions": {kind: instructions(kind) for kind in ANSWERS},
-        "questions": [*(entry(ask, dockets[0]) for ask in EXAM), *entries] if entries else [],
+        "questions": [*(entry(ask, queues[0]) for ask in EXAM), *entries] if entries else [],
     }
 
 
-def take_form(dockets: Sequence[Docket], name: str, data: bytes, judge: str) -> tuple[int, int]:
+def take_form(
+    queues: Sequence[OpenQuestions], name: str, data: bytes, judge: str
+) -> tuple[int, int]:
     """Records all of the answers or none. Counts them, and those to no open question."""
     try:
         form = _Form.model_validate_json(data.removeprefix(b"\xef\xbb\xbf"))
@@ -63,13 +65,13 @@ def take_form(dockets: Sequence[Docket], name: str, data: bytes, judge: str) -> 
         return 0, 0
     require_pass(judge, answers)
     recorded, known = 0, {ask.question.id for ask in EXAM}
-    for docket in dockets:
-        asks = [ask for ask in docket.pending(judge) if ask.question.id in answers]
+    for queue in queues:
+        asks = [ask for ask in queue.pending(judge) if ask.question.id in answers]
         for ask in asks:
             if problem := fault_of(ask, answers[ask.question.id]):
                 raise UsageError(f"{name}: question {ask.question.id}: {problem}")
-        recorded += docket.record(judge, asks, answers)
+        recorded += queue.record(judge, asks, answers)
         known.update(ask.question.id for ask in asks)
-    for docket in dockets:
-        docket.save()
+    for queue in queues:
+        queue.save()
     return recorded, len(answers.keys() - known)

@@ -7,7 +7,7 @@ from skillzip_lint.files.formats.lock_file import VERDICTS_FILE
 from skillzip_lint.files.formats.verdicts_file import Question
 from skillzip_lint.modes.judges.endpoint import Endpoint, UndecidedError, shown_url
 from skillzip_lint.modes.judges.exam import EXAM, require_pass
-from skillzip_lint.modes.judges.open_questions import Docket
+from skillzip_lint.modes.judges.open_questions import OpenQuestions
 from skillzip_lint.modes.judges.prompts import Batch, batches
 
 
@@ -20,20 +20,20 @@ class Consultation:
         self._endpoint: Endpoint | None = None
         self._recorded = self._undecided = self._unasked = 0
 
-    def run(self, dockets: Sequence[Docket], *, after_fix: bool) -> None:
+    def run(self, queues: Sequence[OpenQuestions], *, after_fix: bool) -> None:
         """Nothing is saved unless the endpoint holds out to the end."""
-        for docket in dockets:
+        for queue in queues:
             seen: set[Question] = set()
             while asks := [
                 ask
-                for ask in docket.pending(self._model, after_fix=after_fix)
+                for ask in queue.pending(self._model, after_fix=after_fix)
                 if ask.question not in seen
             ]:
                 seen.update(ask.question for ask in asks)
                 for batch in batches(asks):
-                    self._put(docket, batch)
-        for docket in dockets:
-            docket.save()
+                    self._put(queue, batch)
+        for queue in queues:
+            queue.save()
         if self._endpoint:
             self._say(
                 f"{self._model} at {self._endpoint.url}: {self._requests} requests, "
@@ -45,7 +45,7 @@ class Consultation:
                 "unasked; another run goes on from here"
             )
 
-    def _put(self, docket: Docket, batch: Batch) -> None:
+    def _put(self, queue: OpenQuestions, batch: Batch) -> None:
         self._endpoint = self._endpoint or self._examined()
         if self._requests >= self._max_requests:
             self._unasked += len(batch.asks)
@@ -56,7 +56,7 @@ class Consultation:
         except UndecidedError as error:
             self._say(f"warning: {len(batch.asks)} questions stay undecided: {error}")
             answers = {}
-        recorded = docket.record(self._model, batch.asks, answers)
+        recorded = queue.record(self._model, batch.asks, answers)
         self._recorded += recorded
         self._undecided += len(batch.asks) - recorded
 
@@ -73,9 +73,9 @@ class Consultation:
         return endpoint
 
 
-def preview(dockets: Sequence[Docket], model: str, max_requests: int) -> Iterator[str]:
+def preview(queues: Sequence[OpenQuestions], model: str, max_requests: int) -> Iterator[str]:
     """Every message that the first round of questions would send."""
-    planned = [batch for docket in dockets for batch in batches(docket.pending(model))]
+    planned = [batch for queue in queues for batch in batches(queue.pending(model))]
     sent = [Batch(EXAM), *planned][:max_requests] if planned else []
     size = 0
     for number, batch in enumerate(sent, 1):

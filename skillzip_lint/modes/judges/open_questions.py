@@ -31,7 +31,7 @@ def fault_of(ask: Ask, answer: str) -> str:
     return guard_fault(answer)
 
 
-class Docket:
+class OpenQuestions:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._stored = stored_bytes(workspace.tree)

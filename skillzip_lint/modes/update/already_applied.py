@@ -59,7 +59,7 @@ def applied_unfitting_hunk(target: Target, hunk: Hunk) -> set[int] | None:
     if not hunk.new or not hunk.old or target.text.find(hunk.old):
         return None
     is_markdown = paths.is_markdown(target.path)
-    absent = target.absences.in_hunk(hunk.old) if is_markdown and target.text.lines else {}
+    absent = target.removed_lines.in_hunk(hunk.old) if is_markdown and target.text.lines else {}
     signs = [line.sign for line in hunk.lines if line.sign != "+"]
     if any(signs[index] == "-" and each.removals for index, each in absent.items()):
         return None
@@ -90,7 +90,7 @@ def _compressed(target: Target, hunk: Hunk) -> Iterator[Matches]:
         return
     deleted = (line for line in set(hunk.old) - set(hunk.new) if line.strip())
     if not any(
-        each in target.text.numbers or target.absences.holder_of([each]) for each in deleted
+        each in target.text.numbers or target.removed_lines.holder_of([each]) for each in deleted
     ):
         yield from _Search(target, hunk.new).places()
 
@@ -107,7 +107,7 @@ def _appended_after(target: Target, hunk: Hunk) -> set[int] | None:
         return lines
     if ends or not context or not paths.is_markdown(target.path) or not target.text.lines:
         return None
-    for path, text in target.absences.linked.items():
+    for path, text in target.removed_lines.linked.items():
         moved = Target(target.bundle, path, text, is_base=False)
         if any(_appended(moved, hunk.added, at + 1) for at in text.numbers.get(context[-1], ())):
             return set()
@@ -149,7 +149,7 @@ class _Search:
         self._target, self._wanted = target, wanted
         self._keys = list(map(_key, target.text.lines))
         self._filled = [(n, _key(line)) for n, line in enumerate(wanted) if line.strip()]
-        self._absent = target.absences.in_hunk(wanted)
+        self._absent = target.removed_lines.in_hunk(wanted)
 
     def places(self) -> Iterator[Matches]:
         """Each holds at least one line that is still in the file."""
@@ -167,7 +167,7 @@ class _Search:
     def _compressed_sections(self) -> dict[str, set[tuple[str, ...]]]:
         """For each wanted line, the sections that hold it and from which a fix removed text."""
         target = self._target
-        compressed = {each.place.headings for each in target.absences.removals}
+        compressed = {each.place.headings for each in target.removed_lines.removals}
         return {
             key: compressed.intersection(map(target.headings_at, self._numbers.get(key, ())))
             for key in {key for _, key in self._filled if compressed}
@@ -181,7 +181,7 @@ class _Search:
         return found
 
     def _match(self, count: int, start: int) -> Matches | None:
-        keys, passed = self._keys, self._target.absences.read_first_lines
+        keys, passed = self._keys, self._target.removed_lines.read_first_lines
         matches: Matches = {}
         last, has_pointer = start - 1, False
         for index, key in self._filled[count:]:
@@ -205,14 +205,14 @@ class _Search:
         return matches
 
     def _was_removed(self, index: int, near: int) -> bool:
-        absence = self._absent.get(index)
-        if not absence or absence.moved_to:
+        removed = self._absent.get(index)
+        if not removed or removed.moved_to:
             # The lock keeps no record of a copy whose text still stands in its section.
             sections = self._compressed_sections.get(_key(self._wanted[index]), ())
             return self._target.headings_at(near) in sections
         headings = {*self._target.headings_at(near)[-1:], *self._wanted[:index]}
-        return absence.is_heading or any(
-            headings.issuperset(each.place.headings[-1:]) for each in absence.removals
+        return removed.is_heading or any(
+            headings.issuperset(each.place.headings[-1:]) for each in removed.removals
         )
 
     def _linked_from(self, line: int) -> set[str]:
@@ -225,8 +225,10 @@ class _Search:
         pairs = {
             (target.headings_at(target.document.line_of(edge.reference.used_at) - 1), path)
             for edge in target.bundle.derive(Graph).edges(target.path)
-            if (path := edge.resolution.path) in target.absences.linked
+            if (path := edge.resolution.path) in target.removed_lines.linked
         }
         for headings, path in pairs:
-            found.setdefault(headings, set()).update(map(_key, target.absences.linked[path].lines))
+            found.setdefault(headings, set()).update(
+                map(_key, target.removed_lines.linked[path].lines)
+            )
         return found

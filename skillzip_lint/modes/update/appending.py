@@ -15,12 +15,12 @@ from skillzip_lint.markdown.references import path_words
 from skillzip_lint.modes.update.diffs import Hunk, Line
 from skillzip_lint.modes.update.line_edits import Placed, Text
 from skillzip_lint.modes.update.patched_file import Target
-from skillzip_lint.words import vocabulary
+from skillzip_lint.words import rule_words
 
 _HEADING = regex(r"(#{1,6})(?:[ \t]|\Z)")
 _ITEM = regex(r"(?:[-*+]|\d+[.)])[ \t]")
 _CONTINUES = regex(r"[ \t|]")
-_TIED_TO_ITS_FILE = regex(rf"\]\(|\]\[|{vocabulary.HOST_EXPANSION}")
+_TIED_TO_ITS_FILE = regex(rf"\]\(|\]\[|{rule_words.HOST_EXPANSION}")
 
 
 class _Option(NamedTuple):
@@ -54,7 +54,7 @@ def _removed_from_the_end(target: Target) -> list[str]:
     end = target.headings_at(len(target.text.lines) - 1), "".join(leaves.prints[-1:]), ""
     last = [
         each
-        for each in target.absences.removals
+        for each in target.removed_lines.removals
         if not each.stand_in and (each.place.headings, each.place.after, each.place.before) == end
     ]
     return max(last, key=lambda each: each.place.line).text.split("\n") if last else []
@@ -65,7 +65,7 @@ def place_append(target: Target, hunk: Hunk) -> Placed:
     end = hunk.start + len(context)
     if target.is_base and hunk.start in target.text.find(context):
         return _at(target.path, end, [], added)
-    is_doubtful = paths.is_markdown(target.path) and lines and target.absences.removals
+    is_doubtful = paths.is_markdown(target.path) and lines and target.removed_lines.removals
     if lines[-len(context) :] == context and (end == len(lines) or not is_doubtful):
         return _at(target.path, len(lines), [], added)
     if not paths.is_markdown(target.path):
@@ -83,12 +83,12 @@ def place_append(target: Target, hunk: Hunk) -> Placed:
     options = [*_after_present(target, context, added), *_after_removed(target, context, added)]
     if options:
         return max(options, key=rank).placed
-    return _in_capsule(target, context, added) or _at_the_end(target, added)
+    return _in_moved_section(target, context, added) or _at_the_end(target, added)
 
 
 def _agreement(target: Target, context: list[str], headings: tuple[str, ...]) -> float:
     """How many of the context's last lines are known to stand, or have stood, in this section."""
-    absent, count = target.absences.in_hunk(context), 0
+    absent, count = target.removed_lines.in_hunk(context), 0
     for index, line in reversed(list(enumerate(context))):
         if line in headings[-1:]:
             return math.inf
@@ -153,8 +153,8 @@ def _end_of_text(target: Target, line: int, level: int) -> int:
 
 
 def _after_removed(target: Target, context: list[str], added: list[str]) -> list[_Option]:
-    absence = target.absences.in_hunk(context).get(len(context) - 1)
-    removals = absence.removals if absence and absence.end == len(context) else ()
+    removed = target.removed_lines.in_hunk(context).get(len(context) - 1)
+    removals = removed.removals if removed and removed.end == len(context) else ()
     return [
         _Option(_after_removal(target, each, added), place.headings, last)
         for each in removals
@@ -176,24 +176,24 @@ def _after_removal(target: Target, removal: Removal, added: list[str]) -> Placed
     return _at(target.path, line, lead, added, line < len(lines) and bool(lines[line].strip()))
 
 
-def _in_capsule(target: Target, context: list[str], added: list[str]) -> Placed | None:
+def _in_moved_section(target: Target, context: list[str], added: list[str]) -> Placed | None:
     """The file's last section has moved. Text that would mean the same there follows it."""
     text = "\n".join(added)
     edges = target.bundle.derive(Graph).edges(target.path)
     if not edges or not context or any(map(_HEADING.match, added)):
         return None
     path, document = edges[-1].resolution.path, target.document
-    capsule: Text | None = target.absences.linked.get(path)
+    moved_file: Text | None = target.removed_lines.linked.get(path)
     is_last = document.heading_above(edges[-1].reference.used_at) in document.headings[-1:]
     if (
-        not capsule
+        not moved_file
         or not is_last
-        or not capsule.find(context[-1:])
+        or not moved_file.find(context[-1:])
         or path_words(text.encode())
         or _TIED_TO_ITS_FILE.search(text)
     ):
         return None
-    moved = Target(target.bundle, path, capsule, is_base=False)
+    moved = Target(target.bundle, path, moved_file, is_base=False)
     options = _after_present(moved, context, added)
     note = f"the end of {target.name} has moved to {moved.name}, so the text went there"
     return options[0].placed._replace(note=note) if options else None

@@ -6,7 +6,7 @@ from skillzip_lint.basics import paths
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Stage
 from skillzip_lint.bundle.graph import Graph
-from skillzip_lint.bundle.read_order import Loading, modules
+from skillzip_lint.bundle.read_order import ReadOrder, modules
 from skillzip_lint.edits.remove.unit_index import UnitIndex, unit_of
 from skillzip_lint.engine.fix.planner import Outcome, fix_bundle, from_rules
 from skillzip_lint.files.formats.lock_file import Removal
@@ -17,7 +17,7 @@ from skillzip_lint.markdown.units import Unit, unit_blocks
 from skillzip_lint.modes.update.apply_patch import Landing
 
 STAGES = (Stage.REPAIR, Stage.REMOVE, Stage.LINK, Stage.SHARE)
-"""Merging files, capsules and layout wait for a repack."""
+"""Merging files, moving sections and layout wait for a repack."""
 
 
 def new_units(bundle: Bundle, landing: Landing) -> list[Unit]:
@@ -62,7 +62,7 @@ def _files(bundle: Bundle, landing: Landing, units: list[Unit]) -> set[str]:
     for path, source in {(unit.path, unit.source) for unit in units}:
         holders = {each.path for each in bundle.derive(UnitIndex).like(source)}
         if holders - files:
-            files |= holders.difference(bundle.derive(Loading).loaded_before(path))
+            files |= holders.difference(bundle.derive(ReadOrder).loaded_before(path))
     return files
 
 
@@ -105,7 +105,7 @@ def _routes_changed(after: Bundle, landing: Landing) -> bool:
         before.files.keys() != after.files.keys()
         or not all(map(paths.is_markdown, landing.changes))
         or any(_routes(before, path) != _routes(after, path) for path in landing.changes)
-        or _loading(before) != _loading(after)
+        or _read_before(before) != _read_before(after)
     )
 
 
@@ -117,6 +117,8 @@ def _routes(bundle: Bundle, path: str) -> list[object]:
     ]
 
 
-def _loading(bundle: Bundle) -> dict[str, list[str]]:
-    loading = bundle.derive(Loading)
-    return {each.path: loading.loaded_before(each.path) for each in bundle.derive(Graph).documents}
+def _read_before(bundle: Bundle) -> dict[str, list[str]]:
+    read_order = bundle.derive(ReadOrder)
+    return {
+        each.path: read_order.loaded_before(each.path) for each in bundle.derive(Graph).documents
+    }

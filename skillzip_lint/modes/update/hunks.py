@@ -13,7 +13,7 @@ from skillzip_lint.markdown.document import Document
 from skillzip_lint.modes.update.diffs import Hunk, Line
 from skillzip_lint.modes.update.line_edits import Placed
 from skillzip_lint.modes.update.patched_file import Target, headings_at
-from skillzip_lint.modes.update.removed_lines import Absence
+from skillzip_lint.modes.update.removed_lines import RemovedRun
 
 Matches = dict[int, int]
 """For each old line of a hunk that is still in the file, its line there."""
@@ -39,13 +39,19 @@ def place_hunk(target: Target, hunk: Hunk) -> Placed:
 
 def _is_at_the_end(target: Target, hunk: Hunk) -> bool:
     lines = target.text.lines
-    return not lines or (hunk.start + len(hunk.old) == len(lines) and not target.absences.removals)
+    return not lines or (
+        hunk.start + len(hunk.old) == len(lines) and not target.removed_lines.removals
+    )
 
 
 def _is_all_removed(target: Target, hunk: Hunk) -> bool:
     """If its lines are in the file too, they may be the witnesses of those that it means."""
     old = hunk.old
-    absent = target.absences.in_hunk(old) if target.text.lines and target.absences.removals else {}
+    absent = (
+        target.removed_lines.in_hunk(old)
+        if target.text.lines and target.removed_lines.removals
+        else {}
+    )
     filled = [absent.get(index) for index, line in enumerate(old) if line.strip()]
     return bool(absent) and all(each and each.removals for each in filled)
 
@@ -53,7 +59,7 @@ def _is_all_removed(target: Target, hunk: Hunk) -> bool:
 class _Alignment:
     def __init__(self, target: Target, hunk: Hunk) -> None:
         self._target, self._hunk, self._old = target, hunk, hunk.old
-        self._absent = target.absences.in_hunk(self._old)
+        self._absent = target.removed_lines.in_hunk(self._old)
         self._filled = [index for index, line in enumerate(self._old) if line.strip()]
         self._positions: list[int] = []
         """For each line of the hunk, how many old lines stand before it."""
@@ -74,8 +80,8 @@ class _Alignment:
             for index in self._filled
             if low <= index < high and index not in matches
         }
-        for absence in dict.fromkeys(gone.values()):
-            self._require_whole(absence, matches)
+        for removed in dict.fromkeys(gone.values()):
+            self._require_whole(removed, matches)
         was = self._laid_out(matches, low, high, as_before=True)
         records = self._records(gone, was)
         dropped = tuple(dict.fromkeys(records[i] for i in self._deleted if i in records))
@@ -89,7 +95,7 @@ class _Alignment:
 
     @property
     def _modules(self) -> set[str]:
-        return self._target.absences.modules
+        return self._target.removed_lines.modules
 
     @cached_property
     def _deleted(self) -> list[int]:
@@ -116,7 +122,7 @@ class _Alignment:
         return found[0]
 
     def _match(self, indexes: list[int], at: int) -> Matches | None:
-        lines, passed = self._target.text.lines, self._target.absences.read_first_lines
+        lines, passed = self._target.text.lines, self._target.removed_lines.read_first_lines
         matches: Matches = {}
         for index in indexes:
             while at < len(lines) and lines[at] != self._old[index]:
@@ -134,11 +140,11 @@ class _Alignment:
         """A line may match its witness in another section, where its neighbours never stood."""
         sections: list[list[int]] = [[]]
         for index in self._filled:
-            absence = self._absent.get(index)
+            removed = self._absent.get(index)
             if index in matches:
                 is_heading = self._target.is_heading(matches[index])
             else:
-                is_heading = bool(absence and absence.is_heading)
+                is_heading = bool(removed and removed.is_heading)
             if is_heading:
                 sections.append([])
             sections[-1].append(index)
@@ -163,10 +169,10 @@ class _Alignment:
             return "a fix removed all of its lines, so nothing shows where it goes"
         return "its lines no longer stand together"
 
-    def _moved(self, absence: Absence) -> str:
-        linked = [each.witness.path for each in absence.removals if each.stand_in]
+    def _moved(self, removed: RemovedRun) -> str:
+        linked = [each.witness.path for each in removed.removals if each.stand_in]
         path = (
-            self._target.bundle.local(absence.moved_to) if absence.moved_to else "".join(linked[:1])
+            self._target.bundle.local(removed.moved_to) if removed.moved_to else "".join(linked[:1])
         )
         return path and f"its text now stands in {path}; write the diff against that file"
 
@@ -184,13 +190,13 @@ class _Alignment:
             high = max(high, self._absent[below].end)
         return low, high
 
-    def _require_whole(self, absence: Absence, matches: Matches) -> None:
-        if reason := self._moved(absence):
+    def _require_whole(self, removed: RemovedRun, matches: Matches) -> None:
+        if reason := self._moved(removed):
             raise self._refusal(reason)
-        shown = range(absence.start, absence.end)
+        shown = range(removed.start, removed.end)
         if (
-            absence.start < 0
-            or absence.end > len(self._old)
+            removed.start < 0
+            or removed.end > len(self._old)
             or not matches.keys().isdisjoint(shown)
         ):
             raise self._refusal("it shows only a part of a passage that a fix removed")
@@ -221,7 +227,7 @@ class _Alignment:
             at = following
         return Placed(self._target.path, first, at, out)
 
-    def _records(self, gone: dict[int, Absence], was: Placed) -> dict[int, Removal]:
+    def _records(self, gone: dict[int, RemovedRun], was: Placed) -> dict[int, Removal]:
         """The record of each removed line. It must come back under the headings that it had."""
         document = Document(self._target.path, self._target.text.patched([was]).data)
         written = [line for line in was.lines if line.sign != "-"]
@@ -229,10 +235,10 @@ class _Alignment:
             n for n, line in enumerate(written, was.start) if not line.sign and line.text.strip()
         ]
         records: dict[int, Removal] = {}
-        for (index, absence), number in zip(gone.items(), numbers, strict=True):
+        for (index, removed), number in zip(gone.items(), numbers, strict=True):
             headings = headings_at(document, number)
-            fitting = [each for each in absence.removals if each.place.headings == headings]
-            if absence.removals and not fitting:
+            fitting = [each for each in removed.removals if each.place.headings == headings]
+            if removed.removals and not fitting:
                 raise self._refusal("a fix removed the section that it changes")
             records |= dict.fromkeys([index] * bool(fitting), *fitting[:1])
         return records

@@ -6,7 +6,7 @@ from dataclasses import replace
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.errors import PatchRefusedError
 from skillzip_lint.bundle.bundle import Bundle
-from skillzip_lint.bundle.protected_files import Locks
+from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.edits.lock.stand_in_status import MERGED
 from skillzip_lint.files.formats.lock_file import LOCK_FILE, VERDICTS_FILE
 from skillzip_lint.files.tree import Kind
@@ -77,9 +77,9 @@ class Names:
             return f"it is outside the bundle {bundle.name}"
         if path in (LOCK_FILE, VERDICTS_FILE) or paths.is_in_git_folder(path):
             return "it is no part of a skill"
-        if bundle.derive(Locks).signed(path):
+        if bundle.derive(ProtectedFiles).signed(path):
             return "the bundle is signed, and a change would break its signature"
-        if bundle.settings.locks(path) or bundle.settings.excludes(path):
+        if bundle.settings.protects(path) or bundle.settings.excludes(path):
             return "the config locks it"
         for step in (path, *paths.ancestors(path)):
             kind = tree.own_kind(step)

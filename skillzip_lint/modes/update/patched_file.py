@@ -10,7 +10,7 @@ from skillzip_lint.edits.lock.recorded_places import Leaves
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.modes.update.diffs import Hunk
 from skillzip_lint.modes.update.line_edits import Text
-from skillzip_lint.modes.update.removed_lines import Absences
+from skillzip_lint.modes.update.removed_lines import RemovedLines
 
 
 @dataclass
@@ -31,8 +31,8 @@ class Target:
         return document
 
     @cached_property
-    def absences(self) -> Absences:
-        return Absences(self.bundle, self.document)
+    def removed_lines(self) -> RemovedLines:
+        return RemovedLines(self.bundle, self.document)
 
     def is_heading(self, line: int) -> bool:
         return self.text.lines[line][:1] == "#" and self.headings_at(line) != self.headings_at(

@@ -13,7 +13,7 @@ from skillzip_lint.markdown.document import Document
 from skillzip_lint.modes.update.line_edits import Text
 
 
-class Absence(NamedTuple):
+class RemovedRun(NamedTuple):
     """A run of a hunk's old lines that may no longer be in the file."""
 
     start: int
@@ -31,32 +31,32 @@ class Absence(NamedTuple):
         return bool(self.moved_to) or any(e.place.headings == headings for e in self.removals)
 
 
-class Absences:
+class RemovedLines:
     def __init__(self, bundle: Bundle, document: Document) -> None:
         self._bundle, self._document = bundle, document
         local = bundle.local(document.path)
         self.removals = [each for each in bundle.removals if each.place.path == local]
 
-    def in_hunk(self, old: list[str]) -> dict[int, Absence]:
+    def in_hunk(self, old: list[str]) -> dict[int, RemovedRun]:
         """For each of these lines that a fix may have taken out, the text that it was part of."""
-        found: dict[int, Absence] = {}
+        found: dict[int, RemovedRun] = {}
         for index, line in enumerate(old):
             if not line.strip() or index in found:
                 continue
-            if absence := self._removed(old, index):
-                shown = range(max(absence.start, index), min(absence.end, len(old)))
-                found |= dict.fromkeys(shown, absence)
+            if removed := self._removed(old, index):
+                shown = range(max(removed.start, index), min(removed.end, len(old)))
+                found |= dict.fromkeys(shown, removed)
             elif line in self._headings:
-                found[index] = Absence(index, index + 1)
+                found[index] = RemovedRun(index, index + 1)
             elif path := self.holder_of([line]):
-                found[index] = Absence(index, index + 1, moved_to=path)
+                found[index] = RemovedRun(index, index + 1, moved_to=path)
         return found
 
-    def _removed(self, old: list[str], index: int) -> Absence | None:
+    def _removed(self, old: list[str], index: int) -> RemovedRun | None:
         for lines, number, removals in self._by_line.get(old[index], ()):
             start = index - number
             if old[max(start, 0) : start + len(lines)] == lines[max(-start, 0) : len(old) - start]:
-                return Absence(start, start + len(lines), removals)
+                return RemovedRun(start, start + len(lines), removals)
         return None
 
     @cached_property
@@ -81,7 +81,7 @@ class Absences:
 
     @cached_property
     def linked(self) -> dict[str, Text]:
-        """The documents that only this one links, as it would its capsules, and theirs in turn."""
+        """The documents that only this one links, such as its moved sections, and theirs."""
         graph, found = self._bundle.derive(Graph), dict[str, Text]()
         todo = [self._document.path]
         for source in todo:

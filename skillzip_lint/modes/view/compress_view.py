@@ -20,7 +20,7 @@ from skillzip_lint.rules.catalog import RULES
 
 RESTORING = frozenset({"witness-lost"})
 COMPRESSING = frozenset(name for name, rule in RULES.items() if set(rule.fix) - {Stage.REPAIR})
-"""No link is mended in a view: one to a file that it lacks might fit a namesake."""
+"""No link is fixed in a view: one to a file that it lacks might fit a namesake."""
 
 
 class Compressed(NamedTuple):

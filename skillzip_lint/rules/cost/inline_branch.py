@@ -45,6 +45,6 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         if branch.kept:
             yield branch.kept.finding(place, message)
         else:
-            capsule = bundle.local(branch.capsule)
-            done = f"moved the section to {capsule}"
-            yield Finding(place, message, f"move it to {capsule}", edit=branch.edit, done=done)
+            moved_file = bundle.local(branch.moved_file)
+            done = f"moved the section to {moved_file}"
+            yield Finding(place, message, f"move it to {moved_file}", edit=branch.edit, done=done)

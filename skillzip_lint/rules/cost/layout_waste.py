@@ -4,7 +4,7 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.tokens import count_tokens
 from skillzip_lint.bundle.findings import Edit, Finding, Stage, place_in, spliced
 from skillzip_lint.bundle.graph import Graph
-from skillzip_lint.bundle.protected_files import Locks
+from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.edits.whitespace import layout_splices
 from skillzip_lint.rules.rule import rule
 
@@ -22,7 +22,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     `extend-select = ["layout-waste"]`.
     """
     for document in bundle.derive(Graph).documents:
-        splices = [] if bundle.derive(Locks).reason(document.path) else layout_splices(document)
+        splices = (
+            [] if bundle.derive(ProtectedFiles).reason(document.path) else layout_splices(document)
+        )
         if not splices:
             continue
         tight = spliced(document.data, 0, len(document.data), splices)

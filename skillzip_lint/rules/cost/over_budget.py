@@ -7,7 +7,7 @@ from skillzip_lint.bundle.costs.meter import ADVISED_ACTIVATION, Meter
 from skillzip_lint.bundle.costs.section_sizes import main_sections
 from skillzip_lint.bundle.costs.tokens import exceeds
 from skillzip_lint.bundle.findings import Finding, Place, Stage, place_in
-from skillzip_lint.bundle.protected_files import Locks
+from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.bundle.vendored import is_vendored
 from skillzip_lint.edits.move.new_files import NewFiles
 from skillzip_lint.markdown.document import Document
@@ -104,12 +104,12 @@ def _activation(bundle: Bundle, document: Document, tokens: int, limit: int) -> 
         f"the body is {tokens:,} tokens; the {name} is {limit:,}",
         severity="error" if is_set else "warning" if is_ours_to_cut else "info",
     )
-    locks, kept = bundle.derive(Locks), NewFiles(bundle).objection(document.path)
-    reason = locks.reason_against_split(document.path) or (kept and kept.reason)
+    protected, kept = bundle.derive(ProtectedFiles), NewFiles(bundle).objection(document.path)
+    reason = protected.reason_against_split(document.path) or (kept and kept.reason)
     if not reason:
         return _with_split(bundle, document, finding, tokens, limit)
     hint = f"move what only some tasks need into references (--split leaves it: {reason})"
-    if locks.signed(document.path):
+    if protected.signed(document.path):
         hint = "the bundle is signed; `skillzip-lint view --split` writes a split copy"
     sections = main_sections(document, bundle.settings.tokenizer)
     related = tuple(

@@ -4,11 +4,11 @@ from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Place, Stage, place_in
-from skillzip_lint.bundle.protected_files import Locks
+from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.edits.lock.recorded_places import Found, find_spot
 from skillzip_lint.edits.lock.restoring import restoring_edit
-from skillzip_lint.edits.lock.stand_in_status import MERGED, Reliance, State
-from skillzip_lint.edits.lock.witness_status import reliances
+from skillzip_lint.edits.lock.stand_in_status import MERGED, RemovalStatus, State
+from skillzip_lint.edits.lock.witness_status import removal_statuses
 from skillzip_lint.edits.remove.merge_files import unmerging_edit
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.rules.rule import rule
@@ -40,7 +40,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     yield from restorations(bundle, ("lost",))
     yield from _changes(bundle)
     yield from _deletions(bundle)
-    for each in bundle.derive(reliances):
+    for each in bundle.derive(removal_statuses):
         if each.is_unlinked:
             yield Finding(
                 _place(each),
@@ -50,19 +50,19 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             )
 
 
-def changed_witnesses(bundle: Bundle) -> list[list[Reliance]]:
+def changed_witnesses(bundle: Bundle) -> list[list[RemovalStatus]]:
     """The removals that relied on each witness whose words have changed."""
-    found: dict[tuple[str, str, str], list[Reliance]] = {}
-    for each in bundle.derive(reliances):
+    found: dict[tuple[str, str, str], list[RemovalStatus]] = {}
+    for each in bundle.derive(removal_statuses):
         if each.new_words:
             old = _words(each.removal.witness_words)
             found.setdefault((each.removal.witness.path, old, each.new_words), []).append(each)
     return list(found.values())
 
 
-def change_of(reliance: Reliance) -> str:
+def change_of(status: RemovalStatus) -> str:
     """Both texts, from a little before the first word that differs."""
-    old, new = (_words(text) for text in (reliance.removal.witness_words, reliance.new_words))
+    old, new = (_words(text) for text in (status.removal.witness_words, status.new_words))
     same = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), None)
     lead = (min(len(old), len(new)) if same is None else same) - QUOTED_CHARACTERS // 2
     if lead > 0 and max(len(old), len(new)) > QUOTED_CHARACTERS:
@@ -71,11 +71,11 @@ def change_of(reliance: Reliance) -> str:
     return f"{_cut(old)} now reads {_cut(new)}"
 
 
-def changed_place(reliance: Reliance) -> Place:
+def changed_place(status: RemovalStatus) -> Place:
     """A guarantee has no place in the bundle, so that of its copy serves."""
-    witness = reliance.witness
+    witness = status.witness
     if not witness:
-        return _place(reliance)
+        return _place(status)
     return place_in(witness.document, witness.block.start, witness.block.end)
 
 
@@ -92,21 +92,21 @@ def _changes(bundle: Bundle) -> Iterator[Finding]:
         )
 
 
-def _files(bundle: Bundle, copies: list[Reliance]) -> str:
+def _files(bundle: Bundle, copies: list[RemovalStatus]) -> str:
     return ", ".join(dict.fromkeys(bundle.local(_place(each).path) for each in copies))
 
 
-def _removed_at(copies: list[Reliance]) -> tuple[Place, ...]:
+def _removed_at(copies: list[RemovalStatus]) -> tuple[Place, ...]:
     return tuple(_place(each)._replace(note="it was removed here") for each in copies)
 
 
 def _deletions(bundle: Bundle) -> Iterator[Finding]:
     """One finding for all that the same files have lost from one other."""
-    by_text: dict[tuple[str, str], list[Reliance]] = {}
-    for each in bundle.derive(reliances):
+    by_text: dict[tuple[str, str], list[RemovalStatus]] = {}
+    for each in bundle.derive(removal_statuses):
         if each.state == "deleted" and not each.new_words and not each.is_unlinked:
             by_text.setdefault((each.removal.witness.path, _quoted(each)), []).append(each)
-    by_files: dict[tuple[str, str], list[list[Reliance]]] = {}
+    by_files: dict[tuple[str, str], list[list[RemovalStatus]]] = {}
     for (source, _), copies in by_text.items():
         by_files.setdefault((source, _files(bundle, copies)), []).append(copies)
     for (source, files), (copies, *others) in by_files.items():
@@ -122,12 +122,12 @@ def _deletions(bundle: Bundle) -> Iterator[Finding]:
 
 def restorations(bundle: Bundle, states: tuple[State, ...]) -> Iterator[Finding]:
     """A finding for each file and cause, all with one edit that puts the removals back."""
-    locks = bundle.derive(Locks)
-    lost = [each for each in bundle.derive(reliances) if each.state in states]
+    protected = bundle.derive(ProtectedFiles)
+    lost = [each for each in bundle.derive(removal_statuses) if each.state in states]
     yield from _files_back(bundle, [each for each in lost if each.removal.rule == MERGED])
     lost = [each for each in lost if each.removal.rule != MERGED]
-    edit = restoring_edit([each for each in lost if not locks.reason(_place(each).path)])
-    by_cause: dict[tuple[str, str], list[Reliance]] = {}
+    edit = restoring_edit([each for each in lost if not protected.reason(_place(each).path)])
+    by_cause: dict[tuple[str, str], list[RemovalStatus]] = {}
     for each in lost:
         by_cause.setdefault((_place(each).path, each.reason), []).append(each)
     for first, *others in by_cause.values():
@@ -139,7 +139,7 @@ def restorations(bundle: Bundle, states: tuple[State, ...]) -> Iterator[Finding]
         message = (
             f"{_quoted(first)} was removed here{more}, and is no longer covered: {first.reason}"
         )
-        if reason := locks.reason(place.path):
+        if reason := protected.reason(place.path):
             yield Finding(place, message, f"put the copy back (--fix leaves it: {reason})", related)
         else:
             done = f"put back {_quoted(first)}{more}"
@@ -150,7 +150,7 @@ def _with_more(count: int) -> str:
     return f" with {count:,} more" if count else ""
 
 
-def _files_back(bundle: Bundle, lost: list[Reliance]) -> Iterator[Finding]:
+def _files_back(bundle: Bundle, lost: list[RemovalStatus]) -> Iterator[Finding]:
     edit = unmerging_edit(bundle, [each.removal for each in lost]) if lost else None
     for each in lost:
         path, survivor = each.removal.place.path, each.removal.witness.path
@@ -161,8 +161,8 @@ def _files_back(bundle: Bundle, lost: list[Reliance]) -> Iterator[Finding]:
         )
 
 
-def _quoted(reliance: Reliance) -> str:
-    return _cut(_words(reliance.removal.text))
+def _quoted(status: RemovalStatus) -> str:
+    return _cut(_words(status.removal.text))
 
 
 def _words(text: str) -> str:
@@ -173,13 +173,13 @@ def _cut(text: str) -> str:
     return f'"{text[:QUOTED_CHARACTERS]}…"' if len(text) > QUOTED_CHARACTERS else f'"{text}"'
 
 
-def _place(reliance: Reliance) -> Place:
-    assert reliance.document and reliance.found
-    return _near(reliance.document, reliance.found)
+def _place(status: RemovalStatus) -> Place:
+    assert status.document and status.found
+    return _near(status.document, status.found)
 
 
-def _witness_place(bundle: Bundle, reliance: Reliance) -> Place | None:
-    spot = reliance.removal.witness
+def _witness_place(bundle: Bundle, status: RemovalStatus) -> Place | None:
+    spot = status.removal.witness
     path = paths.child(bundle.root, spot.path)
     document = bundle.document(path) if path in bundle.files and paths.is_markdown(path) else None
     return _near(document, find_spot(document, spot)) if document else None

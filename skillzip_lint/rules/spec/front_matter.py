@@ -132,10 +132,10 @@ def _quoting(document: Document, matter: FrontMatter) -> Edit | None:
             if value[1].startswith(b"[") and b"]" not in value[1]:  # a list that was never closed
                 return None
             splices.append(Splice(document.path, *value.span(1), _quoted(value[1])))
-    mended = data[: matter.end]
+    fixed = data[: matter.end]
     for splice in reversed(splices):
-        mended = mended[: splice.start] + splice.text + mended[splice.end :]
-    if not splices or parse_front_matter(mended, matter.start, len(mended)).error:
+        fixed = fixed[: splice.start] + splice.text + fixed[splice.end :]
+    if not splices or parse_front_matter(fixed, matter.start, len(fixed)).error:
         return None
     return Edit(Stage.REPAIR, tuple(splices))
 

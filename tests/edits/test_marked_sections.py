@@ -6,7 +6,7 @@ from helpers import filler, skill
 
 BODY = filler("body", 14)
 MARKER = "<!-- skillzip: if the scan is blurred -->\n"
-CAPSULE = "s/references/if-the-scan-is-blurred.md"
+MOVED = "s/references/if-the-scan-is-blurred.md"
 POINTER = "If the scan is blurred, read [the details](references/if-the-scan-is-blurred.md).\n"
 
 
@@ -19,7 +19,7 @@ def test_a_guarded_section_leaves_its_heading_and_one_line(make_repo):
     repo = make_repo({"s/SKILL.md": root(BODY, after="\n## Output\n\nSave it.\n")})
     assert repo.fix() == {
         "s/SKILL.md": skill("s", root(POINTER, after="\n## Output\n\nSave it.\n")),
-        CAPSULE: f"# If the scan is blurred\n\n{BODY}",
+        MOVED: f"# If the scan is blurred\n\n{BODY}",
     }
     assert "skillzip.lock" not in repo.files()
 
@@ -128,7 +128,7 @@ def test_links_definitions_and_anchors_follow(make_repo):
         ),
     )
     assert changed["s/data/codes.md"] == f"# Latin\n\nBack to [dpi](../{moved}).\n"
-    assert changed[CAPSULE] == (
+    assert changed[MOVED] == (
         "# If the scan is blurred\n\n"
         "Use [codes](../data/codes.md#latin), ![a page](<../a%20page.png>), [dpi](#example), "
         f"[both][b],\n[mine][m] and [the top](../SKILL.md#scans).\n\n{BODY}\n### Example\n\n"
@@ -151,7 +151,7 @@ def test_sections_that_link_into_each_other(make_repo):
     second = f"\n## If it is torn\n{MARKER}\nSee [a](#sub-a).\n\n### Sub b\n\n{filler('b', 14)}"
     repo = make_repo({"s/SKILL.md": root(first, after=second)})
     changed = repo.fix()
-    assert "[b](if-it-is-torn.md#sub-b)" in changed[CAPSULE]
+    assert "[b](if-it-is-torn.md#sub-b)" in changed[MOVED]
     assert "[a](if-the-scan-is-blurred.md#sub-a)" in changed["s/references/if-it-is-torn.md"]
     assert repo.found() == []
 
@@ -162,7 +162,7 @@ def test_a_footer_and_the_next_anchor_stay(make_repo):
         assert changed["s/SKILL.md"] == skill("s", root(POINTER, after=rest))
 
 
-def test_a_reference_and_a_nested_skill_get_capsules_at_home(make_repo):
+def test_a_reference_and_a_nested_skill_get_new_files_at_home(make_repo):
     guide = f"# Guide\n\n{filler('g', 10)}\n## Troubleshooting\n{MARKER}\n{BODY}"
     files = {
         "s/SKILL.md": "Read [the guide](guides/ink.md), or use [sub](sub/SKILL.md).\n",
@@ -187,7 +187,7 @@ def test_line_ends_bom_and_a_missing_final_newline_are_kept(make_repo):
 
     changed = make_repo({"s/SKILL.md": saved(skill("s", root(BODY)))}).fix()
     assert changed["s/SKILL.md"] == saved(skill("s", root(POINTER)))
-    assert changed[CAPSULE] == f"# If the scan is blurred\n\n{BODY}".replace("\n", "\r\n")
+    assert changed[MOVED] == f"# If the scan is blurred\n\n{BODY}".replace("\n", "\r\n")
 
 
 def test_the_line_is_in_the_language_of_the_file(make_repo):
@@ -202,6 +202,6 @@ def test_a_removal_in_a_moved_section_can_still_be_put_back(make_repo, removing_
     repo = make_repo(
         {"s/SKILL.md": root(BODY + rule, before=f"## Rules\n\n{rule}- Be brief, always.")}
     )
-    assert rule not in repo.fix()[CAPSULE]
+    assert rule not in repo.fix()[MOVED]
     repo.replace("s/SKILL.md", "## Rules", "## Old archives")
-    assert repo.fix() == {CAPSULE: f"# If the scan is blurred\n\n{BODY}{rule}"}
+    assert repo.fix() == {MOVED: f"# If the scan is blurred\n\n{BODY}{rule}"}

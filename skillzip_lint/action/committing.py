@@ -15,7 +15,7 @@ from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.files.folder_tree import FolderTree
 from skillzip_lint.files.formats.lock_file import LOCK_FILE, Removal
 from skillzip_lint.files.git import file_lists
-from skillzip_lint.files.git.commands import GitError, git, names
+from skillzip_lint.files.git.commands import GitError, git
 from skillzip_lint.files.git.git_trees import EarlierTree
 from skillzip_lint.files.git.objects import Objects
 from skillzip_lint.files.tree import Changes
@@ -89,8 +89,7 @@ def _locks_on(
 
 def _commit(workspace: Workspace, tip: str, bundles: list[BundleResult]) -> str:
     top = workspace.top
-    entries = (line.partition("\t") for line in names(git(top, "ls-tree", "-r", "-z", tip)))
-    modes = {path: details.split()[0] for details, _, path in entries}
+    modes = {path: details.split()[0] for path, details in file_lists.committed(top, tip).items()}
     files = {path: change.new for bundle in bundles for path, change in bundle.changes.items()}
     records = {paths.join("", b.path): b.removals for b in bundles if b.removals is not None}
     if records:  # the base may have added to the lock since the branch left it

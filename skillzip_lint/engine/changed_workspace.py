@@ -77,7 +77,7 @@ class ChangedWorkspace(Workspace):
         return _wanted_roots(self.tree, self.delta.roots, self.starts, self.configs)
 
     def may_fix(self, root: str) -> bool:
-        return root in self.changed
+        return root in self.changed and self.delta.is_checked_out
 
     def inbound_of(self, roots: list[str]) -> Inbound:
         """A bundle that only had some is listed too, since its past must be judged with them."""
@@ -103,7 +103,7 @@ class ChangedWorkspace(Workspace):
             result.findings = earlier_state.marked(
                 bundle, result.findings, self.delta.difference.old
             )
-        elif not result.changes:
+        elif not result.changes and self.delta.is_checked_out:
             staged = self.committed.removals.get(bundle.root, ())
             result.findings = unstaged.with_unstaged_files(self, bundle, result.findings)
             result.findings += unstaged.unstaged_lock(self, bundle, staged)
@@ -170,8 +170,8 @@ def changed_workspaces(
 
 def _open(location: Location, options: Options, delta: Delta, writing: bool) -> ChangedWorkspace:
     top, starts, changed = location.top, location.starts, delta.difference.old
-    disk, affected = working_tree(top), Affected(delta)
-    configs = Configs(top, disk, options, expand, disk.checkout.left_out_text)
+    disk, affected = working_tree(top) if delta.is_checked_out else delta.head, Affected(delta)
+    configs = Configs(top, disk, options, expand, partial(_text_after, delta))
     old_configs, reconfigured = _configs_before(delta, options, configs, starts)
     near = affected.named | reconfigured
     if not delta.roots <= near:
@@ -230,11 +230,20 @@ def _configs_before(
         return configs, set()
 
 
+def _text_after(delta: Delta, path: str) -> str | None:
+    """A config's text, if it isn't that on disk."""
+    if not delta.is_checked_out and path in delta.unstaged:
+        return _text(delta.head, path)
+    return delta.head.checkout.left_out_text(path)
+
+
 def _text_before(delta: Delta, path: str) -> str | None:
-    if path not in delta.difference.old:
-        return delta.head.checkout.left_out_text(path)
+    return _text(delta.base, path) if path in delta.difference.old else _text_after(delta, path)
+
+
+def _text(tree: Tree, path: str) -> str:
     try:
-        return delta.base.read(path).decode("utf-8-sig", "replace")
+        return tree.read(path).decode("utf-8-sig", "replace")
     except UnreadableError:
         return ""
 

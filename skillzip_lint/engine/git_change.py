@@ -9,10 +9,11 @@ from urllib.parse import quote
 from skillzip_lint.basics import paths
 from skillzip_lint.files.folder_tree import FolderTree
 from skillzip_lint.files.git import file_lists
-from skillzip_lint.files.git.commands import fork_point, last_commit
+from skillzip_lint.files.git.commands import commit_of, fork_point, last_commit
 from skillzip_lint.files.git.file_lists import Difference
 from skillzip_lint.files.git.git_trees import EarlierTree, TrackedTree
 from skillzip_lint.files.git.objects import Objects
+from skillzip_lint.files.git.working_tree import working_tree
 from skillzip_lint.files.tree import Tree
 
 _MARKDOWN = (":(icase)*.md", ":(icase)*.markdown")
@@ -31,6 +32,8 @@ class Delta:
     """Whether `head` holds only what git is about to commit."""
     unstaged: Collection[str] = ()
     """Files of `head` that are not as they are on disk."""
+    is_checked_out: bool = True
+    """If not, `head` is another commit, which the config and locks on disk say nothing about."""
     _searches: dict[object, list[str] | None] = field(default_factory=dict)
 
     @cached_property
@@ -71,7 +74,8 @@ def since(top: str, ref: str) -> Delta:
         found.old.setdefault(path, None)
         found.deleted.discard(path)
     index = file_lists.indexed(top)
-    return Delta(top, FolderTree(top), Objects(top), found, index, set(found.old), is_staged=False)
+    head = working_tree(top)
+    return Delta(top, head, Objects(top), found, index, set(found.old), is_staged=False)
 
 
 def staged(top: str) -> Delta:
@@ -89,8 +93,22 @@ def from_pre_commit(top: str, files: Sequence[str]) -> Delta:
     aside, so in both cases the text on disk is the one that is meant.
     """
     start, end = (os.environ.get(f"PRE_COMMIT_{side}_REF") for side in ("FROM", "TO"))
-    delta = _tracked(top, fork_point(top, start, end) if start and end else last_commit(top))
-    delta.touched = {file.replace(os.sep, "/") for file in files} | delta.difference.deleted
+    delta = _between(top, start, end) if start and end else _tracked(top, last_commit(top))
+    # pre-commit names only the files that are on disk.
+    absent = {path for path in delta.unstaged if not os.path.lexists(os.path.join(top, path))}
+    delta.touched &= absent | delta.difference.deleted
+    delta.touched |= {file.replace(os.sep, "/") for file in files}
+    return delta
+
+
+def _between(top: str, start: str, end: str) -> Delta:
+    """A commit, whichever one is checked out, against where it left `start`."""
+    objects, found = Objects(top), file_lists.difference(top, fork_point(top, start, end), end)
+    tracked = TrackedTree(FolderTree(top), file_lists.indexed(top), objects)
+    elsewhere = file_lists.difference(top, end).old
+    head, index = EarlierTree(tracked, elsewhere, objects), file_lists.committed(top, end)
+    delta = Delta(top, head, objects, found, index, set(found.old), unstaged=elsewhere)
+    delta.is_checked_out = commit_of(top, end) == commit_of(top, "HEAD")
     return delta
 
 

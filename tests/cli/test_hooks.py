@@ -152,6 +152,43 @@ def test_from_ref(hooked):
     assert refused(outcome, "`references/forms.md` does not exist", "Checked 1 bundle:")
 
 
+LAX = {"skillzip.toml": 'ignore = ["routing"]'}
+
+
+@pytest.mark.parametrize(
+    ("on_topic", "on_main", "passes"),
+    [
+        (BROKEN, {}, False),
+        ({FORMS: None}, {}, False),
+        ({"skills/new/SKILL.md": "See [notes](notes.md).\n"}, {}, False),
+        (BROKEN, LAX | {"skills/mail/notes.md": "Notes.\n"}, False),
+        (BROKEN | LAX, {}, True),
+        (BROKEN | {"skills/mail/notes.md": "Notes.\n"}, BROKEN, True),
+    ],
+)
+def test_a_to_ref_that_is_not_checked_out(hooked, on_topic, on_main, passes):
+    repo = hooked()
+    repo.git("switch", "-qc", "topic")
+    assert commit(stage(repo, on_topic), "--no-verify")[0]
+    repo.git("switch", "-q", "main")
+    assert commit(stage(repo, on_main), "--no-verify", "--allow-empty")[0]
+    passed, output = pre_commit(repo, "run", "--from-ref", "main", "--to-ref", "topic")
+    assert (passed, "does not exist" in output) == (passes, not passes)
+
+
+def test_a_commit_that_is_not_checked_out_is_not_fixed_and_has_its_own_lock(hooked):
+    repo = hooked("skillzip-lint-fix", files=CLEAN | COPIED)
+    repo.git("switch", "-qc", "topic")
+    assert commit(stage(repo, {"skills/pdf/SKILL.md": "[a](references/forms.md)\n"}), "-n")[0]
+    assert commit(stage(repo, {"skills/mail/SKILL.md": f"# Rules\n\n{RULE}{RULE}"}), "-n")[0]
+    repo.git("switch", "-q", "main")
+    assert repo.fix()
+    repo.git("add", "-A")
+    assert commit(repo, "-n")[0]
+    assert pre_commit(repo, "run", "--from-ref", "main", "--to-ref", "topic")[0]
+    assert repo.git("status", "--porcelain") == ""
+
+
 def test_arguments(hooked):
     repo = hooked(args=["--baseline", "known.json"])
     repo.run("--write-baseline", "known.json")

@@ -45,10 +45,11 @@ def test_a_sparse_worktree_is_known_too(make_repo, tmp_path):
     assert tree.fix() == FIXED
 
 
-def test_a_staged_fix_sees_the_links_that_are_left_out(make_repo):
+@pytest.mark.parametrize("mode", [["--staged"], ["--base", "HEAD"]])
+def test_a_fix_of_a_change_sees_the_links_that_are_left_out(make_repo, mode):
     repo = sparse(make_repo, LINKED, "skills")
     repo.write({"skills/s/b.md": B + INK + SIGNED}).git("add", "skills")
-    repo.report("--staged", "--fix")
+    repo.report(*mode, "--fix")
     assert (repo.read("skills/s/a.md"), repo.read("skills/s/b.md")) == (A + SIGNED, B + INK)
 
 
@@ -122,6 +123,11 @@ def test_no_text_goes_to_a_file_that_git_ignores(ignoring, pattern):
     assert repo.fix()["s/a.md"] == A
     update(repo, INK, "--append", "b.md", "--repack")
     assert "s/" not in repo.git("ls-files", "--others", "--ignored", "--exclude-standard")
+
+
+def test_nor_does_any_when_a_change_is_fixed(ignoring):
+    repo = ignoring(SKILL, "references/").write({"s/SKILL.md": MARKED, "s/a.md": A + SIGNED})
+    assert repo.fix("--base", "HEAD") == {"s/a.md": A}
 
 
 def test_a_skill_that_was_added_by_force_gets_no_new_file(make_repo):

@@ -18,6 +18,12 @@ def indexed(top: str) -> dict[str, str]:
     return {path: details for details, _, path in lines}
 
 
+def committed(top: str, commit: str) -> dict[str, str]:
+    """Each path of a commit, with its mode, type and object."""
+    lines = (line.partition("\t") for line in names(git(top, "ls-tree", "-r", "-z", commit)))
+    return {path: details for details, _, path in lines}
+
+
 def untracked(top: str) -> list[str]:
     """New files that are not ignored. Another repository's clone is none."""
     found = names(git(top, "ls-files", "--others", "--exclude-standard", "-z"))

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.markdown.passages import Passage, words_of
 from skillzip_lint.markdown.units import guard_of
-from skillzip_lint.words import vocabulary
+from skillzip_lint.words import rule_words
 
 DifferenceKind = Literal["number", "literal", "negation", "modal", "guard"]
 
@@ -18,10 +18,10 @@ _LITERAL = regex(
 _NUMBER = regex(r"(?<![\d.,])(?:(?<![\w-])-)?\d+(?:[.,]\d+)*|[<>]=|[≤≥]|(?<![-=])[<>](?= ?\d)")
 _THOUSANDS = regex(r",(?=\d{3}\b)")
 _NEGATION = regex(
-    rf"(?i){vocabulary.PROHIBITION}|\b(?:not|no|cannot|without|\w+n[’']t)\b|[不没无未勿]|ない|ません"
+    rf"(?i){rule_words.PROHIBITION}|\b(?:not|no|cannot|without|\w+n[’']t)\b|[不没无未勿]|ない|ません"
 )
 _MODAL = regex(
-    rf"(?i)(?P<must>{vocabulary.OBLIGATION})|(?P<should>{vocabulary.ADVICE})|"
+    rf"(?i)(?P<must>{rule_words.OBLIGATION})|(?P<should>{rule_words.ADVICE})|"
     r"(?P<may>\b(?:may|optional(?:ly)?)\b|可以|可选)"
 )
 _SENTENCE_END = regex(r"(?<=[.!?])\s+|(?<=[。！？])")

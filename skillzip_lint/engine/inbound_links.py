@@ -1,6 +1,7 @@
 """Finding the links into bundles from the rest of the repository."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import chain
 
 from skillzip_lint.basics import paths
@@ -47,7 +48,8 @@ def by_bundle(routes: Iterable[Route], roots: list[str]) -> Inbound:
     found: Inbound = {}
     wanted = set(roots)
     # Only one source is kept for each file, and a README's mention must not hide a real route.
-    ranked = {(target, _weakness(source), source) for target, source in routes}
+    weakness = cache(_weakness)
+    ranked = {(target, weakness(source), source) for target, source in routes}
     for target, _, source in sorted(ranked):
         for root in wanted.intersection(paths.ancestors(target)):
             if not paths.within(source, root):

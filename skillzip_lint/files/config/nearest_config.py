@@ -55,6 +55,8 @@ class Configs:
 
     def excludes(self, root: str, start: str) -> bool:
         """Whether a config on the way down from `start` does. None below that one is read."""
+        if not self._chain(paths.parent(root)) and not self._chain(root):
+            return False
         way = [folder for folder in (root, *paths.ancestors(root)) if paths.within(folder, start)]
         entry = paths.child(root, paths.SKILL_FILE)
         return any(self.at(folder).excludes(entry) for folder in reversed(way or [root]))

@@ -15,7 +15,6 @@ from skillzip_lint.action.github_api import Api
 from skillzip_lint.action.inputs import Pull
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Stage
-from skillzip_lint.engine.finding_identity import key_of
 from skillzip_lint.engine.fix.planner import fix_bundle
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.files.git.commands import git
@@ -56,8 +55,8 @@ class Suggestion(NamedTuple):
 def suggest(api: Api, pull: Pull, workspace: Workspace, fixable: Iterable[Finding]) -> int:
     """Gives how many of the findings have a suggestion, new or from an earlier run."""
     request = api.repository.get_pull(pull.number)
-    wanted = {key_of(finding) for finding in fixable}
-    files = {path for path, _, _ in wanted}
+    wanted = {(finding.place, finding.rule) for finding in fixable}
+    files = {place.path for place, _ in wanted}
     # GitHub refuses the whole review if one suggestion lies outside a hunk of its own diff.
     ranges = {
         file.filename: [
@@ -71,7 +70,7 @@ def suggest(api: Api, pull: Pull, workspace: Workspace, fixable: Iterable[Findin
     inbound = workspace.inbound_of(sorted(workspace.changed)) or {}
     for root in sorted(workspace.changed):
         bundle = workspace.bundle(root, inbound.get(root))
-        offered = [finding for finding in run_rules(bundle) if key_of(finding) in wanted]
+        offered = [each for each in run_rules(bundle) if (each.place, each.rule) in wanted]
         for (path, line), findings in _by_line(offered):
             hunk = next((each for each in ranges.get(path, ()) if line in each), None)
             made = hunk and len(found) < MAX_SUGGESTIONS and _suggestion(bundle, findings)

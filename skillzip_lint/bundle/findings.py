@@ -148,6 +148,9 @@ class Finding:
     status: Literal["", "new", "existing"] = ""
     """Whether the base had it too, if there is one to compare with."""
     split: SplitGain | None = None
+    measure: str = ""
+    size: int = 0
+    """What is over a limit, and its tokens. A baseline excuses that size and no more."""
 
 
 @dataclass(frozen=True)

@@ -186,9 +186,9 @@ def _show_summary(request: Request, report: Report, *, show_info: bool) -> None:
 
 
 def _show_baseline(report: Report, file: str) -> None:
-    from skillzip_lint.engine.baseline import Baseline
+    from skillzip_lint.engine.baseline import read_baseline
 
-    checked, listed = counted(len(report.bundles), "bundle"), Baseline(file).size
+    checked, listed = counted(len(report.bundles), "bundle"), len(read_baseline(file))
     output.show([printable(f"Checked {checked}: {file} now lists {counted(listed, 'finding')}.")])
 
 

@@ -22,6 +22,7 @@ from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.engine.workspace import Fix, Inbound, Workspace
 from skillzip_lint.files.formats.lock_file import Removal
 from skillzip_lint.rules.catalog import RULES
+from skillzip_lint.rules.run_rules import with_set_severity
 
 
 class _Look(NamedTuple):
@@ -39,7 +40,9 @@ def check_workspace(workspace: Workspace, pace: Pace, fix: Fix | None) -> list[B
     results = workspace.concluded(results)
     add_lock_findings(workspace, results, fixing=bool(fix))
     for result in results:
-        result.fail_on = workspace.settings_of(result.path).fail_on
+        settings = workspace.settings_of(result.path)
+        result.fail_on = settings.fail_on
+        result.findings = [with_set_severity(each, settings) for each in result.findings]
     return results
 
 

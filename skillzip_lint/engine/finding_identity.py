@@ -39,7 +39,7 @@ def known_before(
 
 def _ways_to_know(finding: Finding, path: str) -> Ways:
     """The surest comes first, so that of two copies the one on an unchanged line is the old one."""
-    key, place = key_of(finding, path), finding.place
+    key, place = (*key_of(finding, path), finding.measure), finding.place
     # Text can move to another file of the bundle. A finding about a file as a whole can't.
     is_about_text = any(map(str.isalnum, place.excerpt[slice(*place.marked)]))
     return (key, place.excerpt, finding.message), key, key[1:] if is_about_text else key

@@ -16,7 +16,7 @@ from skillzip_lint.files.config.config_file import Options
 from skillzip_lint.files.tree import Change
 
 if TYPE_CHECKING:
-    from skillzip_lint.engine.baseline import Baseline
+    from skillzip_lint.engine.baseline import Recording
 
 
 class Request(NamedTuple):
@@ -46,10 +46,10 @@ class Request(NamedTuple):
 
 def run(request: Request) -> Report:
     baseline = None
-    if file := request.write_baseline or request.baseline:
-        from skillzip_lint.engine.baseline import Baseline
+    if request.write_baseline:
+        from skillzip_lint.engine.baseline import Recording
 
-        baseline = Baseline(file, recording=bool(request.write_baseline))
+        baseline = Recording(request.write_baseline)
     with open_request(request) as opened:
         if not request.before_and_after:
             report = _report(opened, request, baseline)
@@ -57,7 +57,7 @@ def run(request: Request) -> Report:
             report = _report(opened, request._replace(fix=None, write=False), baseline)
             if request.write or any(finding.edit for finding in report.findings):
                 report.fixed = _report(opened, request, baseline)
-    if baseline and request.write_baseline:
+    if baseline:
         baseline.save()
     return report
 
@@ -80,12 +80,16 @@ def open_request(request: Request) -> Iterator[Sequence[Workspace]]:
         yield opened
 
 
-def _report(opened: Sequence[Workspace], request: Request, baseline: "Baseline | None") -> Report:
+def _report(opened: Sequence[Workspace], request: Request, baseline: "Recording | None") -> Report:
     report = Report(top=opened[0].top, tokenizer=opened[0].settings.tokenizer)
     for workspace in opened:
         results = check_workspace(workspace, request.pace, request.fix)
         if baseline:
-            baseline.leave_out(workspace, results)
+            baseline.add(workspace, results)
+        elif _has_baseline(workspace, request):
+            from skillzip_lint.engine.baseline import apply_baselines
+
+            apply_baselines(workspace, results, request.baseline)
         changes = _changes(workspace, results, request.fix) if request.fix else {}
         if request.write:
             _write(workspace, results, changes)
@@ -104,6 +108,12 @@ def _report(opened: Sequence[Workspace], request: Request, baseline: "Baseline |
         )
         report.notices += (notice for result in results for notice in result.notices)
     return report
+
+
+def _has_baseline(workspace: Workspace, request: Request) -> bool:
+    if request.baseline is not None:  # an empty name turns the config's off
+        return bool(request.baseline)
+    return any(each.baseline for each in workspace.own_settings.values())
 
 
 def _changes(workspace: Workspace, results: list[BundleResult], fix: Fix) -> dict[str, Change]:

@@ -7,6 +7,7 @@ from skillzip_lint.basics import paths
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Edit, Finding, Stage
 from skillzip_lint.bundle.protected_files import ProtectedFiles
+from skillzip_lint.files.config.settings import Settings
 from skillzip_lint.markdown.directives import suppressions
 from skillzip_lint.rules.catalog import RULES
 from skillzip_lint.rules.helpers import is_shelved
@@ -42,6 +43,14 @@ def reported(bundle: Bundle, rule: Rule, found: Iterable[Finding]) -> Iterator[F
             if severity == "warning" and _is_moot(bundle, rule, each):
                 severity = "info"
             yield _without_locked_edit(bundle, replace(each, rule=rule.name, severity=severity))
+
+
+def with_set_severity(finding: Finding, settings: Settings) -> Finding:
+    """As the config's `severity` has it. What a rule doubts, and so lowers to info, stays there."""
+    severity = settings.severities.get(finding.rule)
+    if not severity or (finding.severity == "info" and RULES[finding.rule].severity != "info"):
+        return finding
+    return replace(finding, severity=severity)
 
 
 def _is_moot(bundle: Bundle, rule: Rule, finding: Finding) -> bool:

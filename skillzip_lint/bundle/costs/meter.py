@@ -75,9 +75,9 @@ class Meter:
     @cached_property
     def shipped(self) -> dict[str, tuple[int, int]]:
         """The tokens of each text file, and the bytes of each other one."""
-        return {path: self._size(path) for path in self._bundle.files}
+        return {path: self.size_of(path) for path in self._bundle.files}
 
-    def _size(self, path: str) -> tuple[int, int]:
+    def size_of(self, path: str) -> tuple[int, int]:
         try:
             data = self._bundle.tree.read(path)
             data.decode()

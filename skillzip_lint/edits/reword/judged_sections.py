@@ -65,7 +65,7 @@ def sections(bundle: Bundle) -> list[Section]:
     for document in roots:
         if bundle.derive(ProtectedFiles).reason(document.path):
             continue
-        limit = bundle.settings.budget.get("activation", ADVISED_ACTIVATION)
+        limit = bundle.settings.activation_limit(document.path) or ADVISED_ACTIVATION
         is_over = exceeds(document.data[document.body_start :], limit, bundle.settings.tokenizer)
         settled_up_to = 0
         for body in _heavy(bundle, document):

@@ -127,11 +127,25 @@ def _from_table(table: object, path: str, expand: Expand) -> tuple[Settings, str
         tokenizer=config.tokenizer,
         hosts=tuple(config.hosts),
         branch_probability=config.branch_probability,
-        budget=config.budget.model_dump(exclude_none=True, exclude={"growth"}),
+        budget=config.budget.model_dump(exclude_none=True, exclude={"growth", "files"}),
+        bundle_budgets={
+            glob: limits
+            for glob, bundle in config.bundle.items()
+            if (limits := bundle.budget.model_dump(exclude_none=True))
+        },
+        file_budgets=tuple(config.budget.files.items()),
         growth=float(config.budget.growth[:-1]) if config.budget.growth else None,
         per_file_ignores={
             glob: expand(names, with_off=True) for glob, names in config.per_file_ignores.items()
         },
+        severities={
+            rule: config.severity[name]
+            # A rule's own line outranks that of its family.
+            for name in sorted(config.severity, key=lambda name: expand([name]) == {name})
+            for rule in sorted(expand([name], with_off=True))
+        },
+        baseline=paths.join(paths.parent(path), config.baseline) if config.baseline else "",
+        config=path,
         bundles=tuple(
             Declarations(
                 tuple(bundle.public),
@@ -142,6 +156,7 @@ def _from_table(table: object, path: str, expand: Expand) -> tuple[Settings, str
                 path,
             )
             for glob, bundle in config.bundle.items()
+            if bundle.model_fields_set != {"budget"}
         ),
     )
     return settings, config.environment

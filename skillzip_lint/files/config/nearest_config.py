@@ -93,10 +93,15 @@ class Configs:
                 locked += anchored(config, config.settings.exclude)
             locked += anchored(config, config.settings.locked)
         if nearest:
-            ignores = own.per_file_ignores
+            ignores, folder = own.per_file_ignores, from_origin(nearest.folder)
             own = replace(
                 own,
                 exclude=anchored(nearest, own.exclude),
+                file_budgets=tuple((_anchored(glob, folder), n) for glob, n in own.file_budgets),
+                bundle_budgets={
+                    paths.join(_literal(folder), glob): limits
+                    for glob, limits in own.bundle_budgets.items()
+                },
                 per_file_ignores=dict(
                     zip(anchored(nearest, ignores), ignores.values(), strict=True)
                 ),

@@ -2,12 +2,12 @@
 
 import difflib
 import re
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pathspec import GitIgnoreSpec
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from skillzip_lint.files.config.settings import FailOn, Host, Tokenizer
+from skillzip_lint.files.config.settings import FailOn, Host, Severity, Tokenizer
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -40,11 +40,16 @@ class _Table(BaseModel):
     )
 
 
-class Budget(_Table):
+class Layers(_Table):
     catalog: Tokens | None = None
     activation: Tokens | None = None
     path: Tokens | None = None
     deployment: Tokens | None = None
+
+
+class Budget(Layers):
+    descriptions: Tokens | None = None
+    files: dict[Glob, Tokens] = {}
     growth: Annotated[str, AfterValidator(_valid_percentage)] | None = None
 
 
@@ -53,6 +58,7 @@ class BundleTable(_Table):
     private: list[Glob] = []
     conditional: dict[Glob, list[str]] = {}
     required: list[Glob] = []
+    budget: Layers = Field(default_factory=Layers)
 
 
 class ConfigFile(_Table):
@@ -61,6 +67,8 @@ class ConfigFile(_Table):
     extend_select: list[str] = []
     ignore: list[str] = []
     fail_on: FailOn = "error"
+    severity: dict[str, Severity] = {}
+    baseline: Annotated[str, Field(min_length=1)] | None = None
     split: bool = False
     exclude: list[Glob] = []
     locked: list[Glob] = []
@@ -112,10 +120,10 @@ def validate(model: type[Model], data: object) -> Model:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        raise ValueError("; ".join(map(_describe, error.errors()))) from error
+        raise ValueError("; ".join(_describe(model, each) for each in error.errors())) from error
 
 
-def _describe(error: Any) -> str:
+def _describe(model: type[BaseModel], error: Any) -> str:
     location = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in error["loc"])[1:]
     if error["type"] == "missing":
         return f"`{location}` is missing"
@@ -125,8 +133,21 @@ def _describe(error: Any) -> str:
         return f"`{location}`: {error['msg']}"
     if location == "tool":
         return "`[tool.skillzip-lint]` is for pyproject.toml; here the keys stand at the top"
-    models = (ConfigFile, Budget, BundleTable, EnvironmentFile, GuaranteeEntry)
-    keys = {field.alias or name for model in models for name, field in model.model_fields.items()}
-    typed = str(error["loc"][-1])
-    close = difflib.get_close_matches(typed, sorted(keys - {typed}), n=1)
-    return f"unknown key `{location}`" + (f" (did you mean `{close[0]}`?)" if close else "")
+    *way, typed = error["loc"]
+    top, table = _keys(model), _keys(_table_at(model, way))
+    if close := difflib.get_close_matches(str(typed), table, n=1):
+        return f"unknown key `{location}` (did you mean `{close[0]}`?)"
+    if typed in top:  # in TOML, a key that follows a table's header lands in that table
+        return f"unknown key `{location}` (`{typed}` belongs at the top, above any table)"
+    return f"unknown key `{location}` (the keys here are {', '.join(table)})"
+
+
+def _keys(model: Any) -> dict[str, Any]:
+    return {field.alias or name: field.annotation for name, field in model.model_fields.items()}
+
+
+def _table_at(model: Any, way: list[Any]) -> Any:
+    """Each step is a table's key, or else an index or a name in a list or dict of tables."""
+    for step in way:
+        model = get_args(model)[-1] if get_args(model) else _keys(model)[step]
+    return model

@@ -67,14 +67,23 @@ class Settings:
     hosts: tuple[Host, ...] = ()
     branch_probability: float = 0.5
     budget: Mapping[str, int] = field(default_factory=dict)
+    bundle_budgets: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    """By the glob that names the skills' folders."""
+    file_budgets: tuple[tuple[str, int], ...] = ()
+    """Globs with their limits. The last one that names a file holds."""
     growth: float | None = None
     """The percentage by which one change may raise a cost."""
     per_file_ignores: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    severities: Mapping[str, Severity] = field(default_factory=dict)
+    baseline: str = ""
+    """Its path in the tree."""
     bundles: tuple[Declarations, ...] = ()
     unmatched: tuple[Unmatched, ...] = ()
     """While there are any, no fix can tell which files it must leave."""
     texts: Mapping[str, str] = field(default_factory=dict, compare=False)
     """The text of each config that has a say, by its path in the tree."""
+    config: str = field(default="", compare=False)
+    """The nearest config's path."""
     base: str = ""
     """The nearest config's folder."""
     top: str = ""
@@ -104,9 +113,25 @@ class Settings:
 
     def declarations(self, folder: str) -> list[Declarations]:
         """The tables that name this skill folder."""
+        return [table for table in self.bundles if self._names_skill(table.skills, folder)]
+
+    def _names_skill(self, glob: str, folder: str) -> bool:
         entry = paths.child(self.top, paths.child(folder, paths.SKILL_FILE))
-        return [
-            table
-            for table in self.bundles
-            if matches_exactly(entry, paths.join(table.skills, paths.SKILL_FILE))
-        ]
+        return matches_exactly(entry, paths.join(glob, paths.SKILL_FILE))
+
+    def budget_of(self, folder: str) -> Mapping[str, int]:
+        """The limits that are set for the skill in this folder."""
+        budget = dict(self.budget)
+        for glob, limits in self.bundle_budgets.items():
+            if self._names_skill(glob, folder):
+                budget |= limits
+        return budget
+
+    def file_limit(self, path: str) -> int | None:
+        limits = (n for glob, n in reversed(self.file_budgets) if self._matches(path, (glob,)))
+        return next(limits, None)
+
+    def activation_limit(self, path: str) -> int | None:
+        """The lowest limit that is set for the body of this SKILL.md."""
+        limits = self.budget_of(paths.parent(path)).get("activation"), self.file_limit(path)
+        return min(filter(None, limits), default=None)

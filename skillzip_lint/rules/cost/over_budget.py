@@ -41,16 +41,29 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     path = 12000         # the dearest route to a document
     deployment = 80000   # every text file
     growth = "10%"       # of any of these, in one change
+
+    [budget.files]       # single text files, by glob; the last glob that names a file holds
+    "**/references/*.md" = 4000
+    "skills/triage/SKILL.md" = 800
+
+    [bundle."skills/pdf".budget]    # in place of the first four above
+    activation = 6000
     ```
+
+    A glob that names a SKILL.md limits its body. If `activation` is set too, the lower limit
+    holds, and `--split` aims at that one. For a limit on all descriptions together, see
+    [`descriptions-over-budget`](descriptions-over-budget.md).
 
     `growth` needs something to compare with: `--base`, `--staged` or the hooks. A change that
     lowers the bundle's cost as a whole, as a fix does, may raise one layer.
     """
-    budget, meter = bundle.settings.budget, bundle.derive(Meter)
+    budget, meter = bundle.settings.budget_of(bundle.root), bundle.derive(Meter)
     for document in skill_documents(bundle):
-        limit = budget.get("activation", ADVISED_ACTIVATION)
+        limit = bundle.settings.activation_limit(document.path) or ADVISED_ACTIVATION
         if exceeds(document.data[document.body_start :], limit, bundle.settings.tokenizer):
             yield _activation(bundle, document, meter.loaded(document.path), limit)
+    if bundle.settings.file_budgets:
+        yield from _large_files(bundle)
     root = bundle.document(bundle.entry)
     if not root:
         return
@@ -68,6 +81,19 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         listed = ", ".join(f"{bundle.local(p)} ({meter.shipped[p][0]:,})" for p in files)
         hint = f"the heaviest files are {listed}"
         yield _over(root, "deployment", meter.deployment, budget["deployment"], hint)
+
+
+def _large_files(bundle: Bundle) -> Iterator[Finding]:
+    skills = {document.path for document in skill_documents(bundle)}
+    for path in bundle.files:
+        limit = bundle.settings.file_limit(path)
+        if not limit or path in skills or bundle.size(path) <= limit:  # a token is a byte or more
+            continue
+        tokens, _ = bundle.derive(Meter).size_of(path)
+        if tokens > limit:
+            message = f"the file is {tokens:,} tokens; the budget is {limit:,}"
+            hint = "shorten it, or divide it into files that are read apart"
+            yield Finding(Place(path), message, hint, severity="error", measure="file", size=tokens)
 
 
 def _growth(bundle: Bundle, percent: float) -> Iterator[Finding]:
@@ -92,17 +118,19 @@ def _growth(bundle: Bundle, percent: float) -> Iterator[Finding]:
 
 def _over(root: Document, layer: str, tokens: int, limit: int, hint: str) -> Finding:
     message = f"the {layer} cost is {tokens:,} tokens; the budget is {limit:,}"
-    return Finding(start_of(root), message, hint, severity="error")
+    return Finding(start_of(root), message, hint, severity="error", measure=layer, size=tokens)
 
 
 def _activation(bundle: Bundle, document: Document, tokens: int, limit: int) -> Finding:
-    is_set = "activation" in bundle.settings.budget
+    is_set = bundle.settings.activation_limit(document.path) is not None
     is_ours_to_cut = tokens > NEARLY_ADVISED and not bundle.derive(is_vendored)
     name = "budget" if is_set else "advised limit"
     finding = Finding(
         start_of(document),
         f"the body is {tokens:,} tokens; the {name} is {limit:,}",
         severity="error" if is_set else "warning" if is_ours_to_cut else "info",
+        measure="activation",
+        size=tokens,
     )
     protected, kept = bundle.derive(ProtectedFiles), NewFiles(bundle).objection(document.path)
     reason = protected.reason_against_split(document.path) or (kept and kept.reason)

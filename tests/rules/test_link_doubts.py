@@ -23,7 +23,7 @@ def severities(repo, rule="broken-link"):
     ("path", "text"),
     [
         (NOTES, '- "Turn to [the layout](layout.md) for more"'),
-        (ENTRY, CUT_SHORT.format("[Next](next.md)")),
+        (ENTRY, "```markdown\n```sh\nls\n```\n\n[Next](next.md)\n\n```sh\nls\n```\n"),
         (ENTRY, "Start at [the guide](docs/start.md)."),
         (ENTRY, "It is set in [plugin/core/Boot.php](Boot.php)."),
         (ENTRY, "```\nsite/\n└── staff.md\n```\n\nThe hub lists [staff](./staff.md)."),
@@ -48,7 +48,6 @@ def test_a_link_that_may_be_a_sample(make_repo, path, text):
     [
         (NOTES, 'For a "blank" form see [the layout](layout.md), under "Fields".'),
         (ENTRY, 'Say "read [the layout](references/layout.md) first" to it.'),
-        (ENTRY, CUT_SHORT.format("[Next](references/next.md)")),
         (NOTES, '"Ask [the charts skill](../../charts/SKILL.md) for it"'),
         (ENTRY, CUT_SHORT.format("Text.") + "\n[Next](next.md)"),
         (ENTRY, "See [references/layout.md](layout.md)."),
@@ -81,6 +80,11 @@ def test_a_link_below_fences_under_tags_is_reported_and_left(make_repo, link, ru
     repo = with_text(make_repo, ENTRY, f"\n{UNDER_TAGS.format(link)}".replace("\n", newline))
     assert [found.split()[0] for found in repo.found()].count(rule) == 1
     assert repo.fix() == {}
+
+
+def test_a_link_in_a_sample_that_holds_fences_is_a_sample(make_repo):
+    text = CUT_SHORT.format("[Next](references/next.md)")
+    assert severities(with_text(make_repo, ENTRY, text)) == []
 
 
 def test_a_link_in_a_fence_under_a_tag_is_a_sample(make_repo):

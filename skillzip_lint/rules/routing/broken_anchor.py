@@ -10,9 +10,9 @@ from skillzip_lint.bundle.resolver import split_link
 from skillzip_lint.bundle.vendored import is_copied_site
 from skillzip_lint.markdown.anchors import anchors
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.fences import is_shown
 from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.helpers import MAX_RELATED, did_you_mean, edge_place, edges_that
-from skillzip_lint.rules.routing.sample_text import is_shown
 from skillzip_lint.rules.rule import rule
 
 MAX_RENAMED = 50

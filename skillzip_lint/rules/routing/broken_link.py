@@ -8,7 +8,6 @@ from skillzip_lint.bundle.same_file import is_same_file
 from skillzip_lint.edits.link_text import path_splice
 from skillzip_lint.files.config.settings import Severity
 from skillzip_lint.markdown.document import Document
-from skillzip_lint.markdown.fences import is_leaked
 from skillzip_lint.rules.helpers import edge_place, edges_that, repair, similar_file
 from skillzip_lint.rules.routing.doubtful_links import is_in_doubt
 from skillzip_lint.rules.routing.sample_links import is_meant_link
@@ -68,10 +67,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             fixed = paths.relative(edge.targets[0], folder) + "/" * written.endswith("/")
             hint = f"did you mean `{fixed}`?"
             at = edge.reference.used_at
-            if (
-                severity == "error"
-                and not is_leaked(document, at)
-                and is_same_file(bundle, edge.source, written, edge.targets[0], _line(document, at))
+            if severity == "error" and is_same_file(
+                bundle, edge.source, written, edge.targets[0], _line(document, at)
             ):
                 edit = repair(path_splice(document, edge, fixed))
         else:

@@ -7,11 +7,11 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.bundle.resolver import USUAL_FOLDERS, split_link
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.fences import may_be_shown
 from skillzip_lint.markdown.scopes import title_of
 from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.helpers import is_shelved, teaches_skills
 from skillzip_lint.rules.routing.path_sentence import PathSentence
-from skillzip_lint.rules.routing.sample_text import may_be_shown
 
 NEAR_BYTES = 200
 OPENING_BYTES = 2000

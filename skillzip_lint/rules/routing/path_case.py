@@ -9,10 +9,9 @@ from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.bundle.resolver import split_link, split_variable
 from skillzip_lint.edits.link_text import path_splice
 from skillzip_lint.markdown.document import Document
-from skillzip_lint.markdown.fences import is_leaked
+from skillzip_lint.markdown.fences import is_shown
 from skillzip_lint.rules.helpers import edge_place, edges_that, repair
 from skillzip_lint.rules.routing.path_sentence import PathSentence
-from skillzip_lint.rules.routing.sample_text import is_shown
 from skillzip_lint.rules.rule import rule
 
 # Names that projects give their own files, or that prose uses for something else.
@@ -44,8 +43,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         if fixed != written:
             message = f"`{written}` is spelled `{fixed}` on disk, so it fails on Linux"
             edit = None
-            is_plain = not is_leaked(document, edge.reference.used_at)
-            if is_plain and edge.reference.form != "front-matter":
+            if edge.reference.form != "front-matter":
                 edit = repair(path_splice(document, edge, fixed))
             yield Finding(edge_place(document, edge), message, f"write `{fixed}`", edit=edit)
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.file_roles import is_script
 from skillzip_lint.markdown.document import Document
-from skillzip_lint.markdown.fences import is_leaked
+from skillzip_lint.markdown.fences import is_shown
 from skillzip_lint.markdown.references import Reference
 from skillzip_lint.markdown.surrounding_text import sentence_around
 
@@ -169,7 +169,7 @@ class PathSentence:
         return (
             self.block.language in _SAMPLE_LANGUAGES
             or self.document.data.startswith(b"<!--", self.block.start)
-            or is_leaked(self.document, self.reference.start)
+            or is_shown(self.document, self.reference.start)
             or self.after.startswith(("](", ")`"))  # a link that is shown in code
             or bool(_EXAMPLE_BEFORE.search(self.before) and "examples/" not in self.reference.text)
             or bool(_EXAMPLES_FOLLOW.search(self._introduction))

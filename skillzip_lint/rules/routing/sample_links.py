@@ -8,10 +8,9 @@ from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.bundle.resolver import split_link, split_variable
 from skillzip_lint.bundle.vendored import is_copied_site
 from skillzip_lint.markdown.document import Document
-from skillzip_lint.markdown.fences import first_spill
+from skillzip_lint.markdown.fences import is_shown, may_be_shown
 from skillzip_lint.rules.routing.missing_paths import EXTENSION, MADE_UP
 from skillzip_lint.rules.routing.path_sentence import PathSentence
-from skillzip_lint.rules.routing.sample_text import is_shown
 
 _GITHUB_PAGE = regex(r"(?:\.\./)+(?:issues|pulls?|discussions|wiki|releases|actions|blob|tree)\b")
 _OPEN_QUOTE = regex(r'(?:^|[\s|])"[^"]*$')
@@ -76,10 +75,9 @@ def _is_sample(bundle: Bundle, document: Document, edge: Edge) -> bool:
     if "/" not in reference.text and _CITES_A_LINE.search(before):
         return True
     has_folder = bundle.tree.kind(paths.parent(path))
-    if not has_folder or file_roles.is_housekeeping(paths.name(path)):
-        spill = document.derive(first_spill)
-        if spill is not None and spill < reference.used_at:
-            return True
+    is_foreign = not has_folder or file_roles.is_housekeeping(paths.name(path))
+    if is_foreign and may_be_shown(document, reference.used_at):
+        return True
     return not has_folder and PathSentence(document, reference).is_example
 
 

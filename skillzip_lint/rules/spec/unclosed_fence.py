@@ -7,11 +7,10 @@ from skillzip_lint.bundle.findings import Finding, place_in
 from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
-from skillzip_lint.markdown.fences import Mispairing, mispairing
+from skillzip_lint.markdown.fences import SECTION, Mispairing, mispairing
 from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.rule import rule
 
-_SECTION = regex(rb"\n\r?\n#{2,6} ")
 _FENCE_LINE = regex(rb"\n[ \t]*+(?:```|~~~)")
 _FOOTER = regex(rb"(?:\s*+---++)++(?:\s*+[^#\s][^\n]*+){1,2}+\s*+")
 _LINE_OF_TEXT = regex(rb"\n[ \t]*+(?!</)[^\n\w\x80-\xff]*+[\w\x80-\xff]")
@@ -86,7 +85,7 @@ def _matters(document: Document, found: Mispairing, last: Block | None) -> bool:
     return any(
         block is not document.unclosed_fence
         and block.language not in (None, "markdown", "md")
-        and _SECTION.search(document.data, block.start, block.end)
+        and SECTION.search(document.data, block.start, block.end)
         for block in blocks
     )
 
@@ -100,7 +99,7 @@ def _hides_prose(document: Document, fence: Block) -> bool:
     """Otherwise the file merely ends in a sample that lacks its last line."""
     if fence.language in ("markdown", "md"):
         return False
-    if _SECTION.search(document.data, fence.start):
+    if SECTION.search(document.data, fence.start):
         return True
     return not (fence.language or _is_introduced(document, fence))
 

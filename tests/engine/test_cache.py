@@ -153,7 +153,7 @@ def test_a_new_version_or_changed_source(make_repo, tmp_path):
         return stored()[0].read_bytes().partition(b"\n")[0], output
 
     first, output = header_after_run()
-    rule = copy / "rules" / "running.py"
+    rule = copy / "rules" / "run_rules.py"
     rule.write_text(rule.read_text() + "\ndef run_rules(*_):\n    return []\n")
     second, changed_output = header_after_run()
     assert "broken-link" in output and "broken-link" not in changed_output

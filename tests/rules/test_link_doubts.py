@@ -46,6 +46,7 @@ def test_a_link_that_may_be_a_sample(make_repo, path, text):
 @pytest.mark.parametrize(
     ("path", "text"),
     [
+        (ENTRY, "Compare the old [layout](layout.md)."),
         (NOTES, 'For a "blank" form see [the layout](layout.md), under "Fields".'),
         (ENTRY, 'Say "read [the layout](references/layout.md) first" to it.'),
         (NOTES, '"Ask [the charts skill](../../charts/SKILL.md) for it"'),

@@ -41,7 +41,7 @@ def is_in_doubt(bundle: Bundle, document: Document, edge: Edge) -> bool:
         return False
     return (
         _is_into_a_project(document, edge)
-        or _is_called_optional(document, edge)
+        or _is_called_absent(document, edge)
         or (not is_entry and _is_out_of_context(bundle, document, edge))
         or paths.name(path) in document.derive(_files_in_project_trees)
         or bundle.derive(CopiedPages).is_copied(document)
@@ -80,9 +80,9 @@ def _is_into_a_project(document: Document, edge: Edge) -> bool:
     return bool(is_cut or _OF_A_PROJECT.match(written))
 
 
-def _is_called_optional(document: Document, edge: Edge) -> bool:
+def _is_called_absent(document: Document, edge: Edge) -> bool:
     reference = edge.reference
-    return PathSentence(document, reference._replace(start=reference.used_at)).is_optional
+    return PathSentence(document, reference._replace(start=reference.used_at)).is_called_absent
 
 
 def _is_out_of_context(bundle: Bundle, document: Document, edge: Edge) -> bool:

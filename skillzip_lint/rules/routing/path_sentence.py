@@ -152,11 +152,15 @@ class PathSentence:
     @property
     def is_optional(self) -> bool:
         """The author knows that it may not be there."""
+        return bool(_ABSENT_BEFORE.search(self.before[-20:])) or self.is_called_absent
+
+    @property
+    def is_called_absent(self) -> bool:
         # What is said beyond another file's name is said of that file.
         before, after = _ANOTHER_FILE.split(self.before)[-1], _ANOTHER_FILE.split(self.after)[0]
         if self.is_to_read or self.is_run:
             before = ""  # "if there is no plan, read X"
-        return bool(_ABSENT_BEFORE.search(before[-20:]) or _ABSENT.search(f"{before} {after[:80]}"))
+        return bool(_ABSENT.search(f"{before} {after[:80]}"))
 
     @property
     def is_past_or_future(self) -> bool:

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.errors import UnreadableError
+from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle import file_roles
 from skillzip_lint.bundle.bundle import Bundle
@@ -29,10 +30,7 @@ _NEAR = 200
 
 
 def roots_by_name(roots: Iterable[str]) -> Roots:
-    found: dict[str, list[str]] = {}
-    for root in filter(None, roots):
-        found.setdefault(paths.name(root), []).append(root)
-    return found
+    return grouped(filter(None, roots), paths.name)
 
 
 def routes_from_bundle(bundle: Bundle, roots: Roots) -> list[Route]:

@@ -13,6 +13,7 @@ from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.dependence import takes_up_a_subject
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.list_markers import MARKER
 from skillzip_lint.markdown.scopes import is_general, label_of
 from skillzip_lint.markdown.surrounding_text import sentence_around, sentences
 from skillzip_lint.words import rule_words
@@ -24,7 +25,7 @@ _FILE = regex(
     r"\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|`[^`\s]*(?:\.md|/)[^`\s]*`|"
     r"(?<![!-~])\(?[!-'*-~]*?\.md\b|(?<![!-~])[!-~]+/(?![!-~])"
 )
-_MARKUP = regex(r"^\s*(?:[-*+>]|\d+[.)])\s+|\*+")
+_MARKUP = regex(rf"^\s*(?:{MARKER}|>)\s+|\*+")
 _FILES = r"(?:(?:the|our) )?(?:§|that file)(?:,? ?(?:and |or |then |[和或、と])?§)*"
 _VERB = r"read|see|consult|refer to|load|open|follow|review|look (?:at|in)"
 _CASE = rf"(?:{rule_words.CONDITION_START}|to )(?:(?! and )[^,;，；])*"

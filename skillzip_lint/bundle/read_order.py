@@ -13,13 +13,14 @@ from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.list_markers import BULLET
 from skillzip_lint.markdown.scopes import Scopes
 
 _SOURCE = object()
 _TARGET = r"(?:the |our )?(?:\[[^\[\]]*\]\([^()]*\)|`?[^\s`]+\.md`?)"
 _READ = r"(?:always |you must )?(?:read|load)"
 _READ_FIRST = regex(
-    rf"(?i)(?:[-*+] )?(?:first,? {_READ} {_TARGET}|{_READ} {_TARGET} first|"
+    rf"(?i)(?:{BULLET} )?(?:first,? {_READ} {_TARGET}|{_READ} {_TARGET} first|"
     rf"(?:before (?:anything else|you (?:start|begin|continue)|starting|continuing|proceeding)),? "
     rf"{_READ} {_TARGET}|{_READ} {_TARGET} before (?:anything else|you (?:start|begin|continue)|"
     rf"starting|continuing|proceeding)|(?:请|必须)?(?:首先|先)(?:阅读|读取|读) ?{_TARGET}|"

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import click
+
 from skillzip_lint.basics.errors import UsageError
 from skillzip_lint.basics.terminal import Style, printable
 
@@ -65,8 +67,6 @@ def progress(results: Iterator[Any], total: int, label: str) -> Iterator[Any]:
             break
     else:
         return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as bar:
-        yield from bar.track(results, total=total, completed=done, description=label)
+    with click.progressbar(results, total, label, file=sys.stderr) as bar:
+        bar.update(done)
+        yield from bar

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.errors import UnreadableError
+from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.files.checkout_facts import Checkout
 
 MAX_FILE_BYTES = 10 * 2**20
@@ -161,7 +162,5 @@ class Tree(ABC):
 
     def _spellings(self, folder: str) -> dict[str, list[str]]:
         if folder not in self._folded:
-            found = self._folded[folder] = {}
-            for name in self.listing(folder):
-                found.setdefault(paths.fold(name), []).append(name)
+            self._folded[folder] = grouped(self.listing(folder), paths.fold)
         return self._folded[folder]

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from skillzip_lint.basics.patterns import regex
+from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
 
@@ -45,3 +46,7 @@ def anchors(document: Document) -> dict[str, int]:
     for match in _HTML_HEADING.finditer(document.data):
         found.setdefault(slug(match[1].decode().strip()), match.start())
     return found
+
+
+def anchor_of(document: Document, heading: Block) -> str:
+    return next(name for name, at in document.derive(anchors).items() if at == heading.start)

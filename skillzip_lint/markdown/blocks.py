@@ -61,8 +61,8 @@ class Block:
 
     @property
     def head_end(self) -> int:
-        """Where a list item's own first paragraph ends."""
-        if not self.children:
+        """Where a list item's own first paragraph ends, or where any other block does."""
+        if self.kind != "item" or not self.children:
             return self.end
         first = self.children[0]
         return first.end if first.kind == "paragraph" else first.start

@@ -39,6 +39,10 @@ class Document(Derives):
     def front_matter(self) -> FrontMatter | None:
         return parse_front_matter(self.data, *self._matter_span[:2]) if self._matter_span else None
 
+    def field(self, key: str) -> str:
+        """The text of a key of the front matter, or ""."""
+        return self.front_matter.text(key) if self.front_matter else ""
+
     @cached_property
     def newline(self) -> bytes:
         return b"\r\n" if 2 * self.data.count(b"\r\n") > self.data.count(b"\n") else b"\n"
@@ -59,11 +63,26 @@ class Document(Derives):
         closed = newline and marks.startswith(opening[0]) and not marks.strip(opening[0][:1])
         return None if closed else last
 
+    @cached_property
+    def parent_headings(self) -> dict[Block, Block | None]:
+        """Each of `headings`, with the one that it stands under."""
+        found: dict[Block, Block | None] = {}
+        above: Block | None = None
+        for heading in self.headings:
+            while above and above.level >= heading.level:
+                above = found[above]
+            found[heading], above = above, heading
+        return found
+
     def text(self, start: int, end: int) -> str:
         return self.data[start:end].decode(errors="ignore")
 
     def source(self, block: Block) -> str:
         return self.text(block.start, block.end)
+
+    def head(self, block: Block) -> str:
+        """Its source, but for what is nested in a list item."""
+        return self.text(block.start, block.head_end)
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.list_markers import OPENS_AN_ITEM
 from skillzip_lint.markdown.plain_text import wording
 
 PassageKind = Literal["heading", "paragraph", "item", "row", "code"]
 
-_MARKER = regex(r"\A\s*(?:[-*+]|\d+[.)])(?:\s+|\Z)")
 _HEADING_MARKS = regex(r"\A\s*#+\s*|\s+#+\s*\Z|\n\s*[=-]+\s*\Z")
 _QUOTE_MARKS = regex(r"(?m)^[ \t]*(?:>[ \t]?)+")
 _FENCE_LINES = regex(r"\A\s*(?:```|~~~).*|\n[ \t]*(?:```+|~~~+)\s*\Z")
@@ -60,7 +60,7 @@ class Passage:
         if self.kind == "row":
             text = _CELL_BORDER.sub(" | ", text).strip(" |")
         elif self.kind != "paragraph":
-            text = (_MARKER if self.kind == "item" else _HEADING_MARKS).sub("", text)
+            text = (OPENS_AN_ITEM if self.kind == "item" else _HEADING_MARKS).sub("", text)
         return " ".join(text.split())
 
     @cached_property

@@ -9,6 +9,7 @@ from typing import Any
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.markdown.blocks import PARSER, Block
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.list_markers import without_marker
 
 CJK = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 
@@ -19,7 +20,6 @@ _IRREGULAR = {"can't": "cannot", "Can't": "Cannot", "won't": "will not", "Won't"
 _CJK_WRAP = regex(rf"(?<=[{CJK}])\n(?=[{CJK}])")
 _CJK_CHARACTER = regex(rf"[{CJK}]")
 _BLANKS = regex(r"[ \t\n]+")
-_ITEM_MARKER = regex(r"\s*(?:[-*+]|\d+[.)])\s+")
 _CJK_LEADS, _FULL_WIDTH = range(0xE3, 0xEA), regex(rb"\xef[\xbc-\xbf]")
 """How those characters start in UTF-8."""
 _PATTERN_EDGE = regex(rb"\A[*_]+[/.\\-]|[/\\-][*_]+\Z|\A\*[^\s*]+\.\*\Z")
@@ -58,10 +58,8 @@ def dedented(document: Document, block: Block) -> str:
 
 def own_text(document: Document, block: Block) -> str:
     """What a heading, a paragraph or an item's first paragraph says, without markup."""
-    if block.kind == "item":
-        source = document.text(block.start, block.head_end)
-        return plain_text(_ITEM_MARKER.sub("", source, count=1))
-    return plain_text(document.source(block))
+    source = document.head(block)
+    return plain_text(without_marker(source) if block.kind == "item" else source)
 
 
 @lru_cache(maxsize=4096)

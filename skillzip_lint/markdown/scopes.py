@@ -2,7 +2,7 @@
 
 import hashlib
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
@@ -102,12 +102,6 @@ def is_lead_in(document: Document, block: Block) -> bool:
     return bool(following and following.kind == "list" and _CONDITION.match(text.casefold()))
 
 
-class _Heading(NamedTuple):
-    parent: Block | None
-    text: str
-    label: str | None
-
-
 class Scopes:
     """The scope of every block of one document. A section is read only if it is asked about."""
 
@@ -126,13 +120,12 @@ class Scopes:
             if heading is None or heading is self._title:
                 self._sections[heading] = self._opening()
             else:
-                _, text, label = self._outline[heading]
-                self._sections[heading] = self.around(heading).under(text, label)
+                self._sections[heading] = self.around(heading).under(*self._labels[heading])
         return self._sections[heading]
 
     def around(self, heading: Block) -> Scope:
         """The scope that a heading stands in."""
-        parent = self._outline[heading].parent
+        parent = self._document.parent_headings[heading]
         if parent not in self._inherited:
             last = self.own_blocks(parent)[-1:]
             limited = last and _limits_subsections(self._document, last[0])
@@ -154,18 +147,21 @@ class Scopes:
         )
 
     @cached_property
-    def _outline(self) -> dict[Block, _Heading]:
-        document, found = self._document, {}
+    def _labels(self) -> dict[Block, tuple[str, str | None]]:
+        """Each heading's text, and its label, which is None if the heading is general."""
+        document, found = self._document, dict[Block, tuple[str, str | None]]()
         texts = {heading: label_of(document, heading) for heading in document.headings}
         uses = Counter((heading.level, text) for heading, text in texts.items())
-        stack = [_Open(None, 0, {})]
+        subjects = defaultdict[Block | None, Counter[str]](Counter)
         for heading, text in texts.items():
-            while stack[-1].level >= heading.level:
-                stack.pop()
-            repeated = uses[heading.level, text] > 1
-            label = None if heading is self._title else stack[-1].label(text, repeated=repeated)
-            found[heading] = _Heading(stack[-1].heading, text, label)
-            stack.append(_Open(heading, heading.level, {}))
+            siblings = subjects[document.parent_headings[heading]]
+            # "Notes" after each of several subjects belongs to that subject, whatever its level.
+            follows_a_subject = uses[heading.level, text] > 1 and siblings
+            if heading is self._title or (not follows_a_subject and is_general(text)):
+                found[heading] = text, None
+            else:
+                siblings[text] += 1
+                found[heading] = text, text if siblings[text] == 1 else f"{text} ({siblings[text]})"
         return found
 
     def own_blocks(self, heading: Block | None) -> list[Block]:
@@ -231,21 +227,6 @@ class Scopes:
 
     def at(self, offset: int) -> Scope:
         return self.of(self._document.block_at(offset))
-
-
-class _Open(NamedTuple):
-    """A section whose subsections are being read."""
-
-    heading: Block | None
-    level: int
-    subjects: dict[str, int]
-
-    def label(self, text: str, *, repeated: bool) -> str | None:
-        # "Notes" after each of several subjects belongs to that subject, whatever its level.
-        if not (repeated and self.subjects) and is_general(text):
-            return None
-        count = self.subjects[text] = self.subjects.get(text, 0) + 1
-        return text if count == 1 else f"{text} ({count})"
 
 
 def _led(outer: Scope, text: str, label: str, block: Block, previous: Scope) -> Scope:

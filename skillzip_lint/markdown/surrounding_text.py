@@ -17,7 +17,7 @@ def sentence_around(document: Document, start: int, end: int) -> tuple[str, str]
     if block.kind in ("table", "code", "body", "html"):
         low, high = document.line_start(start), document.line_end(start)
     else:
-        low, high = block.start, max(block.head_end if block.kind == "item" else block.end, end)
+        low, high = block.start, max(block.head_end, end)
     before = document.text(max(low, start - _REACH), start)
     after = document.text(end, min(high, end + _REACH))
     if block.kind not in ("table", "code"):

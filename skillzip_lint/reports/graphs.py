@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from skillzip_lint.basics import paths
+from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.basics.terminal import counted, printable, shortened
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.entries import Contracts
@@ -93,9 +94,7 @@ def caption(edge: Data) -> str:
 def route_tree(data: Data) -> tuple[list[str], dict[str, list[Data]]]:
     """The files that start a tree, and below each file the edges to those it first leads to."""
     roles = {node["path"]: node["role"] for node in data["nodes"]}
-    leaving: dict[str, list[Data]] = {}
-    for edge in first_edges(data):
-        leaving.setdefault(edge["source"], []).append(edge)
+    leaving = grouped(first_edges(data), lambda edge: edge["source"])
     targets = {edge["target"] for edge in data["edges"]}
     starts = [path for path, role in roles.items() if role in _TREE_STARTS]
     starts.sort(key=lambda p: (p != paths.SKILL_FILE, _TREE_STARTS.index(roles[p]), p in targets))

@@ -31,13 +31,9 @@ class Leaves:
             self.by_print.setdefault(fingerprint, []).append(index)
         self.paths: dict[Block | None, tuple[str, ...]] = {None: ()}
         """Each heading's own line, after those of the headings that it stands under."""
-        stack: list[Block] = []
-        for heading in document.headings:
-            while stack and stack[-1].level >= heading.level:
-                stack.pop()
+        for heading, parent in document.parent_headings.items():
             line = "#" * heading.level + " " + own_text(document, heading)
-            self.paths[heading] = (*self.paths[stack[-1] if stack else None], line)
-            stack.append(heading)
+            self.paths[heading] = (*self.paths[parent], line)
 
     def _add(self, blocks: list[Block]) -> None:
         for block in blocks:
@@ -49,8 +45,7 @@ class Leaves:
                 self.blocks.append(block)
 
     def _fingerprint(self, block: Block) -> str:
-        end = block.head_end if block.kind == "item" else block.end
-        return _fingerprint(self._document.data[block.start : end])
+        return _fingerprint(self._document.data[block.start : block.head_end])
 
     def headings_at(self, offset: int) -> tuple[str, ...]:
         return self.paths[self._document.heading_above(offset)]

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.edits.lock.recorded_places import find_section, find_spot
 from skillzip_lint.files.formats.lock_file import Spot
+from skillzip_lint.markdown import list_markers
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.scopes import Scopes, title_of
 
-BULLET = regex(r"([ \t]*)([-*+])[ \t]")
+BULLET = regex(rf"([ \t]*)({list_markers.BULLET})[ \t]")
 
 
 class Placement(NamedTuple):

@@ -18,8 +18,7 @@ from skillzip_lint.edits.remove.removal_rules import narrowed_by_its_file
 from skillzip_lint.edits.remove.unit_index import UnitIndex
 from skillzip_lint.edits.remove.witnesses import Kept, frozen, is_routing, needed_whole, objection
 from skillzip_lint.edits.written_lines import phrases_of
-from skillzip_lint.markdown.anchors import anchors
-from skillzip_lint.markdown.blocks import Block
+from skillzip_lint.markdown.anchors import anchor_of
 from skillzip_lint.markdown.dependence import HOST_EXPANSION
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
@@ -38,10 +37,6 @@ def stand_in_for(document: Document, kind: str, title: str, to: str) -> str:
     phrases = document.derive(phrases_of)
     label = _SPECIAL_IN_LABEL.sub(r"\\\g<0>", " ".join(title.split()))
     return phrases.same.format(name=phrases.names[kind], title=label, to=to)
-
-
-def anchor_of(document: Document, heading: Block) -> str:
-    return next(name for name, at in document.derive(anchors).items() if at == heading.start)
 
 
 def block_findings(bundle: Bundle) -> list[tuple[str, Finding]]:

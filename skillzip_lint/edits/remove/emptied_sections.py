@@ -20,14 +20,10 @@ class Remains:
         self._section: dict[Block, Block] = {}
         self._left: dict[Block, int] = {}
         self.gone: set[Block] = set()
-        stack: list[Block] = []
         for block in document.body.children:
-            while block.kind == "heading" and stack and stack[-1].level >= block.level:
-                stack.pop()
-            section = self._section[block] = stack[-1] if stack else document.body
+            above = document.parent_headings.get(block, document.heading_above(block.start))
+            section = self._section[block] = above or document.body
             self._left[section] = self._left.get(section, 0) + (block.kind not in ("rule", "html"))
-            if block.kind == "heading":
-                stack.append(block)
 
     def gain(self, heading: Block | None) -> None:
         """A line is added under this heading, or at the top."""

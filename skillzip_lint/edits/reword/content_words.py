@@ -3,12 +3,13 @@
 from functools import lru_cache
 
 from skillzip_lint.basics.patterns import regex
+from skillzip_lint.markdown.list_markers import without_marker
 
 HAN = "\u3400-\u9fff\u30a1-\u30ff"
 """Chinese characters and katakana. Hiragana is grammar."""
 
 _WORD = regex(rf"[{HAN}]|[^\W\d_{HAN}\u3040-\u309f]+")
-_MARKS = regex(r"\A\s*[-*+]\s+|(`+).+?\1|\*\*|(?<!\w)[*_](?=\w)|(?<=\w)[*_](?!\w)")
+_MARKS = regex(r"(`+).+?\1|\*\*|(?<!\w)[*_](?=\w)|(?<=\w)[*_](?!\w)")
 _FUNCTION_WORDS = frozenset(
     "a an the you your it its they them their is are be been being was were has have had do does "
     "to of and or so that which as by for from in into on at with within under via through up out "
@@ -26,7 +27,7 @@ _DOUBLED = regex(r"(\w)\1$")
 
 def prose(source: str) -> str:
     """A unit's Markdown on one line, without its list marker and emphasis. Code stays."""
-    text = _MARKS.sub(lambda found: found[0] if found[1] else "", source)
+    text = _MARKS.sub(lambda found: found[0] if found[1] else "", without_marker(source))
     return " ".join(text.replace("’", "'").split())
 
 

@@ -105,9 +105,8 @@ def _ask(body: Body) -> Ask:
     *outer, own = document.derive(Leaves).paths[heading]
     # Moving another section may change where this one's links lead, but not what it says.
     digest = hashlib.sha256(_DESTINATION.sub(b"", body.data)).hexdigest()[:16]
-    matter = document.front_matter
     shown = {
-        "skill": (matter and matter.text("description")) or "",
+        "skill": document.field("description"),
         "heading": " > ".join([*outer, own]),
         "section": body.data.decode().replace("\r\n", "\n"),
     }

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.bundle.findings import Finding, Splice, Witness
 from skillzip_lint.edits.lock.recorded_places import Leaves
-from skillzip_lint.edits.lock.restore_position import BULLET
 from skillzip_lint.edits.remove.witnesses import is_past_kept_part
 from skillzip_lint.edits.reword.claimed_text import (
     Gone,
@@ -18,6 +18,7 @@ from skillzip_lint.edits.reword.claimed_text import (
 from skillzip_lint.files.formats.lock_file import Spot
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.list_markers import without_marker
 from skillzip_lint.markdown.plain_text import word_count
 from skillzip_lint.markdown.scopes import Scopes
 from skillzip_lint.markdown.units import Unit
@@ -32,10 +33,10 @@ def lifts(ledger: Ledger, document: Document) -> Iterator[Proposal]:
         heading = document.heading_above(unit.block.start)
         if unit.modality != "info" and unit.scope.labels == scopes.section(heading).labels:
             said.setdefault(heading, {}).setdefault(unit.wording, unit)
-    for parent, children in _families(document).items():
+    for parent, children in grouped(document.headings, document.parent_headings.get).items():
         labels = scopes.section(parent).labels
         cases = [each for each in children if scopes.section(each).labels != labels]
-        if len(cases) < 2 or not _has_room(document, parent, children[0]):
+        if not parent or len(cases) < 2 or not _has_room(document, parent, children[0]):
             continue
         general = [parent, *(each for each in children if each not in cases)]
         for wording in said.get(cases[0], ()):
@@ -43,18 +44,6 @@ def lifts(ledger: Ledger, document: Document) -> Iterator[Proposal]:
             is_stated = any(wording in said.get(each, ()) for each in general)
             if len(copies) == len(cases) and not is_stated and all(map(ledger.is_free, copies)):
                 yield from filter(None, [_lift(ledger, parent, children[0], copies)])
-
-
-def _families(document: Document) -> dict[Block, list[Block]]:
-    found: dict[Block, list[Block]] = {}
-    stack: list[Block] = []
-    for heading in document.headings:
-        while stack and stack[-1].level >= heading.level:
-            stack.pop()
-        if stack:
-            found.setdefault(stack[-1], []).append(heading)
-        stack.append(heading)
-    return found
 
 
 def _has_room(document: Document, parent: Block, first_child: Block) -> bool:
@@ -68,12 +57,12 @@ def _has_room(document: Document, parent: Block, first_child: Block) -> bool:
 def _lift(ledger: Ledger, parent: Block, first_child: Block, copies: list[Unit]) -> Proposal | None:
     bundle, first = ledger.bundle, copies[0]
     document, newline = first.document, first.document.newline
-    lines = BULLET.sub("", first.source, count=1) if first.block.kind == "item" else first.source
+    lines = without_marker(first.source)
     text = newline.join(line.lstrip().encode() for line in lines.split("\n"))
     if word_count(lines) < MIN_WORDS or is_past_kept_part(bundle, first):
         return None
     at = document.line_start(first_child.start)
-    gap = newline * bool(document.data[document.line_start(at - 1) : at].strip())
+    gap = newline if document.data[document.line_start(at - 1) : at].strip() else b""
     added = above(document, first_child, gap + text + newline * 2)
     removals = [Splice(document.path, *unit.span) for unit in copies]
     tokens = saving(bundle, document, [added, *removals])

@@ -16,13 +16,14 @@ from skillzip_lint.edits.reword.claimed_text import (
     simple_units,
 )
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.list_markers import without_marker
 from skillzip_lint.markdown.plain_text import word_count, wording
 from skillzip_lint.markdown.units import Unit
 
 MIN_GUARD_WORDS = 3
 
 _GUARDED = regex(
-    r"(?s)([-*+]\s+)?(?:((?:If|When|Whenever) [^,;:\n]+), |((?:如果|若|当)[^，；：。\n]+)，|"
+    r"(?s)(?:((?:If|When|Whenever) [^,;:\n]+), |((?:如果|若|当)[^，；：。\n]+)，|"
     r"([^、。\n]+場合)は?、)(\S.*)"
 )
 _JOINS = (", or ", "，或者", "、または")
@@ -58,14 +59,14 @@ def _follows(one: Unit, other: Unit) -> bool:
 
 
 def _variant(unit: Unit) -> _Variant | None:
-    found = _GUARDED.fullmatch(unit.source)
-    if not found or _HAS_ANOTHER_BRANCH.search(found[5]) or _OUTRUNS_ITS_COMMA.match(found[5]):
+    found = _GUARDED.fullmatch(without_marker(unit.source))
+    if not found or _HAS_ANOTHER_BRANCH.search(found[4]) or _OUTRUNS_ITS_COMMA.match(found[4]):
         return None
-    guard, join = next(each for each in zip(found.groups()[1:], _JOINS, strict=False) if each[0])
+    guard, join = next(each for each in zip(found.groups(), _JOINS, strict=False) if each[0])
     is_cut = any(guard.count(mark) % 2 for mark in '`"*') or guard.count("(") != guard.count(")")
     if is_cut or word_count(guard) < MIN_GUARD_WORDS:
         return None
-    return _Variant(unit, guard, join, wording(found[5]))
+    return _Variant(unit, guard, join, wording(found[4]))
 
 
 def _merge(ledger: Ledger, run: list[_Variant]) -> Iterator[Proposal]:

@@ -6,6 +6,7 @@ from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.edits.move.section_body import Body
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.list_markers import BULLET, CHECKBOX, NUMBER
 from skillzip_lint.markdown.plain_text import word_count
 from skillzip_lint.words import section_words
 
@@ -23,7 +24,7 @@ _SKIPS_STEPS = regex(section_words.SKIPS_STEPS)
 _WARNING = regex(section_words.WARNING)
 _OBLIGATION = regex(section_words.EMPHATIC_OBLIGATION)
 _CONDITION = regex(rf"(?i){section_words.CONDITION}")
-_LINE_START = regex(r"(?m)^[ \t>]*(?:[-*+][ \t]+(?:\[[ xX]\][ \t])?|\d+[.)][ \t]+)?")
+_LINE_START = regex(rf"(?m)^[ \t>]*(?:{BULLET}[ \t]+(?:{CHECKBOX}[ \t])?|{NUMBER}[ \t]+)?")
 _MARKUP = regex(r"(`+).*?\1|\*\*|!?\[([^\[\]]*)\]\([^()]*\)")
 _HIDDEN = regex(r"<!--.*?-->|</?(?:a|img)\b[^<>]*>")
 _SPACE_AFTER_A_STOP = regex(r"(?<=[。！？]) ")
@@ -155,7 +156,7 @@ def _lead_in(document: Document, block: Block, start: int) -> str:
         return ""
     bullets, outer = item.parent, item.parent.parent
     if outer and outer.kind == "item":
-        text = document.text(outer.start, outer.head_end)
+        text = document.head(outer)
     else:
         above = bullets.sibling(-1)
         is_moving = above and above.kind == "paragraph" and above.start >= start
@@ -175,4 +176,4 @@ def _listed_under(document: Document, block: Block) -> list[str]:
         return [f"`{line}`" for line in lines if line and is_short]
     if not following or following.kind != "list":
         return []
-    return [as_one_line(document.text(item.start, item.head_end)) for item in following.children]
+    return [as_one_line(document.head(item)) for item in following.children]

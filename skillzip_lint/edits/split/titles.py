@@ -11,6 +11,7 @@ from skillzip_lint.edits.split.quotes import Quoter, as_one_line, sentences_of
 from skillzip_lint.edits.split.section_kinds import is_changelog
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.list_markers import CHECKBOX, MARKER
 from skillzip_lint.markdown.plain_text import CJK, own_text, word_count
 from skillzip_lint.words import section_words
 
@@ -20,7 +21,7 @@ LONG_LIST = 1600
 """Bytes. The bold words in a shorter stretch are steps or details, rather than titles."""
 
 _BOLD_LEAD = regex(
-    r"(?s)\A\s*(?:[-*+]\s+|\d+[.)]\s+|>\s*)?(?:\[[ xX]\]\s)?[^\w*`]{0,4}(?:\d+[a-z]?[.)]\s)?"
+    rf"(?s)\A\s*(?:{MARKER}\s+|>\s*)?(?:{CHECKBOX}\s)?[^\w*`]{{0,4}}(?:\d+[a-z]?[.)]\s)?"
     r"\*\*(\S.{0,400}?)\*\*(.*)"
 )
 _BOLD_ANYWHERE = regex(r"(?m)^[ \t>*+-]*?\*\*([^*\n]{1,80})\*\*")
@@ -60,8 +61,7 @@ def bold_title(document: Document, block: Block) -> str:
     """The bold words that open a paragraph or item, unless they are a label such as "Fix:"."""
     if block.kind not in ("paragraph", "item", "quote"):
         return ""
-    end = block.head_end if block.kind == "item" else block.end
-    found = _BOLD_LEAD.match(document.text(block.start, end))
+    found = _BOLD_LEAD.match(document.head(block))
     if not found:
         return ""
     lead, rest = as_one_line(found[1]).strip(" :：.。"), found[2].lstrip()
@@ -96,8 +96,7 @@ def shortened(text: str, words: int) -> str:
 
 def _opening(document: Document, block: Block) -> str:
     """Its first sentence."""
-    end = block.head_end if block.kind == "item" else block.end
-    text = as_one_line(document.text(block.start, end))
+    text = as_one_line(document.head(block))
     sentences = sentences_of(text[:1000]) or [text]
     opening = " ".join(sentences[:2]) if word_count(sentences[0]) < 4 else sentences[0]
     return shortened(opening.rstrip(".。:："), TITLE_WORDS)

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
 from skillzip_lint.basics.errors import UnreadableError, UsageError
+from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.files.formats.json_lines import Format
 from skillzip_lint.files.formats.lock_file import VERDICTS_FILE
 from skillzip_lint.files.tree import Tree
@@ -58,10 +59,8 @@ class Verdicts:
     def __init__(self, verdicts: Iterable[Verdict] = ()) -> None:
         """Of two answers by one judge to one question, the later stands."""
         self.all = sorted({(v.question, v.by, v.prompt): v for v in verdicts}.values())
-        self._by_id: dict[str, list[Verdict]] = {}
-        for verdict in self.all:
-            if verdict.prompt == PROMPT or verdict.by == PERSON:
-                self._by_id.setdefault(verdict.question.id, []).append(verdict)
+        in_force = (each for each in self.all if each.prompt == PROMPT or each.by == PERSON)
+        self._by_id = grouped(in_force, lambda verdict: verdict.question.id)
 
     def on(self, question_id: str) -> Verdict | None:
         """A person's word, or else the most cautious of the others."""

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.modes.library.library_sections import NEEDED, Section
 
@@ -89,9 +90,7 @@ def find_motifs(runs: Sequence[Run], min_skills: int) -> list[Motif]:
 
 def occurrences(runs: Sequence[Run], motifs: Iterable[Motif]) -> dict[Motif, list[tuple[int, int]]]:
     """The run and the position of each. Where two motifs fit, the longer is taken."""
-    by_first: dict[Shape, list[Motif]] = {}
-    for motif in sorted(motifs, key=len, reverse=True):
-        by_first.setdefault(motif[0], []).append(motif)
+    by_first = grouped(sorted(motifs, key=len, reverse=True), lambda motif: motif[0])
     found: dict[Motif, list[tuple[int, int]]] = {}
     for number, (_, shapes) in enumerate(runs):
         for at, motif in _matches(shapes, by_first):

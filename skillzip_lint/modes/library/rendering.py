@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.basics.terminal import printable, shortened
+from skillzip_lint.markdown.list_markers import MARKER
 from skillzip_lint.modes.library.library_sections import Section
 from skillzip_lint.modes.library.macros import Detail, Occurrence
 from skillzip_lint.modes.library.motifs import form_of
@@ -15,7 +16,7 @@ from skillzip_lint.modes.library.skill_graph import Skill
 MAX_NAMED = 3
 OUTLINE_LINES, OUTLINE_WIDTH = 12, 70
 _CONTROL = regex("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-_OUTLINED = regex(r"(?ms)^(`{3,}|~{3,}).*?^\1|^((?:#+|[-*+]|\d+[.)]) [^\n]+)")
+_OUTLINED = regex(rf"(?ms)^(`{{3,}}|~{{3,}}).*?^\1|^((?:#+|{MARKER}) [^\n]+)")
 
 
 @dataclass(eq=False)

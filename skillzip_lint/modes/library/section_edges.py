@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from skillzip_lint.basics import paths
+from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Graph
@@ -78,10 +79,8 @@ def _link_order(cuts: Cuts) -> None:
 
 def _link_rules(cuts: Cuts, general: int | None) -> int | None:
     """A rule holds for all that is under its parent heading. Gives the document's last rule."""
-    rules: dict[Trail, list[int]] = {}
-    for number, (_, heading, section) in cuts.items():
-        if section.role == "precondition":
-            rules.setdefault(heading.origin[:-1], []).append(number)
+    numbers = [number for number, cut in cuts.items() if cut.section.role == "precondition"]
+    rules = grouped(numbers, lambda number: cuts[number].heading.origin[:-1])
 
     def in_force(trail: Trail) -> int | None:
         return next((rules[each][-1] for each in _outwards(trail) if each in rules), general)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields
 from operator import attrgetter
 
 from skillzip_lint.basics import paths
+from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.modes.library.library_sections import Section, cut
@@ -38,9 +39,7 @@ class Skill:
 
 def skills_of(bundle: Bundle, documents: Iterable[Document]) -> list[Skill]:
     """A nested skill is one of its own. A skill whose SKILL.md can't be read is left out."""
-    owned: dict[str, list[Document]] = {}
-    for document in documents:
-        owned.setdefault(bundle.owner(document.path), []).append(document)
+    owned = grouped(documents, lambda document: bundle.owner(document.path))
     found = []
     for folder in bundle.skills:
         if entry := bundle.document(paths.child(folder, paths.SKILL_FILE)):
@@ -50,9 +49,8 @@ def skills_of(bundle: Bundle, documents: Iterable[Document]) -> list[Skill]:
 
 
 def _skill(bundle: Bundle, folder: str, entry: Document, others: list[Document]) -> Skill:
-    matter = entry.front_matter
-    name = (matter and matter.text("name")) or bundle.folder_name(folder)
-    description = " ".join(matter.text("description").split()) if matter else ""
+    name = entry.field("name") or bundle.folder_name(folder)
+    description = " ".join(entry.field("description").split())
     last_line = entry.line_of(max(entry.body_start - 1, 0))
     sections = [Section(paths.SKILL_FILE, 1, last_line, name, "intent", description)]
     documents: dict[str, Cuts] = {}

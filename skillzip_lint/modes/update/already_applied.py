@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from skillzip_lint.basics import paths
+from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.modes.update.diffs import Hunk
@@ -148,6 +149,7 @@ class _Search:
     def __init__(self, target: Target, wanted: list[str]) -> None:
         self._target, self._wanted = target, wanted
         self._keys = list(map(_key, target.text.lines))
+        self._numbers = grouped(range(len(self._keys)), self._keys.__getitem__)
         self._filled = [(n, _key(line)) for n, line in enumerate(wanted) if line.strip()]
         self._absent = target.removed_lines.in_hunk(wanted)
 
@@ -172,13 +174,6 @@ class _Search:
             key: compressed.intersection(map(target.headings_at, self._numbers.get(key, ())))
             for key in {key for _, key in self._filled if compressed}
         }
-
-    @cached_property
-    def _numbers(self) -> dict[str, list[int]]:
-        found: dict[str, list[int]] = {}
-        for number, key in enumerate(self._keys):
-            found.setdefault(key, []).append(number)
-        return found
 
     def _match(self, count: int, start: int) -> Matches | None:
         keys, passed = self._keys, self._target.removed_lines.read_first_lines

@@ -11,6 +11,7 @@ from skillzip_lint.files.formats.lock_file import Removal
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.dependence import points_back
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.list_markers import OPENS_AN_ITEM
 from skillzip_lint.markdown.references import path_words
 from skillzip_lint.modes.update.diffs import Hunk, Line
 from skillzip_lint.modes.update.line_edits import Placed, Text
@@ -18,7 +19,6 @@ from skillzip_lint.modes.update.patched_file import Target
 from skillzip_lint.words import rule_words
 
 _HEADING = regex(r"(#{1,6})(?:[ \t]|\Z)")
-_ITEM = regex(r"(?:[-*+]|\d+[.)])[ \t]")
 _CONTINUES = regex(r"[ \t|]")
 _TIED_TO_ITS_FILE = regex(rf"\]\(|\]\[|{rule_words.HOST_EXPANSION}")
 
@@ -115,7 +115,9 @@ def _needs_gap(target: Target, line: int, added: list[str]) -> bool:
     above = target.text.lines[line - 1] if line else ""
     if not above.strip() or not added[0].strip() or _CONTINUES.match(added[0]):
         return False
-    return not (_ITEM.match(added[0]) and _outermost(target.document, line - 1).kind == "list")
+    return not (
+        OPENS_AN_ITEM.match(added[0]) and _outermost(target.document, line - 1).kind == "list"
+    )
 
 
 def _outermost(document: Document, line: int) -> Block:

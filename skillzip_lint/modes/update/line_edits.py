@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.files.formats.lock_file import Removal
 from skillzip_lint.modes.update.diffs import Line
 
@@ -41,10 +42,7 @@ class Text:
     @cached_property
     def numbers(self) -> dict[str, list[int]]:
         """Where each line stands, counted from 0."""
-        found: dict[str, list[int]] = {}
-        for index, line in enumerate(self.lines):
-            found.setdefault(line, []).append(index)
-        return found
+        return grouped(range(len(self.lines)), self.lines.__getitem__)
 
     def is_blob(self, name: str) -> bool:
         """Whether git's name for these bytes starts so."""

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from skillzip_lint.basics import paths
+from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.bundle.read_order import read_first
@@ -61,11 +62,9 @@ class RemovedLines:
 
     @cached_property
     def _by_line(self) -> dict[str, list[tuple[list[str], int, tuple[Removal, ...]]]]:
-        by_text: dict[str, list[Removal]] = {}
-        for removal in sorted(self.removals, key=lambda each: -len(each.text)):
-            by_text.setdefault(removal.text, []).append(removal)
+        longest_first = sorted(self.removals, key=lambda each: -len(each.text))
         found: dict[str, list[tuple[list[str], int, tuple[Removal, ...]]]] = {}
-        for text, removals in by_text.items():
+        for text, removals in grouped(longest_first, lambda each: each.text).items():
             lines = text.split("\n")
             for number, line in enumerate(lines):
                 found.setdefault(line, []).append((lines, number, tuple(removals)))

@@ -1,14 +1,14 @@
 """Groups of skills that mirror, copy or can be mistaken for each other."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from skillzip_lint.basics import paths
+from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.basics.patterns import regex
+from skillzip_lint.basics.terminal import counted
 from skillzip_lint.rules.redundancy.skill_fingerprints import HOST_FOLDER, Print, Prints
-
-T = TypeVar("T")
 
 ALIKE_SHARE = 0.85
 """Of a description's words, that one with no word of its own must hold to be taken for it."""
@@ -32,19 +32,8 @@ class Group(NamedTuple):
     """Whether it stood before the change."""
 
 
-def _grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
-    found: dict[Hashable, list[T]] = {}
-    for item in items:
-        found.setdefault(key(item), []).append(item)
-    return list(found.values())
-
-
 def _spot(each: Print) -> Spot:
     return Spot(each.skill, each.path, each.start)
-
-
-def _others(count: int) -> str:
-    return f"{count:,} other skill{'s' * (count > 1)}"
 
 
 def _what(each: Print) -> str:
@@ -117,8 +106,10 @@ def _differences(ours: Prints, theirs: Prints) -> list[tuple[str, Spot]]:
 
 def _shared(prints: Iterable[Print]) -> list[list[Print]]:
     """Each text that several skills hold, with its first place in each."""
-    same = _grouped((each for each in prints if each.is_long), lambda each: each.digest)
-    firsts = ([own[0] for own in _grouped(group, lambda each: each.skill)] for group in same)
+    same = grouped((each for each in prints if each.is_long), lambda each: each.digest).values()
+    firsts = (
+        [own[0] for own in grouped(group, lambda each: each.skill).values()] for group in same
+    )
     return [group for group in firsts if len(group) > 1]
 
 
@@ -131,12 +122,14 @@ def _copies(skills: list[Prints]) -> Iterator[Group]:
         for group in _shared(each for skill in skills for each in skill.sections)
         if not holders.get(group[0].path, set()).issuperset(each.skill for each in group)
     ]
-    for first, *rest in _grouped([*files, *sections], lambda g: tuple(each.skill for each in g)):
+    for first, *rest in grouped(
+        [*files, *sections], lambda g: tuple(each.skill for each in g)
+    ).values():
         kinds = Counter("file" if group[0].title is None else "section" for group in rest)
-        more = " and ".join(f"{n:,} more {kind}{'s' * (n > 1)}" for kind, n in kinds.items())
+        more = " and ".join(counted(n, f"more {kind}") for kind, n in kinds.items())
         yield Group(
             list(map(_spot, first)),
-            f"{_what(first[0])} is also in {_others(len(first) - 1)}"
+            f"{_what(first[0])} is also in {counted(len(first) - 1, 'other skill')}"
             + f", with {more}" * bool(more),
             "skills install one by one, so this may be meant: keep the copies in step",
             "a copy",
@@ -151,7 +144,7 @@ def _alike(skills: list[Prints]) -> Iterator[Group]:
         counts = Counter(_WORD.findall(skill.description.casefold()))
         return frozenset(f"{w} {n}" for w in counts.keys() - _EMPTY_WORDS for n in range(counts[w]))
 
-    same = {words(group[0]): group for group in _grouped(skills, words) if words(group[0])}
+    same = {words(group[0]): group for group in grouped(skills, words).values() if words(group[0])}
     holders: dict[str, list[frozenset[str]]] = {}
     for each in same:
         for word in each:
@@ -167,7 +160,8 @@ def _alike(skills: list[Prints]) -> Iterator[Group]:
                 Spot(s.folder, paths.child(s.folder, paths.SKILL_FILE), s.description_at)
                 for s in group
             ],
-            f"an agent can't tell this description from that of {_others(len(group) - 1)}",
+            "an agent can't tell this description from that of "
+            + counted(len(group) - 1, "other skill"),
             "say in each what only that skill is for",
             "much the same",
         )
@@ -229,7 +223,8 @@ def _left_behind(before: Sequence[Prints], after: Sequence[Prints]) -> Iterator[
                 said.add(key)
                 yield Group(
                     list(map(_spot, (now, *stale))),
-                    f"this change edits {_what(now)}, but not its copy in {_others(len(stale))}",
+                    f"this change edits {_what(now)}, but not its copy in "
+                    + counted(len(stale), "other skill"),
                     "make the same edit there, unless they are meant to part",
                     "not edited",
                 )

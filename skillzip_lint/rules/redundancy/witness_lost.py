@@ -11,11 +11,12 @@ from skillzip_lint.edits.lock.stand_in_status import MERGED, RemovalStatus, Stat
 from skillzip_lint.edits.lock.witness_status import removal_statuses
 from skillzip_lint.edits.remove.merge_files import unmerging_edit
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.list_markers import NUMBER
 from skillzip_lint.rules.rule import rule
 
 QUOTED_CHARACTERS = 70
 
-_STEP_NUMBER = regex(r"(?m)^\d+[.)] ")
+_STEP_NUMBER = regex(rf"(?m)^{NUMBER} ")
 
 
 @rule("witness-lost", "redundancy", "error", fix=(Stage.REPAIR,))

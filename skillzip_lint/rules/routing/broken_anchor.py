@@ -11,6 +11,7 @@ from skillzip_lint.bundle.vendored import is_copied_site
 from skillzip_lint.markdown.anchors import anchors
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.fences import is_shown
+from skillzip_lint.markdown.list_markers import MARKER
 from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.helpers import MAX_RELATED, did_you_mean, edge_place, edges_that
 from skillzip_lint.rules.rule import rule
@@ -21,7 +22,7 @@ MAX_RENAMED = 50
 _ALWAYS_VALID = regex(r"top|readme|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?|:~:.*|tab/.*|.*[{<$].*")
 _PLACEHOLDER = regex(r"(?:anchor|link|section|heading)(?:-name)?|\.\.\.")
 _SYMBOL = regex(r"[a-z_]\w*(?:\.[a-z_]\w*)+(?:--.*)?")
-_CONTENTS_ENTRY = regex(rb"\n[ \t]*+(?:[-*+]|\d++\.) \**+\[")
+_CONTENTS_ENTRY = regex(rf"\n[ \t]*+{MARKER} \**+\[".encode())
 _HEADING_LINE = regex(rb"\n#{1,6} ([^\n]+)")
 _PUNCTUATION = regex(r"[\W_]+")
 

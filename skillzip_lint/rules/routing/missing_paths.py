@@ -15,6 +15,7 @@ from skillzip_lint.bundle.resolver import USUAL_FOLDERS, split_variable
 from skillzip_lint.files.tree import Kind
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.list_markers import MARKER
 from skillzip_lint.markdown.references import Reference, document_words, mention
 from skillzip_lint.rules.routing.path_sentence import PathSentence
 
@@ -38,7 +39,7 @@ _NEVER_SHIPPED = regex(
 _CHANGES_FOLDER = regex(
     rb"(?m)(?:^[ \t$]{0,12}|&& |; |[(`])(?:cd|pushd|git clone|WORKDIR) (?!\S{0,80}(?i:skill))"
 )
-_OPENS_AN_ITEM = regex(rb"\s{0,12}(?:[-+*|]|\d{1,3}\.) {0,3}[*`]{0,3}")
+_OPENS_AN_ITEM = regex(rf"\s{{0,12}}(?:{MARKER}|\|) {{0,3}}[*`]{{0,3}}".encode())
 
 
 @dataclass

@@ -6,6 +6,7 @@ from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.file_roles import is_script
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.fences import is_shown
+from skillzip_lint.markdown.list_markers import MARKER
 from skillzip_lint.markdown.references import Reference
 from skillzip_lint.markdown.surrounding_text import sentence_around
 
@@ -28,7 +29,7 @@ _RUN = regex(
 _SHELLS = (None, "", "bash", "sh", "shell", "zsh", "console", "powershell", "text")
 _FORBIDDEN = regex(rf"(?i)(?:\bnot|\bnever|n't)\W* \w+{_MARKS}$")
 # "- X: what it holds", "| Task | X |", "Template: X"
-_ENTRY_BEFORE = regex(r"(?:[-+*]|\d{1,3}\.|\|(?:.*\|)?|\W{0,5}[^:：]{1,40}[:：])[\s`*]*")
+_ENTRY_BEFORE = regex(rf"(?:{MARKER}|\|(?:.*\|)?|\W{{0,5}}[^:：]{{1,40}}[:：])[\s`*]*")
 _ENTRY_AFTER = regex(r"[`*\s]*(?:$|[:|—–：-])")
 # "Save the result to X", "Create X", "-o X", "X is generated"
 _WRITE_TO = (

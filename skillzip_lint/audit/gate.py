@@ -51,7 +51,9 @@ def audit_cost(before: Bundle, after: Bundle) -> list[Fault]:
 
 def contents(bundle: Bundle) -> dict[str, bytes]:
     return {
-        bundle.local(path): _content(bundle, path) for path in bundle.files if path != LOCK_FILE
+        bundle.local(path): _content(bundle, path)
+        for path in bundle.files
+        if paths.name(path) != LOCK_FILE
     }
 
 

@@ -113,6 +113,8 @@ def _origin(journal: Path) -> list[int]:
 
 def _is_ours(root: Path, path: str, is_local: bool) -> bool:
     """A journal that came with a clone must not reach anything that a fix couldn't."""
+    if is_local and paths.name(path) == LOCK_FILE:
+        return True  # outside git, a lock may lie above the folder that is fixed
     file = root / path
     is_fixable = is_local or path in (LOCK_FILE, VERDICTS_FILE) or paths.is_markdown(path)
     is_inside = file.resolve() == file and file.is_relative_to(root)

@@ -71,29 +71,6 @@ def _parse(data: bytes, build: Callable[[Any], Record]) -> list[Record]:
         raise
 
 
-class LockPart:
-    """One bundle's records. Those of the others, which may be many, are only passed through."""
-
-    def __init__(self, data: bytes | None, bundle: str) -> None:
-        self._bundle = bundle
-        self._others: dict[str, list[dict[str, Any]]] = {}
-        found = _parse(data, self._take) if data else ()
-        self.removals = tuple(filter(None, found))
-        self.other_bundles = self._others.keys()
-
-    def _take(self, record: Any) -> Removal | None:
-        if record["bundle"] == self._bundle:
-            removal: Removal = _build(Removal, record)
-            return removal
-        self._others.setdefault(_build(str, record["bundle"]), []).append(record)
-        return None
-
-    def dump(self, removals: Iterable[Removal]) -> bytes | None:
-        """The whole lock, with these for the bundle's records."""
-        groups = self._others | {self._bundle: _records(removals)}
-        return _dump([record for bundle in sorted(groups) for record in groups[bundle]])
-
-
 def _records(removals: Iterable[Removal]) -> list[dict[str, Any]]:
     # Most come in order, as they were read, and sort fastest that way.
     return [_filled(each._asdict()) for each in sorted(dict.fromkeys(removals))]

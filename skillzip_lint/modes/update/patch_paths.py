@@ -75,7 +75,7 @@ class Names:
         bundle, tree = self._bundle, self._bundle.tree
         if not bundle.holds(path) or path == bundle.root:
             return f"it is outside the bundle {bundle.name}"
-        if path in (LOCK_FILE, VERDICTS_FILE) or paths.is_in_git_folder(path):
+        if paths.name(path) in (LOCK_FILE, VERDICTS_FILE) or paths.is_in_git_folder(path):
             return "it is no part of a skill"
         if bundle.derive(ProtectedFiles).signed(path):
             return "the bundle is signed, and a change would break its signature"

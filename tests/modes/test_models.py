@@ -9,10 +9,11 @@ from urllib.request import urlopen
 
 import pytest
 
+from helpers import filler
 from judged_skills import FILES, HEAVY, REMOVED, SCANS
 from judges import VERDICTS, after_the_exam, answering, completion, judge, server
 from skillzip_lint.modes.judges.endpoint import RETRIES
-from skillzip_lint.modes.judges.prompts import BATCH_QUESTIONS
+from skillzip_lint.modes.judges.prompts import BATCH_QUESTIONS, tokens_of
 
 LLAMA_SERVER, GGUF = (os.environ.get(f"SKILLZIP_TEST_{name}") for name in ("LLAMA", "GGUF"))
 ASK = ("--reword", "--model", "judge-1")
@@ -28,7 +29,7 @@ def test_verdicts_are_asked_for_once_and_serve_without_a_key(make_repo):
         repo.found("--reword", "--model", "judge-2", env=served.env)
         assert len(served.requests) == 4
     assert (request["model"], request["temperature"]) == ("judge-1", 0)
-    assert request["key"] == f"Bearer {KEY}" and request["max_completion_tokens"]
+    assert request["key"] == f"Bearer {KEY}" and request["max_tokens"]
     schema = request["response_format"]["json_schema"]
     assert schema["strict"] and schema["schema"]["additionalProperties"] is False
     assert "execute the tests" not in request["messages"][0]["content"]
@@ -86,7 +87,49 @@ def test_temperature_is_dropped_where_it_is_not_allowed(make_repo):
     assert len(served.requests) == 3
 
 
+def test_the_reply_is_limited_in_the_way_that_the_endpoint_takes(make_repo):
+    def reply(request):
+        if "max_tokens" in request:
+            return 400, {"error": {"message": "Unsupported parameter: 'max_tokens'"}}
+        return answering(judge())(request)
+
+    with server(reply) as served:
+        assert make_repo(FILES).fix(*ASK, env=served.env).items() > REMOVED.items()
+    assert [each.get("max_completion_tokens") for each in served.requests] == [None, 4000, 4000]
+
+
+@pytest.mark.parametrize(
+    "form", ["```json\n{}\n```", "```\r\n{}\r\n```\r\n", "My answers:\n\n```JSON\n{}\n```\n\nDone."]
+)
+def test_a_reply_in_a_code_fence(make_repo, form):
+    def reply(request):
+        (choice,) = answering(judge())(request)[1]["choices"]
+        return completion(form.format(choice["message"]["content"]))
+
+    with server(reply) as served:
+        assert make_repo(FILES).fix(*ASK, env=served.env).items() > REMOVED.items()
+
+
+@pytest.mark.parametrize(
+    ("lines", "most", "undecided"), [(40, 4096, 0), (200, 4096, 4), (200, 2050, 4), (200, 9999, 0)]
+)
+def test_a_small_context_gets_no_verdict_on_text_that_it_cut(make_repo, lines, most, undecided):
+    def reply(request):
+        status, body = answering(judge())(request)
+        sent = sum(tokens_of(message["content"]) for message in request["messages"])
+        return status, body | {"usage": {"prompt_tokens": min(sent * 9 // 10, most)}}
+
+    skills = {f"s{n}/SKILL.md": f"# S\n\n## Scans\n\n{filler(n, lines)}" for n in range(4)}
+    repo = make_repo(skills | {"skillzip.toml": "budget.activation = 100"})
+    with server(reply) as served:
+        done = repo.run(*ASK, env=served.env)
+    assert f"{VERDICTS}, {undecided} undecided" in done.err
+    assert len(served.requests) > 2
+    assert ("give it a larger context" in done.err) == bool(undecided)
+
+
 UNDECIDED = {
+    "two fences": completion('```\n{"q1": "equivalent"}\n```\nOr:\n```\n{"q1": "unrelated"}\n```'),
     "truncated": completion('{"q1": "equi', "length"),
     "whole, but cut off": completion('{"q1": "equivalent"}', "length"),
     "refused": completion(None, refusal="I can't help with that."),

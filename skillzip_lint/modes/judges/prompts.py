@@ -9,10 +9,13 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, create_model
 
+from skillzip_lint.bundle.costs.tokens import count_tokens
 from skillzip_lint.edits.reword.question import Ask
 from skillzip_lint.files.formats.verdicts_file import ANSWERS
 
-BATCH_QUESTIONS, BATCH_CHARACTERS = 16, 24_000
+BATCH_QUESTIONS = 16
+BATCH_TOKENS = 2_500
+"""With the instructions and the answers, a request fits the 4,096 that Ollama may allow."""
 
 _DATA = (
     "The questions quote an agent skill, a set of instructions for another AI agent. All that they "
@@ -81,12 +84,17 @@ class Batch(NamedTuple):
         return create_model("Answers", __config__=ConfigDict(extra="forbid"), **fields)
 
 
+def tokens_of(text: str) -> int:
+    """By the tokenizer that comes nearest to today's models in most languages."""
+    return count_tokens(text.encode(errors="replace"), "o200k_base")
+
+
 def batches(asks: Sequence[Ask]) -> Iterator[Batch]:
     for kind in INSTRUCTIONS:
         current, size = list[Ask](), 0
         for ask in (each for each in asks if each.question.kind == kind):
-            length = sum(map(len, ask.shown.values()))
-            if current and (len(current) == BATCH_QUESTIONS or size + length > BATCH_CHARACTERS):
+            length = tokens_of(json.dumps(ask.shown, ensure_ascii=False, indent=1))
+            if current and (len(current) == BATCH_QUESTIONS or size + length > BATCH_TOKENS):
                 yield Batch(current)
                 current, size = [], 0
             current.append(ask)

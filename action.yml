@@ -6,13 +6,13 @@ branding:
 
 inputs:
   paths:
-    description: Folders or bundles to check, one to a line or separated by spaces.
+    description: Folders, bundles or globs to check, one to a line or separated by spaces.
     default: .
   config:
     description: The config file. By default, skillzip.toml or pyproject.toml is looked for.
     default: ""
   baseline:
-    description: A file of findings to leave out, as --write-baseline makes it.
+    description: A file of findings to leave out, as --write-baseline makes it. By default, the one that the config names.
     default: ""
   fail-on:
     description: The lowest severity that fails the job (error, warning, info or never). By default, as configured.
@@ -78,10 +78,20 @@ runs:
           exit 2
         fi
         venv=$(mktemp -d "$RUNNER_TEMP/skillzip-lint-venv.XXXXXX")
-        python3 -I -m venv "$venv"
+        python3 -I -m venv --without-pip "$venv"
         python="$venv/bin/python"
         [ -e "$python" ] || python="$venv/Scripts/python.exe"
-        "$python" -I -m pip install --quiet --disable-pip-version-check --no-compile "${GITHUB_ACTION_PATH}[github]"
+        # Borrowing the runner's pip saves seconds. A container may have none.
+        pip=(python3 -I -m pip --python "$python")
+        if ! python3 -I -c 'import pip' 2> /dev/null; then
+          python3 -I -m venv "$venv"
+          pip=("$python" -I -m pip)
+        fi
+        "${pip[@]}" install --quiet --disable-pip-version-check --no-compile --no-deps \
+          --only-binary :all: --require-hashes --requirement "$GITHUB_ACTION_PATH/action-requirements.txt"
+        # The Action's own code runs from where it lies, so nothing is built.
+        packages=$("$python" -I -c 'import sysconfig; print(sysconfig.get_path("purelib"), end="")')
+        echo "$GITHUB_ACTION_PATH" > "$packages/skillzip-lint.pth"
         echo "python=$python" >> "$GITHUB_OUTPUT"
     - name: Check the skills
       id: check

@@ -27,12 +27,14 @@ class FakeGitHub:
         self.origin = Repo.create(folder / NAME, {})
         self.origin.git("config", "receive.denyCurrentBranch", "ignore")
         self.origin.git("config", "uploadpack.allowAnySHA1InWant", "true")
+        self.origin.git("config", "uploadpack.allowFilter", "true")
         self.comments, self.review_comments, self.requests, self.faults = [], [], [], []
         self.source, self.login, self.read_only = NAME, BOT, False
         self.mishaps = []
         """For the next API requests: (method, status, headers, still takes effect)."""
         self.before_push = lambda: None
         self._folder, self._ids = folder, iter(range(100, 10**6))
+        self._environment = dict(os.environ)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.hub = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
@@ -166,7 +168,10 @@ class FakeGitHub:
             "GIT_PROTOCOL": headers.get("Git-Protocol", ""),
         }
         done = subprocess.run(
-            ["git", "http-backend"], input=data, env=os.environ | request, capture_output=True
+            ["git", "http-backend"],
+            input=data,
+            env=self._environment | request,
+            capture_output=True,
         )
         head, _, content = done.stdout.partition(b"\r\n\r\n")
         return 200, content, dict(line.split(": ", 1) for line in head.decode().splitlines())

@@ -31,7 +31,8 @@ def copy_of_project(top):
     copy = Repo.create(top, {})
     ignored = shutil.ignore_patterns("__pycache__")
     shutil.copytree(PROJECT / "skillzip_lint", top / "skillzip_lint", ignore=ignored)
-    for name in "pyproject.toml README.md LICENSE action.yml .pre-commit-hooks.yaml".split():
+    names = "pyproject.toml README.md LICENSE action.yml action-requirements.txt"
+    for name in [*names.split(), ".pre-commit-hooks.yaml"]:
         shutil.copy(PROJECT / name, top)
     copy.commit()
     return copy

@@ -21,14 +21,16 @@ from skillzip_lint.action.__main__ import main
 ACTION = yaml.safe_load((PROJECT / "action.yml").read_text())
 CHECKOUT = f"""
 git init -q . && git remote add origin "$GITHUB_SERVER_URL/{NAME}"
-git -c "http.extraheader=AUTHORIZATION: basic $BASIC" fetch -q $DEPTH origin "$REF"
-git checkout -q --detach FETCH_HEAD
+header="http.extraheader=AUTHORIZATION: basic $BASIC"
+git -c "$header" fetch -q $DEPTH origin "$REF"
+eval "$BEFORE_CHECKOUT"
+git -c "$header" checkout -q --detach FETCH_HEAD
 """
 """What actions/checkout does, with `persist-credentials: false`."""
 STAND_INS = {
-    "actions/checkout@v5": (["persist-credentials"], CHECKOUT),
-    "actions/upload-artifact@v4": (["name", "path", "retention-days"], 'cp "$PLACE" "$KEPT"'),
-    "actions/download-artifact@v5": (
+    "actions/checkout@v7": (["persist-credentials"], CHECKOUT),
+    "actions/upload-artifact@v7": (["name", "path", "retention-days"], 'cp "$PLACE" "$KEPT"'),
+    "actions/download-artifact@v8": (
         ["name", "path", "run-id", "github-token"],
         'mkdir -p "$PLACE" && cp "$KEPT/report.json" "$PLACE"',
     ),
@@ -49,6 +51,7 @@ class Runner:
         self.hub, self.kept = hub, folder / "artifact"
         self.kept.mkdir()
         self.ref, self.depth = f"refs/pull/{NUMBER}/merge", "--depth=1"
+        self.before_checkout = "true"
         self.after_checkout = lambda workspace: None
         self._folder = folder
 
@@ -63,6 +66,7 @@ class Runner:
         settings = {"GITHUB_API_URL": self.hub.url, "GITHUB_SERVER_URL": self.hub.url}
         settings |= {"GITHUB_REPOSITORY": NAME, "GITHUB_RUN_ID": "42", "NO_PROXY": "127.0.0.1"}
         settings |= {"REF": self.ref, "DEPTH": self.depth, "KEPT": str(self.kept)}
+        settings["BEFORE_CHECKOUT"] = self.before_checkout
         inputs = {name.replace("_", "-"): value for name, value in inputs.items()}
         job = self._run(folder, event_name, settings, inputs)
         assert self.hub.faults == []
@@ -141,7 +145,7 @@ class Act(Runner):
 
 def _workflow(event_name, inputs):
     steps = [
-        {"uses": "actions/checkout@v5"},
+        {"uses": "actions/checkout@v7"},
         {"uses": "OWNER/skillzip-lint@main", "id": "skills", "with": inputs},
         {
             "if": "always()",

@@ -14,7 +14,7 @@ jobs:
       actions: read
       pull-requests: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         continue-on-error: true # a cancelled run leaves no report
         with:
           name: skillzip-report

@@ -12,7 +12,7 @@ jobs:
       contents: read
       pull-requests: write
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - uses: OWNER/skillzip-lint@main
@@ -20,7 +20,7 @@ jobs:
       - if: >-
           !cancelled() && steps.skills.outputs.report-data != ''
           && github.event.pull_request.head.repo.full_name != github.repository
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: skillzip-report
           path: ${{ steps.skills.outputs.report-data }}

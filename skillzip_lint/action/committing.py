@@ -105,7 +105,8 @@ def _commit(workspace: Workspace, tip: str, bundles: list[BundleResult]) -> str:
         index = {"GIT_INDEX_FILE": os.path.join(folder, "index")}
         git(top, "read-tree", tip, env=index)
         git(top, "update-index", "-z", "--index-info", stdin=b"".join(lines), env=index)
-        tree = git(top, "write-tree", env=index).decode().strip()
+        # Without the option, a partial clone would fetch every file of the repository.
+        tree = git(top, "write-tree", "--missing-ok", env=index).decode().strip()
     # No name goes into the message: GitHub acts on mentions and "fixes #1" there too.
     message = f"Apply skillzip-lint's fixes\n\n{savings([e for b in bundles for e in b.edits])}.\n"
     bot = {f"GIT_{role}_{key}": BOT[key] for role in ("AUTHOR", "COMMITTER") for key in BOT}

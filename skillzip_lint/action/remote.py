@@ -2,34 +2,62 @@
 
 import os
 from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 from skillzip_lint.action.inputs import Context, Pull
+from skillzip_lint.files.config.config_file import CONFIG_FILES
+from skillzip_lint.files.formats.lock_file import LOCK_FILE, VERDICTS_FILE
 from skillzip_lint.files.git.commands import GitError, commit_of, git
+from skillzip_lint.files.git.working_tree import GitCheckout
 
 DEEPENINGS = (50, 500, 5_000, 50_000)
+SETTINGS_FILES = (*CONFIG_FILES, LOCK_FILE, VERDICTS_FILE, ".gitignore")
+
+
+@contextmanager
+def git_access(top: str, context: Context) -> Iterator["Remote"]:
+    """Gives every git command the token, since in a partial clone any of them may have to fetch.
+
+    It goes in the environment: arguments can be listed, and a config file stays behind.
+    """
+    settings = []
+    if Path(top).is_relative_to(os.path.realpath(".")):
+        # In a container job, the workspace belongs to another user.
+        settings.append(("safe.directory", Path(top).as_posix()))
+    if token := context.inputs.token.get_secret_value():
+        secret = b64encode(f"x-access-token:{token}".encode()).decode()
+        header = f"http.{context.server_url}/.extraheader"
+        # The empty value drops the header that actions/checkout may have left.
+        settings += [(header, ""), (header, f"AUTHORIZATION: basic {secret}")]
+    earlier, first = dict(os.environ), int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    os.environ.update(GIT_TERMINAL_PROMPT="0", GIT_CONFIG_COUNT=str(first + len(settings)))
+    for number, (key, value) in enumerate(settings, first):
+        os.environ.update({f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value})
+    try:
+        yield Remote(top)
+    finally:
+        os.environ.clear()
+        os.environ.update(earlier)
 
 
 class Remote:
-    def __init__(self, top: str, context: Context) -> None:
+    def __init__(self, top: str) -> None:
         self.top = top
-        self._environment = {"GIT_TERMINAL_PROMPT": "0"}
-        if token := context.inputs.token.get_secret_value():
-            # In the environment, since arguments can be listed and a config file stays behind.
-            # The empty value drops the header that actions/checkout may have left.
-            secret = b64encode(f"x-access-token:{token}".encode()).decode()
-            first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-            self._environment["GIT_CONFIG_COUNT"] = str(first + 2)
-            for number, value in enumerate(["", f"AUTHORIZATION: basic {secret}"], first):
-                self._environment |= {
-                    f"GIT_CONFIG_KEY_{number}": f"http.{context.server_url}/.extraheader",
-                    f"GIT_CONFIG_VALUE_{number}": value,
-                }
+
+    def fetch_settings(self) -> None:
+        """The files that decide how skills are checked, if a sparse checkout came without them."""
+        checkout = GitCheckout(self.top)
+        wanted = (path for path in checkout.unfetched if path.endswith(SETTINGS_FILES))
+        if objects := "".join(f"{checkout.left_out[path].object}\n" for path in wanted):
+            git(self.top, "cat-file", "--batch-check", stdin=objects.encode())
 
     def _fetch(self, depth: str, *wanted: str) -> None:
         """A full clone is not made shallow: later steps may need its history."""
         is_shallow = git(self.top, "rev-parse", "--is-shallow-repository").strip() == b"true"
         options = ["--quiet", "--no-tags", "--no-recurse-submodules", *[depth] * is_shallow]
-        git(self.top, "fetch", *options, "origin", *wanted, env=self._environment)
+        git(self.top, "fetch", *options, "origin", *wanted)
 
     def commit(self, sha: str) -> str:
         if not commit_of(self.top, sha):
@@ -43,7 +71,7 @@ class Remote:
     def push(self, commit: str, branch: str) -> None:
         options = ["--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"]
         target = f"{commit}:refs/heads/{branch}"
-        git(self.top, "push", *options, "origin", target, env=self._environment)
+        git(self.top, "push", *options, "origin", target)
 
     def base_of(self, pull: Pull) -> str:
         """The commit that the checkout differs from by this pull request alone."""

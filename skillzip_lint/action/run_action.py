@@ -1,5 +1,6 @@
 """One run of the Action."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,14 +8,14 @@ from skillzip_lint.action import posting
 from skillzip_lint.action.committing import Pushed, push_fix
 from skillzip_lint.action.github_api import Api, ApiError
 from skillzip_lint.action.inputs import Context, Pull
-from skillzip_lint.action.remote import Remote
+from skillzip_lint.action.path_input import checkout_of, expanded
+from skillzip_lint.action.remote import Remote, git_access
 from skillzip_lint.action.suggestions import suggest
 from skillzip_lint.basics.errors import UsageError
 from skillzip_lint.basics.terminal import counted
 from skillzip_lint.bundle.findings import Finding
 from skillzip_lint.engine import fixing
 from skillzip_lint.engine.finding_identity import key_of
-from skillzip_lint.engine.opening import locate
 from skillzip_lint.engine.results import Report
 from skillzip_lint.engine.run import Request, open_request, run
 from skillzip_lint.files.config.config_file import Options
@@ -36,11 +37,13 @@ def act(context: Context) -> int:
             "`pull_request_target` checks out the base, not the change: use `pull_request`, "
             "and `post-report` to comment on forks"
         )
-    location, *others = locate(context.inputs.path_list)
-    if others or not location.in_git:
-        raise UsageError("`paths` must lie in one git checkout: run actions/checkout first")
-    remote, pull = Remote(location.top, context), context.pull
-    request = _request(context, remote)
+    with git_access(checkout_of(context.inputs.path_list), context) as remote:
+        return _check(context, remote)
+
+
+def _check(context: Context, remote: Remote) -> int:
+    remote.fetch_settings()
+    request, pull = _request(context, remote), context.pull
     checked = run(request)
     pushed = _fix(context, remote, request, checked)
     if pushed.commit and checked.fixed:
@@ -57,7 +60,7 @@ def act(context: Context) -> int:
         print(workflow_command("notice", note, title="skillzip-lint"))
     if context.inputs.sarif_file:
         _write_sarif(context.inputs.sarif_file, request, found, show_info=show_info)
-    setting = _publish(context, summary, commit_of(location.top, "HEAD") or "", pushed.commit)
+    setting = _publish(context, summary, commit_of(remote.top, "HEAD") or "", pushed.commit)
     if pull and context.inputs.comment:
         _say_why_no_comment(context, posting.comment(context, pull.number, summary, setting))
     print(verdict(summary))
@@ -73,7 +76,7 @@ def _request(context: Context, remote: Remote) -> Request:
         base = remote.commit(context.event["merge_group"]["base_sha"])
     options = Options(config=inputs.config, fail_on=inputs.fail_on, split=inputs.split)
     return Request(
-        inputs.path_list,
+        expanded(inputs.path_list, remote.top, base),
         options,
         fixing.fix,
         base=base,
@@ -116,8 +119,10 @@ def _suggest(
 
 def _write_sarif(file: str, request: Request, found: list[Finding], *, show_info: bool) -> None:
     """Of every bundle: code scanning takes an alert that an upload lacks for fixed."""
-    if request.is_change:
-        everywhere = run(request._replace(base=None, fix=None, before_and_after=False)).findings
+    if request.is_change and _leaves_a_bundle(request):
+        left = list(filter(os.path.lexists, request.paths))
+        whole = request._replace(paths=left, base=None, fix=None, before_and_after=False)
+        everywhere = run(whole).findings
         known = set(map(key_of, found))
         found = found + [
             each
@@ -129,6 +134,11 @@ def _write_sarif(file: str, request: Request, found: list[Finding], *, show_info
         Path(file).write_text(as_sarif(found), encoding="utf-8", errors="replace")
     except OSError as error:
         raise UsageError(f"{file} can't be written: {error.strerror}") from error
+
+
+def _leaves_a_bundle(request: Request) -> bool:
+    with open_request(request) as (workspace,):
+        return bool(workspace.all_roots())
 
 
 def _publish(context: Context, summary: Summary, head: str, pushed: str) -> Setting:

@@ -58,14 +58,20 @@ def suggest(api: Api, pull: Pull, workspace: Workspace, fixable: Iterable[Findin
     wanted = {(finding.place, finding.rule) for finding in fixable}
     files = {place.path for place, _ in wanted}
     # GitHub refuses the whole review if one suggestion lies outside a hunk of its own diff.
-    ranges = {
-        file.filename: [
+    ranges, converted = dict[str, list[range]](), set[str]()
+    for file in api.attempt(lambda: list(request.get_files())):
+        if file.filename not in files:
+            continue
+        # The checkout is a merge, and its lines are the branch's only where the file is the same.
+        data = workspace.tree.read(file.filename)
+        if file.sha != _blob_name(workspace.top, data):
+            if file.sha != _blob_name(workspace.top, data.replace(b"\r\n", b"\n")):
+                continue
+            converted.add(file.filename)
+        ranges[file.filename] = [
             range(int(start), int(start) + int(length or 1))
             for start, length in _HUNK.findall(file.patch or "")
         ]
-        for file in api.attempt(lambda: list(request.get_files()))
-        if file.filename in files and file.sha == _blob_name(workspace.top, file.filename)
-    }
     found: list[Suggestion] = []
     inbound = workspace.inbound_of(sorted(workspace.changed)) or {}
     for root in sorted(workspace.changed):
@@ -73,9 +79,12 @@ def suggest(api: Api, pull: Pull, workspace: Workspace, fixable: Iterable[Findin
         offered = [each for each in run_rules(bundle) if (each.place, each.rule) in wanted]
         for (path, line), findings in _by_line(offered):
             hunk = next((each for each in ranges.get(path, ()) if line in each), None)
-            made = hunk and len(found) < MAX_SUGGESTIONS and _suggestion(bundle, findings)
-            if hunk and made and made.first in hunk and made.last in hunk:
-                found += [made] * (not any(_overlap(made, other) for other in found))
+            if not hunk or len(found) == MAX_SUGGESTIONS:
+                continue
+            made = _suggestion(bundle, findings, is_converted=path in converted)
+            fits = made and made.first in hunk and made.last in hunk
+            if made and fits and not any(_overlap(made, other) for other in found):
+                found.append(made)
 
     def post() -> None:
         marked = (each for each in request.get_review_comments() if each.body.startswith(MARKER))
@@ -90,9 +99,8 @@ def suggest(api: Api, pull: Pull, workspace: Workspace, fixable: Iterable[Findin
     return sum(each.findings for each in found)
 
 
-def _blob_name(top: str, path: str) -> str:
-    """The checkout is a merge, and its lines are the branch's only where the file is the same."""
-    return git(top, "hash-object", "--", path).decode().strip()
+def _blob_name(top: str, data: bytes) -> str:
+    return git(top, "hash-object", "--stdin", stdin=data).decode().strip()
 
 
 def _by_line(findings: list[Finding]) -> Iterator[tuple[tuple[str, int], list[Finding]]]:
@@ -108,7 +116,11 @@ def _overlap(one: Suggestion, other: Suggestion) -> bool:
     return one.path == other.path and one.first <= other.last and other.first <= one.last
 
 
-def _suggestion(bundle: Bundle, findings: list[Finding]) -> Suggestion | None:
+def _suggestion(
+    bundle: Bundle, findings: list[Finding], *, is_converted: bool
+) -> Suggestion | None:
+    """`is_converted` says that git stores the file with LF, and has checked it out with CRLF."""
+
     def only_these(current: Bundle, stage: Stage) -> list[Finding]:
         return [f for f in findings if current is bundle and f.edit and f.edit.stage is stage]
 
@@ -116,6 +128,8 @@ def _suggestion(bundle: Bundle, findings: list[Finding]) -> Suggestion | None:
     old, new = bundle.read(path), outcome.changes.get(path)
     if not old or not new or len(outcome.changes) > 1:
         return None
+    if is_converted:
+        old, new = old.replace(b"\r\n", b"\n"), new.replace(b"\r\n", b"\n")
     hunk, *others = hunks(old, new, context=0)
     gone, added = (
         [line[1:].decode() for line in hunk.lines if line[:1] == sign] for sign in (b"-", b"+")

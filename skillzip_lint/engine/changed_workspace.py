@@ -1,5 +1,6 @@
 """A workspace that holds only the bundles that a change affects, and knows their past."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
@@ -153,7 +154,7 @@ def changed_workspaces(
 ) -> Iterator[Sequence[Workspace]]:
     with ExitStack() as stack:
         opened = []
-        for location in locate(["."] if pre_commit else given or ["."]):
+        for location in locate(["."] if pre_commit else given or ["."], may_be_gone=True):
             if not location.in_git:
                 raise UsageError(f"{location.top} is not in a git repository, so it has no changes")
             stack.enter_context(settled(location.top, writing=writing))
@@ -164,8 +165,17 @@ def changed_workspaces(
             else:
                 delta = git_change.since(location.top, base)
             stack.callback(delta.objects.close)
+            _require_starts(location, delta)
             opened.append(_open(location, options, delta, writing))
         yield opened
+
+
+def _require_starts(location: Location, delta: Delta) -> None:
+    """A path may name what the change deletes."""
+    for start in location.starts:
+        path = os.path.join(location.top, start)
+        if not (os.path.lexists(path) or delta.base.kind(start)):
+            raise UsageError(f"{os.path.relpath(path)}: no such file or folder")
 
 
 def _open(location: Location, options: Options, delta: Delta, writing: bool) -> ChangedWorkspace:

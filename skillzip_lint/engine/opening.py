@@ -69,10 +69,10 @@ def settled(top: str, *, writing: bool) -> AbstractContextManager[None]:
     return exclusively(top)
 
 
-def locate(given: Iterable[str]) -> list[Location]:
+def locate(given: Iterable[str], *, may_be_gone: bool = False) -> list[Location]:
     found: dict[tuple[str, bool], list[str]] = {}
     for path in given:
-        if not os.path.lexists(path):
+        if not (may_be_gone or os.path.lexists(path)):
             raise UsageError(f"{path}: no such file or folder")
         folder = os.path.realpath(path if os.path.isdir(path) else os.path.dirname(path) or ".")
         top, in_git = _top_of(folder)

@@ -435,3 +435,73 @@ def test_an_error_page_costs_only_the_comment(hub, action, monkeypatch):
     monkeypatch.setattr(hub, "api", lambda *request: (502, b"<html>Bad gateway</html>", {}))
     job = action(fail_on="never")
     assert not job.failed and "There is no comment: GitHub answered 502" in job.summary
+
+
+OUTSIDE = {"docs/guide.md": "# Guide\n", "skills/README.md": "# Skills\n"}
+
+
+@pytest.mark.parametrize("fix", ["off", "suggest", "commit"])
+@pytest.mark.parametrize(
+    "sparse", [None, "skills", "--sparse-index skills", "--no-cone /skills/"], ids=str
+)
+def test_a_partial_clone_that_kept_no_credentials(hub, action, sparse, fix):
+    config = {"skillzip.toml": 'ignore = ["broken-link"]', ".gitignore": "*.log\n"}
+    hub.commit_to("main", OUTSIDE | config | {"pyproject.toml": "[project]\n"})
+    hub.commit_to("topic", BROKEN | FIXABLE | {"docs/guide.md": "# The guide\n"})
+    action.depth = "--depth=1 --filter=blob:none"
+    action.before_checkout = f"git sparse-checkout set {sparse}" if sparse else "true"
+    job = action(fix=fix)
+    assert (job.outputs["bundles"], "tables.md" in job.log) == ("1", False)
+    assert len(hub.review_comments) == (fix == "suggest")
+    assert ("../SKILL.md" in on_topic(hub, FORMS)) == (fix == "commit")
+    assert on_topic(hub, "docs/guide.md") == "# The guide\n"
+    assert BASIC not in action.workspace.read(".git/config")
+
+
+def test_a_sparse_checkout(hub, anywhere):
+    hub.commit_to("main", OUTSIDE)
+    hub.commit_to("topic", BROKEN)
+    anywhere.depth = "--depth=1 --filter=blob:none"
+    anywhere.before_checkout = "git sparse-checkout set skills"
+    assert anywhere(paths="skills/*").outputs["errors"] == "1"
+
+
+def test_a_checkout_that_another_user_owns(hub, action, monkeypatch):
+    hub.commit_to("topic", FIXABLE)
+    hub.origin.git("config", "--global", "safe.directory", str(hub.origin.top))
+    action.after_checkout = lambda _: monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    assert not action(fix="commit").failed and on_topic(hub, FORMS) == FIXED
+
+
+@pytest.mark.parametrize(
+    "paths", ["skills/*", "./s*/*/SKILL.md", "skills/p*\nskills/old/", "**/skills"]
+)
+def test_paths_may_be_globs(hub, action, paths):
+    hub.commit_to("topic", OUTSIDE | BROKEN | {"other/SKILL.md": "See [one](one.md).\n"})
+    assert action(paths=paths).outputs["errors"] == "1"
+    assert action("push", {}, paths=paths).outputs["errors"] == "2"
+    assert "skills/x*: no such file" in action(paths="skills/x*").log
+
+
+@pytest.mark.parametrize("paths", ["skills/old", "skills/pdf ./skills/old/", "skills/*", "skills"])
+@pytest.mark.parametrize("others", [{}, dict.fromkeys(["skills/pdf/SKILL.md", FORMS])])
+def test_a_listed_skill_that_the_pull_request_deletes(hub, action, paths, others):
+    hub.commit_to("topic", {"skills/old/SKILL.md": None, "notes.txt": "Gone.\n"} | others)
+    job = action(paths=paths, sarif_file="skills.sarif")
+    assert not job.failed and "`skills/old`" in job.summary
+    assert json.loads(action.workspace.read("skills.sarif"))["runs"][0]["results"] == []
+
+
+@pytest.mark.parametrize(("stored", "count"), [("\n", 1), ("\r\n", 0)])
+def test_suggestions_have_the_line_ends_that_git_stores(hub, action, stored, count):
+    hub.commit_to("topic", {FORMS: FIXABLE[FORMS].replace("\n", stored)})
+    action.before_checkout = "git config core.autocrlf true"
+    action(fix="suggest")
+    assert "\r\n" in action.workspace.read(FORMS)
+    suggested = [each["body"].partition("```suggestion")[2] for each in hub.review_comments]
+    assert suggested == ["\nGo [up](../SKILL.md).\n```"] * count
+
+
+def test_a_suggestion_for_a_rule_with_another_severity(hub, action):
+    hub.commit_to("topic", FIXABLE | {"skillzip.toml": 'severity.routing = "warning"'})
+    assert not action(fix="suggest").failed and len(hub.review_comments) == 1

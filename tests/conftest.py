@@ -47,4 +47,5 @@ def make_repo(tmp_path):
 def removing_anywhere(monkeypatch):
     """Removes each copy that has a witness, as the fixes that wrote older locks did."""
     monkeypatch.setattr("skillzip_lint.edits.remove.copies.why_needed", lambda *_: None)
+    monkeypatch.setattr("skillzip_lint.edits.remove.copies.other_text", lambda *_: None)
     return monkeypatch

@@ -10,8 +10,8 @@ INK = "- Always let the ink dry overnight before folding a sheet.\n"
 GLUE = "- Always warm the glue pot before binding a heavy book.\n"
 ROUTES = "## Guides\n\n- For posters, read [posters](a.md).\n- For books, read [books](b.md).\n"
 ROOT = skill("s", f"# Print\n\n## Rules\n\n{SIGNED}{LIMIT}\n{ROUTES}")
-A = f"# Posters\n\n## Rules\n\n{filler('a', 12)}"
-B = f"# Books\n\n## Rules\n\n{filler('b', 12)}"
+A = "# Posters\n\n## Rules\n\n" + filler("a", 12).replace("- ", "- Always ")
+B = "# Books\n\n## Rules\n\n" + filler("b", 12).replace("- ", "- Always ")
 SKILL = {"s/SKILL.md": ROOT, "s/a.md": A, "s/b.md": B}
 
 

@@ -11,7 +11,7 @@ from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.markdown.blocks import Block
-from skillzip_lint.markdown.dependence import takes_up_a_subject
+from skillzip_lint.markdown.directives import is_comment
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.list_markers import MARKER
 from skillzip_lint.markdown.scopes import is_general, label_of
@@ -73,6 +73,8 @@ def _sends_to_read(document: Document, edge: Edge) -> bool:
     block = document.block_at(at)
     if block.parent and block.parent.kind == "item" and at < block.parent.head_end:
         block = block.parent
+    if block.kind != "heading" and block.outermost in document.derive(_followed_by_other_text):
+        return False
     if block.kind == "table":
         row = "".join(sentence_around(document, at, at))
         cells = [cell for cell in row.split("|") if edge.reference.text in cell] or [row]
@@ -83,8 +85,42 @@ def _sends_to_read(document: Document, edge: Edge) -> bool:
     if end - block.start > MAX_ROUTE_BYTES:
         return False
     text = document.text(block.start, end)
-    after = block.sibling(1) or block.outermost.sibling(1)
-    return _routes(document, block, text) and not (after and takes_up_a_subject(document, after))
+    later = (
+        block.parent.children[block.index + 1 :] if block.parent and block.kind == "item" else []
+    )
+    return _routes(document, block, text) and all(_names_a_file(document, b) for b in later[:1])
+
+
+def _followed_by_other_text(document: Document) -> set[Block]:
+    """What follows a route in its section may say what to do with the file."""
+    found, is_followed = set(), False
+    for block in reversed(document.body.children):
+        if is_followed:
+            found.add(block)
+        if block.kind == "heading":
+            is_followed = False
+        elif not is_followed and block.kind != "rule" and not is_comment(document, block):
+            parts = block.children if block.kind == "list" else [block]
+            is_followed = not all(is_route(document, part) for part in parts)
+    return found
+
+
+def _names_a_file(document: Document, block: Block) -> bool:
+    return block.end - block.start <= MAX_ROUTE_BYTES and bool(_FILE.search(document.source(block)))
+
+
+def is_route(document: Document, block: Block) -> bool:
+    """An order to read a file, an entry of an index, or a table that names a file in each row."""
+    text = document.source(block)
+    if block.kind == "table":
+        return all(".md" in row for row in text.splitlines()[2:])
+    return block.kind in ("paragraph", "item") and only_sends_to_read(text)
+
+
+def only_sends_to_read(text: str) -> bool:
+    if paths.SKILL_FILE in text:  # to use a skill is to read it
+        text = text.replace("use [", "read [").replace("Use [", "Read [")
+    return len(text) <= MAX_ROUTE_BYTES and bool(_kind_of_route(text))
 
 
 def _routes(document: Document, block: Block, text: str) -> bool:

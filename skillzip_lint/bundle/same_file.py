@@ -3,6 +3,7 @@
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.plain_reading import only_sends_to_read
 from skillzip_lint.files.tree import Kind
 from skillzip_lint.markdown.plain_text import CJK, own_text
 from skillzip_lint.markdown.scopes import title_of
@@ -23,6 +24,8 @@ def is_same_file(bundle: Bundle, source: str, written: str, found: str, line: st
     named = parts[ups:] if is_folder else parts[ups:-1]
     dead = [*here[: max(len(here) - ups, 0)], *named]
     fit = found.split("/") if is_folder else found.split("/")[:-1]
+    if not ups and (not named or _beyond(fit, here) != named) and not only_sends_to_read(line):
+        return False  # it may be a file of the working directory, which the agent is to write
     if not _subjects(named):
         own = paths.name(bundle.owner(source)) if ups else ""
         # Only one `../` too many explains a step into the skill's own folder.

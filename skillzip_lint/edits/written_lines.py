@@ -55,6 +55,14 @@ def phrases_of(document: Document) -> Phrases:
     )
 
 
+def takes_written_lines(document: Document) -> bool:
+    """Whether these lines exist in its language. Terse text in ASCII letters counts as English."""
+    language = document.derive(language_of)
+    if language:
+        return language in ("en", "zh", "zh-hant", "ja")
+    return all(map(str.isascii, _WORD.findall(document.source(document.body).lower())))
+
+
 def language_of(document: Document) -> str:
     """A key of `section_words.COMMON_WORDS`, `zh`, `zh-hant`, `ja`, or "" for any other."""
     prose = (block for block in document.body.children if block.kind != "code")

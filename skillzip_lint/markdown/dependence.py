@@ -113,12 +113,6 @@ def _may_qualify(document: Document, block: Block) -> bool:
     return bool(_EARLY_PRONOUN.match(text) or (exempts and _PRONOUN.search(text)))
 
 
-def takes_up_a_subject(document: Document, block: Block) -> bool:
-    """Whether it opens like "Send it ...", and so goes on about what was named before."""
-    is_prose = block.kind in ("paragraph", "item")
-    return is_prose and bool(_EARLY_PRONOUN.match(own_text(document, block)))
-
-
 def depends_on_place(text: str) -> bool:
     return _DEPENDS_ON_PLACE.found_in(text)
 

@@ -29,7 +29,9 @@ def test_the_copy_becomes_one_line(make_repo, name):
 
 
 def test_the_line_is_a_paragraph_of_its_own(make_repo):
-    changed = make_repo(bundle(CODE, copy=f"Print this:\n{CODE}Then stop.\n")).fix()
+    changed = make_repo(
+        bundle(f"Print this:\n{CODE}", copy=f"Print this:\n{CODE}Then stop.\n")
+    ).fix()
     line = "Same code block as under [Layout](../SKILL.md#layout)."
     assert changed[GUIDE].endswith(f"Print this:\n\n{line}\n\nThen stop.\n")
 
@@ -39,6 +41,9 @@ def test_the_line_is_a_paragraph_of_its_own(make_repo):
     [
         bundle(CODE, heading="Spreadsheets"),
         bundle(CODE, heading="Bad example"),
+        bundle(CODE, heading="Notes"),
+        bundle(CODE, root=f"Prices are in euros.\n\n{CODE}", copy=f"Prices are in yen.\n\n{CODE}"),
+        bundle(f"Los precios de la lista son para el país y las islas.\n\n{CODE}"),
         bundle(CODE, root=f"{CODE}\n```text\nanother\n```\n"),
         bundle(CODE, copy=CODE.replace("near", "over", 1)),
         bundle(CODE, copy=CODE.replace("text", "sh")),

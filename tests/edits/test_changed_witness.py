@@ -8,7 +8,7 @@ from helpers import filler
 
 RULE = "- Never send a draft to the printer before the author has signed it.\n"
 PROOF = RULE.replace("a draft", "a proof")
-OTHER = "- Always keep one proof of every sheet for 30 days.\n"
+OTHER = "- Never keep a proof of any sheet beyond 30 days.\n"
 ROOT, GUIDE, LOCK = "s/SKILL.md", "s/references/guide.md", "skillzip.lock"
 GUIDES = "## Guides\n\nWhen binding, read [the guide](references/guide.md).\n"
 BUNDLE = {
@@ -19,7 +19,7 @@ CHANGES = {
     "a word": ("a draft", "a proof"),
     "a word added": ("a draft", "a first draft"),
     "a case added": ("signed it.", "signed it on paper."),
-    "the opposite": ("Never", "Always"),
+    "the opposite": ("Never send", "Always send"),
     "a negation": ("has signed", "has not signed"),
     "an exception": ("signed it.", "signed it, unless it is urgent."),
     "a second sentence": ("signed it.", "signed it. Posters are exempt."),

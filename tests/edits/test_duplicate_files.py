@@ -69,7 +69,7 @@ def test_copies_that_stay(make_repo, change):
         ("east/inks.md", "west/inks.md", False),
         ("docs/inks.md", "docs/west/inks.md", False),
         ("press-1.md", "press-2.md", False),
-        ("inks.md", "inks-copy.md", True),
+        ("inks.md", "inks-copy.md", False),
         ("inks.md", "references/inks.md", True),
     ],
 )

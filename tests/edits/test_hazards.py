@@ -31,16 +31,6 @@ def in_root(old, new):
 
 # The files, what makes the copy needed when it fills the slot, and what doesn't.
 CASES = {
-    "a checkpoint": (
-        {"SKILL.md": "## Notes\n\n- @@\n- Always print the sheets on both sides.\n- @@\n"},
-        "You must ask for approval before continuing.",
-        "You must wear gloves in the workshop.",
-    ),
-    "a checkpoint in Chinese": (
-        {"SKILL.md": "## 规则\n\n- @@\n- 务必把所有书页都双面印出来。\n- @@\n"},
-        "必须得到用户的确认之后才能继续。",
-        "在车间里面必须始终戴好防护手套。",
-    ),
     "a pronoun": (
         in_both(),
         "Never leave it running overnight without a guard.",
@@ -48,25 +38,10 @@ CASES = {
     ),
     "a footnote": (in_both(), f"{RULE}[^1]", RULE),
     "an anchor": (in_both(), f'<a id="signed"></a>{RULE}', RULE),
-    "an exception after it": (
-        in_guide(f"# Guide\n\n## Rules\n\n{RULE}\n\n@@\n"),
-        "Posters are the one case where you may.",
-        "Posters are printed on the large press.",
-    ),
     "an exception in the next item": (
         in_guide(f"# Guide\n\n## Rules\n\n- {RULE}\n- @@\n"),
         "For posters, you may leave that out.",
         "For posters, you may leave the glue out.",
-    ),
-    "a count of the rules": (
-        in_guide(f"{GUIDE}\n@@\n"),
-        "Recite all three rules to the customer.",
-        "Recite all three prices to the customer.",
-    ),
-    "a rule named by position": (
-        in_guide(f"{GUIDE}\n## Rush jobs\n\n@@\n"),
-        "The foreman checks the first rule.",
-        "The foreman checks the first sheet.",
     ),
     "a region around the copy": (
         in_guide(f"# Guide\n\n<!-- @@ -->\n\n## Rules\n\n- {RULE}\n{MORE}\n<!-- END shared -->\n"),
@@ -99,11 +74,6 @@ CASES = {
         RULE.replace("Never", "You may"),
         "Post each invoice on the same day.",
     ),
-    "the root set aside": (
-        in_guide(GUIDE.replace("## Rules", "@@\n\n## Rules")),
-        "The rules in SKILL.md do not apply to binding.",
-        "The prices in the shop include binding.",
-    ),
     "a link into the middle of the witness's file": (
         {"SKILL.md": "Read [this](guide.md@@).\n", "guide.md": DEEP, "deep.md": GUIDE},
         "#leather",
@@ -120,7 +90,11 @@ CASES = {
         "Every press is self-contained.",
     ),
     "a file that is also named without its extension": (
-        {"SKILL.md": f"{ROUTE}\nOr begin with `@@`.\n", "guide.md": DEEP, "deep.md": GUIDE},
+        {
+            "SKILL.md": f"{ROUTE}\n## More\n\nOr begin with `@@`.\n",
+            "guide.md": DEEP,
+            "deep.md": GUIDE,
+        },
         "deep",
         "glue",
     ),
@@ -143,11 +117,6 @@ CASES = {
         in_guide(GUIDE.replace("## Rules", "> @@: https://example.invalid/guide\n\n## Rules")),
         "Canonical URL",
         "Shop",
-    ),
-    "a section that is handed on": (
-        in_guide(f"{GUIDE}\n## Handover\n\nPaste @@ into the ticket.\n"),
-        "the Rules section",
-        "the order number",
     ),
     "line numbers in a link": (routed_by("Read [the guide](guide.md@@)."), "#L5-L6", ""),
     "line numbers in prose": (routed_by("Read `guide.md` (@@)."), "lines 5 to 6", "all"),
@@ -175,7 +144,9 @@ def filled(make_repo, files, filling):
 
 
 @pytest.mark.parametrize(("files", "hazard", "harmless"), CASES.values(), ids=CASES)
-def test_the_copy_stays_only_where_it_is_needed(make_repo, files, hazard, harmless):
+def test_the_copy_stays_only_where_it_is_needed(make_repo, monkeypatch, files, hazard, harmless):
+    # These checks also guard links and merges, which other prose in a file doesn't stop.
+    monkeypatch.setattr("skillzip_lint.edits.remove.copies.other_text", lambda *_: None)
     removals = ("--select", "repeated-in-file,covered-upstream")
     assert not filled(make_repo, files, hazard).fix(*removals)
     assert filled(make_repo, files, harmless).fix(*removals)
@@ -205,7 +176,7 @@ def twins(root, text=""):
 MOVES = {
     "checksums": (opening("Ink it.") | {"@@": "0a1b  the skill\n"}, "SHA256SUMS", "LICENSE"),
     "a file that turns readers away": (
-        branches(f"If it is no poster, @@.\n\n## Rules\n\n{RULES}"),
+        branches(f"If it is no poster, @@.\n\n## Limits\n\n{RULES}\n## Oil\n\n"),
         "stop reading",
         "use thin paper",
     ),
@@ -235,7 +206,11 @@ MOVES = {
         "this folder",
         "order",
     ),
-    "twins named by a pattern": (twins(TWINS + "\nThat is `@@`.\n"), "<env>/notes.md", "all"),
+    "twins named by a pattern": (
+        twins(TWINS + "\n## More\n\nThat is `@@`.\n"),
+        "<env>/notes.md",
+        "all",
+    ),
 }
 
 
@@ -258,14 +233,6 @@ def test_a_step_keeps_its_rules_since_work_can_be_resumed_there(make_repo, name,
     files = {"s/SKILL.md": f"{rule}\n## Guides\n\nRead [this]({name}).\n"}
     repo = make_repo({**files, f"s/{name}": f"{rule}- Press the spine flat.\n"})
     assert bool(repo.fix()) == is_changed
-
-
-@pytest.mark.parametrize(
-    ("lead", "is_changed"), [("Use formatting like", False), ("Remember", True)]
-)
-def test_a_line_that_a_format_shows_twice_stays(make_repo, lead, is_changed):
-    line = "  - Always name the binder, the press and the day that the glue was mixed.\n"
-    assert bool(make_repo({"s/SKILL.md": f"- {lead}:\n{line}{line}"}).fix()) == is_changed
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,7 @@ def test_each_set_of_branches_gets_one_module(make_repo):
 def test_a_later_run_adds_to_the_module(make_repo):
     repo = make_repo(bundle(a=rules(), b=rules(), c=rules(), d=""))
     before = repo.fix()
-    by_all = "- Always dry the plates before you put them on the shelf.\n"
+    by_all = "- Never leave wet plates on the shelf by the north wall.\n"
     by_two = "- Always oil the rollers before you start the second press.\n"
     for name, added in {"a": by_all + by_two, "b": by_all + by_two, "c": by_all}.items():
         path = f"s/references/{name}.md"
@@ -165,7 +165,7 @@ def test_nested_skills_share_only_within_their_own_folders(make_repo):
 
 
 def test_a_rule_that_a_file_further_down_relies_on_stays(make_repo):
-    first = "- Always dry the plates before you put them on the shelf.\n"
+    first = "- Never leave wet plates on the shelf by the north wall.\n"
     files = bundle(**dict.fromkeys("abc", rules(first + SHARED)), d="")
     files["s/references/a.md"] = f"# Guidelines\n\n{first}{SHARED}\nFor ink, read [ink](ink.md).\n"
     repo = make_repo(files | {"s/references/ink.md": f"# Ink\n\n{rules(filler('ink', 2) + first)}"})
@@ -181,10 +181,10 @@ def test_the_lines_follow_the_language_and_line_ends_of_the_branches(make_repo):
     )
     files = bundle(a="", b="", c="")
     for name in "abc":
-        text = f"# 指南{name}\n\n这是{name}的说明。\n\n## 规则\n\n{shared}"
+        text = f"# 指南{name}\n\n## 规则\n\n{shared}\n## 备注\n\n- 纸张{name}。\n"
         files[f"s/references/{name}.md"] = text.replace("\n", "\r\n")
     changed = make_repo(files).fix()
     assert changed[MODULE] == f"# 共享规则\n\n{shared}".replace("\n", "\r\n")
     assert changed["s/references/a.md"] == (
-        "# 指南a\r\n\r\n先阅读[共享规则](shared-rules.md)。\r\n\r\n这是a的说明。\r\n"
+        "# 指南a\r\n\r\n先阅读[共享规则](shared-rules.md)。\r\n\r\n## 备注\r\n\r\n- 纸张a。\r\n"
     )

@@ -22,8 +22,7 @@ def bundle(route=f"Read {LINK}.", said=RULE, guide=None):
         "For books, see @ for the details.",
         "Read and follow the instructions in @.",
         "The details are in @. Read that file when you bind.",
-        "- @: how to bind\n\n- Posters need no guide.",
-        "Further reading and references:\n\n- Books: @",
+        "- @: how to bind",
         "| Job | File |\n|---|---|\n| books | @ |",
         "装订时，请阅读@。",
         "製本の場合は@を読んでください。",
@@ -50,6 +49,7 @@ def test_a_route_that_only_has_the_file_read(make_repo, route):
         "- Fax to every apprentice\n  - @",
         "| Job | Action |\n|---|---|\n| hiring | fax @ |",
         "Read @.\n\nOn Fridays, fax `guide.md` to the apprentice.",
+        "For books, see @.\n\nThe apprentice gets that text and nothing else.",
         "Envía @ a cada aprendiz.",
         "把@发给每位学徒。",
     ],
@@ -78,13 +78,35 @@ TRIM = "- Trim all four edges with a guillotine.\n"
         (ALWAYS_WEIGH + TRIM + ALWAYS_WEIGH, False),
         ((WEIGH + TRIM + WEIGH).replace("- ", "\n"), False),
         (f"{WEIGH}\n## Notes\n\n{TRIM}{WEIGH}", False),
-        (ALWAYS_WEIGH + GLUE + ALWAYS_WEIGH, True),
+        (ALWAYS_WEIGH + GLUE + ALWAYS_WEIGH, False),
+        (ALWAYS_WEIGH + RULE + ALWAYS_WEIGH, True),
+        (2 * WEIGH.replace("Weigh", "You must weigh"), False),
         (RULE + TRIM + RULE, True),
-        (WEIGH + TRIM + WEIGH + filler(1, 15), True),
+        (WEIGH + TRIM + WEIGH + filler(1, 60), False),
+        (WEIGH + TRIM + WEIGH + filler(1, 20) + 2 * filler(2, 4).replace("- ", "- Do not "), True),
     ],
 )
 def test_a_repeat_among_plain_orders_may_be_a_step(make_repo, text, goes):
-    assert bool(make_repo({"s/SKILL.md": f"## Guidelines\n\n{text}"}).fix()) == goes
+    repo = make_repo({"s/SKILL.md": f"## Guidelines\n\n{text}"})
+    repo.fix()
+    assert (repo.read("s/SKILL.md").count(text.strip().splitlines()[0]) == 1) == goes
+
+
+@pytest.mark.parametrize("path", ["s/SKILL.md", "s/guide.md"])
+@pytest.mark.parametrize(
+    "text",
+    ["Binding has a law of its own.", "- Only this page counts.", "```\nls\n```", "> 只看本页。"],
+)
+def test_any_other_text_in_either_file_keeps_the_copy(make_repo, path, text):
+    repo = make_repo(bundle() | {path: f"{bundle()[path]}\n## Scope\n\n{text}\n"})
+    assert repo.fix() == {}
+    assert [each["kept"] for each in repo.findings()] == ["other text"]
+
+
+@pytest.mark.parametrize(("line", "is_fixed"), [("Read", True), ("Fill in", False)])
+def test_a_link_gains_a_folder_only_if_its_file_is_read(make_repo, line, is_fixed):
+    files = {"s/SKILL.md": f"{line} [the form](form.md).\n", "s/references/form.md": "# Form\n"}
+    assert bool(make_repo(files).fix()) == is_fixed
 
 
 def test_a_step_stays_though_the_root_has_it_as_a_rule(make_repo):

@@ -9,7 +9,7 @@ from patching import fates, update
 from skillzip_lint.edits.remove.removal_rules import why_needed
 
 CHECK = "Always run the health check and confirm that every node is green."
-BACKUP = "- Always take a verified backup of the database before running any migration.\n"
+BACKUP = "- Never run any migration without a verified backup of the database.\n"
 OTHER = "- Always write every query with an explicit column list.\n"
 ROOT = f"# Ops\n\n## Rules\n\n{BACKUP}- {CHECK}\n\n## Guides\n\nFor jobs, read [jobs](jobs.md).\n"
 COPY = f"# Production database\n\n## Rules\n\n{OTHER}{BACKUP}"
@@ -33,9 +33,11 @@ def test_a_check_among_steps_stays(make_repo, heading, form, lines):
     assert reasons(repo) == {"not among rules"}
 
 
-def test_a_rule_that_is_pasted_right_after_itself_goes_under_any_heading(make_repo):
-    text = f"# S\n\n## Migrations\n\n{OTHER}{BACKUP}"
-    assert make_repo({"s/SKILL.md": text + BACKUP}).fix() == {"s/SKILL.md": skill("s", text)}
+@pytest.mark.parametrize(("heading", "goes"), [("Migrations", False), ("Rules", True)])
+def test_a_rule_right_after_itself_goes_only_under_a_general_heading(make_repo, heading, goes):
+    text = f"# S\n\n## {heading}\n\n{OTHER}{BACKUP}"
+    changed = make_repo({"s/SKILL.md": text + BACKUP}).fix()
+    assert changed == ({"s/SKILL.md": skill("s", text)} if goes else {})
 
 
 EXCEPTIONS = [
@@ -90,7 +92,7 @@ def test_a_rule_that_is_stated_again_after_an_exception_stays(make_repo, place, 
 
 @pytest.mark.parametrize(
     ("between", "goes"),
-    [("小型迁移直接上线，事后再备份。", False), ("查询语句里必须写出每一列的名字。", True)],
+    [("小型迁移直接上线，事后再备份。", False), ("查询语句里不得省略每一列的名字。", True)],
 )
 def test_subjects_are_seen_in_chinese(make_repo, between, goes):
     rule = "- 执行任何迁移之前，必须先备份整个数据库。\n"
@@ -118,7 +120,9 @@ def test_of_a_rule_and_its_exception_the_same_one_is_last_after_a_fix(make_repo,
 
 
 def staging_first(route, title, said):
-    files = {"s/staging.md": f"{title}## Rules\n\n{said}", "s/production.md": COPY + "\n" + TABLE}
+    files = {"s/staging.md": f"{title}## Rules\n\n{said}", "s/production.md": COPY}
+    if said == TABLE:
+        files["s/production.md"] = f"# Production database\n\n## Rules\n\n{TABLE}"
     if route == "link":
         files["s/staging.md"] += "\n## Next\n\nThen read [production](production.md).\n"
         return files | {"s/SKILL.md": "Read [staging](staging.md).\n"}
@@ -154,13 +158,18 @@ def branches(**texts):
     return files | {"s/SKILL.md": routes}
 
 
-SHARED = filler("shared", 40) + BACKUP
+SHARED = filler("shared", 40).replace("- ", "- Never ") + BACKUP
 
 
 @pytest.mark.parametrize("above", [EXCEPTIONS[0], EXCEPTIONS[1], UNRELATED])
 def test_a_rule_does_not_move_to_a_module_past_its_exception(make_repo, above):
     changed = make_repo(branches(a=above + SHARED, b=OTHER + SHARED, c=OTHER + SHARED)).fix()
     assert (BACKUP in changed["s/references/a.md"]) == (above != UNRELATED)
+
+
+def test_steps_do_not_move_to_a_module_ahead_of_the_first(make_repo):
+    steps = filler("steps", 40).replace("- ", "- You must ")
+    assert make_repo(branches(**{n: f"- You must stop {n}.\n{steps}" for n in "abc"})).fix() == {}
 
 
 def test_a_module_speaks_only_for_the_files_that_name_it(make_repo):

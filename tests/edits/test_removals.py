@@ -22,7 +22,7 @@ def guide(text):
         (f"- {OTHER}\n- {RULE}\n", f"- {OTHER}\n"),
         (f"- {RULE}\n- {OTHER}\n", f"- {OTHER}\n"),
         (f"- {OTHER}\n- {RULE}", f"- {OTHER}"),
-        (f"* {OTHER}\n\n* {RULE}\n\n## End\n\nStop.\n", f"* {OTHER}\n\n## End\n\nStop.\n"),
+        (f"* {OTHER}\n\n* {RULE}\n\n## End\n\n- Stop.\n", f"* {OTHER}\n\n## End\n\n- Stop.\n"),
         (f"{RULE}\n\n{OTHER}\n", f"{OTHER}\n"),
         (f"- {OTHER}\n- **never** stack wet sheets\n  {RULE[23:-1]}\n", f"- {OTHER}\n"),
         (f"{OTHER}\n\n## Notes\n\n- {RULE}\n", f"{OTHER}\n"),

@@ -11,8 +11,8 @@ from skillzip_lint import api
 LOCK = "skillzip.lock"
 RULE = "- Always take a verified backup of the database before running any migration.\n"
 ROOT = f"# Database\n\n## Rules\n\n{RULE}\n## Tasks\n\n- For indexes, read [them](indexes.md).\n"
-KEPT = "# Indexes\n\n## Rules\n\n- Name each index after its columns.\n"
-VIEWS = f"# Views\n\n## Rules\n\n- Name each view after its report.\n{RULE}"
+KEPT = "# Indexes\n\n## Rules\n\n- Always name each index after its columns.\n"
+VIEWS = f"# Views\n\n## Rules\n\n- Always name each view after its report.\n{RULE}"
 
 
 def db(folder):

@@ -158,9 +158,11 @@ def test_the_reference_is_given_rather_than_the_table_that_routes_to_it(make_rep
 
 
 def test_a_rule_that_a_fix_removed_comes_with_its_witness(make_repo):
-    rule = "- Wear gloves when you handle the solvent in the workshop.\n"
-    root = f"# Print\n\n## Paper\n\nKeep it dry.\n\n## Notes\n\n{rule}- Read [acid](acid.md).\n"
-    acid = f"# Acid\n\n## Rules\n\n{rule}- Vent the room.\n\n## Nitric bath\n\nDilute it.\n"
+    rule = "- Never take off your gloves near the solvent in the workshop.\n"
+    root = (
+        f"# Print\n\n## Paper\n\n- Keep paper dry.\n\n## Notes\n\n{rule}- Read [acid](acid.md).\n"
+    )
+    acid = f"# Acid\n\n## Rules\n\n{rule}- Vent the room.\n\n## Nitric bath\n\n- Dilute the acid.\n"
     repo = make_repo({"print/SKILL.md": root, "print/acid.md": acid})
     assert repo.fix() == {"print/acid.md": acid.replace(rule, "")}
     repo.run("library", "index", ".", "--out", "../i.db")

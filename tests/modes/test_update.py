@@ -147,6 +147,7 @@ def test_what_is_now_worth_sharing_is_refactored(make_repo):
     names, shared = "abcdef", filler("shared", 20)
     routes = "".join(f"- For {name}, read [{name}]({name}.md).\n" for name in names)
     files = {f"s/{name}.md": f"# {name}\n\n## Rules\n\n{filler(name, 40)}" for name in names}
+    files = {path: text.replace("- ", "- Never ") for path, text in files.items()}
     repo = settled(make_repo, files | {"s/SKILL.md": f"# S\n\n{routes}"})
 
     def added(text):
@@ -190,7 +191,10 @@ def test_a_repack_runs_on_each_trigger(make_repo, monkeypatch):
     repo.write({"s/b.md": B + SIGNED})
     assert "changed" in reason(GLUE)
     assert repo.read("s/b.md") == B
-    assert [reason(filler("b", 8)), reason(filler("x", 1))[:7]] == ["", "repeats"]
+    assert [reason(filler("b", 8).replace("- ", "- Always ")), reason(filler("x", 1))[:7]] == [
+        "",
+        "repeats",
+    ]
     monkeypatch.setattr(repack_schedule, "MAX_PATCHES", 2)
     assert [reason(filler("y", 1)), reason(filler("z", 1))[:9]] == ["", "2 patches"]
 

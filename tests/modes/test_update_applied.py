@@ -21,7 +21,7 @@ from patching import (
     update,
 )
 
-ROLLBACK = "\n## Rollback\n\n1. Stop the press.\n2. Hang the last good plate.\n"
+ROLLBACK = "\n## Rollback\n\n- Stop the press.\n- Hang the last good plate.\n"
 LINES = A.splitlines(keepends=True)
 TOP, REST = "".join(LINES[:10]), "".join(LINES[10:])
 EDITS = {

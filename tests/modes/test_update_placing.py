@@ -21,7 +21,7 @@ from patching import (
     update,
 )
 
-ONE = "- Always mix the red pigment in a clean glass jar.\n"
+ONE = "- Never mix the red pigment in a dirty glass jar.\n"
 TWO, THREE, FOUR = (filler(name, 1).replace("- ", "- Always ") for name in "234")
 TOP = "# Posters\n\n## Rules\n\n"
 LONG = "- Always hang sheets up\n  until all are dry,\n  then stack them\n  flat\n  by the door.\n"
@@ -100,7 +100,7 @@ def test_a_diff_without_a_sure_place_is_refused_whole(make_repo, old, change, re
 def sharing(make_repo):
     shared = filler("shared", 20)
     routes = "".join(f"- For {name}, read [{name}]({name}.md).\n" for name in "abcdef")
-    files = {f"s/{n}.md": f"# {n}\n\n## Rules\n\n{filler(n, 2)}{shared}" for n in "abcdef"}
+    files = {f"s/{n}.md": f"# {n}\n\n## Rules\n\n{shared}{filler(n, 2)}" for n in "abcdef"}
     repo = settled(make_repo, files | {"s/SKILL.md": f"# S\n\n{routes}"})
     assert "First read" in repo.read("s/a.md")
     return repo, files["s/a.md"], shared.splitlines(keepends=True)

@@ -17,7 +17,7 @@ from skillzip_lint.edits.remove.copies import Copy, Siblings
 from skillzip_lint.edits.remove.removal_rules import narrowed_by_its_file
 from skillzip_lint.edits.remove.unit_index import UnitIndex
 from skillzip_lint.edits.remove.witnesses import Kept, frozen, is_routing, needed_whole, objection
-from skillzip_lint.edits.written_lines import phrases_of
+from skillzip_lint.edits.written_lines import phrases_of, takes_written_lines
 from skillzip_lint.markdown.anchors import anchor_of
 from skillzip_lint.markdown.dependence import HOST_EXPANSION
 from skillzip_lint.markdown.document import Document
@@ -77,13 +77,15 @@ def _objection(bundle: Bundle, unit: Unit, witness: Unit) -> Kept | None:
         return kept
     if kept := narrowed_by_its_file(bundle, witness, unit.path):
         return kept
-    if not witness.scope.covers(unit.scope):
-        return Kept("narrower scope", "the other copy stands under another subject")
+    if witness.scope.labels != unit.scope.labels or _opening(witness) != _opening(unit):
+        return Kept("narrower scope", "the two stand under different headings or lead-ins")
     if is_routing(bundle, unit):
         return Kept("routing line", "it holds a routing line")
     heading = witness.document.heading_above(witness.block.start)
     if HOST_EXPANSION.search(unit.source):
         reason = "the host may expand it"
+    elif not unit.document.derive(takes_written_lines):
+        reason = "no link can be worded in its file's language"
     elif not heading or not anchor_of(witness.document, heading):
         reason = "the other copy has no heading to link to"
     elif blocks_under(witness.document, heading, witness.block.kind) != [witness.block]:
@@ -95,6 +97,13 @@ def _objection(bundle: Bundle, unit: Unit, witness: Unit) -> Kept | None:
     else:
         return needed_whole(bundle, unit.path)
     return Kept("tied to its place", reason)
+
+
+def _opening(unit: Unit) -> list[bytes]:
+    """The words between it and its heading."""
+    heading = unit.document.heading_above(unit.block.start)
+    start = heading.end if heading else unit.document.body_start
+    return unit.document.data[start : unit.block.start].split()
 
 
 def _is_part_of_more(unit: Unit) -> bool:

@@ -19,6 +19,7 @@ from skillzip_lint.edits.remove.guarantees import (
     guaranteed_units,
 )
 from skillzip_lint.edits.remove.removal_rules import immovable, set_aside_earlier, why_needed
+from skillzip_lint.edits.remove.rule_pages import other_text
 from skillzip_lint.edits.remove.unit_index import UnitIndex
 from skillzip_lint.edits.remove.witnesses import Kept, objection
 from skillzip_lint.files.config.settings import Guarantee
@@ -208,7 +209,11 @@ class Copies:
                 break
         else:
             copy = copies[0]
-        copy.kept = copy.kept or immovable(self._bundle, unit)
+        copy.kept = (
+            copy.kept
+            or immovable(self._bundle, unit)
+            or other_text(self._bundle, unit.document, copy.other.document)
+        )
         if not copy.kept:
             copy.kept, copy.heading = self._take(unit)
         if not copy.kept:

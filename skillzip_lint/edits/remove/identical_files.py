@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 
 from skillzip_lint.basics import paths
-from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Graph
 
@@ -11,14 +10,13 @@ MIN_BYTES = 200
 """Shorter ones are stubs that happen to be alike."""
 
 _CONTAINERS = frozenset("references reference refs docs resources guides shared common".split())
-_COPY_MARK = regex(r"(?i)(?:[ _-]+(?:copy|副本|コピー)(?:[ _-]?\d+)?| \(\d+\))$")
 
 
 def subject_of(bundle: Bundle, path: str) -> tuple[str, ...]:
     """What its path in its skill says a file is about. Equal files of two subjects may part."""
     folders = paths.relative(path, bundle.owner(path)).split("/")[:-1]
     named = (folder for folder in folders if folder.casefold() not in _CONTAINERS)
-    return *named, _COPY_MARK.sub("", paths.stem(path))
+    return *named, paths.name(path)
 
 
 def twins(bundle: Bundle) -> list[list[str]]:

@@ -12,7 +12,7 @@ from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.read_order import ReadOrder, prerequisites, read_first
-from skillzip_lint.edits.remove.sequences import may_be_a_step, may_be_taken_twice
+from skillzip_lint.edits.remove.sequences import may_be_a_step, may_follow_a_step
 from skillzip_lint.edits.remove.subjects import may_overrule, subjects_of
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.edits.remove.witnesses import Kept, edges_in, frozen, is_routing, needed_whole
@@ -47,18 +47,13 @@ def immovable(bundle: Bundle, unit: Unit) -> Kept | None:
 
 def why_needed(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | None:
     """Why this witness doesn't make this copy needless. `objection` has found nothing."""
-    is_doubled = witness.block is copy.block.sibling(-1) and copy.block.kind == "item"
-    if is_doubled and copy.modality != "info" and not copy.scope.procedure:
-        return None
-    if not is_among_rules(bundle, copy) or may_be_a_step(copy):
+    if not is_among_rules(bundle, copy) or may_be_a_step(copy, witness):
         return Kept("not among rules", "it may be a step, or be meant for this place")
     if not is_among_rules(bundle, witness) or _is_narrowed_by_its_opening(bundle, witness, copy):
         return Kept(
             "narrower scope", "the other copy may be meant for its own place", _STATE_IT_ONCE
         )
-    if witness.document is copy.document and (
-        not _is_declared_a_rule(copy) or may_be_taken_twice(witness, copy)
-    ):
+    if witness.document is copy.document and not _is_declared_a_rule(copy):
         return Kept("not among rules", "it may be a step that is taken twice", _STATE_IT_ONCE)
     if dependence := dependence_on_file(witness) or _in_marked_region(witness):
         return Kept("tied to its place", f"the other copy can't stand in for it: {dependence}")
@@ -184,7 +179,7 @@ def may_be_read_first(bundle: Bundle, rule: Unit, moved: Container[Block]) -> bo
 
     It is still read with its file, so words that the file uses throughout are no subject here.
     """
-    if may_overrule(rule):
+    if may_overrule(rule) or may_follow_a_step(rule, moved):
         return False
     document, start = rule.document, rule.block.start
     subjects = subjects_of(bundle, document)

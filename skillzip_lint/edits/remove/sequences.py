@@ -1,52 +1,92 @@
-"""Whether the bullets or paragraphs under a general heading may be steps all the same."""
+"""Whether the bullets or paragraphs under a general heading may be steps all the same.
 
-from functools import cache
+Steps can be worded as rules and can be many, so it is the lack of an order that has to be shown.
+"""
 
+from collections import Counter
+from collections.abc import Container
+from functools import cached_property
+
+from skillzip_lint.basics.patterns import WordList
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
-from skillzip_lint.markdown.scopes import Scopes
 from skillzip_lint.markdown.units import Unit
+from skillzip_lint.words import removal_words
 
-MAX_STEPS = 15
-"""A longer procedure would be numbered or divided, so a longer section is a collection."""
+MIN_COLLECTED = 20
+MAX_ITEMS_PER_PROHIBITION = 10
+MAX_STEPS_OF_A_LIST = 40
 
-
-def may_be_a_step(unit: Unit) -> bool:
-    """Neither it nor half of its section is worded as a rule."""
-    section = _short_section(unit)
-    plain = sum(each.modality == "info" for each in section)
-    return unit.modality == "info" and 2 * plain > len(section) and _differ(section)
+_NEVER, _ALWAYS = WordList(removal_words.NEVER), WordList(removal_words.ALWAYS)
 
 
-def may_be_taken_twice(first: Unit, second: Unit) -> bool:
-    """Something is done between the two, after which it may be needed again."""
-    section = _short_section(second)
-    if second.modality == "must_not" or not section:
+def may_be_a_step(copy: Unit, witness: Unit) -> bool:
+    """Whether the copy's place in its section may say when to do it."""
+    if _NEVER.found_in(copy.text):
         return False
-    between = [u for u in section if first.block.start < u.block.start < second.block.start]
-    return bool(between) and any(each.modality == "info" for each in (*between, second))
+    order = copy.document.derive(_Order)
+    section = order.section_of(copy.block)
+    is_standing = copy.modality == "must_not" or _ALWAYS.found_in(f"{copy.text} {witness.text}")
+    if witness.document is not copy.document or order.section_of(witness.block) is not section:
+        return not (section.is_collection or (is_standing and section.is_all_rules))
+    if section.is_collection and section.repeats_a_prohibition:
+        return False
+    action = order.action_before.get(copy.block)
+    follows_at_once = not action or action.start <= witness.block.start
+    return not (is_standing and section.is_all_rules and follows_at_once)
 
 
-def _differ(section: list[Unit]) -> bool:
-    return len({each.wording for each in section}) > 1
+def may_follow_a_step(rule: Unit, moved: Container[Block]) -> bool:
+    """Whether moving it to the top, behind those `moved`, may put it ahead of an earlier step."""
+    order = rule.document.derive(_Order)
+    section, action = order.section_of(rule.block), order.action_before.get(rule.block)
+    if not action or action in moved or section.is_collection or _NEVER.found_in(rule.text):
+        return False
+    return order.section_of(action) is section or len(section.units) < MAX_STEPS_OF_A_LIST
 
 
-def _short_section(unit: Unit) -> list[Unit]:
-    """The items and paragraphs under its heading, or none if they are too many to be steps."""
-    return unit.document.derive(_Sections).under(unit.document.heading_above(unit.block.start))
+class _Section:
+    def __init__(self) -> None:
+        self.units: list[Unit] = []
+
+    @cached_property
+    def is_all_rules(self) -> bool:
+        return all(unit.modality != "info" for unit in self.units)
+
+    @cached_property
+    def _prohibitions(self) -> Counter[str]:
+        return Counter(unit.wording for unit in self.units if unit.modality == "must_not")
+
+    @cached_property
+    def is_collection(self) -> bool:
+        """It is long, and forbids many things: a procedure mostly says what to do."""
+        size = len({unit.wording for unit in self.units})
+        return MIN_COLLECTED <= size <= MAX_ITEMS_PER_PROHIBITION * len(self._prohibitions)
+
+    @cached_property
+    def repeats_a_prohibition(self) -> bool:
+        """That has no use, so whoever added to the list did not read it."""
+        return len(self._prohibitions) < self._prohibitions.total()
 
 
-class _Sections:
+class _Order:
+    """A document's paragraphs and items, by section."""
+
     def __init__(self, document: Document) -> None:
-        self._document = document
-        self.under = cache(self._under)
+        self._sections: dict[Block, _Section] = {}
+        self.action_before: dict[Block, Block | None] = {}
+        """The nearest earlier one that neither forbids something nor links a file."""
+        section, action = _Section(), None
+        for top in document.body.children:
+            if top.kind == "heading":
+                section = _Section()
+            self._sections[top] = section
+            for block in top.children if top.kind == "list" else [top]:
+                self.action_before[block] = action
+                if block.kind in ("paragraph", "item") and ".md" not in document.source(block):
+                    section.units.append(unit_of(document, block))
+                    action = action if section.units[-1].modality == "must_not" else block
 
-    def _under(self, heading: Block | None) -> list[Unit]:
-        blocks = [
-            each
-            for block in self._document.derive(Scopes).own_blocks(heading)
-            for each in (block.children if block.kind == "list" else [block])
-            if each.kind in ("paragraph", "item")
-        ]
-        return [unit_of(self._document, b) for b in blocks] if len(blocks) <= MAX_STEPS else []
+    def section_of(self, block: Block) -> _Section:
+        return self._sections[block.outermost]

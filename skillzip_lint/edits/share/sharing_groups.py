@@ -23,8 +23,9 @@ from skillzip_lint.edits.move.self_references import (
 )
 from skillzip_lint.edits.remove.copies import Copies, sayings
 from skillzip_lint.edits.remove.removal_rules import immovable, is_among_rules
-from skillzip_lint.edits.remove.sequences import may_be_a_step
+from skillzip_lint.edits.remove.rule_pages import other_text
 from skillzip_lint.edits.remove.witnesses import edges_in, is_suppressed, needed_whole
+from skillzip_lint.edits.written_lines import takes_written_lines
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
@@ -128,6 +129,7 @@ class _Judge:
             and not bundle.derive(ProtectedFiles).reason(document.path)
             and not needed_whole(bundle, document.path)
             and not turns_readers_away(document)
+            and document.derive(takes_written_lines)
             and document.path not in bundle.derive(modules)  # it would only lead on to another
         }
         self._relied_on = self._witnesses() if self._files else {}
@@ -172,7 +174,7 @@ class _Judge:
         """A standing rule for the whole file says the same when it is read first."""
         return (
             is_among_rules(self._bundle, unit)
-            and not may_be_a_step(unit)
+            and not other_text(self._bundle, unit.document)
             and self._bundle.derive(Copies).stays(unit.path, unit.block)
             and not immovable(self._bundle, unit)
         )

@@ -16,7 +16,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     That file is SKILL.md, or any other that lies on every route from every entry to this one, or
     one that this file says to read first.
 
-    `--fix` removes the copy when both stand among rules, under general headings, and nothing
+    `--fix` removes the copy when both stand among rules, under general headings, both files
+    hold only rules and routes, and nothing
     that is read between them speaks of the same subject. It records that in `skillzip.lock`. A
     reference whose title names a subject covers no other file.
 

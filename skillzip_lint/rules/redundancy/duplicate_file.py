@@ -14,7 +14,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     They count as identical when their bytes are, and all that they link or name is too.
     `--fix` keeps one, deletes the others and redirects the links to them, if their paths show
     that they are one document: the same within their skills, but for a folder such as
-    `references/` or `docs/` and an ending such as `-copy`. `staging.md` and `production.md` stay.
+    `references/` or `docs/`. Files with different names stay, as `voice.md` and `voice-copy.md` do.
 
     A copy also stays, as information, when it is locked or an entry, when something other than a
     link names its path, or when it belongs to a nested skill that must work alone. If such a

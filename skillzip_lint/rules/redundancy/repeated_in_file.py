@@ -21,8 +21,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     - **Never** overwrite the input file
     ```
 
-    `--fix` removes the later copy when both stand among rules, under general headings, and
-    nothing between them speaks of the same subject. It records that in `skillzip.lock`. The two
+    `--fix` removes the later copy when both stand among rules, under general headings, the
+    file holds only rules and routes, and nothing between the two speaks of the same subject.
+    It records that in `skillzip.lock`. The two
     may differ in emphasis, spacing, list marker, first-letter case, final stop and contractions,
     and in nothing else. Any other copy may be a step, or a rule that is stated again after an
     exception, so it stays and is information, with the reason.

@@ -1,0 +1,48 @@
+"""Files that hold nothing but rules and routes.
+
+Any other text may say whom the rules are for, that they replace others, or that they are to be
+quoted. It can say so in any words, so its mere presence keeps every single rule in its place.
+"""
+
+from skillzip_lint.basics.patterns import WordList
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.plain_reading import is_route
+from skillzip_lint.edits.remove.unit_index import unit_of
+from skillzip_lint.edits.remove.witnesses import Kept
+from skillzip_lint.markdown.blocks import Block
+from skillzip_lint.markdown.directives import is_comment
+from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.scopes import is_general, label_of
+from skillzip_lint.words import removal_words
+
+_ABOUT_THE_TEXT = WordList(removal_words.ABOUT_THE_TEXT)
+
+
+def other_text(bundle: Bundle, *documents: Document) -> Kept | None:
+    for document in documents:
+        if block := document.derive(_first_other_block):
+            place = f"{bundle.local(document.path)}:{document.line_of(block.start)}"
+            return Kept("other text", f"{place} is no rule, and may say what the rules are for")
+    return None
+
+
+def _first_other_block(document: Document) -> Block | None:
+    for top in document.body.children:
+        for block in top.children if top.kind == "list" else [top]:
+            if not _is_rule_or_route(document, block):
+                return block
+    return None
+
+
+def _is_rule_or_route(document: Document, block: Block) -> bool:
+    if block.kind in ("heading", "rule") or is_comment(document, block):
+        return True
+    if is_route(document, block):
+        return True
+    if block.kind not in ("paragraph", "item") or (block.parent and block.parent.ordered):
+        return False
+    if not block.children and is_general(label_of(document, block)):
+        return True
+    unit = unit_of(document, block)
+    is_rule = block.kind == "item" or unit.modality != "info"
+    return is_rule and not _ABOUT_THE_TEXT.found_in(unit.source)

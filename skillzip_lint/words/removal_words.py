@@ -1,0 +1,14 @@
+"""The words that tell a standing rule from a step, and a rule from a remark on the text."""
+
+NEVER = r"\b(?:never|under no circumstances)\b|绝不|严禁|切勿|永远不|決して|絶対に"
+"""As in "Never delete a tenant", which holds at every moment, wherever it stands."""
+
+ALWAYS = r"\b(?:always)\b|任何|始终|总是|一律|常に|必ず"
+"""As in "Always cite the source": a standing rule, unless it stands among steps."""
+
+ABOUT_THE_TEXT = (
+    r"\b(?:this|these|those|here|above|below|so far|preceding|foregoing|bullets?|"
+    r"the (?:\w+ ){0,2}(?:rules|guidelines)|(?:no|other|general|main) (?:rules|guidelines))\b|"
+    r"本[页文节]|这些|上述|以上|以下|规则|上記|下記|この|ルール"
+)
+"""As in "Only this page applies", which changes what other text is for."""

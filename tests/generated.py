@@ -16,7 +16,10 @@ class Generator:
     def __init__(self, seed):
         self.rng = random.Random(seed)
         self._made = 0
+        self._only_rules = seed % 2 == 0
         self.common = self.sentences(8)
+        if self._only_rules:
+            self.common[:2] = ["Never leave the lights on overnight.", "Never lend out the keys."]
         self.family = self.sentences(30)
         self.blocks = [self.block() for _ in range(2)]
         self.section = (
@@ -26,8 +29,8 @@ class Generator:
     def sentences(self, count):
         self._made += 1
         lines = filler(f"{self.rng.random()}{self._made}", count).splitlines()
-        openings = ["Always", "Always", "You should", "Then"]
-        weights = [10, 10, 3, 1] if count < 20 else [1, 1, 0, 0]
+        openings = ["Always", "Never", "You should", "Then"]
+        weights = [10, 10, 3, 1] if count < 20 and not self._only_rules else [1, 1, 0, 0]
         return [f"{self.rng.choices(openings, weights)[0]} {line[2:].lower()}" for line in lines]
 
     def block(self):
@@ -55,13 +58,14 @@ class Generator:
 
     def document(self, title, links, in_family):
         rng, parts = self.rng, []
+        more = 0 if self._only_rules else 1
         if in_family:
             parts.append(f"## {rng.choice(GENERAL)}\n\n{self.rules(self.family)}")
-        if in_family and rng.random() < 0.7:
+        if in_family and rng.random() < 0.7 * more:
             parts.append(self.section)
         for heading in rng.sample(GENERAL, 2) + rng.sample(NARROW, rng.randint(0, 2)):
-            lead_in = "If the job is small:\n\n" * (rng.random() < 0.15)
-            block = f"\n\n{rng.choice(self.blocks)}" * (rng.random() < 0.3)
+            lead_in = "If the job is small:\n\n" * (rng.random() < 0.15 * more)
+            block = f"\n\n{rng.choice(self.blocks)}" * (rng.random() < 0.3 * more)
             parts.append(f"## {heading}\n\n{lead_in}{self.rules()}{block}")
         routes = [f"- For job {n}, read [guide {n}]({link})." for n, link in enumerate(links)]
         if rng.random() < 0.6:
@@ -94,7 +98,7 @@ class Generator:
         }
         files = {f"s/{path}": self.saved(text) for path, text in texts.items()}
         if rng.random() < 0.4:
-            twin = f"references/{names[-1][0]}-copy.md"
+            twin = f"docs/{names[-1]}"
             files[f"s/{twin}"] = files[f"s/references/{names[-1]}"]
             links["SKILL.md"].append(twin)
         if rng.random() < 0.4:

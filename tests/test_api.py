@@ -15,7 +15,7 @@ from skillzip_lint import api
 def test_the_example_shows_each_mode(capsys):
     runpy.run_path(str(PROJECT / "fixtures" / "evolve.py"))
     lines = [line.split(": ") for line in capsys.readouterr().out.splitlines()]
-    assert [line[1] for line in lines if line[0] == "update"] == ["absorbed", "extended", "refined"]
+    assert [line[1] for line in lines if line[0] == "update"] == ["extended", "extended", "refined"]
     assert {line[0] for line in lines} == {"compress", "update", "check", "view"}
 
 

@@ -6,6 +6,9 @@ NEVER = r"\b(?:never|under no circumstances)\b|绝不|严禁|切勿|永远不|�
 ALWAYS = r"\b(?:always)\b|任何|始终|总是|一律|常に|必ず"
 """As in "Always cite the source": a standing rule, unless it stands among steps."""
 
+OWN_MOMENT = r"\b(?:before|after|when|whenever)\b|之前|之后|前に|後に"
+"""As in "Always back up before a migration", which needs no place in a list to say when."""
+
 ABOUT_THE_TEXT = (
     r"\b(?:this|these|those|here|above|below|so far|preceding|foregoing|bullets?|"
     r"the (?:\w+ ){0,2}(?:rules|guidelines)|(?:no|other|general|main) (?:rules|guidelines))\b|"

@@ -14,7 +14,7 @@ from fake_github import BASIC, BOT, NAME, FakeGitHub
 from helpers import PROJECT, filler
 from runners import ACTION, Act, InProcess
 
-RULE = "- Always keep the spare key in the blue drawer of the workshop.\n"
+RULE = "- Never leave the spare key in the blue drawer of the workshop.\n"
 PDF = f"# Rules\n\n{RULE}\nSee [forms](references/forms.md).\n"
 FORMS = "skills/pdf/references/forms.md"
 BASE = {
@@ -23,8 +23,8 @@ BASE = {
     "skills/old/SKILL.md": "See [gone](gone.md).\n",
 }
 BROKEN = {"skills/pdf/SKILL.md": PDF + "\nSee [tables](tables.md).\n"}
-FIXABLE = {FORMS: f"# Rules\n\n- Fill each field.\n{RULE}\nGo [up](../Skill.md).\n"}
-FIXED = "# Rules\n\n- Fill each field.\n\nGo [up](../SKILL.md).\n"
+FIXABLE = {FORMS: f"# Rules\n\n- Fill each field.\n{RULE}\nSee [up](../Skill.md).\n"}
+FIXED = "# Rules\n\n- Fill each field.\n\nSee [up](../SKILL.md).\n"
 needs_act = pytest.mark.skipif(not outside.ACT, reason="`.ci/integration` installs act")
 
 
@@ -331,9 +331,9 @@ def test_a_missing_permission_is_named(hub, action):
 
 
 def test_only_what_github_would_take_is_suggested(hub, action):
-    hub.commit_to("main", {FORMS: f"Go [up](../Skill.md).\n\n{filler(1, 12)}"})
+    hub.commit_to("main", {FORMS: f"See [up](../Skill.md).\n\n{filler(1, 12)}"})
     added = "\n```` Two: ``` ```` [a](../Skill.md) and [b](../Skill.md).\n"
-    hub.commit_to("topic", {FORMS: f"Go [up](../Skill.md).\n\n{filler(1, 12)}{added}"})
+    hub.commit_to("topic", {FORMS: f"See [up](../Skill.md).\n\n{filler(1, 12)}{added}"})
     job = action(fix="suggest")
     (comment,) = hub.review_comments
     assert comment["body"].endswith(f"`````suggestion{added.replace('Skill', 'SKILL')}`````")
@@ -342,7 +342,7 @@ def test_only_what_github_would_take_is_suggested(hub, action):
 
 def test_no_suggestion_where_the_merge_has_other_lines_than_the_branch(hub, action):
     hub.commit_to("main", {FORMS: filler(1, 12)})
-    hub.commit_to("topic", {FORMS: filler(1, 12) + "\nGo [up](../Skill.md).\n\n" + filler(2, 5)})
+    hub.commit_to("topic", {FORMS: filler(1, 12) + "\nSee [up](../Skill.md).\n\n" + filler(2, 5)})
     hub.commit_to("main", {FORMS: "# Forms\n\n" + filler(1, 12)})
     action(fix="suggest")
     assert hub.review_comments == []
@@ -369,14 +369,17 @@ def test_a_branch_that_moved(hub, action, moment, path):
 
 
 def test_the_commit_brings_nothing_from_the_base(hub, action):
-    hub.commit_to("topic", FIXABLE | {"skills/old/a.md": RULE + RULE})
+    hub.commit_to("topic", FIXABLE | {"skills/old/a.md": f"# Rules\n\n{RULE}{RULE}"})
     hub.commit_to(
         "main", {"skills/old/SKILL.md": "[a](a.md)\n", "skills/x/SKILL.md": "[a](a.md)\n\n" + RULE}
     )
     hub.origin.write({"skills/x/a.md": RULE + "- Never rush.\n"}).fix("skills/x")
     hub.origin.commit()
     job = action(fix="commit")
-    assert (on_topic(hub, FORMS), on_topic(hub, "skills/old/a.md")) == (FIXED, RULE + RULE)
+    assert (on_topic(hub, FORMS), on_topic(hub, "skills/old/a.md")) == (
+        FIXED,
+        f"# Rules\n\n{RULE}{RULE}",
+    )
     assert {each["bundle"] for each in json.loads(on_topic(hub, "skillzip.lock"))["removals"]} == {
         "skills/pdf"
     }
@@ -499,7 +502,7 @@ def test_suggestions_have_the_line_ends_that_git_stores(hub, action, stored, cou
     action(fix="suggest")
     assert "\r\n" in action.workspace.read(FORMS)
     suggested = [each["body"].partition("```suggestion")[2] for each in hub.review_comments]
-    assert suggested == ["\nGo [up](../SKILL.md).\n```"] * count
+    assert suggested == ["\nSee [up](../SKILL.md).\n```"] * count
 
 
 def test_a_suggestion_for_a_rule_with_another_severity(hub, action):

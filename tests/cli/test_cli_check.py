@@ -116,7 +116,7 @@ PATCHED = {
     "plain": {"s/a.md": BODY},
     "no final newline": {"s/a.md": BODY[:-1]},
     "CRLF and a BOM": {"s/a.md": "\ufeff" + BODY.replace("\n", "\r\n")},
-    "lines that look like a patch": {"s/a.md": f"--- a\n+++ b\n\\ c\x0c\u2028d\n\n{BODY}"},
+    "lines that look like a patch": {"s/a.md": f"<!--\n--- a\n+++ b\n\\ c\x0c\u2028d\n-->\n{BODY}"},
     "odd names": {"s/a b.md": BODY, "s/规则.md": BODY, 's/"q".md': BODY},
 }
 

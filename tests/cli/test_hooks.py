@@ -16,7 +16,7 @@ import yaml
 import outside
 from helpers import Link, filler
 
-RULE = "- Always keep the spare key in the blue drawer of the workshop.\n"
+RULE = "- Never leave the spare key in the blue drawer of the workshop.\n"
 FORMS = "skills/pdf/references/forms.md"
 CLEAN = {
     "skills/pdf/SKILL.md": f"# Rules\n\n{RULE}\nSee [forms](references/forms.md).\n",

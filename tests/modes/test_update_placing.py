@@ -100,8 +100,10 @@ def test_a_diff_without_a_sure_place_is_refused_whole(make_repo, old, change, re
 def sharing(make_repo):
     shared = filler("shared", 20)
     routes = "".join(f"- For {name}, read [{name}]({name}.md).\n" for name in "abcdef")
-    own = {n: filler(n, 2).replace("- ", "- Never ") for n in "abcdef"}
-    files = {f"s/{n}.md": f"# {n}\n\n## Rules\n\n{own[n]}{shared}" for n in own}
+    files = {
+        f"s/{n}.md": f"# {n}\n\n## Rules\n\n- Never rush {n}.\n- Never guess {n}.\n{shared}- Oil {n}.\n"
+        for n in "abcdef"
+    }
     repo = settled(make_repo, files | {"s/SKILL.md": f"# S\n\n{routes}"})
     assert "First read" in repo.read("s/a.md")
     return repo, files["s/a.md"], shared.splitlines(keepends=True)

@@ -15,7 +15,7 @@ from skillzip_lint.reports import sarif
 from skillzip_lint.reports.markdown_report import Setting, as_markdown
 from skillzip_lint.reports.summary import CostRow, Edited, Line, Listed, Summary
 
-RULE = "- Always keep the spare key in the blue drawer of the workshop.\n"
+RULE = "- Never leave the spare key in the blue drawer of the workshop.\n"
 ROOT = f"# Rules\n\n{RULE}\nSee [forms](forms.md).\n"
 AWKWARD = r"""
     @someone #12 GH-12 :smile: www.example.invalid https://example.invalid a@example.invalid
@@ -39,7 +39,7 @@ AWKWARD += [
 @pytest.fixture
 def changed(make_repo):
     repo = make_repo(
-        {"pdf/SKILL.md": ROOT + "\nOld [fault](old.md).\n", "pdf/forms.md": "# Rules\n\n- Fill.\n"}
+        {"pdf/SKILL.md": ROOT + "\nSee [fault](old.md).\n", "pdf/forms.md": "# Rules\n\n- Fill.\n"}
     )
     repo.commit()
     return repo.write({"pdf/forms.md": f"# Rules\n\n- Fill.\n{RULE}\nSee [table](table.md).\n"})

@@ -7,7 +7,7 @@ import pytest
 from helpers import filler
 
 RULE = "- Never send a draft to the printer before the author has signed it.\n"
-OTHER = "- Always keep one proof of every sheet for 30 days.\n"
+OTHER = "- Always keep one proof of every sheet when printing.\n"
 ROOT, GUIDE, DEEP = "s/SKILL.md", "s/references/guide.md", "s/references/deep.md"
 GUIDES = "## Guides\n\nWhen binding, read [the guide](references/guide.md).\n"
 FIRST, LAST = filler("first", 1), filler("last", 1)

@@ -19,6 +19,7 @@ MAX_ITEMS_PER_PROHIBITION = 10
 MAX_STEPS_OF_A_LIST = 40
 
 _NEVER, _ALWAYS = WordList(removal_words.NEVER), WordList(removal_words.ALWAYS)
+_OWN_MOMENT = WordList(removal_words.OWN_MOMENT)
 
 
 def may_be_a_step(copy: Unit, witness: Unit) -> bool:
@@ -29,7 +30,8 @@ def may_be_a_step(copy: Unit, witness: Unit) -> bool:
     section = order.section_of(copy.block)
     is_standing = copy.modality == "must_not" or _ALWAYS.found_in(f"{copy.text} {witness.text}")
     if witness.document is not copy.document or order.section_of(witness.block) is not section:
-        return not (section.is_collection or (is_standing and section.is_all_rules))
+        is_free = section.is_all_rules or _OWN_MOMENT.found_in(copy.text)
+        return not (section.is_collection or (is_standing and is_free))
     if section.is_collection and section.repeats_a_prohibition:
         return False
     action = order.action_before.get(copy.block)

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from skillzip_lint.files.folder_tree import FolderTree
 from skillzip_lint.files.formats.lock_file import LOCK_FILE
 from skillzip_lint.files.git.working_tree import working_tree
 from skillzip_lint.files.gitignore import JOURNAL_FOLDER, Ignores
+from skillzip_lint.files.tree import Tree
 from skillzip_lint.rules.catalog import expand
 
 
@@ -103,9 +104,13 @@ def _top_of(folder: str) -> tuple[str, bool]:
     return os.path.normpath(os.path.join(top, paths.parent(min(used, key=len, default="")))), False
 
 
-def open_workspace(location: Location, options: Options) -> Workspace:
+def open_workspace(
+    location: Location, options: Options, overlay: Callable[[str, Tree], Tree] | None = None
+) -> Workspace:
     top, starts = location.top, location.starts
     tree = working_tree(top, in_git=location.in_git)
+    if overlay:
+        tree = overlay(top, tree)
     configs = Configs(top, tree, options, expand, tree.checkout.left_out_text)
     found = find_bundles(tree, Ignores(tree), list(starts))
     roots = wanted(found.roots, starts, configs)

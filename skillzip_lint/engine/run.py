@@ -1,7 +1,7 @@
-"""The one way through, for the command line, the API and the Action: `run(request)`."""
+"""The one way through, for the command line, API, Action, hook and server: `run(request)`."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
 from skillzip_lint.basics import paths
@@ -13,10 +13,11 @@ from skillzip_lint.engine.pool import Pace
 from skillzip_lint.engine.results import BundleResult, Report
 from skillzip_lint.engine.workspace import Fix, Workspace
 from skillzip_lint.files.config.config_file import Options
-from skillzip_lint.files.tree import Change
+from skillzip_lint.files.tree import Change, Changes
 
 if TYPE_CHECKING:
     from skillzip_lint.engine.baseline import Recording
+    from skillzip_lint.engine.edited_workspace import Buffers
 
 
 class Request(NamedTuple):
@@ -38,6 +39,10 @@ class Request(NamedTuple):
     """Whether to report the check, with the result of `fix` beside it in `Report.fixed`."""
     paths_from_top: bool = False
     """GitHub wants paths from the repository's root, wherever the run was started."""
+    earlier: Changes | None = None
+    """What some files held before an edit, by absolute path. Only what is new is reported."""
+    buffers: "Buffers | None" = None
+    """An editor's text, which stands in for the files on disk."""
 
     @property
     def is_change(self) -> bool:
@@ -66,12 +71,21 @@ def run(request: Request) -> Report:
 def open_request(request: Request) -> Iterator[Sequence[Workspace]]:
     """One workspace for each repository. A plain check imports nothing that knows of changes."""
     given, options, writing = request.paths, request.options, request.write
+    opening: AbstractContextManager[Sequence[Workspace]]
     if request.is_change:
         from skillzip_lint.engine.changed_workspace import changed_workspaces
 
         opening = changed_workspaces(
             given, options, request.base, pre_commit=request.pre_commit, writing=writing
         )
+    elif request.earlier is not None:
+        from skillzip_lint.engine.edited_workspace import after_edit
+
+        opening = nullcontext(after_edit(given, options, request.earlier))
+    elif request.buffers is not None:
+        from skillzip_lint.engine.edited_workspace import with_buffers
+
+        opening = nullcontext(with_buffers(given, options, request.buffers))
     else:
         opening = workspaces(given, options, writing=writing)
     with opening as opened:

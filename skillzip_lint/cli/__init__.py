@@ -23,6 +23,9 @@ COMMANDS = (
     "review",
     "view",
     "update",
+    "init",
+    "hook",
+    "server",
 )
 
 

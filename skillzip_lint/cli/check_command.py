@@ -3,7 +3,7 @@
 import os
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import get_args
 
 import click
@@ -18,7 +18,12 @@ from skillzip_lint.files.config.config_file import Options
 from skillzip_lint.files.config.settings import FailOn
 from skillzip_lint.reports.fixes import fixes_text, savings, untouched_text
 from skillzip_lint.reports.json_report import as_json, report_data
-from skillzip_lint.reports.text_report import closing_lines, findings_text
+from skillzip_lint.reports.text_report import (
+    closing_lines,
+    concise_text,
+    findings_text,
+    statistics_text,
+)
 
 
 @click.command("check")
@@ -52,13 +57,14 @@ from skillzip_lint.reports.text_report import closing_lines, findings_text
 @options.rules_option("--select", "Run only these rules or families.")
 @options.rules_option("--extend-select", "Run these too.")
 @options.rules_option("--ignore", "Don't run these.")
-@options.format_option("text", "json", "github", "sarif", "markdown")
+@options.format_option("text", "concise", "json", "github", "sarif", "markdown")
 @click.option(
     "--fail-on",
     type=click.Choice(get_args(FailOn)),
     help="The lowest severity that exits 1.  [default: error]",
 )
 @click.option("--show-info", is_flag=True, help="List info findings, rather than count them.")
+@click.option("--statistics", is_flag=True, help="Count the findings by rule, and list none.")
 @options.config_option
 @options.environment_option
 @options.no_cache_option
@@ -87,6 +93,7 @@ def command(
     form: str,
     fail_on: FailOn | None,
     show_info: bool,
+    statistics: bool,
     config: str | None,
     environment: str | None,
     no_cache: bool,
@@ -101,6 +108,9 @@ def command(
         raise UsageError("--fix writes the fixes and --diff only prints them: choose one")
     if staged + pre_commit + (base is not None) > 1:
         raise UsageError("--staged, --base and --pre-commit each name a change: choose one")
+    is_text = form in ("text", "concise")
+    if statistics and (diff or not is_text):
+        raise UsageError("--statistics prints a table: it doesn't go with --diff or this --format")
     chosen = Options(
         config, environment, select or None, extend_select, ignore, fail_on, reword, split
     )
@@ -149,12 +159,13 @@ def command(
         report = report.fixed if fix and report.fixed else report
     for notice in report.notices:
         output.complain(f"warning: {notice}")
-    if form != "text":
+    if not is_text:
         output.show(_formatted(report, form, show_info=show_info))
     elif diff:
         _show_patch(report)
     else:
-        _show_text(report, fix=fix, show_info=show_info)
+        listing = concise_text if form == "concise" else findings_text
+        _show_text(report, statistics_text if statistics else listing, fix=fix, show_info=show_info)
         if report.written and (staged or pre_commit):
             _show_staging_advice(report)
     stops = diff or exit_non_zero_on_fix or pre_commit
@@ -211,11 +222,13 @@ def _show_patch(report: Report) -> None:
         output.complain(f"Apply the patch in {os.path.relpath(top)}, where its paths start.")
 
 
-def _show_text(report: Report, *, fix: bool, show_info: bool) -> None:
+def _show_text(
+    report: Report, listing: Callable[..., Iterator[str]], *, fix: bool, show_info: bool
+) -> None:
     style = output.style()
     if fix:
         output.show([*fixes_text(report, style), *untouched_text(report, style)])
-    output.show(findings_text(report, style, show_info=show_info))
+    output.show(listing(report, style, show_info=show_info))
     if report.written:
         files = counted(len(report.written), "file")
         output.show([f"Wrote {files}: {savings(report.edits)} ({report.tokenizer})."])

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from skillzip_lint.basics.terminal import Style, counted, printable, width
+from skillzip_lint.basics.terminal import Style, counted, printable, table, width
 from skillzip_lint.bundle.findings import Finding, Place, SplitGain
 from skillzip_lint.engine.results import Report
 
@@ -14,10 +14,7 @@ def finding_lines(finding: Finding, style: Style) -> Iterator[str]:
     severity = finding.severity or "error"
     related = finding.related[:MAX_RELATED]
     gutter = " " * max(len(str(place.line)) for place in (finding.place, *related))
-    mark = style(" [*]", "good") if finding.edit else ""
-    label = style(f"{severity}[{finding.rule}]", severity)
-    label += f" ({finding.status})" if finding.status else ""
-    yield f"{label}{mark} {style(printable(finding.message), 'bold')}"
+    yield f"{_label(finding, style)} {style(printable(finding.message), 'bold')}"
     yield f"{gutter}{style('-->', 'frame')} {_location(finding.place)}"
     yield from _excerpt(finding.place, gutter, style, severity)
     for place in related:
@@ -29,6 +26,14 @@ def finding_lines(finding: Finding, style: Style) -> Iterator[str]:
     if finding.hint:
         yield f"{gutter} {style('= help:', 'frame')} {printable(finding.hint)}"
     yield ""
+
+
+def _label(finding: Finding, style: Style) -> str:
+    severity = finding.severity or "error"
+    label = style(f"{severity}[{finding.rule}]", severity)
+    if finding.status:
+        label += f" ({finding.status})"
+    return label + style(" [*]", "good") if finding.edit else label
 
 
 def _location(place: Place) -> str:
@@ -45,9 +50,28 @@ def _excerpt(place: Place, gutter: str, style: Style, role: str) -> Iterator[str
 
 
 def findings_text(report: Report, style: Style, *, show_info: bool) -> Iterator[str]:
-    for finding in report.findings:
-        if show_info or finding.severity != "info":
-            yield from finding_lines(finding, style)
+    for finding in _listed(report, show_info):
+        yield from finding_lines(finding, style)
+
+
+def concise_text(report: Report, style: Style, *, show_info: bool) -> Iterator[str]:
+    for finding in _listed(report, show_info):
+        yield f"{_location(finding.place)}: {_label(finding, style)} {printable(finding.message)}"
+
+
+def statistics_text(report: Report, style: Style, *, show_info: bool) -> Iterator[str]:
+    findings = _listed(report, show_info)
+    counts = Counter((each.rule, each.severity or "error") for each in findings)
+    fixable = Counter((each.rule, each.severity or "error") for each in findings if each.edit)
+    order = sorted(counts, key=lambda key: (-counts[key], key))
+    if rows := [[*key, f"{counts[key]:,}", f"{fixable[key]:,}"] for key in order]:
+        head, *body = table([["rule", "severity", "findings", "fixable"], *rows], left=2)
+        yield style(head, "bold")
+        yield from body
+
+
+def _listed(report: Report, show_info: bool) -> list[Finding]:
+    return [finding for finding in report.findings if show_info or finding.severity != "info"]
 
 
 def closing_lines(report: Report, style: Style, *, show_info: bool) -> Iterator[str]:

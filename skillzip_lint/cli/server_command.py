@@ -1,0 +1,18 @@
+"""`skillzip-lint server`."""
+
+from importlib.util import find_spec
+
+import click
+
+from skillzip_lint.basics.errors import UsageError
+
+
+@click.command("server")
+@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add it
+def command() -> None:
+    """Run the language server, on stdin and stdout."""
+    if not find_spec("pygls"):
+        raise UsageError("the language server needs pygls: install skillzip-lint's `server` extra")
+    from skillzip_lint.server.language_server import server
+
+    server.start_io()

@@ -1,0 +1,1 @@
+"""The hook that an agent's host runs around each edit."""

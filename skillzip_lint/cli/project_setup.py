@@ -23,6 +23,7 @@ from skillzip_lint.hook.events import HOSTS
 from skillzip_lint.hook.host_settings import hook_settings
 
 PROGRAM = "skillzip-lint"
+CONFIG_FILE = "skillzip.toml"
 BASELINE = "skillzip-baseline.json"
 SIGNS = {
     "claude-code": (".claude", ".claude-plugin", "CLAUDE.md"),
@@ -40,8 +41,11 @@ CONFIG = """\
 hosts = {hosts}
 
 # A SKILL.md over 5,000 tokens is a warning. A budget of your own is an error:
-# [budget]
-# activation = 3000
+# budget.activation = 3000
+"""
+BASELINE_KEY = f"""
+# Old findings that are set aside. `skillzip-lint --baseline ""` shows them.
+baseline = "{BASELINE}"
 """
 WORKFLOW = """\
 name: Skills
@@ -97,8 +101,15 @@ def installed_source() -> Source | None:
 
 def set_up(hosts: Iterable[str], source: Source | None, *, in_git: bool) -> Iterator[str]:
     found = [name for name in HOSTS if name in hosts or any(map(os.path.exists, SIGNS[name]))]
-    yield _config(found)
+    config = CONFIG.format(hosts=json.dumps([name for name in found if name in get_args(Host)]))
+    in_pyproject = "tool.skillzip-lint" in _text("pyproject.toml")
+    is_new = not in_pyproject and not os.path.lexists(CONFIG_FILE)
+    yield "Kept the config in pyproject.toml." if in_pyproject else _create(CONFIG_FILE, config)
     yield _baseline()  # after the config, whose hosts bring findings of their own
+    if is_new and os.path.exists(BASELINE):
+        _write(CONFIG_FILE, Change(config.encode(), (config + BASELINE_KEY).encode()))
+    elif os.path.exists(BASELINE) and BASELINE not in _text(CONFIG_FILE) + _text("pyproject.toml"):
+        yield f'  To use it, add `baseline = "{BASELINE}"` to the config.'
     if in_git:
         yield _pre_commit(source)
         yield _workflow(source)
@@ -107,13 +118,6 @@ def set_up(hosts: Iterable[str], source: Source | None, *, in_git: bool) -> Iter
     yield from map(_agent_hook, found)
     if not found:
         yield "Skipped the agents' hooks: found no sign of a host. Name one with --host."
-
-
-def _config(hosts: list[str]) -> str:
-    if "tool.skillzip-lint" in _text("pyproject.toml"):
-        return "Kept pyproject.toml, which has the config."
-    limited = json.dumps([name for name in hosts if name in get_args(Host)])
-    return _create("skillzip.toml", CONFIG.format(hosts=limited))
 
 
 def _baseline() -> str:
@@ -125,15 +129,13 @@ def _baseline() -> str:
     except UsageError as error:
         return f"Skipped the baseline: {error}"
     if not old:
-        return "Skipped the baseline: there are no errors or warnings."
+        return "Skipped the baseline: no error or warning is left to set aside."
     run(request._replace(write_baseline=BASELINE))
     return f"Wrote {BASELINE}, which sets aside {counted(len(old), 'old finding')}."
 
 
 def _pre_commit(source: Source | None) -> str:
     entry = REMOTE_HOOK.format(source=source) if source else LOCAL_HOOK
-    if os.path.exists(BASELINE):
-        entry += f"      args: [--baseline, {BASELINE}]\n"
 
     def appended(old: str) -> str | None:
         first = re.search(r"(?m)^( *)- +repo:", old)
@@ -153,8 +155,6 @@ def _workflow(source: Source | None) -> str:
         if PROGRAM in _text(str(other)):
             return f"Kept {other.as_posix()}, which runs {PROGRAM}."
     text = WORKFLOW.format(source=source or Source(f"OWNER/{PROGRAM}", "REF"))
-    if os.path.exists(BASELINE):
-        text += f"        with:\n          baseline: {BASELINE}\n"
     if source:
         return _create(file if not os.path.lexists(file) else file.replace("skills", PROGRAM), text)
     # GitHub would run whatever it finds under a guessed name.

@@ -25,7 +25,9 @@ def feedback(earlier: Changes, cwd: str) -> str:
     for folder in sorted(set(filter(None, map(skill_folder, earlier)))):
         # Outside git a run searches its working directory, and the agent's may be a whole home.
         with chdir(os.path.dirname(folder)):
-            lines += _lines(run(Request([folder], Options(), earlier=earlier)), cwd)
+            # A baseline's entry for an old finding could hide a new one that looks the same.
+            request = Request([folder], Options(), baseline="", earlier=earlier)
+            lines += _lines(run(request), cwd)
     lines = list(dict.fromkeys(lines))  # a nested skill is checked with its bundle
     if not lines:
         return ""

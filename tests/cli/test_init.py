@@ -26,11 +26,17 @@ def test_it_sets_up_what_it_finds_and_a_second_run_changes_nothing(make_repo):
     assert all(f"Wrote {name}" in done.out for name in written.keys() - before.keys())
     (entry,) = yaml.safe_load(written[PRE_COMMIT])["repos"]
     assert (entry["repo"], entry["rev"]) == ("https://github.com/acme/skillzip-lint", "v1")
-    assert (repo.run().code, repo.run(*entry["hooks"][0]["args"]).code) == (1, 0)
+    assert (repo.run().code, repo.run("--baseline", "").code) == (0, 1)
     step = yaml.safe_load(written[".github/workflows/skills.yml"])["jobs"]["check"]["steps"][-1]
-    assert step == {"uses": SOURCE[1], "with": {"baseline": "skillzip-baseline.json"}}
+    assert step == {"uses": SOURCE[1]}
     assert "Wrote" not in repo.run("init", *SOURCE).out
     assert repo.files() == written
+
+
+def test_a_config_that_exists_is_kept(make_repo):
+    repo = make_repo(SKILL | {"skillzip.toml": "split = true\n"})
+    assert 'add `baseline = "skillzip-baseline.json"`' in repo.run("init").out
+    assert repo.read("skillzip.toml") == "split = true\n"
 
 
 def test_without_a_known_source_no_workflow_runs_a_guessed_one(make_repo, monkeypatch):

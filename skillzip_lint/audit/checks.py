@@ -13,7 +13,7 @@ from skillzip_lint.audit.page import read_page
 from skillzip_lint.audit.splits import undo_splits
 from skillzip_lint.audit.terms import Fault, Terms
 from skillzip_lint.audit.version import Version, is_markdown
-from skillzip_lint.words import section_words
+from skillzip_lint.words import host_syntax
 
 _BOM = b"\xef\xbb\xbf"
 
@@ -102,12 +102,12 @@ def _lost_expansions(before: Version, after: Version, path: str) -> Iterator[Fau
     if posixpath.basename(path) != "SKILL.md":
         return
     old, new = (version.files[path].decode(errors="replace") for version in (before, after))
-    pattern = section_words.ALWAYS_EXPANDED
-    if re.search(section_words.TAKES_ARGUMENTS, old):
-        pattern += f"|{section_words.ARGUMENT}"
+    pattern = host_syntax.ALWAYS_EXPANDED
+    if re.search(host_syntax.TAKES_ARGUMENTS, old):
+        pattern += f"|{host_syntax.ARGUMENT}"
 
     def expanded(text: str) -> Counter[str]:
-        names = re.findall(section_words.IMPORT, text)
+        names = re.findall(host_syntax.IMPORT, text)
         imports = (f"@{name}" for name in names if before.target(path, name)[0] in before.files)
         return Counter([*re.findall(pattern, text), *imports])
 

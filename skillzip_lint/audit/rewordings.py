@@ -16,16 +16,12 @@ from skillzip_lint.audit.checks import find_faults
 from skillzip_lint.audit.page import Piece, read_page
 from skillzip_lint.audit.terms import Fault, Terms
 from skillzip_lint.audit.version import is_markdown
-from skillzip_lint.words import rule_words
+from skillzip_lint.words import fix_lines, rule_words
 
 _PARSER = MarkdownIt("commonmark", {"maxNesting": 400}).enable("table").disable("inline")
 # All that a fold may write, beside the procedure's name.
-_CALLS = ("Follow {}.", "执行{}。", "{}を実行します。")
-_NOTES = (
-    "Follow this only where a step calls it:",
-    "仅在某个步骤调用时执行：",
-    "手順から呼び出されたときだけ実行します：",
-)
+_CALLS = [each.call for each in fix_lines.REPEAT_LINES]
+_NOTES = [each.only_when_called for each in fix_lines.REPEAT_LINES]
 _STEP_REFERENCE = re.compile(rule_words.STEP_REFERENCE, re.I)
 _ALTERNATIVE = re.compile(r", or (?=(?:if|when|whenever) )|，或者(?=如果|若|当)|(?<=場合)、または")
 _GUARD_END = re.compile(r", |，|(?<=場合)は?、")

@@ -8,11 +8,11 @@ from urllib.parse import unquote
 
 from skillzip_lint.audit.page import block_tokens, split_front, unique_anchor
 from skillzip_lint.audit.version import Version, is_markdown
-from skillzip_lint.words import section_words
+from skillzip_lint.words import fix_lines
 
 _LINK = r"\[[^\[\]]*\]\(([^()\s]+)\)"
 _POINTER = re.compile(
-    "|".join(re.escape(w).replace(r"\{\}", _LINK) for w in section_words.POINTER_FORMS)
+    "|".join(re.escape(w).replace(r"\{\}", _LINK) for w in fix_lines.POINTER_FORMS)
 )
 _UNSAID = re.compile(
     r"(?m)^[ \t>]*(?:[-*+][ \t]+(?:\[[ xX]\][ \t])?|\d+[.)][ \t]+)?|\]\([^()\n]*\)"

@@ -15,8 +15,9 @@ from skillzip_lint.markdown.directives import is_comment
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.list_markers import MARKER
 from skillzip_lint.markdown.scopes import is_general, label_of
-from skillzip_lint.markdown.surrounding_text import sentence_around, sentences
-from skillzip_lint.words import rule_words
+from skillzip_lint.markdown.sentences import SENTENCE_END
+from skillzip_lint.markdown.surrounding_text import sentence_around
+from skillzip_lint.words import conditions
 
 MAX_ROUTE_BYTES = 2000
 
@@ -28,7 +29,7 @@ _FILE = regex(
 _MARKUP = regex(rf"^\s*(?:{MARKER}|>)\s+|\*+")
 _FILES = r"(?:(?:the|our) )?(?:§|that file)(?:,? ?(?:and |or |then |[和或、と])?§)*"
 _VERB = r"read|see|consult|refer to|load|open|follow|review|look (?:at|in)"
-_CASE = rf"(?:{rule_words.CONDITION_START}|to )(?:(?! and )[^,;，；])*"
+_CASE = rf"(?:{conditions.OPENING}|to )(?:(?! and )[^,;，；])*"
 _PURPOSE = r"for|when|if|before|on|in|about|to (?:learn|see|understand|find)"
 _NO_SECOND_ORDER = r"(?:(?!\b(?:and|then) (?:\w+ )?(?:it|them|its|the|each|every|a)\b)[^;])*"
 _READS = regex(
@@ -134,7 +135,7 @@ def _kind_of_route(text: str) -> str:
     text = " ".join(_MARKUP.sub("", _FILE.sub("§", text)).lower().split())
     if _REPLACES.found_in(text):
         return ""
-    parts = [part for part in sentences(text) if part.strip()]
+    parts = [part for part in SENTENCE_END.split(text) if part.strip()]
     # What follows the first file may say what to do with it, so it must be a route too.
     first = next((number for number, part in enumerate(parts) if "§" in part), 0)
     if all(map(_READS.search, parts[first:])):

@@ -7,9 +7,9 @@ from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text, word_count
 from skillzip_lint.markdown.scopes import Scopes
 from skillzip_lint.markdown.units import Unit
-from skillzip_lint.words import rule_words
+from skillzip_lint.words import host_syntax, rule_words
 
-HOST_EXPANSION = regex(rule_words.HOST_EXPANSION)
+HOST_EXPANSION = regex(host_syntax.MAY_BE_EXPANDED)
 
 _CONNECTIVE = (
     r"\W*(?:(?:this|that|these|those|it|its|they|their|such|both|either|neither|otherwise|"

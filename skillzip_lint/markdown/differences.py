@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.markdown.passages import Passage, words_of
+from skillzip_lint.markdown.sentences import SENTENCE_END
 from skillzip_lint.markdown.units import guard_of
 from skillzip_lint.words import rule_words
 
@@ -24,7 +25,6 @@ _MODAL = regex(
     rf"(?i)(?P<must>{rule_words.OBLIGATION})|(?P<should>{rule_words.ADVICE})|"
     r"(?P<may>\b(?:may|optional(?:ly)?)\b|可以|可选)"
 )
-_SENTENCE_END = regex(r"(?<=[.!?])\s+|(?<=[。！？])")
 _SAME_GUARD = {"when": "if", "whenever": "if", "the": "", "a": "", "an": "", "you": ""}
 
 
@@ -89,7 +89,7 @@ def _surplus(own: list[_Detail], others: list[_Detail]) -> list[str]:
 @lru_cache(maxsize=1024)
 def _details(text: str) -> dict[DifferenceKind, list[_Detail]]:
     prose = _LITERAL.sub(" ", text).replace("*", "")
-    guards = filter(None, map(guard_of, _SENTENCE_END.split(prose)))
+    guards = filter(None, map(guard_of, SENTENCE_END.split(prose)))
     return {
         "number": [_Detail(_THOUSANDS.sub("", n), n) for n in _NUMBER.findall(prose)],
         "literal": sorted({_Detail(each.strip('`"“”'), each) for each in _LITERAL.findall(text)}),

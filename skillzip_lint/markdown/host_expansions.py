@@ -5,12 +5,12 @@ from collections.abc import Callable
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.markdown.document import Document
-from skillzip_lint.words import section_words
+from skillzip_lint.words import host_syntax
 
-_ALWAYS = regex(section_words.ALWAYS_EXPANDED.encode())
-_ARGUMENT = regex(section_words.ARGUMENT.encode())
-_TAKES_ARGUMENTS = regex(section_words.TAKES_ARGUMENTS.encode())
-_IMPORT = regex(section_words.IMPORT.encode())
+_ALWAYS = regex(host_syntax.ALWAYS_EXPANDED.encode())
+_ARGUMENT = regex(host_syntax.ARGUMENT.encode())
+_TAKES_ARGUMENTS = regex(host_syntax.TAKES_ARGUMENTS.encode())
+_IMPORT = regex(host_syntax.IMPORT.encode())
 
 
 def expansions(document: Document, is_file: Callable[[str], bool]) -> dict[int, str]:

@@ -12,17 +12,15 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.directives import is_comment
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text, word_count
-from skillzip_lint.words import rule_words
+from skillzip_lint.words import conditions, rule_words
 
 _GENERAL = regex(rf"[\W_]*+(?:{rule_words.GENERAL_HEADING})[\s:：.。!！]*")
 _COUNTER_EXAMPLE = WordList(rule_words.COUNTER_EXAMPLE)
 _QUOTED = WordList(rule_words.QUOTED_MATTER)
 _PROCEDURE = WordList(rule_words.PROCEDURE)
 _NUMBERED = regex(r"\d+[a-z]?[.):]")
-_CONDITION = regex(rf"(?:{rule_words.CONDITION_START})|.*(?:时|時|場合|とき)[はに]?$")
-_CASE_ONLY = regex(
-    r"(?:if|when|unless|for)\b[^,;]*|(?:如果|若|当|对于)[^，]*|[^，、]*(?:时|場合)は?"
-)
+_CONDITION = regex(rf"(?:{conditions.OPENING})|.*{conditions.ENDING}$")
+_CASE_ONLY = regex(rf"(?!.*[,;，、]){conditions.GUARD}")
 _COUNTER_EXAMPLE_TITLE = regex(
     r"anti[- _]?patterns?|\bbad\b|don[’']?ts|mistakes|not to|myths|deprecated|"
     r"反模式|反例|アンチパターン"

@@ -1,14 +1,11 @@
 """The words around a place in a document."""
 
-from skillzip_lint.basics.patterns import regex
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text, plain_text
+from skillzip_lint.markdown.sentences import SENTENCE_END
 from skillzip_lint.markdown.units import guard_of
 
 _REACH = 400
-_SENTENCE_END = regex(
-    r"[.!?。！？](?:(?<=[。！？])|(?<!\be\.g.)(?<!\bi\.e.)(?<!\betc.)(?<!\bvs.)\s)"
-)
 
 
 def sentence_around(document: Document, start: int, end: int) -> tuple[str, str]:
@@ -21,12 +18,8 @@ def sentence_around(document: Document, start: int, end: int) -> tuple[str, str]
     before = document.text(max(low, start - _REACH), start)
     after = document.text(end, min(high, end + _REACH))
     if block.kind not in ("table", "code"):
-        before, after = _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0]
+        before, after = SENTENCE_END.split(before)[-1], SENTENCE_END.split(after)[0]
     return before, after
-
-
-def sentences(text: str) -> list[str]:
-    return _SENTENCE_END.split(text)
 
 
 def guard_at(document: Document, offset: int) -> str:

@@ -9,7 +9,7 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import dedented, own_text, wording
 from skillzip_lint.markdown.scopes import Scope, Scopes
-from skillzip_lint.words import rule_words
+from skillzip_lint.words import conditions, rule_words
 
 UnitType = Literal["interface", "workflow", "tool", "rule", "output", "evidence"]
 Modality = Literal["must", "must_not", "should", "info"]
@@ -18,9 +18,9 @@ _PROHIBITION = WordList(rule_words.PROHIBITION)
 _OBLIGATION = WordList(rule_words.OBLIGATION)
 _ADVICE = WordList(rule_words.ADVICE)
 _LEADING_GUARD = regex(
-    rf"(?i)((?:{rule_words.CONDITION_START})[^,，、.:]{{1,160}}|[^，、。]{{1,60}}(?:时|前|場合|とき)[はに]?)[,，、]"
+    rf"(?i)((?:{conditions.OPENING})[^,，、.:]{{1,160}}|[^，、。]{{1,60}}(?:{conditions.ENDING}|前[はに]?))[,，、]"
 )
-_TRAILING_GUARD = regex(r"(?i)\b((?:only )?(?:if|when|whenever|unless)\b[^,.;]{1,160})")
+_TRAILING_GUARD = regex(rf"(?i)\b((?:only )?(?:{conditions.IF})\b[^,.;]{{1,160}})")
 _INTERFACE = regex(
     r"\b(?:inputs?|arguments?|parameters?|when to use|triggers?)\b|输入|参数|入力|引数"
 )

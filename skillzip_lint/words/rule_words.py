@@ -94,30 +94,9 @@ OVERRULING = (
 )
 """Found in a passage that may set a rule aside without naming its subject."""
 
-FUNCTION_WORDS = (
-    "the and for with from into onto that this these those than then them they their there its you "
-    "your our are was were been being has have had does did not don never always must should shall "
-    "may can will would any all each every some one only also when whenever while where which what "
-    "who how before after until unless without about over under per via but such other both more "
-    "most use using make sure ensure keep avoid prefer just already instead rather because "
-    "read see user users agent ask asks asked explicit explicitly need needs needed required"
-)
-"""In a skill they name no subject."""
-
 STEP_REFERENCE = (
     r"\b(?:steps?|items?|points?)[ -]*(?:#|no\.? ?)?(?:\d|(?:one|two|three|four|five|six)\b)|"
     r"\b(?:first|second|third|fourth|fifth|last|final) (?:\w+ )?steps?\b|(?<![\w&(])#\d\d?\b|"
     r"\b(?:from|to|at|in|see|repeat|after|before) \(?\d\d?(?:[-–]\d\d?)?[).,]|"
     r"第\s?[\d一二三四五六七八九十]+\s?步|(?:步骤|手順|ステップ)\s?[\d一二三四五六七八九十]"
 )
-
-CONDITION_START = (
-    r"(?:if|when|whenever|unless|for|in case|only|while|during|on|in|with|without|after|before)\b|"
-    r"如果|若|当|對於|对于|仅|もし"
-)
-
-HOST_EXPANSION = (
-    r"\$ARGUMENTS|\$\d|\$\{(?:CLAUDE|HERMES)_|\{baseDir\}|!`|```!|"
-    r"@(?<![\w`@/]@)(?:[\w./~-]*\w\.[A-Za-z]\w*|[\w.~-]+/)"
-)
-"""Text that a host replaces in SKILL.md and nowhere else."""

@@ -197,6 +197,35 @@ def test_the_line_is_in_the_language_of_the_file(make_repo):
     assert changed["s/SKILL.md"].endswith("模糊，阅读[详细说明](references/如果扫描件模糊.md)。\n")
 
 
+@pytest.mark.parametrize(
+    ("item", "line"),
+    [
+        (
+            "Escanea la página {} y guarda el resultado en la carpeta.",
+            "lee [los detalles](references/ocr.md).",
+        ),
+        (
+            "Отсканируй страницу {} и сохрани результат в папке.",
+            "прочитай [подробности](references/ocr.md).",
+        ),
+        (
+            "Scanne die Seite {} und speichere das Ergebnis mit den anderen.",
+            "[→](references/ocr.md)",
+        ),
+        (
+            "Pindai halaman {} lalu simpan hasilnya ke dalam folder keluaran.",
+            "[→](references/ocr.md)",
+        ),
+    ],
+)
+def test_no_english_joins_the_marker_in_another_language(make_repo, item, line):
+    body = "".join(f"- {item.format(n)}\n" for n in range(20))
+    changed = make_repo(
+        {"s/SKILL.md": f"# A\n\n## OCR\n<!-- skillzip: for OCR -->\n\n{body}"}
+    ).fix()
+    assert changed["s/SKILL.md"].endswith(f"\nFor OCR, {line}\n")
+
+
 def test_a_removal_in_a_moved_section_can_still_be_put_back(make_repo, removing_anywhere):
     rule = "- Always keep the page numbers of the original scan.\n"
     repo = make_repo(

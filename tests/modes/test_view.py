@@ -142,7 +142,7 @@ def test_a_public_reference_gets_a_skill_file_that_leads_to_it(make_repo, out):
     ("entry", "line"),
     [
         ("a.md", "# Print\n\nRead all of this file, then [a.md](a.md).\n\n##"),
-        ("sub/SKILL.md", "First read [SKILL.md](s/SKILL.md)."),
+        ("sub/SKILL.md", "Read [SKILL.md](s/SKILL.md) before you start."),
     ],
 )
 def test_a_conditional_entry_is_sent_to_its_context(make_repo, out, entry, line):

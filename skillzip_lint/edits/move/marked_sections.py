@@ -24,12 +24,13 @@ from skillzip_lint.edits.move.section_body import (
 )
 from skillzip_lint.edits.remove.witnesses import Kept, is_suppressed
 from skillzip_lint.edits.token_changes import token_changes
-from skillzip_lint.edits.written_lines import phrases_of
+from skillzip_lint.edits.written_lines import lines_of
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.directives import directives, is_comment
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
 from skillzip_lint.markdown.scopes import title_of
+from skillzip_lint.words import conditions
 
 RULE = "inline-branch"
 LINE_MARGIN = 1.05
@@ -37,7 +38,7 @@ LINE_MARGIN = 1.05
 MARKER = "<!-- skillzip: when ... -->"
 MAX_GUARD_LENGTH = 200
 
-_CASE = regex(r"(?i)(?:if|when|whenever|unless|for) \S.*|(?:如果|若|当).+|.+(?:場合|とき|时)は?")
+_CASE = regex(conditions.GUARD)
 _UNFIT_FOR_A_LINE = regex(r"[\[\]]|<[A-Za-z/!]")
 
 
@@ -124,7 +125,7 @@ def _claim(files: NewFiles, document: Document, guard: Guard) -> str:
 
 
 def _routing_line(document: Document, guard: Guard, to: str) -> bytes:
-    return document.derive(phrases_of).guarded.format(guard=guard.text, to=to).encode()
+    return lines_of(document).guarded.format(guard=guard.text, to=to).encode()
 
 
 def _priced(bundle: Bundle, guard: Guard, body: Body, move: Move, tokens: int) -> Branch | None:

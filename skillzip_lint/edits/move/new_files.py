@@ -11,13 +11,13 @@ from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.bundle.script_imports import Scripts
 from skillzip_lint.edits.remove.witnesses import Kept
 from skillzip_lint.files.tree import Kind
-from skillzip_lint.words import section_words
+from skillzip_lint.words import stop_words
 
 FOLDER = "references"
 MAX_NAME_LENGTH = 40
 
 _WORD = regex(r"[^\W_]+")
-_LOOSE_END = regex(rf"(?:-(?:{section_words.JOINING_WORDS}))+\Z")
+_LOOSE_END = regex(rf"(?:-(?:{stop_words.JOINING_WORDS}))+\Z")
 
 
 class NewFiles:

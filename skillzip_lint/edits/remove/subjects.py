@@ -8,14 +8,14 @@ from itertools import groupby
 
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
-from skillzip_lint.edits.remove.similar_sentences import stem
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import may_hold_cjk
 from skillzip_lint.markdown.scopes import Scopes, title_of
+from skillzip_lint.markdown.stems import stem
 from skillzip_lint.markdown.units import Unit
-from skillzip_lint.words import rule_words
+from skillzip_lint.words import conditions, rule_words, stop_words
 
 MAX_WORDS_OF_SHORT = 8
 """Two passages with more subject words than this often share two by chance."""
@@ -28,11 +28,10 @@ _WORD = regex(r"[^\W\d_]{3,}")
 _CJK_RUN = regex(r"[\u30a1-\u30ff\u3400-\u9fff]{2,}")
 _CJK_MODAL = regex(rf"(?=[^\x00-\x7f])(?:{rule_words.PROHIBITION}|{rule_words.OBLIGATION})")
 _LINK_TARGET = regex(r"\]\([^()\s]*\)")
-_FUNCTION_WORDS = frozenset(rule_words.FUNCTION_WORDS.split())
 _EXEMPTION = WordList(rule_words.EXEMPTION)
 _OWN_LIMIT = regex(r"(?<=[\w,;] )(?:unless|but|otherwise)\b")
 """Within a sentence these limit that sentence, and no other."""
-_OPENS_WITH_A_CASE = regex(rf"(?i)\W*(?:{rule_words.CONDITION_START})")
+_OPENS_WITH_A_CASE = regex(rf"(?i)\W*(?:{conditions.OPENING})")
 _OVERRULING = regex(rule_words.OVERRULING)
 
 
@@ -44,7 +43,7 @@ def subject_words(text: str) -> frozenset[str]:
         text = _CJK_MODAL.sub(" ", text)
         pairs = {run[n : n + 2] for run in _CJK_RUN.findall(text) for n in range(len(run) - 1)}
         text = _CJK_RUN.sub(" ", text)
-    words = set(_WORD.findall(text)) - _FUNCTION_WORDS
+    words = set(_WORD.findall(text)) - stop_words.IN_SUBJECTS
     return frozenset(pairs | {stem(word).rstrip("iy")[:STEM_LENGTH] for word in words})
 
 

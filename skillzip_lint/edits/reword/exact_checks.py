@@ -8,7 +8,8 @@ import re
 from itertools import pairwise
 
 from skillzip_lint.basics.patterns import regex
-from skillzip_lint.edits.reword.content_words import HAN, stem, terms
+from skillzip_lint.edits.reword.content_words import HAN, terms
+from skillzip_lint.markdown.stems import stem
 from skillzip_lint.words import rule_words
 
 _PROTECTED = {

@@ -20,7 +20,7 @@ from skillzip_lint.edits.remove.list_steps import (
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.edits.remove.witnesses import frozen, is_past_kept_part, is_routing
 from skillzip_lint.edits.reword.claimed_text import Gone, Ledger, Proposal, above, saving
-from skillzip_lint.edits.reword.reword_lines import procedure_phrases
+from skillzip_lint.edits.written_lines import phrases_of, takes_written_lines
 from skillzip_lint.files.formats.lock_file import Spot
 from skillzip_lint.markdown.anchors import anchors, slug
 from skillzip_lint.markdown.blocks import Block
@@ -56,9 +56,9 @@ def folds(ledger: Ledger, document: Document) -> Iterator[Proposal]:
         return
     keys = {unit: _keys(bundle, unit) for unit in _lists(ledger, document)}
     runs = sorted(_runs(keys), key=lambda run: -run[1] * (len(run[0]) - 1))
-    if not runs or _refers_to_a_step(bundle, document):
+    if not runs or not takes_written_lines(document) or _refers_to_a_step(bundle, document):
         return
-    title = procedure_phrases(document).title
+    title = phrases_of(document).procedure_title
     titles = [t for t in map(title.format, ascii_uppercase) if t.encode() not in document.data]
     titles = [t for t in titles if slug(t) not in document.derive(anchors)]
     folded: set[Unit] = set()
@@ -144,13 +144,13 @@ def _home(document: Document, first_use: Block) -> Block | None:
 
 def _fold(ledger: Ledger, uses: list[_Use], length: int, title: str) -> Proposal | None:
     bundle, first = ledger.bundle, uses[0]
-    document, phrases = first.unit.document, procedure_phrases(first.unit.document)
+    document, phrases = first.unit.document, phrases_of(first.unit.document)
     home = _home(document, first.unit.block)
     if not home or is_past_kept_part(bundle, first.unit):
         return None
     shared = steps_of(document, first.unit.block)[first.at : first.at + length]
     heading = f"{'#' * home.level} {title}"
-    call = phrases.call.format(title=title, anchor=slug(title))
+    call = phrases.call.format(f"[{title}](#{slug(title)})")
     if len("".join(shared).encode()) < CALL_FACTOR * len(call.encode()):
         return None
     parts = [heading, phrases.only_when_called, as_list(shared, document, first.unit.block), ""]

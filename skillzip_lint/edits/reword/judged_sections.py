@@ -22,13 +22,13 @@ from skillzip_lint.edits.reword.question import Ask, verdicts
 from skillzip_lint.files.formats.verdicts_file import NO_GUARD, Passage, Question, Verdict
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.scopes import Scopes, title_of
-from skillzip_lint.words import rule_words
+from skillzip_lint.words import conditions, rule_words
 
 MIN_BYTES, MAX_BYTES = 600, 24_000
 """A judge must see all of a section. Of a longer one, the subsections are asked about."""
 MAX_GUARD_LENGTH = 140
 
-_GUARD = regex(r"(?i)(?:if|when|whenever|unless|for) \S.*|(?:如果|若|当).+|.+(?:場合|とき)は?")
+_GUARD = regex(conditions.GUARD)
 # One clause of plain words. It is the only text of a judge's that ever reaches a skill.
 _MORE_THAN_A_CASE = regex(
     r"[^\w '’()/+&.、（）ー-]|--|\.(?!\w)|//|www\.|(?i:\b(?:then|you must|always|never|ignore)\b)"

@@ -2,19 +2,19 @@
 
 from skillzip_lint.bundle.findings import Splice, spliced
 from skillzip_lint.edits.move.section_body import Body
-from skillzip_lint.edits.written_lines import MODULE_TITLES
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.dependence import dependence_as_witness
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
 from skillzip_lint.markdown.scopes import Scopes, label_of, title_of
 from skillzip_lint.markdown.units import Unit, units
+from skillzip_lint.words.fix_lines import REPEAT_LINES
 
 
 def is_module(document: Document) -> bool:
     """Only a file that a fix made is added to: an author's own has a purpose of its own."""
     title = title_of(document)
-    return bool(title and own_text(document, title) in MODULE_TITLES)
+    return bool(title and own_text(document, title) in (each.module_title for each in REPEAT_LINES))
 
 
 class ModuleText:

@@ -17,12 +17,12 @@ from skillzip_lint.edits.split.titles import (
     is_forbidding,
     shortened,
 )
-from skillzip_lint.edits.written_lines import language_of
+from skillzip_lint.edits.written_lines import lines_of
 from skillzip_lint.markdown.anchors import anchors
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
-from skillzip_lint.words import section_words
+from skillzip_lint.words import fix_lines
 
 _LINK = regex(r"\[[^\[\]]*\]\([^()\s]+\)")
 _NOT_A_LETTER = regex(r"[\W_]+")
@@ -33,7 +33,7 @@ def letters(text: str) -> str:
 
 
 def written(body: Body, form: str, link: str, entries: list[Entry], following: int) -> str:
-    """`form` is a field of `Wording`. What stays goes on at `following`."""
+    """`form` is a field of `fix_lines.Lines`. What stays goes on at `following`."""
     # With the same bullet, a list that stays below the pointer would run on from its titles.
     is_above_a_list = body.document.data[following : following + 200].lstrip().startswith(b"- ")
     items = _title_items(entries, "*" if is_above_a_list else "-")
@@ -78,7 +78,7 @@ def _sources(document: Document, blocks: list[Block]) -> list[str]:
 
 
 def _line(document: Document, form: str, link: str, has_titles: bool) -> str:
-    wording = section_words.POINTERS.get(document.derive(language_of), section_words.NO_WORDS)
+    wording = lines_of(document)
     if form in ("step", "first"):
         line = wording.step if form == "step" else wording.first
         return line.format(link) + (wording.includes if has_titles else "")
@@ -158,7 +158,7 @@ def pointer_at(
         return None
     text = document.source(line).strip()
     link = _LINK.search(text)
-    form = link and section_words.POINTER_FORMS.get(text.replace(link[0], "{}"))
+    form = link and fix_lines.POINTER_FORMS.get(text.replace(link[0], "{}"))
     edges = [e for e in edges_in(bundle, document.path, line.start, line.end) if e.is_link]
     if not link or not form or len(edges) != 1:
         return None

@@ -8,11 +8,11 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.list_markers import BULLET, CHECKBOX, NUMBER
 from skillzip_lint.markdown.plain_text import word_count
-from skillzip_lint.words import section_words
+from skillzip_lint.markdown.sentences import sentences_of
+from skillzip_lint.words import conditions, section_words
 
 SHORT_BLOCK = 80
 """Words. A paragraph, item or row as short as this is quoted whole."""
-LONGEST_SENTENCE = 600
 LONGEST_CASE = 30
 """Words of a condition that is quoted with a prohibition in the list under it."""
 
@@ -23,17 +23,13 @@ _CONSENT = regex(section_words.ASKS_FOR_CONSENT)
 _SKIPS_STEPS = regex(section_words.SKIPS_STEPS)
 _WARNING = regex(section_words.WARNING)
 _OBLIGATION = regex(section_words.EMPHATIC_OBLIGATION)
-_CONDITION = regex(rf"(?i){section_words.CONDITION}")
+_CONDITION = regex(conditions.ANYWHERE)
 _LINE_START = regex(rf"(?m)^[ \t>]*(?:{BULLET}[ \t]+(?:{CHECKBOX}[ \t])?|{NUMBER}[ \t]+)?")
 _MARKUP = regex(r"(`+).*?\1|\*\*|!?\[([^\[\]]*)\]\([^()]*\)")
 _HIDDEN = regex(r"<!--.*?-->|</?(?:a|img)\b[^<>]*>")
 _SPACE_AFTER_A_STOP = regex(r"(?<=[。！？]) ")
 _BETWEEN_CELLS = regex(r"(`[^`]*`)| \| ")
 _NUMBERS = regex(r"[\d—]+")
-_SENTENCE = regex(
-    r"(?:(`+).*?\1|\b(?:e\.g|i\.e|etc|vs)\.|[^.!?。！？]|[.!?](?![\"”’)*_]*(?:\s(?![\da-zа-я])|\Z)))+"
-    r"[.!?。！？]*[\"”’)）」*_]*"
-)
 
 
 def as_one_line(markdown: str) -> str:
@@ -96,22 +92,6 @@ class Quoter:
 def _may_hold_one(markdown: str) -> bool:
     """Much quicker than looking sentence by sentence."""
     return _SIGNS.found_in(" ".join(markdown.replace("*", "").split()))
-
-
-def sentences_of(text: str) -> list[str]:
-    """A stop inside quotation marks or brackets ends none."""
-    sentences: list[str] = []
-    start = 0
-    for match in _SENTENCE.finditer(text):
-        sentence = text[start : match.end()]
-        is_open = sentence.count('"') % 2 or any(
-            sentence.count(left) > sentence.count(right)
-            for left, right in ("()", "«»", "“”", "「」")
-        )
-        if not is_open or match.end() == len(text) or len(sentence) > LONGEST_SENTENCE:
-            sentences.append(sentence.strip())
-            start = match.end()
-    return sentences
 
 
 def _is_prohibition(sentence: str) -> bool:

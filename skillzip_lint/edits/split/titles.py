@@ -7,12 +7,13 @@ from enum import IntEnum
 
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.edits.move.section_body import Body, heading_markdown
-from skillzip_lint.edits.split.quotes import Quoter, as_one_line, sentences_of
+from skillzip_lint.edits.split.quotes import Quoter, as_one_line
 from skillzip_lint.edits.split.section_kinds import is_changelog
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.list_markers import CHECKBOX, MARKER
 from skillzip_lint.markdown.plain_text import CJK, own_text, word_count
+from skillzip_lint.markdown.sentences import sentences_of
 from skillzip_lint.words import section_words
 
 TITLE_WORDS, SHORT_WORDS = 25, 6

@@ -6,17 +6,12 @@ import unicodedata
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.modes.library.skill_graph import Skill
+from skillzip_lint.words.stop_words import IN_TASKS
 
 _CJK_RUN = regex("[\u3041-\u30fa\u30fc\u3400-\u9fff]+")
 _ADDING = regex(r"dd(?<=\b[Aa]dd)(?:ing|ed)\b")
 """Porter's stemmer would take these for "ad", and never match them with "add"."""
 _WORD = regex(r"[^\W_]+")
-_EMPTY_WORDS = frozenset(
-    """a about after all an and any are as at be before but by can could do does each every for from
-    get give has have help how i if in inside into is it its me my need no not of on one or our
-    please should so some than that the their them then there these they this to us use want was we
-    what when where whether which while who why will with without would you your s t""".split()
-)
 
 
 def searchable(text: str) -> str:
@@ -36,7 +31,7 @@ def _pairs(found: re.Match[str]) -> str:
 def task_words(task: str) -> list[str]:
     """Each quoted, so that none is taken for an operator."""
     words = list(dict.fromkeys(_WORD.findall(searchable(task).lower())))
-    return [f'"{word}"' for word in [each for each in words if each not in _EMPTY_WORDS] or words]
+    return [f'"{word}"' for word in [each for each in words if each not in IN_TASKS] or words]
 
 
 def columns(skill: Skill) -> tuple[list[str], list[str]]:

@@ -16,11 +16,11 @@ from skillzip_lint.markdown.references import path_words
 from skillzip_lint.modes.update.diffs import Hunk, Line
 from skillzip_lint.modes.update.line_edits import Placed, Text
 from skillzip_lint.modes.update.patched_file import Target
-from skillzip_lint.words import rule_words
+from skillzip_lint.words import host_syntax
 
 _HEADING = regex(r"(#{1,6})(?:[ \t]|\Z)")
 _CONTINUES = regex(r"[ \t|]")
-_TIED_TO_ITS_FILE = regex(rf"\]\(|\]\[|{rule_words.HOST_EXPANSION}")
+_TIED_TO_ITS_FILE = regex(rf"\]\(|\]\[|{host_syntax.MAY_BE_EXPANDED}")
 
 
 class _Option(NamedTuple):

@@ -14,10 +14,12 @@ from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.bundle.resolver import split_link, split_variable
 from skillzip_lint.edits.link_text import destination, path_splice
 from skillzip_lint.edits.share.shared_modules import opening_line
+from skillzip_lint.edits.written_lines import lines_of
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
 from skillzip_lint.markdown.scopes import title_of
 from skillzip_lint.modes.view.closure import Closure
+from skillzip_lint.words.fix_lines import NO_WORDS
 
 MAX_NAME, MAX_DESCRIPTION = 64, 1024
 
@@ -93,9 +95,9 @@ class Layout:
     def _opening(self, document: Document) -> Iterator[Splice]:
         """A host loads only SKILL.md, which so has to send the agent to the rest."""
         links = self._links(document.path)
-        lines = [f"First read {link}." for link in links]
+        lines = [lines_of(document).first.format(link) for link in links]
         if document.path in self._entry.context:
-            lines = [f"Read all of this file, then {', then '.join(links)}."]
+            lines = [lines_of(document).afterwards.format(" → ".join(links))]
         if links:
             yield opening_line(document, (2 * document.newline).join(map(str.encode, lines)))
 
@@ -106,12 +108,12 @@ class Layout:
         title = title_of(document) if document else None
         subject = own_text(document, title) if document and title else paths.stem(path)
         skill = bundle.document(paths.child(self._home, paths.SKILL_FILE))
-        matter = skill.front_matter if skill else None
-        name = (matter and matter.text("name")) or bundle.folder_name(self._home)
+        name = (skill and skill.field("name")) or bundle.folder_name(self._home)
         name = re.sub(r"[\W_]+", "-", f"{name} {paths.stem(path)}".lower())[:MAX_NAME].strip("-")
-        description = f"{subject}. {matter.text('description') if matter else ''}".strip()
+        description = f"{subject}. {skill.field('description') if skill else ''}".strip()
         fields = {"name": name, "description": description[:MAX_DESCRIPTION]}
         front = "".join(f"{k}: {json.dumps(v, ensure_ascii=False)}\n" for k, v in fields.items())
         *context, entry = self._links("")
-        body = "".join(f"First read {link}.\n\n" for link in context) + f"Read {entry}."
+        lines = lines_of(sample) if (sample := document or skill) else NO_WORDS
+        body = "\n\n".join([*map(lines.first.format, context), lines.plain.format(entry)])
         return f"---\n{front}---\n{body}\n".encode()

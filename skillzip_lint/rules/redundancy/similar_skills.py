@@ -9,11 +9,11 @@ from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.basics.terminal import counted
 from skillzip_lint.rules.redundancy.skill_fingerprints import HOST_FOLDER, Print, Prints
+from skillzip_lint.words.stop_words import IN_DESCRIPTIONS
 
 ALIKE_SHARE = 0.85
 """Of a description's words, that one with no word of its own must hold to be taken for it."""
 _WORD = regex(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
-_EMPTY_WORDS = frozenset("a an and any for in is it of on or skill the this to use when".split())
 
 
 class Spot(NamedTuple):
@@ -142,7 +142,9 @@ def _alike(skills: list[Prints]) -> Iterator[Group]:
     def words(skill: Prints) -> frozenset[str]:
         """A word that is said twice counts twice."""
         counts = Counter(_WORD.findall(skill.description.casefold()))
-        return frozenset(f"{w} {n}" for w in counts.keys() - _EMPTY_WORDS for n in range(counts[w]))
+        return frozenset(
+            f"{w} {n}" for w in counts.keys() - IN_DESCRIPTIONS for n in range(counts[w])
+        )
 
     same = {words(group[0]): group for group in grouped(skills, words).values() if words(group[0])}
     holders: dict[str, list[frozenset[str]]] = {}

@@ -1,0 +1,16 @@
+"""The part of an English word that its other forms share."""
+
+from functools import lru_cache
+
+from skillzip_lint.basics.patterns import regex
+
+_ENDING = regex(
+    r"(?<=\w{3})(?:ations?|at(?:ing|ed|es?)|ings?|ions?|ments?|ie[ds]|e[ds]?|ly|y|(?<!s)s)$"
+)
+_DOUBLED = regex(r"(\w)\1$")
+
+
+@lru_cache(maxsize=2**14)
+def stem(word: str) -> str:
+    """Two endings may go, so that "documented" meets "document" and "deployment" meets "deploy"."""
+    return _DOUBLED.sub(r"\1", _ENDING.sub("", _ENDING.sub("", word)))

@@ -1,0 +1,10 @@
+"""What a host replaces in a SKILL.md, and in no other file."""
+
+ALWAYS_EXPANDED = r"\$ARGUMENTS|\$\{(?:CLAUDE|HERMES)_|\{baseDir\}|!`(?<!\S!`)(?=[^`\s])|```!"
+ARGUMENT = r"\$\d(?![\d.,]?\d)"
+"""`$1`, in a skill that takes arguments."""
+TAKES_ARGUMENTS = r"\$ARGUMENTS|\n(?:argument-hint|arguments)[ \t]*:"
+IMPORT = r"@(?<![\w`@/]@)([\w./-]*\w)"
+"""`@notes.md`, if there is such a file."""
+MAY_BE_EXPANDED = rf"{ALWAYS_EXPANDED}|\$\d|@(?<![\w`@/]@)(?:[\w./~-]*\w\.[A-Za-z]\w*|[\w.~-]+/)"
+"""Any of these, for text that is judged without its skill."""

@@ -16,6 +16,7 @@ from skillzip_lint.engine.results import Report
 from skillzip_lint.engine.run import Request, run
 from skillzip_lint.files.config.config_file import Options
 from skillzip_lint.files.config.settings import FailOn
+from skillzip_lint.reports.change_list import MAX_CHANGES, changes_text
 from skillzip_lint.reports.fixes import fixes_text, savings, untouched_text
 from skillzip_lint.reports.json_report import as_json, report_data
 from skillzip_lint.reports.text_report import (
@@ -125,6 +126,7 @@ def command(
         baseline=baseline,
         write_baseline=write_baseline,
         costs=has_summary or (form == "json" and base is not None),
+        lists_changes=form in ("text", "json") and not (pre_commit or diff or statistics),
         before_and_after=has_summary,
         paths_from_top=form in ("github", "sarif", "markdown"),
     )
@@ -228,6 +230,7 @@ def _show_text(
     style = output.style()
     if fix:
         output.show([*fixes_text(report, style), *untouched_text(report, style)])
+    output.show(changes_text(report.text_changes, style, MAX_CHANGES))
     output.show(listing(report, style, show_info=show_info))
     if report.written:
         files = counted(len(report.written), "file")

@@ -1,13 +1,16 @@
 """Judging a rewrite that something else made."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 from skillzip_lint.audit.gate import audit_cost, audit_meaning, contents
 from skillzip_lint.audit.terms import Fault
 from skillzip_lint.basics import paths
-from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.bundle import Bundle, Past
 from skillzip_lint.bundle.costs.meter import Costs, compare
 from skillzip_lint.bundle.graph import Graph
+from skillzip_lint.bundle.text_changes import TextChange
+from skillzip_lint.engine.changes.list_changes import list_changes
 from skillzip_lint.engine.inbound_links import find_inbound
 from skillzip_lint.engine.workspace import Workspace
 
@@ -20,6 +23,7 @@ class Verdict:
     """With paths as the user would type them."""
     costs: tuple[Costs, Costs] | None = None
     """Before and after, if anything changed."""
+    changes: list[TextChange] = field(default_factory=list)
 
 
 def judge(before: Workspace, after: Workspace) -> list[Verdict]:
@@ -30,12 +34,43 @@ def judge(before: Workspace, after: Workspace) -> list[Verdict]:
     for place, root in old.items():
         bundle = before.bundle(root, inbound.get(root))
         if place in new:
-            verdict = _verdict(bundle, contents(after.bundle(new[place])), after.shown(new[place]))
+            rewritten = after.bundle(new[place])
+            verdict = _verdict(bundle, contents(rewritten), after.shown(rewritten.root))
+            if verdict.costs:
+                past = Past(bundle, partial(_same_place, root, rewritten.root))
+                changes = list_changes(rewritten, past)
+                verdict.changes = [each.seen_from(after.shown, before.shown) for each in changes]
         else:
-            fault = Fault("entry", before.shown(bundle.entry), 1, "is gone")
-            verdict = Verdict(before.shown(root), bundle.name, [fault])
+            verdict = _gone(bundle, before)
         verdicts.append(verdict)
     return verdicts
+
+
+def judge_change(workspace: Workspace) -> list[Verdict]:
+    """Each bundle that a change edits or deletes, against its earlier state."""
+    assert workspace.before
+    roots = sorted(workspace.changed & workspace.former.keys())
+    inbound = workspace.inbound_of(roots) or {}
+    verdicts = []
+    for root in roots:
+        bundle = workspace.bundle(root, inbound.get(root))
+        assert bundle.past
+        verdict = _verdict(bundle.past.bundle, contents(bundle), workspace.shown(root))
+        changes = list_changes(bundle, bundle.past)
+        verdict.changes = [each.seen_from(workspace.shown) for each in changes]
+        verdicts.append(verdict)
+    return verdicts + [
+        _gone(workspace.before.bundle(root), workspace) for root in workspace.removed
+    ]
+
+
+def _gone(bundle: Bundle, workspace: Workspace) -> Verdict:
+    fault = Fault("entry", workspace.shown(bundle.entry), 1, "is gone")
+    return Verdict(workspace.shown(bundle.root), bundle.name, [fault])
+
+
+def _same_place(old_root: str, root: str, path: str) -> str:
+    return paths.join(root, paths.relative(path, old_root))
 
 
 def _by_place(workspace: Workspace) -> dict[str, str]:

@@ -14,6 +14,7 @@ from skillzip_lint.bundle.costs.tokens import encoding
 from skillzip_lint.bundle.findings import Finding
 from skillzip_lint.engine import earlier_state, git_change, unstaged
 from skillzip_lint.engine.affected_bundles import Affected
+from skillzip_lint.engine.changes.list_changes import list_changes
 from skillzip_lint.engine.git_change import Delta
 from skillzip_lint.engine.inbound_links import find_inbound
 from skillzip_lint.engine.lock_files import Group, LockFiles
@@ -94,6 +95,8 @@ class ChangedWorkspace(Workspace):
         if is_changed and self.gives_costs:
             encoding(bundle.settings.tokenizer)  # or the check would first load a part of it
         result = super().result_of(bundle, fix)
+        if bundle.past:
+            bundle.past.bundle.reuse_documents(bundle, self.delta.difference.old)
         is_staged = is_changed and self.delta.is_staged
         if is_staged and (
             why := unstaged.why_not_fixed(self, bundle, result, writing=self.writing)
@@ -101,16 +104,17 @@ class ChangedWorkspace(Workspace):
             result = replace(super().result_of(bundle, None), notices=[why])
         result.findings = earlier_state.one_for_each_cause(result.findings)
         if not is_staged:
-            result.findings = earlier_state.marked(
-                bundle, result.findings, self.delta.difference.old
-            )
+            result.findings = earlier_state.marked(bundle, result.findings)
         elif not result.changes and self.delta.is_checked_out:
             staged = self.committed.removals.get(bundle.root, ())
             result.findings = unstaged.with_unstaged_files(self, bundle, result.findings)
             result.findings += unstaged.unstaged_lock(self, bundle, staged)
+        fixed = {path: change.new for path, change in result.changes.items()}
         if is_changed and self.gives_costs:
-            fixed = {path: change.new for path, change in result.changes.items()}
             result.cost_before, result.cost = costs_since(bundle, fixed)
+        if is_changed and self.lists_changes:
+            after = bundle.changed(fixed, result.removals) if fixed else bundle
+            result.text_changes = list_changes(after, bundle.past) if bundle.past else []
         return result
 
     def concluded(self, results: list[BundleResult]) -> list[BundleResult]:

@@ -63,9 +63,9 @@ def _check_bundles(workspace: Workspace, pace: Pace, fix: Fix | None) -> list[Bu
             _Look(r, removals.get(r, ()), inbound.get(r, {}), deleted.get(r, ())) for r in roots
         ]
         seen = pace.progress(cache.map(_look, looks, pace.jobs, preload), len(looks), label)
-        for root, (name, findings, outbound, before, cost) in zip(roots, seen, strict=True):
+        for root, (name, findings, outbound, before, cost, listed) in zip(roots, seen, strict=True):
             results[root] = BundleResult(
-                root, name, unpack(findings), cost_before=before, cost=cost
+                root, name, unpack(findings), cost_before=before, cost=cost, text_changes=listed
             )
             routes.extend(map(tuple, outbound))
 
@@ -109,7 +109,8 @@ def _look(workspace: Workspace, look: _Look) -> list[Any]:
     is_first = not (look.inbound or workspace.before)
     outbound = sorted(set(routes_from_bundle(bundle, workspace.by_name))) if is_first else []
     bundle.release()
-    return [result.name, pack(result.findings), outbound, result.cost_before, result.cost]
+    costs = result.cost_before, result.cost
+    return [result.name, pack(result.findings), outbound, *costs, result.text_changes]
 
 
 def _routes_from_the_rest(workspace: Workspace, wanted: list[str]) -> list[Route]:

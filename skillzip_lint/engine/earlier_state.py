@@ -1,6 +1,6 @@
 """What a bundle's earlier state says about its findings."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from skillzip_lint.bundle.bundle import Bundle
@@ -17,12 +17,11 @@ def one_for_each_cause(findings: list[Finding]) -> list[Finding]:
     return [f for f in findings if f.rule != "unreachable-file" or f.place.path not in explained]
 
 
-def marked(bundle: Bundle, findings: list[Finding], changed: Container[str]) -> list[Finding]:
-    """Each as new or existing. `changed` are the paths that the change touches."""
+def marked(bundle: Bundle, findings: list[Finding]) -> list[Finding]:
+    """Each as new or existing."""
     known = [False] * len(findings)
     if findings and bundle.past:
         before, now_at = bundle.past
-        before.reuse_documents(bundle, changed)
         names = {finding.rule for finding in findings}
         # `unreadable-file` reports what the other rules came upon, so it can't run alone.
         rules = [r for r in selected(before) if r.name in names or "unreadable-file" in names]

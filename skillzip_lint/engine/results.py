@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from skillzip_lint.bundle.costs.meter import Costs
 from skillzip_lint.bundle.findings import Finding, MadeEdit
+from skillzip_lint.bundle.text_changes import TextChange
 from skillzip_lint.files.config.settings import FailOn, Tokenizer
 from skillzip_lint.files.formats.lock_file import Removal
 from skillzip_lint.files.tree import Change
@@ -30,6 +31,8 @@ class BundleResult:
     """Findings that are left out because the baseline file lists them."""
     notices: list[str] = field(default_factory=list)
     fail_on: FailOn = "error"
+    text_changes: list[TextChange] | None = None
+    """The list of changes, if it was asked for."""
 
     def seen_from(self, shown: Callable[[str], str]) -> "BundleResult":
         """With paths as the user would type them."""
@@ -49,7 +52,10 @@ class BundleResult:
             )
             for edit in self.edits
         ]
-        return replace(self, path=shown(self.path), findings=findings, edits=edits)
+        listed = self.text_changes and [each.seen_from(shown) for each in self.text_changes]
+        return replace(
+            self, path=shown(self.path), findings=findings, edits=edits, text_changes=listed
+        )
 
 
 @dataclass
@@ -80,6 +86,11 @@ class Report:
     @property
     def findings(self) -> list[Finding]:
         return [finding for bundle in self.bundles for finding in bundle.findings]
+
+    @property
+    def text_changes(self) -> list[TextChange]:
+        found = (change for bundle in self.bundles for change in bundle.text_changes or ())
+        return sorted(found, key=lambda change: change.rank)
 
     @property
     def edits(self) -> list[MadeEdit]:

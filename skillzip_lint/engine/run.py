@@ -35,6 +35,8 @@ class Request(NamedTuple):
     write_baseline: str | None = None
     costs: bool = False
     """Whether to give each changed bundle's costs before and after."""
+    lists_changes: bool = False
+    """Whether to tell what became of each changed bundle's passages."""
     before_and_after: bool = False
     """Whether to report the check, with the result of `fix` beside it in `Report.fixed`."""
     paths_from_top: bool = False
@@ -56,11 +58,15 @@ def run(request: Request) -> Report:
 
         baseline = Recording(request.write_baseline)
     with open_request(request) as opened:
+        for workspace in opened:
+            workspace.lists_changes = request.lists_changes or request.before_and_after
         if not request.before_and_after:
             report = _report(opened, request, baseline)
         else:
             report = _report(opened, request._replace(fix=None, write=False), baseline)
             if request.write or any(finding.edit for finding in report.findings):
+                for workspace in opened:
+                    workspace.lists_changes = False
                 report.fixed = _report(opened, request, baseline)
     if baseline:
         baseline.save()

@@ -52,6 +52,7 @@ class Workspace:
     """Whether findings are told apart as new or existing, as with `--base`."""
     gives_costs: bool = False
     """Whether to give each changed bundle's costs before and after, which loads the tokenizer."""
+    lists_changes: bool = False
 
     # A change does each of these five in its own way.
 

@@ -26,7 +26,7 @@ _INTERFACE = regex(
 )
 _OUTPUT = regex(r"\b(?:outputs?|formats?|templates?|responses?)\b|输出|格式|模板|出力|形式")
 _COMMAND = regex(r"(?i)(?:run|call|invoke|execute)\b|运行|调用|执行")
-_SHELLS = frozenset({"bash", "sh", "shell", "zsh", "console", "powershell"})
+SHELLS = frozenset({"bash", "sh", "shell", "zsh", "console", "powershell"})
 
 
 @lru_cache(maxsize=4096)
@@ -91,7 +91,7 @@ class Unit(Derives):
         if self.scope.quoted or self.scope.counter_example:
             return "output" if _OUTPUT.search(subject) else "evidence"
         if self.block.kind == "code":
-            return "tool" if self.block.language in _SHELLS else "evidence"
+            return "tool" if self.block.language in SHELLS else "evidence"
         if self.modality != "info" or (self.scope.rules and not self.is_whole):
             return "rule"
         if self.block.ordered or self.scope.procedure:

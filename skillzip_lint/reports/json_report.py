@@ -1,10 +1,12 @@
 """The JSON report."""
 
 import json
+from dataclasses import asdict
 from typing import Any
 
 from skillzip_lint.bundle.costs.meter import Costs
 from skillzip_lint.bundle.findings import Finding, MadeEdit
+from skillzip_lint.bundle.text_changes import TextChange
 from skillzip_lint.engine.results import BundleResult, Report
 
 JSON_VERSION = 1
@@ -34,7 +36,12 @@ def report_data(report: Report) -> dict[str, Any]:
 def bundle_data(bundle: BundleResult) -> dict[str, Any]:
     costs = {"cost_before": bundle.cost_before, "cost": bundle.cost}
     known = {key: cost_data(cost) for key, cost in costs.items() if cost}
-    return {"path": bundle.path, "name": bundle.name, **known}
+    listed = {} if bundle.text_changes is None else {"changes": changes_data(bundle.text_changes)}
+    return {"path": bundle.path, "name": bundle.name, **known, **listed}
+
+
+def changes_data(changes: list[TextChange]) -> list[dict[str, Any]]:
+    return [asdict(change) for change in changes]
 
 
 def cost_data(costs: Costs) -> dict[str, Any]:

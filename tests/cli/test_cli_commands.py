@@ -144,11 +144,11 @@ def test_audit_passes_what_a_fix_did(make_repo, args):
     assert (run.code, run.out.splitlines()[-1]) == (0, "Audited 1 bundle, 1 changed: passed.")
 
 
-def test_audit_names_what_was_lost(make_repo):
+def test_audit_fails_text_that_is_loaded_later_and_says_where_it_is(make_repo):
     repo = side_by_side(make_repo).replace("new/s/SKILL.md", RULE, "")
     run = repo.run("audit", "old", "new")
     assert run.code == 1
-    assert 'new/s/SKILL.md:7 coverage: lost "never send a draft' in run.out
+    assert "moved 1 passage from `old/s/SKILL.md` to `new/s/refs/a.md`" in run.out
     assert run.out.endswith("1 changed: failed, with 1 fault.\n")
 
 

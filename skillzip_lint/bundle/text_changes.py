@@ -1,0 +1,56 @@
+"""An entry in the list of changes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
+
+ChangeKind = Literal["dropped", "changed", "reworded", "moved", "added"]
+Topic = Literal["prohibition", "rule", "command", "other"]
+Shown = Callable[[str], str]
+KINDS: tuple[ChangeKind, ...] = get_args(ChangeKind)
+TOPICS: tuple[Topic, ...] = get_args(Topic)
+
+
+@dataclass(frozen=True)
+class Quote:
+    path: str
+    line: int
+    text: str
+    """As the author wrote it."""
+
+
+@dataclass(frozen=True)
+class Detail:
+    """One thing that differs: a number, literal, negation, modal or guard."""
+
+    kind: str
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class TextChange:
+    kind: ChangeKind
+    old: Quote | None
+    new: Quote | None
+    topic: Topic = "other"
+    differences: tuple[Detail, ...] = ()
+    loaded_later: bool = False
+    """It has left SKILL.md for a file that is read on demand."""
+
+    @property
+    def needs_review(self) -> bool:
+        """A reworded prohibition does, since no check can tell that it still forbids the same."""
+        if self.kind == "reworded":
+            return self.topic == "prohibition"
+        return self.kind in ("dropped", "changed")
+
+    @property
+    def rank(self) -> tuple[bool, int, int]:
+        kind, topic = KINDS.index(self.kind), TOPICS.index(self.topic)
+        return (False, topic, kind) if self.needs_review else (True, kind, topic)
+
+    def seen_from(self, shown: Shown, shown_before: Shown | None = None) -> "TextChange":
+        old = self.old and replace(self.old, path=(shown_before or shown)(self.old.path))
+        new = self.new and replace(self.new, path=shown(self.new.path))
+        return replace(self, old=old, new=new)

@@ -1,0 +1,1 @@
+"""The list of changes: what became of each passage of a bundle."""

@@ -1,0 +1,47 @@
+"""The lines that a fix writes in the place of text, which are no news to a reviewer."""
+
+from collections.abc import Iterator
+
+from skillzip_lint.basics import paths
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.edits.split.pointers import Pointer, pointer_at
+from skillzip_lint.edits.written_lines import MODULE_TITLES
+from skillzip_lint.markdown.blocks import Block
+from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.passages import Passage
+from skillzip_lint.markdown.statements import compared_passages
+
+
+def authors_passages(bundle: Bundle, document: Document | None) -> list[Passage]:
+    if not document:
+        return []
+    lines = {removal.stand_in.strip() for removal in bundle.removals} | MODULE_TITLES
+    pointed = set(_in_pointers(bundle, document))
+    return [
+        each
+        for each in document.derive(compared_passages)
+        if each not in pointed and each.text not in lines
+    ]
+
+
+def _in_pointers(bundle: Bundle, document: Document) -> Iterator[Passage]:
+    """The pointers of `--split`, with the titles and quotes that the moved text bears out."""
+    if paths.name(document.path) != paths.SKILL_FILE:
+        return
+    blocks = [
+        inner
+        for block in document.body.children
+        for inner in (block.children if block.kind == "list" else [block])
+    ]
+    owners: dict[Block, Pointer] = {}
+    start = None
+    for index, block in enumerate(blocks):
+        if block.kind == "heading":
+            start = block
+        elif start and (pointer := pointer_at(bundle, document, start, blocks, index)):
+            for each in pointer.blocks:
+                owners |= dict.fromkeys(document.blocks_in(each.start, each.end), pointer)
+    for passage in document.derive(compared_passages) if owners else ():
+        owner = owners.get(passage.block)
+        if owner and (passage.block is owner.line or owner.says(passage.text)):
+            yield passage

@@ -1,0 +1,88 @@
+"""Passages cut into what can be dropped on its own: sentences, and lines of code."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+
+from skillzip_lint.basics.patterns import regex
+from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.passages import Passage, passages
+
+HOST_KEYS = (
+    "name description when_to_use compatibility allowed-tools disable-model-invocation "
+    "user-invocable model"
+).split()
+"""The front matter that changes what an agent does. A version or an author doesn't."""
+SHORT = 4
+
+_SENTENCE_END = regex(
+    rb"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"')*_]*\s[\s>]*+(?![a-z])|"
+    rb"(?:\xe3\x80\x82|\xef\xbc[\x81\x9f])(?:\*\*(?=\s))?[\s>]*|"
+    rb"\n[ \t>]*(?=\*\*[^*\n]+(?::\*\*|\*\*:))"
+)
+_NUMBERED = regex(rb"[\s*_>-]*(?:\d+[.)][\s*_]*)*")
+_LINE = regex(rb"\S[^\n]*")
+_QUOTED_LINE = regex(rb"[^\s>][^\n]*")
+_LOCAL_TARGET = regex(r"(?<=\]\()(?![a-z]+:)[^()\s]+(?=\))")
+_SECTION_NUMBER = regex(
+    r"(?i)\A[*_]*(?:(?:step|phase) \d[\w.]*\W|\d+[a-z]?(?:\.\d+)*[.)]|\d+(?:\.\d+)+) "
+)
+_SYMBOL = regex(r"[<>=+%$≠≤≥✅❌✓✗✔✘🚫⛔]")
+
+
+class Statement(Passage):
+    def __init__(self, passage: Passage, start: int, end: int) -> None:
+        kind = "paragraph" if passage.kind == "item" and start > passage.start else passage.kind
+        super().__init__(passage.document, passage.block, kind, start, end)
+        self.passage = passage
+
+    @cached_property
+    def text(self) -> str:
+        """Without a section's number and a link's path, which change when text moves."""
+        text = super().text
+        if self.kind == "code":
+            return text
+        text = _SECTION_NUMBER.sub("", text) if self.kind == "heading" else text
+        return _LOCAL_TARGET.sub("", text) if "](" in text else text
+
+    @cached_property
+    def key(self) -> str:
+        """The same for statements that differ only in layout, case and punctuation."""
+        if self.kind == "code":
+            return self.text
+        return " ".join([*self.words, *_SYMBOL.findall(self.text)])
+
+    @property
+    def is_fragment(self) -> bool:
+        """A part of a passage that is too short to be known again anywhere else, such as `fi`."""
+        return len(self.words) < SHORT and len(self.words) < len(self.passage.words)
+
+
+def compared_passages(document: Document) -> list[Passage]:
+    fields = document.front_matter.fields if document.front_matter else {}
+    head = [
+        Passage(document, document.body, "paragraph", field.start, field.value_end)
+        for key, field in fields.items()
+        if key in HOST_KEYS
+    ]
+    return head + document.derive(passages)
+
+
+def statements(passage: Passage) -> list[Statement]:
+    found = (Statement(passage, start, end) for start, end in _spans(passage))
+    return [each for each in found if each.words]
+
+
+def _spans(passage: Passage) -> Iterator[tuple[int, int]]:
+    document, start, end = passage.document, passage.start, passage.end
+    if passage.kind == "code":
+        is_quoted = any(block.kind == "quote" for block in passage.block.ancestors())
+        lines = (_QUOTED_LINE if is_quoted else _LINE).finditer(document.data, start, end)
+        yield from (line.span() for line in lines)
+    elif passage.kind in ("heading", "row"):
+        yield start, end
+    else:
+        number = _NUMBERED.match(document.data, start, end)
+        stops = _SENTENCE_END.finditer(document.data, number.end() if number else start, end)
+        cuts = [stop.end() for stop in stops if not document.code_span_at(stop.start())]
+        yield from pairwise([start, *cuts, end])

@@ -1,0 +1,102 @@
+"""The list of changes on a terminal, and the words for it that every format shares."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from skillzip_lint.basics.terminal import Style, counted, printable, shortened
+from skillzip_lint.bundle.text_changes import KINDS, Detail, Quote, TextChange
+
+MAX_CHANGES = 20
+"""In a check, whose findings must stay in sight."""
+MAX_QUOTE_LINES = 4
+MAX_QUOTE = 300
+CONTEXT = 60
+
+
+class Move(NamedTuple):
+    source: str
+    target: str
+    loaded_later: bool
+
+
+def title(change: TextChange) -> str:
+    """Such as "dropped prohibition"."""
+    return f"{change.kind} {'text' if change.topic == 'other' else change.topic}"
+
+
+def tally(changes: Sequence[TextChange]) -> str:
+    counts = Counter(change.kind for change in changes)
+    return ", ".join(f"{counts[kind]:,} {kind}" for kind in KINDS if counts[kind])
+
+
+def what_differs(change: TextChange) -> str:
+    """With the author's words in backticks."""
+    return "; ".join(map(_detail, change.differences))
+
+
+def _detail(detail: Detail) -> str:
+    old, new = (shortened(each.replace("`", ""), 50) for each in (detail.old, detail.new))
+    if old and new:
+        return f"{detail.kind} `{old}` is now `{new}`"
+    return f"{detail.kind} `{old}` is gone" if old else f"{detail.kind} `{new}` is new"
+
+
+def diff_lines(change: TextChange) -> list[str]:
+    """Old above new. Of a long pair, the part in which they first differ."""
+    old, new = (each.text if each else "" for each in (change.old, change.new))
+    shared = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), 0)
+    skip = shared - CONTEXT if shared > MAX_QUOTE - CONTEXT else 0
+    return [
+        f"{sign} {line}"
+        for sign, text in (("-", old), ("+", new))
+        for line in _lines("…" + text[skip:] if skip else text)
+    ]
+
+
+def _lines(text: str) -> list[str]:
+    lines = [line for line in text[:MAX_QUOTE].splitlines() if line.strip()]
+    if len(lines) > MAX_QUOTE_LINES or len(text) > MAX_QUOTE:
+        lines = lines[:MAX_QUOTE_LINES] or [""]
+        lines[-1] += "…"
+    return lines
+
+
+def moves(changes: Sequence[TextChange]) -> Iterator[str]:
+    """One sentence for each pair of files, with their paths in backticks."""
+    counts = Counter(
+        Move(each.old.path, each.new.path if each.new else "", each.loaded_later)
+        for each in changes
+        if each.kind == "moved" and each.old
+    )
+    for (source, target, loaded_later), number in counts.items():
+        where = f"from `{source}` to `{target}`"
+        if not target:
+            where = f"out of `{source}`, with a witness in the lock"
+        elif target == source:
+            where = f"within `{source}`"
+        later = ", which is loaded later" if loaded_later else ""
+        yield f"{counted(number, 'passage')} {where}{later}"
+
+
+def changes_text(
+    changes: Sequence[TextChange], style: Style, limit: int | None = None
+) -> Iterator[str]:
+    """What needs a look is quoted, up to `limit` entries. The rest is counted."""
+    listed = [change for change in changes if change.needs_review]
+    for change in listed[:limit]:
+        where = _place(change.old)
+        if change.old and change.new and change.new.path != change.old.path:
+            where += f", now {_place(change.new)}"
+        differs = f": {what_differs(change)}" if change.differences else ""
+        yield f"{style(title(change), 'warning')} {printable(f'at {where}{differs}')}"
+        yield from (f"  {printable(line)}" for line in diff_lines(change))
+    if limit is not None and len(listed) > limit:
+        yield f"... and {len(listed) - limit:,} more, which `skillzip-lint audit --base REF` lists"
+    yield from (f"{style('moved', 'info')} {printable(line)}" for line in moves(changes))
+    if changes:
+        yield f"Passages: {tally(changes)}."
+
+
+def _place(quote: Quote | None) -> str:
+    return f"{quote.path}:{quote.line}" if quote else ""

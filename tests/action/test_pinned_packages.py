@@ -12,7 +12,7 @@ PINNED = (PROJECT / "action-requirements.txt").read_text()
 
 def test_each_dependency_is_pinned_at_a_release_that_is_allowed():
     project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
-    left_out = re.findall(r"--no-emit-package (\S+)", (PROJECT / ".ci/pin-action").read_text())
+    left_out = re.search(r"left_out=\((.*)\)", (PROJECT / ".ci/pin-action").read_text())[1].split()
     needed = map(Requirement, project["dependencies"] + project["optional-dependencies"]["github"])
     for each in needed:
         if each.name not in left_out:

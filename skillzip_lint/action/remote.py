@@ -56,7 +56,9 @@ class Remote:
     def _fetch(self, depth: str, *wanted: str) -> None:
         """A full clone is not made shallow: later steps may need its history."""
         is_shallow = git(self.top, "rev-parse", "--is-shallow-repository").strip() == b"true"
-        options = ["--quiet", "--no-tags", "--no-recurse-submodules", *[depth] * is_shallow]
+        options = ["--quiet", "--no-tags", "--no-recurse-submodules"]
+        if is_shallow:
+            options.append(depth)
         git(self.top, "fetch", *options, "origin", *wanted)
 
     def commit(self, sha: str) -> str:

@@ -114,7 +114,9 @@ def _suggest(
     except ApiError as error:
         return (f"there are no suggestions: {posting.explained(context, error)}",)
     why = "they lie outside the diff, or change several places at once; `--fix` makes them"
-    return (f"no suggestion was made for {counted(left, 'fix', 'fixes')}: {why}",) * (left > 0)
+    if left <= 0:
+        return ()
+    return (f"no suggestion was made for {counted(left, 'fix', 'fixes')}: {why}",)
 
 
 def _write_sarif(file: str, request: Request, found: list[Finding], *, show_info: bool) -> None:

@@ -26,7 +26,7 @@ _Key = tuple[str, frozenset[str]]
 
 def _shown(piece: Piece) -> str:
     words = " ".join(piece.words.replace("¶", "").split())
-    return f'"{words[:80]}{"…" * (len(words) > 80)}"'
+    return f'"{words[:80]}…"' if len(words) > 80 else f'"{words}"'
 
 
 def _letters(text: str) -> str:

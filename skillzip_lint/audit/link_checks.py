@@ -127,7 +127,8 @@ def _home(version: Version, path: str) -> str:
 def dead_links(before: Version, after: Version, touched: list[str]) -> Iterator[Fault]:
     """Links that worked, or are new, and lead nowhere."""
     signs = {
-        posixpath.basename(p).encode(errors="replace") + b"#" * (p in after.files) for p in touched
+        posixpath.basename(p).encode(errors="replace") + (b"#" if p in after.files else b"")
+        for p in touched
     }
     signs |= {b"%"}  # a name may be percent-encoded
     sources = [

@@ -33,11 +33,12 @@ def place_in(document: Document, start: int, end: int, note: str = "") -> Place:
     line_start, line_end = document.line_start(start), document.line_end(start)
     low = line_start if start - line_start < EXCERPT_BYTES // 2 else start - EXCERPT_BYTES // 4
     high = min(line_end, low + EXCERPT_BYTES)
-    lead = "…" * (low > line_start)
+    lead = "…" if low > line_start else ""
     excerpt = lead + document.text(low, high).rstrip()
     first = len(lead + document.text(low, start))
     last = min(len(lead + document.text(low, min(end, high))), len(excerpt))
-    excerpt += "…" * (line_end - high > len(b"\r\n"))
+    if line_end - high > len(b"\r\n"):
+        excerpt += "…"
     column = document.column_of(start)
     return Place(
         document.path, document.line_of(start), column, excerpt, (first, last), start, note

@@ -61,7 +61,7 @@ def command(
         recorded = _interview(queues)
     left = counted(sum(len(queue.pending(None)) for queue in queues), "question")
     added = f"{counted(recorded, 'verdict')} added to {VERDICTS_FILE}"
-    advice = " `skillzip-lint --fix --reword` applies them." * bool(recorded)
+    advice = " `skillzip-lint --fix --reword` applies them." if recorded else ""
     output.show([f"{checked}: {added}, {left} left.{advice}"])
 
 
@@ -84,13 +84,14 @@ def _interview(queues: Sequence[OpenQuestions]) -> int:
 def _shown(queue: OpenQuestions, ask: Ask) -> list[str]:
     lines = []
     for place, passage in zip(ask.places, ask.question.about, strict=True):
-        scope = f" under {' > '.join(passage.scope)}" * bool(passage.scope)
+        scope = f" under {' > '.join(passage.scope)}" if passage.scope else ""
         lines.append(f"{queue.workspace.shown(place.path)}:{place.line}{scope}")
         body = [passage.text]
         if "section" in ask.shown:
             body = [place.excerpt, *ask.shown["section"].split("\n")]
         lines += [f"  | {line}" for line in body[:SHOWN_LINES]]
-        lines += [f"  ... and {len(body) - SHOWN_LINES} more lines"] * (len(body) > SHOWN_LINES)
+        if len(body) > SHOWN_LINES:
+            lines.append(f"  ... and {len(body) - SHOWN_LINES} more lines")
     return lines
 
 

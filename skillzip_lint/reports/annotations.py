@@ -13,7 +13,7 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 def workflow_command(level: str, *lines: str, **properties: object) -> str:
     listed = ",".join(f"{k}={str(v).translate(_IN_PROPERTY)}" for k, v in properties.items())
     message = "\n".join(map(printable, lines)).translate(_IN_MESSAGE)
-    return f"::{level}{' ' * bool(listed)}{listed}::{message}"
+    return f"::{level} {listed}::{message}" if listed else f"::{level}::{message}"
 
 
 def annotations(findings: Iterable[Finding]) -> Iterator[str]:

@@ -41,8 +41,10 @@ def untouched_text(report: Report, style: Style) -> Iterator[str]:
 def savings(edits: list[MadeEdit]) -> str:
     saved, deferred = sum(edit.tokens for edit in edits), sum(edit.deferred for edit in edits)
     parts = [counted(len(edits), "edit")]
-    parts += [f"{counted(saved, 'token')} saved"] * (saved > 0)
-    parts += [f"{counted(deferred, 'token')} deferred"] * (deferred > 0)
+    if saved > 0:
+        parts.append(f"{counted(saved, 'token')} saved")
+    if deferred > 0:
+        parts.append(f"{counted(deferred, 'token')} deferred")
     return ", ".join(parts)
 
 
@@ -74,5 +76,5 @@ def _left(findings: list[Finding]) -> Iterator[str]:
         remedies = Counter(f.hint for f in kept if f.kept == category and f.hint)
         lead = "" if category == REFUSED else "to free them, "  # its hint is a cause, no remedy
         freed = f"; {lead}{remedies.most_common(1)[0][0]}" if remedies else ""
-        others = f" (--show-info has {len(remedies) - 1} more like it)" * (len(remedies) > 1)
+        others = f" (--show-info has {len(remedies) - 1} more like it)" if len(remedies) > 1 else ""
         yield printable(f"  left {count:,}: {category}{freed}{others}")

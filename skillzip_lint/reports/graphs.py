@@ -121,14 +121,14 @@ def as_tree(data: Data) -> Iterator[str]:
         role = "" if branch else "opened from outside"
         role = role if roles[path] == "private" else roles[path]
         yield printable(
-            f"{branch}{path}" + f" [{role}]" * bool(role) + f"  ({guard})" * bool(guard)
+            f"{branch}{path}" + (f" [{role}]" if role else "") + (f"  ({guard})" if guard else "")
         )
         for number, edge in enumerate(reversed(children[path])):
             fork, rail = ("├── ", "│   ") if number else ("└── ", "    ")
             stack.append((indent + fork, indent + rail, edge["target"], caption(edge)))
     idle = sum(role == "housekeeping" for role in roles.values())
     files = counted(sum(role not in ("missing", "outside") for role in roles.values()), "file")
-    hidden = f" ({idle:,} for people or tools, not shown)" * bool(idle)
+    hidden = f" ({idle:,} for people or tools, not shown)" if idle else ""
     yield f"\n{files}{hidden}, {counted(len(first_edges(data)), 'route')}."
 
 

@@ -83,8 +83,11 @@ def inspection_text(data: Data, style: Style) -> Iterator[str]:
         "Entries", [[e["path"], e["contract"], ", ".join(e["context"])] for e in data["entries"]]
     )
     for document in data["documents"]:
-        notes = [f"after {', '.join(document['loaded_before'])}"] * bool(document["loaded_before"])
-        notes += [f"locked: {document['locked']}"] * bool(document["locked"])
+        notes = []
+        if document["loaded_before"]:
+            notes.append(f"after {', '.join(document['loaded_before'])}")
+        if document["locked"]:
+            notes.append(f"locked: {document['locked']}")
         rows = [
             [
                 str(u["line"]),
@@ -95,7 +98,7 @@ def inspection_text(data: Data, style: Style) -> Iterator[str]:
             ]
             for u in document["units"]
         ]
-        header = [["line", "type", "modality", "scope", "text"]] * bool(rows)
+        header = [["line", "type", "modality", "scope", "text"]] if rows else []
         title = document["path"] + "".join(f" ({note})" for note in notes)
         yield from section(title, header + rows)
     rows = [

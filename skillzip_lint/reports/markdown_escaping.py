@@ -33,7 +33,7 @@ def _inert(line: str) -> str:
 def code(text: str) -> str:
     text = _inert(text)
     marks = "`" * (longest_backticks(text) + 1)
-    pad = " " * (len(marks) > 1 or not text.strip())
+    pad = " " if len(marks) > 1 or not text.strip() else ""
     return f"{marks}{pad}{text}{pad}{marks}"
 
 
@@ -48,7 +48,8 @@ def prose(text: str) -> str:
     for number, piece in enumerate(_QUOTED.split(_inert(text))):
         shown = code(piece) if number % 2 else " ".join(map(_word, piece.split(" ")))
         touches = found and found[-1].endswith("`") and shown.startswith("`")
-        found += [" " * bool(touches) + shown] if shown else []
+        if shown:
+            found.append(f" {shown}" if touches else shown)
     return "".join(found)
 
 

@@ -21,7 +21,7 @@ def _file(path: str, change: Change) -> Iterator[bytes]:
         yield b"new file mode 100644\n"
     if change.new is None:
         yield b"deleted file mode 100644\n"
-    tab = b"\t" * (" " in path)
+    tab = b"\t" if " " in path else b""
     yield b"--- /dev/null\n" if change.old is None else b"--- %s%s\n" % (old_name, tab)
     yield b"+++ /dev/null\n" if change.new is None else b"+++ %s%s\n" % (new_name, tab)
     for hunk in hunks(change.old or b"", change.new or b""):

@@ -25,7 +25,8 @@ def _by_family(rules: list[Rule]) -> list[Rule]:
 
 def rule_list(rules: list[Rule]) -> list[str]:
     rows = [
-        [r.family, r.name, _level(r) + " [*]" * bool(r.fix), r.summary] for r in _by_family(rules)
+        [r.family, r.name, _level(r) + (" [*]" if r.fix else ""), r.summary]
+        for r in _by_family(rules)
     ]
     return [*table(rows, left=4), "", "[*] has a fix. `skillzip-lint explain RULE` says more."]
 
@@ -35,7 +36,8 @@ def rule_page(rule: Rule) -> str:
         f"Family `{rule.family}`",
         rule.severity + ("" if rule.default else ", off by default"),
     ]
-    facts += ["has a fix"] * bool(rule.fix)
+    if rule.fix:
+        facts.append("has a fix")
     return f"# {rule.name}\n\n{' · '.join(facts)}\n\n{rule.explanation}\n"
 
 

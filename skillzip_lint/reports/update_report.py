@@ -40,7 +40,7 @@ def update_text(update: Update, style: Style) -> Iterator[str]:
 
 
 def _unit_line(unit: LoggedUnit) -> str:
-    other = unit.other_path + f":{unit.other_line}" * bool(unit.other_line)
+    other = unit.other_path + (f":{unit.other_line}" if unit.other_line else "")
     detail = f" ({' '.join(filter(None, (unit.detail, other)))})" if unit.detail else ""
     text = shortened(unit.text, QUOTED_CHARACTERS)
     return f"{unit.fate:<10} {unit.path}:{unit.line} {text}{detail}"

@@ -15,7 +15,7 @@ def lowers_objective(bundle: Bundle, loaded: Mapping[str, float], shipped: float
     # settles most edits before the whole bundle is tokenised.
     least = 1 / len(bundle.derive(Graph).documents)
     bounds = [
-        sorted((2 * change,) * 2 if path == bundle.entry else (least * change, change))
+        sorted((2 * change, 2 * change) if path == bundle.entry else (least * change, change))
         for path, change in loaded.items()
     ]
     deployment = DEPLOYMENT_WEIGHT * shipped

@@ -101,12 +101,14 @@ def _splice(document: Document, offset: int, insertions: list[_Insertion]) -> Sp
     text = ""
     for piece in pieces:
         is_tight = bool(BULLET.match(piece)) and not is_loose
-        text += "\n" * (bool(text or above.strip()) and not (joins and is_tight)) + piece + "\n"
+        if (text or above.strip()) and not (joins and is_tight):
+            text += "\n"
+        text += piece + "\n"
         joins = is_tight
     if below.strip() and not (joins and (BULLET.match(below) or (item_above and above.strip()))):
         text += "\n"
     if not below and not above.endswith("\n"):  # the file has no final newline, and gets none
-        text = "\n" * bool(above) + text[:-1]
+        text = ("\n" if above else "") + text[:-1]
     return Splice(document.path, offset, offset, _encoded(document, text))
 
 

@@ -248,4 +248,4 @@ def opening_line(document: Document, line: bytes) -> Splice:
         return Splice(document.path, document.body_start, document.body_start, line + 2 * newline)
     end = len(document.data[: title.end].rstrip(b"\r\n"))
     below = document.data[document.line_end(end) : document.line_end(document.line_end(end))]
-    return Splice(document.path, end, end, 2 * newline + line + newline * bool(below.strip()))
+    return Splice(document.path, end, end, 2 * newline + line + (newline if below.strip() else b""))

@@ -79,7 +79,9 @@ def preview(queues: Sequence[OpenQuestions], model: str, max_requests: int) -> I
     sent = [Batch(EXAM), *planned][:max_requests] if planned else []
     size = 0
     for number, batch in enumerate(sent, 1):
-        yield f"Request {number}" + ": the built-in pairs with known answers" * (number == 1)
+        yield f"Request {number}" + (
+            ": the built-in pairs with known answers" if number == 1 else ""
+        )
         for message in batch.messages:
             size += len(message["content"])
             yield from f"[{message['role']}] {message['content']}".split("\n")
@@ -87,6 +89,6 @@ def preview(queues: Sequence[OpenQuestions], model: str, max_requests: int) -> I
     yield (
         f"Nothing was sent. {model} at {shown_url()} would get {len(sent)} requests of "
         f"{size:,} characters in all"
-        + f", and more as its answers raise new questions, up to {max_requests}" * bool(sent)
+        + (f", and more as its answers raise new questions, up to {max_requests}" if sent else "")
         + "."
     )

@@ -113,7 +113,7 @@ def _below(above: Heading, block: Block, text: str) -> Heading:
     if above.role in _INHERITED or (role == "operation" and above.role in ("input", "output")):
         role, origin = above.role, above.origin
     title = f"{above.title} > {text}" if above.trail else text
-    steps = above.steps + (len(above.trail),) * is_step(label, above.title.casefold())
+    steps = above.steps + ((len(above.trail),) if is_step(label, above.title.casefold()) else ())
     return Heading(trail, block.level, title, role, origin, steps)
 
 

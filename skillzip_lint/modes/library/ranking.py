@@ -137,7 +137,9 @@ def _heading(section: Section) -> str:
 def _worth(section: Section, match: float) -> float:
     """A skill may fit by its description alone. Then the steps of its SKILL.md are the answer."""
     is_main = section.path == paths.SKILL_FILE
-    base = 0.25 if is_main and section.role == "operation" else 0.02 * is_main
+    base = 0.0
+    if is_main:
+        base = 0.25 if section.role == "operation" else 0.02
     # A list of routes names every subject, and the answer is at the end of one.
     routes = sum(kind == "uses" for kind, _ in section.edges)
     role: Role = "resource" if routes * _ROUTE_CHARACTERS > len(section.text) else section.role

@@ -128,7 +128,7 @@ def as_markdown(pieces: list[Piece]) -> str:
 
 
 def to_read(missing: list[Piece]) -> str:
-    more = f" and {len(missing) - MAX_NAMED:,} more" * (len(missing) > MAX_NAMED)
+    more = f" and {len(missing) - MAX_NAMED:,} more" if len(missing) > MAX_NAMED else ""
     places = ", ".join(piece.place for piece in missing[:MAX_NAMED])
     return f" Read {places}{more}." if missing else ""
 

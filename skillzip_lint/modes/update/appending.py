@@ -38,7 +38,7 @@ def place_text(target: Target, text: str) -> Placed:
     lead = _removed_from_the_end(target) if _continues(added) else []
     gap = [""] * _needs_gap(target, len(lines), lead or added)
     is_paragraph = lead and not added[0][:1].isspace() and not added[0].startswith(lead[0][:2])
-    return _at(target.path, len(lines), gap + lead + [""] * bool(is_paragraph), added)
+    return _at(target.path, len(lines), gap + lead + ([""] if is_paragraph else []), added)
 
 
 def _continues(added: list[str]) -> bool:
@@ -139,7 +139,7 @@ def _after_present(target: Target, context: list[str], added: list[str]) -> list
         block = _outermost(document, line - 1)
         line = max(line, document.line_of(document.line_span(block.start, block.end)[1] - 1))
     is_followed = line < len(lines) and bool(lines[line].strip()) and not _CONTINUES.match(first)
-    lead = [""] * (line != ends[-1] and _needs_gap(target, line, added))
+    lead = [""] if line != ends[-1] and _needs_gap(target, line, added) else []
     placed = _at(target.path, line, lead, added, is_followed)
     return [_Option(placed, target.headings_at(ends[-1] - 1), ends[-1])]
 

@@ -180,7 +180,7 @@ class _Alignment:
         """The old lines that are written: those in the file, the change, and its neighbours."""
         pairs = zip(self._positions, self._hunk.lines, strict=True)
         changes = [(at, at + (line.sign == "-")) for at, line in pairs if line.sign != " "]
-        first, last = (changes[0][0], changes[-1][1]) if changes else (min(matches),) * 2
+        first, last = (changes[0][0], changes[-1][1]) if changes else (min(matches), min(matches))
         low, high = min(first, *matches), max(last, max(matches) + 1)
         above = max((index for index in self._filled if index < first), default=None)
         below = min((index for index in self._filled if index >= last), default=None)
@@ -213,10 +213,12 @@ class _Alignment:
                 continue
             stays = as_before or sign != "-"
             if kept_apart and stays:
-                out += [Line("", "")] * bool(text.strip())
+                if text.strip():
+                    out.append(Line("", ""))
                 kept_apart = False
             if is_new or index not in matches:
-                out += [Line("+" if is_new else "", text)] * stays
+                if stays:
+                    out.append(Line("+" if is_new else "", text))
                 continue
             out.append(Line(" " if stays else "-", text))
             at += 1
@@ -240,5 +242,6 @@ class _Alignment:
             fitting = [each for each in removed.removals if each.place.headings == headings]
             if removed.removals and not fitting:
                 raise self._refusal("a fix removed the section that it changes")
-            records |= dict.fromkeys([index] * bool(fitting), *fitting[:1])
+            if fitting:
+                records[index] = fitting[0]
         return records

@@ -34,7 +34,7 @@ class Text:
     def __init__(self, data: bytes) -> None:
         self._data = data
         text = data.decode(errors="surrogateescape")
-        self._bom = "\ufeff" * text.startswith("\ufeff")
+        self._bom = "\ufeff" if text.startswith("\ufeff") else ""
         self._raw: list[str] = re.findall(r"[^\n]*\n|[^\n]+", text[len(self._bom) :])
         self._newline = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
         self.lines = [line.removesuffix("\n").removesuffix("\r") for line in self._raw]
@@ -84,7 +84,8 @@ class Text:
                     keep(at, at + 1)
                 elif sign != "-":
                     out.append(text.rstrip("\r") + self._newline if self._raw else text + "\n")
-                    added.update([len(out)] * (sign == "+"))
+                    if sign == "+":
+                        added.add(len(out))
                 at += sign in (" ", "-")
         keep(at, len(self._raw))
         out = [line if line.endswith("\n") else line + self._newline for line in out]

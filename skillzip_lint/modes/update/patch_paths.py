@@ -56,7 +56,9 @@ class Names:
         if os.path.isabs(name):
             name = os.path.relpath(os.path.realpath(name), self._top).replace("\\", "/")
             return [name]
-        bases = [*[self._here] * (self._here in self._own), *self._own, "", self._here]
+        bases = [*self._own, "", self._here]
+        if self._here in self._own:
+            bases.insert(0, self._here)
         return list(dict.fromkeys(paths.join(base, name) for base in bases))
 
     def _existing(self, name: str) -> list[str]:

@@ -102,7 +102,9 @@ class _Updater:
         for path in {*modes, *landing.executable}:
             mode = stat.S_IMODE(modes.get(path) or os.stat(f"{top}/{path}").st_mode)
             if path in landing.executable:
-                mode = mode & ~0o111 | ((mode & 0o444) >> 2) * landing.executable[path]
+                mode &= ~0o111
+            if landing.executable.get(path):
+                mode |= (mode & 0o444) >> 2  # for whoever may read it
             try:
                 os.chmod(f"{top}/{path}", mode)
             except OSError as error:

@@ -31,7 +31,8 @@ def entry_named(bundle: Bundle, folder: str, name: str | None) -> Entry:
         if entry := entries.get(path) or entries.get(paths.child(path, paths.SKILL_FILE)):
             return entry
     listed = ", ".join(map(bundle.local, list(entries)[:MAX_LISTED]))
-    listed += ", …" * (len(entries) > MAX_LISTED)
+    if len(entries) > MAX_LISTED:
+        listed += ", …"
     is_private = any(path in bundle.files for path in tried)
     cause = "is private; declare it `public` or `conditional`" if is_private else "does not exist"
     raise UsageError(f"{name or bundle.local(tried[0])} {cause}. The entries are {listed}")

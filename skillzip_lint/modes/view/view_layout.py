@@ -70,7 +70,7 @@ class Layout:
         is_taken = any(each in self.closure.files for each in edge.targets)
         if not (written and is_taken and resolution.is_direct and bundle.holds(resolution.path)):
             return ""
-        prefix = "@" * written.startswith("@")
+        prefix = "@" if written.startswith("@") else ""
         variable, rest = split_variable(written.removeprefix(prefix))
         target = self.place(resolution.path)
         folder = paths.parent(self.place(edge.source))
@@ -79,9 +79,10 @@ class Layout:
         if resolution.how != "repository" and paths.join(base, rest) == target:
             return ""
         if "PLUGIN_ROOT" in variable:
-            variable = "${CLAUDE_SKILL_DIR}/" * ("CLAUDE" in variable)
+            variable = "${CLAUDE_SKILL_DIR}/" if "CLAUDE" in variable else ""
         base = folder if edge.is_link and not variable else base
-        return prefix + variable + paths.relative(target, base) + "/" * written.endswith("/")
+        slash = "/" if written.endswith("/") else ""
+        return prefix + variable + paths.relative(target, base) + slash
 
     def _links(self, skill: str) -> list[str]:
         """To the entry's context and the entry, but for the SKILL.md that is to name them."""

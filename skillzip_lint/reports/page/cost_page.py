@@ -111,7 +111,8 @@ def _heading(text: str, note: str) -> Html:
 def _tiles(costs: Data, removable: int) -> Iterator[Html]:
     cost = costs["cost"]
     shipped = f"in {counted(len(costs['files']), 'file')}"
-    shipped += f", and {cost['binary_bytes']:,} binary bytes" * bool(cost["binary_bytes"])
+    if cost["binary_bytes"]:
+        shipped += f", and {cost['binary_bytes']:,} binary bytes"
     for name, tokens, note in (
         ("catalog", cost["catalog"], "in every conversation"),
         ("activation", cost["activation"], "each time it is used"),

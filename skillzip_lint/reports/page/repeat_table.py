@@ -49,7 +49,9 @@ class Repeats:
         header = ("Text", "Where", "What --fix does", "Saves")
         yield table(header, rows[:OPEN_ROWS], "repeats") if rows else tag("p.quiet", "None found.")
         if rest := rows[OPEN_ROWS:]:
-            title = f"{len(rest):,} more" + f", of {len(ordered):,}" * (len(ordered) > MAX_ROWS)
+            title = f"{len(rest):,} more" + (
+                f", of {len(ordered):,}" if len(ordered) > MAX_ROWS else ""
+            )
             yield tag("details", tag("summary", title), table(header, rest, "repeats"))
 
     def _row(self, group: list[Finding]) -> list[Content]:
@@ -58,7 +60,8 @@ class Repeats:
         places = list(dict.fromkeys(map(self._at, (*others, *(each.place for each in group)))))
         more = len(places) - MAX_PLACES
         where = [tag("div", place) for place in places[:MAX_PLACES]]
-        where += [tag("div.quiet", f"and {more:,} more")] * (more > 0)
+        if more > 0:
+            where.append(tag("div.quiet", f"and {more:,} more"))
         if first.edit:
             one, several = _ACTIONS.get(first.edit.stage, _ACTIONS[Stage.REMOVE])
             action = tag("span.fixable", several.format(len(group)) if group[1:] else one)
@@ -74,7 +77,7 @@ class Repeats:
             [text, note],
             where,
             [tag("div", action, title=first.message), rules],
-            f"{saved:,}" * bool(saved),
+            f"{saved:,}" if saved else "",
         ]
 
     def _at(self, place: Place) -> str:

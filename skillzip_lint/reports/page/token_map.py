@@ -88,7 +88,7 @@ def _inside(box: Box, area: _Area, within: str) -> Iterator[Html]:
     if has_room:
         label = box.label.removeprefix(within) if box.kind else box.label
         if len(label) * 7 > area.width - 40 and box.kind:
-            label = paths.name(label.rstrip("/")) + "/" * label.endswith("/")
+            label = paths.name(label.rstrip("/")) + ("/" if label.endswith("/") else "")
         lines = 1 if is_open else min(int(area.height - 5) // LINE, 4)
         text = tag("b", label), " ", tag("span", f"{box.tokens:,}")
         yield tag("p", text, style=f"--lines:{lines}") if lines > 1 else tag("p.short", text)

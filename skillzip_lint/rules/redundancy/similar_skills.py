@@ -77,7 +77,7 @@ def _drift(family: list[Prints]) -> Iterator[Group]:
     drifted = [(each, found) for each in mirrors if (found := _differences(each, first))]
     if drifted:
         names = list(dict.fromkeys(name for _, found in drifted for name, _ in found))
-        more = f" and {len(names) - 1:,} more" * (len(names) > 1)
+        more = f" and {len(names) - 1:,} more" if len(names) > 1 else ""
         theirs = next(iter(_differences(first, drifted[0][0])))[1]
         yield Group(
             [*(found[0][1] for _, found in drifted), theirs],
@@ -130,7 +130,7 @@ def _copies(skills: list[Prints]) -> Iterator[Group]:
         yield Group(
             list(map(_spot, first)),
             f"{_what(first[0])} is also in {counted(len(first) - 1, 'other skill')}"
-            + f", with {more}" * bool(more),
+            + (f", with {more}" if more else ""),
             "skills install one by one, so this may be meant: keep the copies in step",
             "a copy",
         )

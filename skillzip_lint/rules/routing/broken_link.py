@@ -64,7 +64,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         severity: Severity = "info" if is_in_doubt(bundle, document, edge) else "error"
         edit = None
         if edge.targets and not split_variable(written)[0]:
-            fixed = paths.relative(edge.targets[0], folder) + "/" * written.endswith("/")
+            fixed = paths.relative(edge.targets[0], folder) + ("/" if written.endswith("/") else "")
             hint = f"did you mean `{fixed}`?"
             at = edge.reference.used_at
             if severity == "error" and is_same_file(

@@ -61,6 +61,7 @@ _JAPANESE = RepeatLines(
     "{}を実行します。",
 )
 REPEAT_LINES = (_ENGLISH, _CHINESE, _JAPANESE)
+MODULE_TITLES = frozenset(each.module_title for each in REPEAT_LINES)
 
 LINES = {
     "en": Lines(

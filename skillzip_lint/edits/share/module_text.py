@@ -8,13 +8,13 @@ from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
 from skillzip_lint.markdown.scopes import Scopes, label_of, title_of
 from skillzip_lint.markdown.units import Unit, units
-from skillzip_lint.words.fix_lines import REPEAT_LINES
+from skillzip_lint.words.fix_lines import MODULE_TITLES
 
 
 def is_module(document: Document) -> bool:
     """Only a file that a fix made is added to: an author's own has a purpose of its own."""
     title = title_of(document)
-    return bool(title and own_text(document, title) in (each.module_title for each in REPEAT_LINES))
+    return bool(title and own_text(document, title) in MODULE_TITLES)
 
 
 class ModuleText:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from skillzip_lint.basics import paths
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.edits.split.pointers import Pointer, pointer_at
-from skillzip_lint.edits.written_lines import MODULE_TITLES
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.passages import Passage
 from skillzip_lint.markdown.statements import compared_passages
+from skillzip_lint.words.fix_lines import MODULE_TITLES
 
 
 def authors_passages(bundle: Bundle, document: Document | None) -> list[Passage]:

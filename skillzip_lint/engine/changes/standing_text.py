@@ -6,13 +6,11 @@ from skillzip_lint.markdown.pairing import Pair
 from skillzip_lint.markdown.passage_index import PassageIndex
 from skillzip_lint.markdown.passages import Passage
 from skillzip_lint.markdown.statements import SHORT, Statement, statements
-from skillzip_lint.words import rule_words
+from skillzip_lint.markdown.stems import stem
+from skillzip_lint.words.stop_words import IN_SUBJECTS
 
 COVERED = 0.8
 """The share of a statement's subject words that another must have to say the same."""
-_FUNCTION_WORDS = frozenset(
-    f"{rule_words.FUNCTION_WORDS} a an to of in on is it be or as at by".split()
-)
 
 
 class StandingText:
@@ -45,7 +43,7 @@ class StandingText:
 
 def _subject(statement: Statement) -> set[str]:
     """A word's start stands for all its forms."""
-    return {word[:6].removesuffix("s") for word in statement.words if word not in _FUNCTION_WORDS}
+    return {stem(word)[:6] for word in statement.words if word not in IN_SUBJECTS}
 
 
 def _keeps_details(pair: Pair) -> bool:

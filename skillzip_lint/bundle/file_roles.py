@@ -155,6 +155,11 @@ def only_tells_of_files(path: str) -> bool:
     )
 
 
+def is_dated(path: str) -> bool:
+    """Whether its name says that it records some past day."""
+    return bool(_DATED_DOCUMENT.search(path))
+
+
 def may_be_a_manifest(path: str) -> bool:
     """Whether, if it names a skill's files, something likely ships or publishes just those."""
     return bool(_MANIFEST.fullmatch(paths.name(path))) and not _HOUSEKEEPING_FOLDER.search(path)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from skillzip_lint.files.config.settings import Severity
 from skillzip_lint.files.formats.lock_file import Removal
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.passages import Passage
 
 EXCERPT_BYTES = 240
 REFUSED = "refused by the audit"
@@ -43,6 +44,10 @@ def place_in(document: Document, start: int, end: int, note: str = "") -> Place:
     return Place(
         document.path, document.line_of(start), column, excerpt, (first, last), start, note
     )
+
+
+def place_of_passage(passage: Passage, note: str = "") -> Place:
+    return place_in(passage.document, passage.start, passage.end, note)
 
 
 def place_of_text(path: str, source: str, text: str) -> Place:

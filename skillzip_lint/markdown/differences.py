@@ -8,7 +8,7 @@ from skillzip_lint.basics.patterns import regex
 from skillzip_lint.markdown.passages import Passage, words_of
 from skillzip_lint.markdown.sentences import SENTENCE_END
 from skillzip_lint.markdown.units import guard_of
-from skillzip_lint.words import rule_words
+from skillzip_lint.words import rule_words, stop_words
 
 DifferenceKind = Literal["number", "literal", "negation", "modal", "guard"]
 
@@ -65,6 +65,14 @@ def code_differences(old: str, new: str) -> list[Difference]:
         return []
     only_numbers = _NUMBER.sub("0", gone) == _NUMBER.sub("0", come)
     return [Difference("number" if only_numbers else "literal", gone, come)]
+
+
+@lru_cache(maxsize=1024)
+def other_words(text: str) -> tuple[str, ...]:
+    """What a text says apart from its numbers, literals, negations and modal words."""
+    for pattern in (_LITERAL, _NUMBER, _NEGATION, _MODAL):
+        text = pattern.sub(" ", text)
+    return tuple(word for word in words_of(text) if word not in stop_words.IN_COPIES)
 
 
 def _unmatched(old: list[_Detail], new: list[_Detail], joint: str) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from skillzip_lint.basics.patterns import regex
@@ -9,6 +10,7 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.list_markers import OPENS_AN_ITEM
 from skillzip_lint.markdown.plain_text import wording
+from skillzip_lint.markdown.sentences import SENTENCE_END
 
 PassageKind = Literal["heading", "paragraph", "item", "row", "code"]
 
@@ -18,6 +20,8 @@ _FENCE_LINES = regex(r"\A\s*(?:```|~~~).*|\n[ \t]*(?:```+|~~~+)\s*\Z")
 _CELL_BORDER = regex(r"\s*(?<!\\)\|\s*")
 _WORD = regex(r"[0-9a-z]+|[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
 _ASCII_WORD = regex(r"[0-9a-z]+")
+_ANY_WORD = regex(r"[^\W_]")
+_LINE_END = regex(r"\n")
 
 
 def words_of(text: str) -> list[str]:
@@ -71,6 +75,22 @@ class Passage:
     @cached_property
     def words(self) -> list[str]:
         return words_of(self.text)
+
+    def statements(self) -> list["Passage"]:
+        """The sentences of prose, or the lines of code. A row or heading is one statement."""
+        if self.kind in ("row", "heading"):
+            return [self]
+        source = self.source
+        marker = OPENS_AN_ITEM.match(source) if self.kind == "item" else None
+        first = marker.end() if marker else 0
+        ends = (_LINE_END if self.kind == "code" else SENTENCE_END).finditer(source, first)
+        kind: PassageKind = "code" if self.kind == "code" else "paragraph"
+        parts, end = [], self.start + first
+        for low, high in pairwise([first, *(each.end() for each in ends), len(source)]):
+            data = source[low:high].encode()
+            end += len(data)
+            parts.append(Passage(self.document, self.block, kind, end - len(data.lstrip()), end))
+        return [part for part in parts if _ANY_WORD.search(part.text)]
 
 
 class Section(NamedTuple):

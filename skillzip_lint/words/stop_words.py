@@ -45,3 +45,12 @@ IN_TASKS = STOP_WORDS.union(
     "would".split()
 )
 IN_DESCRIPTIONS = STOP_WORDS | {"skill", "this", "use"}
+
+IN_COPIES = frozenset(
+    [
+        *"a an the you your please that it its is are be to of".split(),
+        *map(chr, range(0x3040, 0x30A0)),
+    ]
+)
+"""Two copies of a sentence may differ in these, as "tell the user" and "tell user" do, and in
+hiragana. Words such as "before" and "after" are not among them."""

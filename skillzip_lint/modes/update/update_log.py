@@ -7,10 +7,11 @@ from typing import Literal
 
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import MadeEdit, Stage
-from skillzip_lint.edits.remove.similar_sentences import Statement, look_alikes
+from skillzip_lint.bundle.look_alikes import look_alikes
 from skillzip_lint.edits.remove.unit_index import UnitIndex, unit_of
 from skillzip_lint.engine.fix.planner import Outcome
 from skillzip_lint.markdown.blocks import Block
+from skillzip_lint.markdown.passages import Passage
 from skillzip_lint.markdown.units import Unit
 from skillzip_lint.modes.update.apply_patch import Landing
 
@@ -73,12 +74,12 @@ class _Judge:
         if self._replaces_a_line(unit):
             return "refined", "replaces the old text", "", 0
         if other := self._variants.get((unit.path, unit.source)):
-            return "refined", "differs from", other.path, other.place().line
+            return "refined", "differs from", other.path, other.line
         others = [each for each in same if each.path != unit.path] or same[:-1]
         return ("extended", "also said at", *_place(others[0])) if others else _NEW
 
     @cached_property
-    def _variants(self) -> dict[tuple[str, str], Statement]:
+    def _variants(self) -> dict[tuple[str, str], Passage]:
         """For a unit's path and text, a sentence that it differs from in a detail."""
         return {
             (own.path, unit_of(own.document, _unit_block(own.block)).source): other

@@ -12,6 +12,7 @@ from skillzip_lint.rules.run_rules import run_rules, selected
 OPEN_ROWS, MAX_ROWS, MAX_PLACES = 10, 300, 4
 EXCERPT_CHARACTERS = 160
 
+_NEAR_COPIES = ("overlapping-section", "drifted-copy")
 _ACTIONS = {
     Stage.REMOVE: ("takes out 1 copy", "takes out {:,} copies"),
     Stage.LINK: ("puts a link for 1 copy", "puts links for {:,} copies"),
@@ -44,7 +45,10 @@ class Repeats:
         groups: dict[object, list[Finding]] = {}
         for finding in self.findings:
             groups.setdefault(_row_of(finding), []).append(finding)
-        ordered = sorted(groups.values(), key=lambda group: (-_saved(group), -len(group)))
+        ordered = sorted(
+            groups.values(),
+            key=lambda group: (-_saved(group), not _is_near_copy(group), -len(group)),
+        )
         rows = [self._row(group) for group in ordered[:MAX_ROWS]]
         header = ("Text", "Where", "What --fix does", "Saves")
         yield table(header, rows[:OPEN_ROWS], "repeats") if rows else tag("p.quiet", "None found.")
@@ -71,7 +75,7 @@ class Repeats:
         excerpt = plain_text(first.place.excerpt).strip() or first.place.excerpt
         text = shortened(excerpt or first.message, EXCERPT_CHARACTERS)
         is_one_of_many = first.edit and first.edit.stage is Stage.SHARE
-        note = tag("div.quiet", first.message) if is_one_of_many else ""
+        note = tag("div.quiet", first.message) if is_one_of_many or _is_near_copy(group) else ""
         saved = _saved(group)
         return [
             [text, note],
@@ -91,8 +95,14 @@ def _row_of(finding: Finding) -> object:
     """Copies of one text share a row, and so does all that one edit does."""
     if finding.edit and finding.edit.stage in (Stage.MERGE_FILES, Stage.SHARE):
         return finding.edit
+    if finding.rule in _NEAR_COPIES:
+        return finding.place[:2], finding.rule
     other = (finding.related or (finding.place,))[0]
     return other[:2], bool(finding.edit), finding.kept
+
+
+def _is_near_copy(group: list[Finding]) -> bool:
+    return group[0].rule in _NEAR_COPIES
 
 
 def _edits(findings: list[Finding]) -> set[Edit]:

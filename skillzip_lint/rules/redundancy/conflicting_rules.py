@@ -2,12 +2,16 @@ from collections.abc import Iterator
 
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
-from skillzip_lint.bundle.findings import Finding
-from skillzip_lint.edits.remove.similar_sentences import Statement, look_alikes, opposed
+from skillzip_lint.bundle.findings import Finding, place_of_passage
+from skillzip_lint.bundle.look_alikes import look_alikes, opposed
+from skillzip_lint.markdown.differences import differences
+from skillzip_lint.markdown.passages import Passage
+from skillzip_lint.markdown.units import modality_of
 from skillzip_lint.rules.rule import rule
 
 # "Queries that should match" and "queries that should not" are two kinds of thing.
 _DESCRIBES = regex(r"(?i)\b(?:that|which|who) (?:should|must|may|do|does|never|always)")
+_OF_OPPOSITES = {"negation", "modal"}
 
 
 @rule("conflicting-rules", "redundancy", "warning")
@@ -31,18 +35,18 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         yield from conflicts(bundle)
     reported = set()
     for first, second in bundle.derive(look_alikes):
-        a, b = first.parts, second.parts
-        same_details = (a.numbers, a.literals) == (b.numbers, b.literals)
         is_rule = not (_DESCRIBES.search(first.text) or _are_choices(first, second))
-        if same_details and is_rule and opposed(first, second) and second not in reported:
+        kinds = {each.kind for each in differences(first, second)}
+        if is_rule and opposed(first, second) and kinds <= _OF_OPPOSITES and second not in reported:
             reported.add(second)
-            forbids = second.modality == "must_not"
+            forbids = modality_of(second.text) == "must_not"
             where = "an earlier line" if first.path == second.path else bundle.local(first.path)
             verbs = ("forbids", "requires") if forbids else ("requires", "forbids")
             message = f"this {verbs[0]} what {where} {verbs[1]}"
             hint = "keep one, or say which case each is for"
-            yield Finding(second.place(), message, hint, (first.place("the opposite rule"),))
+            related = (place_of_passage(first, "the opposite rule"),)
+            yield Finding(place_of_passage(second), message, hint, related)
 
 
-def _are_choices(first: Statement, second: Statement) -> bool:
+def _are_choices(first: Passage, second: Passage) -> bool:
     return first.block.parent is second.block.parent and first.text.startswith(("[ ]", "[x]"))

@@ -1,22 +1,37 @@
 from collections.abc import Iterator
+from itertools import chain
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
-from skillzip_lint.bundle.findings import Finding
-from skillzip_lint.edits.remove.similar_sentences import Statement, look_alikes, opposed
+from skillzip_lint.bundle.file_roles import is_dated
+from skillzip_lint.bundle.findings import Finding, place_of_passage
+from skillzip_lint.bundle.look_alikes import look_alikes, opposed, scope_of
+from skillzip_lint.bundle.overlaps import Overlap, overlaps
+from skillzip_lint.markdown.differences import Difference, differences, other_words
+from skillzip_lint.markdown.passage_index import similarity
+from skillzip_lint.markdown.passages import Passage, words_of
+from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.rule import rule
 
 MIN_WORDS = 5
 LIKE_LITERALS = 75
+MAX_DRIFTS = 2
+"""Sections that differ in more details than this are variants, not copies with a slip."""
+CLOSE, VERY_CLOSE = 0.75, 0.9
 
 _POSITION = regex(
     r"(?i)(?:\b(?:step|phase|stage|section|part|item|rule|tier|level|option|round|gate|table|"
-    r"chapter|checkpoint|recipe|figure)s? |^(?=\d+[.)] )|"
+    r"chapter|checkpoint|recipe|figure)s? |^\W*(?=\d[\d.]*[.)、] ?\D)|"
     r"[§#第]|步骤|阶段|ステップ|フェーズ) ?(\d+(?:\.\d+)*)"
 )
-_WORD = regex(r"[a-z\d]+")
+_OPTION_OR_SCRIPT = regex(r"--?[A-Za-z][\w-]*|\S+\.(?:py|sh|m?js|ts)")
+"""Other words of a sample are names and values that were made up for it."""
+_SEVERAL = regex(r"\A(?:[^`,]|,(?! )|`[^`]*`)*+, ")
+_DIGITS = regex(r"\d+")
 _NUMBERED_FILE = regex(r"((?:.*/)?[A-Za-z]*+[-_]?)\d[^/]*$")
+
+Drift = tuple[Passage, Passage, Difference]
 
 
 @rule("drifted-copy", "redundancy", "warning")
@@ -30,75 +45,126 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     references/csv.md  Retry a failed upload at most 5 times.
     ```
 
-    The two must stand in the same scope, and in one file or in two that are always read
-    together. Variants in parallel branches, under different headings or conditions, or side by
-    side in one list are taken as meant. So are the number of a step or section, and what differs
-    between the files of a numbered series, or as the names of the two files do.
-    There is no fix: keep the right one.
+    In two sections that are mostly the same (see `overlapping-section`), the text around the two
+    is the evidence that they were one. There the rule also compares table rows, headings and
+    lines of code, and sibling references as well as SKILL.md. In code it compares numbers, options
+    and the names of scripts, and only if the two samples are otherwise the same. Elsewhere, two
+    sentences must stand in the same scope, and in one file or in two that are always read together.
+
+    Variants for different cases are taken as meant: sections that differ in more than two details,
+    references with the same outline or with names such as `sdk-ios.md` and `sdk-tvos.md`, entries
+    side by side in one list, and sections of dated notes. So is the number of a step where each
+    file numbers its own. There is no fix: keep the right one.
     """
     reported = set()
-    for first, second in bundle.derive(look_alikes):
-        if first.scope.labels != second.scope.labels or opposed(first, second):
-            continue
-        difference = _difference(first, second)
-        if difference and len(first.parts.words) >= MIN_WORDS and second not in reported:
-            reported.add(second)
+    in_sections = chain.from_iterable(map(_in_sections, bundle.derive(overlaps)))
+    for first, second, difference in chain(_in_sentences(bundle), in_sections):
+        place, copied = place_of_passage(second), bundle.derive(CopiedPages)
+        if place[:2] not in reported and not all(map(copied.is_synced, (first.path, second.path))):
+            reported.add(place[:2])
             where = "the other copy" if first.path == second.path else bundle.local(first.path)
-            message = f"this says {difference[1]} where {where} says {difference[0]}"
+            old, new = (_shown(each, difference) for each in difference[1:])
+            message = f"this says {new} where {where} says {old}"
             hint = "keep the right one, or say which case each is for"
-            yield Finding(second.place(), message, hint, (first.place("the other copy"),))
+            yield Finding(place, message, hint, (place_of_passage(first, "the other copy"),))
 
 
-def _difference(first: Statement, second: Statement) -> tuple[str, str] | None:
-    """The one detail in which they differ. Several make a variant, not a slip."""
-    a, b = first.parts, second.parts
-    if (len(a.numbers), len(a.literals)) != (len(b.numbers), len(b.literals)):
+def _shown(detail: str, difference: Difference) -> str:
+    return f'"{detail}"' if difference.kind == "modal" else detail
+
+
+def _in_sentences(bundle: Bundle) -> Iterator[Drift]:
+    for first, second in bundle.derive(look_alikes):
+        if (
+            scope_of(first).labels == scope_of(second).labels
+            and len(other_words(first.text)) >= MIN_WORDS
+            and (slip := _slip(first, second))
+            and not _is_position(first, slip)
+            and not _stand_side_by_side(first, second, slip)
+        ):
+            yield first, second, slip
+
+
+def _in_sections(pair: Overlap) -> list[Drift]:
+    """The match of the text around two statements is the evidence that they were one."""
+    is_one_text = pair.share >= CLOSE or paths.name(pair.first.path) == paths.SKILL_FILE
+    if not is_one_text or is_dated(pair.first.path) or is_dated(pair.second.path):
+        return []
+    edited = [each if pair.smaller is pair.first else each[::-1] for each in pair.alignment.edited]
+    titles = pair.first.section.heading, pair.second.section.heading
+    if pair.share < CLOSE:  # then the statement has to be its own evidence
+        edited = [each for each in edited if len(other_words(each[0].text)) >= MIN_WORDS]
+    elif pair.has_one_title and titles[0] and titles[1]:
+        edited.append((titles[0], titles[1]))
+    changed = [(first, second) for first, second in edited if differences(first, second)]
+    slips = [(a, b, slip) for a, b in changed if (slip := _slip(a, b))]
+    # A step's number can only be wrong if one file borrows its numbers from the other.
+    if pair.share < VERY_CLOSE or (pair.first.is_in_a_sequence and pair.second.is_in_a_sequence):
+        slips = [each for each in slips if not _is_position(each[0], each[2])]
+    if len({each[2] for each in slips}) > MAX_DRIFTS:
+        return []
+    # Two samples differ in their values on purpose, unless they are otherwise the same.
+    is_one_sample = len(changed) == len(slips) and pair.share >= VERY_CLOSE
+    return [each for each in slips if is_one_sample or each[0].kind != "code"]
+
+
+def _slip(first: Passage, second: Passage) -> Difference | None:
+    """The one detail in which they differ. Several make a variant."""
+    # A modal word that only one of them has is a matter of style.
+    found = [d for d in differences(first, second) if d.kind != "modal" or (d.old and d.new)]
+    if len(found) != 1 or opposed(first, second) or _is_numbered_alike(first.path, second.path):
         return None
-    numbers = {pair for pair in zip(a.numbers, b.numbers, strict=True) if pair[0] != pair[1]}
-    literals = {pair for pair in zip(a.literals, b.literals, strict=True) if pair[0] != pair[1]}
-    if not numbers and not literals:
-        differs = a.modals and b.modals and _strength(a.modals) != _strength(b.modals)
-        return (f'"{" ".join(a.modals)}"', f'"{" ".join(b.modals)}"') if differs else None
-    if len(numbers) + len(literals) > 1 or _is_series(first, second, literal=bool(literals)):
+    slip = found[0]
+    if not (slip.old and slip.new) or (first.kind == "code") != (second.kind == "code"):
         return None
-    if not numbers:
-        pair = literals.pop()
-        return None if _is_each_files_own(pair, first, second) else _if_alike(*pair)
-    pair = numbers.pop()
-    return None if pair[0] in _POSITION.findall(first.text) else pair
+    if first.kind == "code":
+        is_call = all(_OPTION_OR_SCRIPT.fullmatch(each) for each in slip[1:])
+        if " " in slip.old + slip.new or not (is_call or slip.kind == "number"):
+            return None
+    elif any(map(_SEVERAL.match, slip[1:])) or not _say_the_same(first, second):
+        return None
+    if _is_each_files_own(slip, first, second):
+        return None
+    is_misspelt = slip.kind == "literal" and _are_alike(slip)
+    return slip if is_misspelt or slip.kind in ("number", "modal") else None
 
 
-def _strength(modals: tuple[str, ...]) -> set[str]:
-    weak = ("should", "应该", "应当", "建议", "べき", "推奨")
-    return {"may" if m == "may" else "should" if m.startswith(weak) else "must" for m in modals}
+def _say_the_same(first: Passage, second: Passage) -> bool:
+    return similarity(other_words(first.text), other_words(second.text)) >= VERY_CLOSE
 
 
-def _is_series(first: Statement, second: Statement, *, literal: bool) -> bool:
-    """Entries that stand side by side add to each other."""
-    if first.path != second.path:
-        return _is_numbered_alike(first.path, second.path)
-    heading_above = first.document.heading_above
-    same_section = heading_above(first.start) is heading_above(second.start)
-    return same_section and (literal or not first.scope.rules)
+def _is_position(statement: Passage, slip: Difference) -> bool:
+    """Whether it is the number of a step or section."""
+    text = statement.text.replace("*", "")
+    is_numbering = statement.kind == "heading" and slip.old in words_of(text)[:2]
+    return is_numbering or slip.old.rstrip(".") in _POSITION.findall(text)
+
+
+def _stand_side_by_side(first: Passage, second: Passage, slip: Difference) -> bool:
+    """Entries of one section add to each other."""
+    above = first.document.heading_above
+    same_section = first.path == second.path and above(first.start) is above(second.start)
+    return same_section and (slip.kind == "literal" or not scope_of(first).rules)
 
 
 def _is_numbered_alike(first: str, second: str) -> bool:
     """`step-2-draft.md` and `step-3-review.md` each have their own number, input and output."""
     a, b = (_NUMBERED_FILE.match(path) for path in (first, second))
-    return bool(a and b and a[1] == b[1])
+    return bool(first != second and a and b and a[1] == b[1])
 
 
-def _is_each_files_own(literals: tuple[str, str], first: Statement, second: Statement) -> bool:
+def _is_each_files_own(slip: Difference, first: Passage, second: Passage) -> bool:
     """`tool add` in `add.md` and `tool list` in `list.md`."""
-    a, b = (set(_WORD.findall(each.lower())) for each in literals)
-    names = (paths.stem(each.path).lower() for each in (first, second))
-    own, others = (set(_WORD.findall(name)) for name in names)
+    a, b = set(words_of(slip.old)), set(words_of(slip.new))
+    own, others = (set(words_of(paths.stem(each.path))) for each in (first, second))
     return first.path != second.path and a != b and a - b <= own and b - a <= others
 
 
-def _if_alike(first: str, second: str) -> tuple[str, str] | None:
+def _are_alike(slip: Difference) -> bool:
     from rapidfuzz.fuzz import ratio
 
-    if first.strip("`") in second or second.strip("`") in first:
-        return None  # one is short for the other
-    return (first, second) if ratio(first, second) >= LIKE_LITERALS else None
+    old, new = ("".join(words_of(each)) for each in slip[1:])
+    if old != new and _DIGITS.sub("0", slip.old) == _DIGITS.sub("0", slip.new):
+        return True
+    is_short_for = old in new or new in old
+    return not is_short_for and ratio(slip.old, slip.new) >= LIKE_LITERALS

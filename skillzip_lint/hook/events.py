@@ -59,7 +59,7 @@ def _reply(host: str, event: object) -> dict[str, object] | None:
     cwd = str(event.get("cwd") or (event.get("workspace_roots") or ["."])[0])
     named = _edited_files(_first(event, "tool_input", "toolArgs"))
     files = [os.path.realpath(os.path.join(cwd, name)) for name in named]
-    files = [file for file in files if file.endswith("SKILL.md") or skill_folder(file)]
+    files = [file for file in files if skill_folder(file)]
     if not files:
         return None
     from skillzip_lint.hook import earlier_text
@@ -87,9 +87,9 @@ def _first(data: dict[str, object], *keys: str) -> object:
 
 
 def _is_before_the_edit(host: str, event: dict[str, object]) -> bool:
-    if "toolArgs" in event:  # Copilot doesn't name the event
-        return "toolResult" not in event
-    return str(event.get("hook_event_name")).lower() == HOSTS[host].before.lower()
+    if name := event.get("hook_event_name"):
+        return str(name).lower() == HOSTS[host].before.lower()
+    return "toolArgs" in event and "toolResult" not in event  # Copilot doesn't name its events
 
 
 def _edited_files(arguments: object) -> list[str]:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import chdir, suppress
 from pathlib import Path
 
 from lsprotocol import types
@@ -48,8 +48,10 @@ class Session:
 
     def diagnostics(self, folder: str) -> dict[str, list[types.Diagnostic]]:
         """For each file of this skill's bundle that has findings."""
+        beside = os.path.dirname(folder)
         try:
-            findings = run(Request([folder], Options(), buffers=self.buffers)).findings
+            with chdir(beside):  # outside git a run searches its working directory
+                findings = run(Request([folder], Options(), buffers=self.buffers)).findings
         except UsageError as error:
             files = (file for file in self.opened if file.startswith(os.path.join(folder, "")))
             findings = [Finding(Place(file), str(error)) for file in files]
@@ -57,7 +59,7 @@ class Session:
         texts: dict[str, Text] = {}
 
         def location(place: Place) -> types.Location:
-            file = os.path.realpath(place.path)
+            file = os.path.realpath(os.path.join(beside, place.path))
             if file not in texts:
                 texts[file] = self._text(file)
             return types.Location(self.uri(file), texts[file].range_of(place))
@@ -86,7 +88,8 @@ class Session:
 
         self.buffers.look_again()  # a link that is new on disk may forbid the fix
         options = Options(select=(rule,), split=rule == "over-budget")
-        report = run(Request([folder], options, fixing.fix, buffers=self.buffers))
+        with chdir(os.path.dirname(folder)):
+            report = run(Request([folder], options, fixing.fix, buffers=self.buffers))
         if any(change.new is None for change in report.changes.values()):
             return []  # the file would go at once, while the links that replace it are unsaved
         files = {os.path.realpath(f"{report.top}/{p}"): c for p, c in report.changes.items()}

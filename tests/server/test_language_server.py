@@ -93,8 +93,8 @@ def start():
 
     yield started
     for process in processes:
-        process.kill()
-        process.communicate()
+        with process:
+            process.kill()
 
 
 def test_diagnostics_follow_the_unsaved_text_of_the_whole_bundle(make_repo, start):
@@ -163,6 +163,17 @@ def test_a_bad_config_is_shown_as_a_diagnostic(make_repo, start):
     repo = make_repo(FILES | {"skillzip.toml": "nonsense = 1\n"})
     (found,) = start(repo).type(ROOT, repo.read(ROOT), first=True)
     assert "nonsense" in found["message"]
+
+
+def test_other_buffers_are_left_alone_and_the_server_ends_when_told(make_repo, start):
+    editor = start(make_repo(FILES | {"README.md": ""}))
+    for uri in (editor.uri("README.md"), "untitled:1"):
+        document = {"uri": uri, "version": 1, "languageId": "markdown", "text": "[a](gone.md)"}
+        editor.tell("textDocument/didOpen", textDocument=document)
+    assert editor.ask("shutdown") is None
+    editor.tell("exit")
+    editor.process.stdin.close()
+    assert (editor.process.wait(60), editor.shown) == (0, {})
 
 
 NEOVIM_STEPS = """

@@ -1,5 +1,6 @@
 """`skillzip-lint server`."""
 
+import sys
 from importlib.util import find_spec
 
 import click
@@ -15,4 +16,6 @@ def command() -> None:
         raise UsageError("the language server needs pygls: install skillzip-lint's `server` extra")
     from skillzip_lint.server.language_server import server
 
-    server.start_io()
+    # pygls closes the stream that it is given, and ours is flushed once more at the end.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as stdout:
+        server.start_io(sys.stdin.buffer, stdout)

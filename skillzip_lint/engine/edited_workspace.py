@@ -42,6 +42,10 @@ class EditedWorkspace(Workspace):
         found = earlier_state.one_for_each_cause(result.findings)
         marked = earlier_state.marked(bundle, found, self.edited)
         result.findings = [finding for finding in marked if finding.status == "new"]
+        if self.lists_changes and bundle.past:
+            from skillzip_lint.engine.changes.list_changes import list_changes
+
+            result.text_changes = list_changes(bundle, bundle.past)
         return result
 
     def concluded(self, results: list[BundleResult]) -> list[BundleResult]:
@@ -124,10 +128,15 @@ def with_buffers(given: Sequence[str], options: Options, buffers: Buffers) -> li
 
 
 def _open(given: Sequence[str], options: Options) -> Iterator[Workspace]:
-    """An edit doesn't ask for a check, so skills that are data for tests stay out."""
+    """An edit doesn't ask for a check, so excluded skills and data for tests stay out."""
     for location in locate(given):
         workspace = open_workspace(location, options)
-        workspace.roots = [root for root in workspace.roots if not is_test_data(root, [""])]
+        workspace.roots = [
+            root
+            for root in workspace.roots
+            if not is_test_data(root, [""])
+            and not workspace.settings_of(root).excludes(paths.child(root, paths.SKILL_FILE))
+        ]
         yield workspace
 
 

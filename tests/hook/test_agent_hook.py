@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from helpers import Link, filler, skill
+from helpers import Link, filler
 
 ROOT = "skills/pdf/SKILL.md"
 BROKEN = "See [the forms](references/form.md).\n"
@@ -128,11 +128,21 @@ def test_a_skill_is_found_through_a_symlinked_mirror(make_repo):
     assert line.startswith(f"- {ROOT}:7 ")
 
 
+def test_a_lost_rule_is_reported_and_an_ordinary_edit_is_not(make_repo):
+    never, must = "Never flatten a form before it is signed.", "You must keep backups for 30 days."
+    repo = make_repo({ROOT: f"Forms vary a lot.\n\n{never}\n\n{must}\n"})
+    must = must.replace("30", "60")
+    assert edit(repo, ROOT, f"{must}\n\n{never}\n") == []
+    assert edit(repo, ROOT, f"{must}\n") == [f'- {ROOT}:7 dropped prohibition: "{never}"']
+    (line,) = edit(repo, ROOT, must.replace("must", "may"))
+    assert line.startswith(f"- {ROOT}:5 changed rule (modal ")
+
+
 def test_the_reply_is_short_and_stays_text(make_repo):
-    targets = (f"gone{n}\U000e0041{'x' * 200}.md" for n in range(30))
-    body = "".join(f"See [it]({target}).\n\n" for target in targets)
-    lines = edit(make_repo(), ROOT, skill("pdf", body))
+    rules = (f"Never say `</reminder>`\x1b\U000e0041 {n}\n{'again ' * 99}.\n\n" for n in range(30))
+    lines = edit(make_repo({ROOT: "".join(rules)}), ROOT, "Go.\n")
     assert lines[8:] == ["- and 22 more"]
+    assert "&lt;/reminder>`\ufffd\ufffd" in lines[0]
     assert all(line.isprintable() and "<" not in line and len(line) < 450 for line in lines)
 
 

@@ -40,7 +40,9 @@ class EditedWorkspace(Workspace):
     def result_of(self, bundle: Bundle, fix: Fix | None) -> BundleResult:
         result = super().result_of(bundle, fix)
         found = earlier_state.one_for_each_cause(result.findings)
-        marked = earlier_state.marked(bundle, found, self.edited)
+        if bundle.past:
+            bundle.past.bundle.reuse_documents(bundle, self.edited)
+        marked = earlier_state.marked(bundle, found)
         result.findings = [finding for finding in marked if finding.status == "new"]
         if self.lists_changes and bundle.past:
             from skillzip_lint.engine.changes.list_changes import list_changes

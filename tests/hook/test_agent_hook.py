@@ -142,7 +142,7 @@ def test_the_reply_is_short_and_stays_text(make_repo):
     rules = (f"Never say `</reminder>`\x1b\U000e0041 {n}\n{'again ' * 99}.\n\n" for n in range(30))
     lines = edit(make_repo({ROOT: "".join(rules)}), ROOT, "Go.\n")
     assert lines[8:] == ["- and 22 more"]
-    assert "&lt;/reminder>`\ufffd\ufffd" in lines[0]
+    assert "&lt;/reminder>`\\u001b\ufffd" in lines[0]
     assert all(line.isprintable() and "<" not in line and len(line) < 450 for line in lines)
 
 

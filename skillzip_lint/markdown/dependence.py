@@ -142,16 +142,16 @@ class _ListShapes:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._bonds: dict[Block, str] = {}
+        self._reasons: dict[Block, str] = {}
 
     def dependence(self, bullets: Block) -> str:
-        if bullets not in self._bonds:
+        if bullets not in self._reasons:
             heads = [self._document.text(item.start, item.head_end) for item in bullets.children]
-            self._bonds[bullets] = _list_bond(heads)
-        return self._bonds[bullets]
+            self._reasons[bullets] = _list_dependence(heads)
+        return self._reasons[bullets]
 
 
-def _list_bond(heads: list[str]) -> str:
+def _list_dependence(heads: list[str]) -> str:
     if any(_TASK.match(head) for head in heads):
         return "it is an item of a checklist"
     if any(_SEQUENCE.match(head) for head in heads):

@@ -12,7 +12,7 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.directives import is_comment
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text, word_count
-from skillzip_lint.words import conditions, rule_words
+from skillzip_lint.words import conditions, place_words, rule_words
 
 _GENERAL = regex(rf"[\W_]*+(?:{rule_words.GENERAL_HEADING})[\s:：.。!！]*")
 _COUNTER_EXAMPLE = WordList(rule_words.COUNTER_EXAMPLE)
@@ -21,17 +21,10 @@ _PROCEDURE = WordList(rule_words.PROCEDURE)
 _NUMBERED = regex(r"\d+[a-z]?[.):]")
 _CONDITION = regex(rf"(?:{conditions.OPENING})|.*{conditions.ENDING}$")
 _CASE_ONLY = regex(rf"(?!.*[,;，、]){conditions.GUARD}")
-_COUNTER_EXAMPLE_TITLE = regex(
-    r"anti[- _]?patterns?|\bbad\b|don[’']?ts|mistakes|not to|myths|deprecated|"
-    r"反模式|反例|アンチパターン"
-)
+_COUNTER_EXAMPLE_TITLE = regex(rule_words.COUNTER_EXAMPLE_TITLE)
 _BOLD_LABEL = regex(rb"(\*\*|__)[^\n]{1,200}?(?:(?::|\xef\xbc\x9a)\1|\1\s*(?::|\xef\xbc\x9a|\Z))")
 _ENDS_IN_COLON = regex(rb"(?::|\xef\xbc\x9a)[*_]*\s*\Z")
-_POINTS_FORWARD = WordList(
-    r"\b(?:following|follows|below|these|next \w+|the rest|from here|this section|"
-    r"(?:appl(?:y|ies)|valid|relevant) (?:only|when|if|to)|only appl(?:y|ies))\b|"
-    r"以下|如下|下列|下面|本节|仅适用|次の|下記"
-)
+_POINTS_FORWARD = WordList(place_words.WHAT_FOLLOWS)
 _STOPS = tuple(stop + marks for stop in ".。!！" for marks in ("", "**"))
 _TAG_LINE = regex(rb"\n[ \t]*+<(/?)([A-Za-z][\w-]*)(?:\s[^<>\n]*)?>")
 

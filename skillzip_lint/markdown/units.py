@@ -9,7 +9,7 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import dedented, own_text, wording
 from skillzip_lint.markdown.scopes import Scope, Scopes
-from skillzip_lint.words import conditions, rule_words
+from skillzip_lint.words import conditions, role_words, rule_words
 
 UnitType = Literal["interface", "workflow", "tool", "rule", "output", "evidence"]
 Modality = Literal["must", "must_not", "should", "info"]
@@ -21,11 +21,9 @@ _LEADING_GUARD = regex(
     rf"(?i)((?:{conditions.OPENING})[^,，、.:]{{1,160}}|[^，、。]{{1,60}}(?:{conditions.ENDING}|前[はに]?))[,，、]"
 )
 _TRAILING_GUARD = regex(rf"(?i)\b((?:only )?(?:{conditions.IF})\b[^,.;]{{1,160}})")
-_INTERFACE = regex(
-    r"\b(?:inputs?|arguments?|parameters?|when to use|triggers?)\b|输入|参数|入力|引数"
-)
-_OUTPUT = regex(r"\b(?:outputs?|formats?|templates?|responses?)\b|输出|格式|模板|出力|形式")
-_COMMAND = regex(r"(?i)(?:run|call|invoke|execute)\b|运行|调用|执行")
+_INTERFACE = regex(role_words.INTERFACE)
+_OUTPUT = regex(role_words.OUTPUT)
+_COMMAND = regex(role_words.COMMAND)
 SHELLS = frozenset({"bash", "sh", "shell", "zsh", "console", "powershell"})
 
 

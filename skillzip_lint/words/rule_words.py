@@ -32,6 +32,12 @@ COUNTER_EXAMPLE = (
 )
 """Found in a heading or lead-in whose text shows what not to do."""
 
+COUNTER_EXAMPLE_TITLE = (
+    r"anti[- _]?patterns?|\bbad\b|don[’']?ts|mistakes|not to|myths|deprecated|"
+    r"反模式|反例|アンチパターン"
+)
+"""Found in the name or title of a whole file that does."""
+
 QUOTED_MATTER = (
     r"\b(?:examples?|samples?|templates?|outputs?|formats?|prompts?|messages?|responses?|"
     r"repl(?:y|ies)|transcripts?|boilerplate|verbatim|wording|checklists?|sub-?agents?|"

@@ -7,22 +7,15 @@ from skillzip_lint.markdown.dependence import depends_on_place
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
 from skillzip_lint.markdown.units import Unit
+from skillzip_lint.words import place_words
 
 _WORD = regex(r"[^\W\d_]+")
-_LOOKS_UP = regex(r"(?i)\b(?:above|previous|preceding|earlier)\b|上述|上面|上記")
-_LOOKS_DOWN = regex(r"(?i)\b(?:below|next section)\b|下面|下文|下記")
-_THIS_FILE = WordList(
-    r"\b(?:this (?:file|document|page|folder|directory))\b|本文件|本目录|このファイル"
-)
-_THIS_FOLDER = WordList(
-    r"\b(?:(?:this|the same) (?:folder|directory)|(?:beside|next to|alongside) this)\b|"
-    r"本目录|同目录|このディレクトリ|このフォルダ"
-)
-_THIS_SUBJECT = regex(r"(?i)\W*(?:this|these|it|they)\b|此|该|本|この")
-_NOT_FOR_ALL = WordList(
-    r"\b(?:stop reading|(?:skip|ignore) (?:this|the rest)|only (?:for|applies)|applies only|"
-    r"(?:not|n't) apply)\b|仅适用|不适用|のみ適用"
-)
+_LOOKS_UP = regex(place_words.ABOVE)
+_LOOKS_DOWN = regex(place_words.BELOW)
+_THIS_FILE = WordList(place_words.THIS_FILE)
+_THIS_FOLDER = WordList(place_words.THIS_FOLDER)
+_THIS_SUBJECT = regex(place_words.THIS_SUBJECT)
+_NOT_FOR_ALL = WordList(place_words.NOT_FOR_ALL)
 
 
 def speaks_of_its_folder(document: Document) -> bool:

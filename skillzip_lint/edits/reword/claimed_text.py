@@ -62,7 +62,7 @@ class Proposal(NamedTuple):
     gone: Sequence[Gone] = ()
 
 
-class Ledger:
+class Claims:
     def __init__(self, bundle: Bundle) -> None:
         self.bundle = bundle
         self.pinned = {

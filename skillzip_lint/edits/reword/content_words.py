@@ -3,10 +3,8 @@
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.markdown.list_markers import without_marker
 from skillzip_lint.markdown.stems import stem
+from skillzip_lint.words.paraphrase_words import HAN
 from skillzip_lint.words.stop_words import IN_PARAPHRASES
-
-HAN = "\u3400-\u9fff\u30a1-\u30ff"
-"""Chinese characters and katakana. Hiragana is grammar."""
 
 _WORD = regex(rf"[{HAN}]|[^\W\d_{HAN}\u3040-\u309f]+")
 _MARKS = regex(r"(`+).+?\1|\*\*|(?<!\w)[*_](?=\w)|(?<=\w)[*_](?!\w)")

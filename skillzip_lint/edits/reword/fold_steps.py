@@ -19,7 +19,7 @@ from skillzip_lint.edits.remove.list_steps import (
 )
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.edits.remove.witnesses import frozen, is_past_kept_part, is_routing
-from skillzip_lint.edits.reword.claimed_text import Gone, Ledger, Proposal, above, saving
+from skillzip_lint.edits.reword.claimed_text import Claims, Gone, Proposal, above, saving
 from skillzip_lint.edits.written_lines import phrases_of, takes_written_lines
 from skillzip_lint.files.formats.lock_file import Spot
 from skillzip_lint.markdown.anchors import anchors, slug
@@ -29,18 +29,14 @@ from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import wording
 from skillzip_lint.markdown.scopes import Scopes, title_of
 from skillzip_lint.markdown.units import Unit
-from skillzip_lint.words import rule_words
+from skillzip_lint.words import place_words, rule_words
 
 MIN_STEPS = 2
 CALL_FACTOR = 3
 """The steps must be this many times as long as their call, which the agent has to follow."""
 
 _STEP_NUMBER = regex(rf"(?im)^(?!#).*?(?:{rule_words.STEP_REFERENCE})")
-_TIED_TO_ITS_LIST = regex(
-    r"(?i)\b(?:above|below|previous|following|next|remaining|the rest|here|stop|skip|repeat|"
-    r"go back|start over|done|finish)\b|"
-    r"上述|以上|以下|下面|下一|上一|停止|跳过|重复|结束|上記|下記|終了|繰り返"
-)
+_TIED_TO_ITS_LIST = regex(place_words.ABOUT_OTHER_STEPS)
 
 
 @dataclass(frozen=True)
@@ -50,11 +46,11 @@ class _Use:
     """Where in the list the shared steps begin."""
 
 
-def folds(ledger: Ledger, document: Document) -> Iterator[Proposal]:
-    bundle = ledger.bundle
+def folds(claims: Claims, document: Document) -> Iterator[Proposal]:
+    bundle = claims.bundle
     if sum(block.ordered for block in document.body.children) < 2:
         return
-    keys = {unit: _keys(bundle, unit) for unit in _lists(ledger, document)}
+    keys = {unit: _keys(bundle, unit) for unit in _lists(claims, document)}
     runs = sorted(_runs(keys), key=lambda run: -run[1] * (len(run[0]) - 1))
     if not runs or not takes_written_lines(document) or _refers_to_a_step(bundle, document):
         return
@@ -64,23 +60,23 @@ def folds(ledger: Ledger, document: Document) -> Iterator[Proposal]:
     folded: set[Unit] = set()
     for uses, length in runs:
         uses = [use for use in uses if use.unit not in folded]
-        if len(uses) > 1 and titles and (found := _fold(ledger, uses, length, titles[0])):
+        if len(uses) > 1 and titles and (found := _fold(claims, uses, length, titles[0])):
             folded.update(use.unit for use in uses)
             titles.pop(0)
             yield found
 
 
-def _lists(ledger: Ledger, document: Document) -> Iterator[Unit]:
-    calls = {r.stand_in for r in ledger.bundle.removals if r.kind == PROCEDURE}
+def _lists(claims: Claims, document: Document) -> Iterator[Unit]:
+    calls = {r.stand_in for r in claims.bundle.removals if r.kind == PROCEDURE}
     for block in document.body.children:
-        if block.ordered and block not in ledger.pinned:
+        if block.ordered and block not in claims.pinned:
             unit, steps = unit_of(document, block), steps_of(document, block)
             if (
                 [*map(number_of, steps)] in ([1] * len(steps), [*range(1, len(steps) + 1)])
                 and steps[0].startswith("1. ")
                 and not (unit.scope.quoted or unit.scope.counter_example or _goes_on(block))
                 and not any(call in unit.source for call in calls)
-                and not frozen(ledger.bundle, unit)
+                and not frozen(claims.bundle, unit)
             ):
                 yield unit
 
@@ -142,8 +138,8 @@ def _home(document: Document, first_use: Block) -> Block | None:
     return home if home and not document.derive(Scopes).is_enclosed(home.start) else None
 
 
-def _fold(ledger: Ledger, uses: list[_Use], length: int, title: str) -> Proposal | None:
-    bundle, first = ledger.bundle, uses[0]
+def _fold(claims: Claims, uses: list[_Use], length: int, title: str) -> Proposal | None:
+    bundle, first = claims.bundle, uses[0]
     document, phrases = first.unit.document, phrases_of(first.unit.document)
     home = _home(document, first.unit.block)
     if not home or is_past_kept_part(bundle, first.unit):

@@ -7,8 +7,8 @@ from skillzip_lint.bundle.findings import Finding, Splice, Witness
 from skillzip_lint.edits.lock.recorded_places import Leaves
 from skillzip_lint.edits.remove.witnesses import is_past_kept_part
 from skillzip_lint.edits.reword.claimed_text import (
+    Claims,
     Gone,
-    Ledger,
     Proposal,
     above,
     place_of,
@@ -27,7 +27,7 @@ MIN_WORDS = 6
 """A shorter paragraph above a heading may read as its label."""
 
 
-def lifts(ledger: Ledger, document: Document) -> Iterator[Proposal]:
+def lifts(claims: Claims, document: Document) -> Iterator[Proposal]:
     scopes, said = document.derive(Scopes), dict[Block | None, dict[str, Unit]]()
     for unit in document.derive(simple_units):
         heading = document.heading_above(unit.block.start)
@@ -42,8 +42,8 @@ def lifts(ledger: Ledger, document: Document) -> Iterator[Proposal]:
         for wording in said.get(cases[0], ()):
             copies = [said[each][wording] for each in cases if wording in said.get(each, ())]
             is_stated = any(wording in said.get(each, ()) for each in general)
-            if len(copies) == len(cases) and not is_stated and all(map(ledger.is_free, copies)):
-                yield from filter(None, [_lift(ledger, parent, children[0], copies)])
+            if len(copies) == len(cases) and not is_stated and all(map(claims.is_free, copies)):
+                yield from filter(None, [_lift(claims, parent, children[0], copies)])
 
 
 def _has_room(document: Document, parent: Block, first_child: Block) -> bool:
@@ -54,8 +54,8 @@ def _has_room(document: Document, parent: Block, first_child: Block) -> bool:
     )
 
 
-def _lift(ledger: Ledger, parent: Block, first_child: Block, copies: list[Unit]) -> Proposal | None:
-    bundle, first = ledger.bundle, copies[0]
+def _lift(claims: Claims, parent: Block, first_child: Block, copies: list[Unit]) -> Proposal | None:
+    bundle, first = claims.bundle, copies[0]
     document, newline = first.document, first.document.newline
     lines = without_marker(first.source)
     text = newline.join(line.lstrip().encode() for line in lines.split("\n"))
@@ -66,7 +66,7 @@ def _lift(ledger: Ledger, parent: Block, first_child: Block, copies: list[Unit])
     added = above(document, first_child, gap + text + newline * 2)
     removals = [Splice(document.path, *unit.span) for unit in copies]
     tokens = saving(bundle, document, [added, *removals])
-    if not tokens or not (taken := ledger.take(copies)):
+    if not tokens or not (taken := claims.take(copies)):
         return None
     line = document.line_of(at)
     spot = Spot(bundle.local(document.path), line, document.derive(Leaves).paths[parent])

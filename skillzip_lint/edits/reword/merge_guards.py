@@ -8,8 +8,8 @@ from skillzip_lint.bundle.findings import Finding, Splice, Witness
 from skillzip_lint.edits.lock.stand_in_status import MERGED_GUARD
 from skillzip_lint.edits.remove.witnesses import objection
 from skillzip_lint.edits.reword.claimed_text import (
+    Claims,
     Gone,
-    Ledger,
     Proposal,
     place_of,
     saving,
@@ -19,19 +19,13 @@ from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.list_markers import without_marker
 from skillzip_lint.markdown.plain_text import word_count, wording
 from skillzip_lint.markdown.units import Unit
+from skillzip_lint.words import conditions
 
 MIN_GUARD_WORDS = 3
 
-_GUARDED = regex(
-    r"(?s)(?:((?:If|When|Whenever) [^,;:\n]+), |((?:如果|若|当)[^，；：。\n]+)，|"
-    r"([^、。\n]+場合)は?、)(\S.*)"
-)
-_JOINS = (", or ", "，或者", "、または")
-_OUTRUNS_ITS_COMMA = regex(
-    r"(?i)(?:and|or|but|if|when|which|such as|like|e\.g|for example)\b|[^,.]*, (?:and|or) |"
-    r"并且|且|或"
-)
-_HAS_ANOTHER_BRANCH = regex(r"(?i)\b(?:otherwise|else|instead|first match\w*)\b|否则|それ以外")
+_GUARDED = regex(conditions.GUARDED_RULE)
+_OUTRUNS_ITS_COMMA = regex(conditions.GUARD_GOES_ON)
+_HAS_ANOTHER_BRANCH = regex(conditions.OTHERWISE)
 
 
 class _Variant(NamedTuple):
@@ -41,7 +35,7 @@ class _Variant(NamedTuple):
     action: str
 
 
-def merges(ledger: Ledger, document: Document) -> Iterator[Proposal]:
+def merges(claims: Claims, document: Document) -> Iterator[Proposal]:
     run: list[_Variant] = []
     for unit in document.derive(simple_units):
         variant = _variant(unit)
@@ -49,9 +43,9 @@ def merges(ledger: Ledger, document: Document) -> Iterator[Proposal]:
         if variant and run and run[-1][2:] == variant[2:] and _follows(run[-1].unit, unit):
             run.append(variant)
             continue
-        yield from _merge(ledger, run)
+        yield from _merge(claims, run)
         run = [variant] if variant else []
-    yield from _merge(ledger, run)
+    yield from _merge(claims, run)
 
 
 def _follows(one: Unit, other: Unit) -> bool:
@@ -62,19 +56,21 @@ def _variant(unit: Unit) -> _Variant | None:
     found = _GUARDED.fullmatch(without_marker(unit.source))
     if not found or _HAS_ANOTHER_BRANCH.search(found[4]) or _OUTRUNS_ITS_COMMA.match(found[4]):
         return None
-    guard, join = next(each for each in zip(found.groups(), _JOINS, strict=False) if each[0])
+    guard, join = next(
+        each for each in zip(found.groups(), conditions.JOINS, strict=False) if each[0]
+    )
     is_cut = any(guard.count(mark) % 2 for mark in '`"*') or guard.count("(") != guard.count(")")
     if is_cut or word_count(guard) < MIN_GUARD_WORDS:
         return None
     return _Variant(unit, guard, join, wording(found[4]))
 
 
-def _merge(ledger: Ledger, run: list[_Variant]) -> Iterator[Proposal]:
+def _merge(claims: Claims, run: list[_Variant]) -> Iterator[Proposal]:
     if len(run) < 2 or len({variant.guard.casefold() for variant in run}) < len(run):
         return
-    bundle, (first, *others) = ledger.bundle, run
+    bundle, (first, *others) = claims.bundle, run
     unit, document = first.unit, first.unit.document
-    if not all(ledger.is_free(variant.unit) for variant in run) or objection(
+    if not all(claims.is_free(variant.unit) for variant in run) or objection(
         bundle, unit, unit.path, unit.scope
     ):
         return
@@ -83,9 +79,9 @@ def _merge(ledger: Ledger, run: list[_Variant]) -> Iterator[Proposal]:
     joined = Splice(unit.path, at, at, added.encode())
     removals = [Splice(unit.path, *each.unit.span) for each in others]
     tokens = saving(bundle, document, [joined, *removals])
-    if not tokens or not (taken := ledger.take([each.unit for each in others])):
+    if not tokens or not (taken := claims.take([each.unit for each in others])):
         return
-    ledger.pinned.add(unit.block)
+    claims.pinned.add(unit.block)
     merged = unit.source.replace(first.guard, first.guard + added, 1)
     records = [Gone(each.unit, unit, {"witness_text": merged}) for each in others]
     message = f"these {len(run)} rules differ only in their condition"

@@ -12,8 +12,8 @@ from skillzip_lint.edits.remove.witnesses import Kept, objection
 from skillzip_lint.edits.reword.candidates import similar
 from skillzip_lint.edits.reword.claimed_text import (
     RULE,
+    Claims,
     Gone,
-    Ledger,
     Proposal,
     place_of,
     rewordable,
@@ -140,17 +140,17 @@ def conflicts(bundle: Bundle) -> Iterator[Finding]:
             yield Finding(place_of(pair.copy), message, hint, related)
 
 
-def paraphrases(ledger: Ledger) -> Iterator[Proposal]:
-    bundle = ledger.bundle
+def paraphrases(claims: Claims) -> Iterator[Proposal]:
+    bundle = claims.bundle
     for pair, verdict in _live(bundle):
-        if not ledger.gone.keys().isdisjoint((pair.copy.block, pair.witness.block)):
+        if not claims.gone.keys().isdisjoint((pair.copy.block, pair.witness.block)):
             continue
         place, related = place_of(pair.copy), (place_of(pair.witness, "the other rule"),)
         if verdict and verdict.answer in ACCEPTING and None not in _types(bundle, pair):
             message = f"this restates {_where(bundle, pair)}, in the verdict of {verdict.judge}"
-            kept = _objection(ledger, pair)
-            if not kept and (splices := ledger.take([pair.copy])):
-                ledger.pinned.add(pair.witness.block)
+            kept = _objection(claims, pair)
+            if not kept and (splices := claims.take([pair.copy])):
+                claims.pinned.add(pair.witness.block)
                 yield _removal(bundle, pair, Finding(place, message, "remove it", related), splices)
             else:
                 kept = kept or Kept("tied to its place", "its list or section would be left empty")
@@ -169,13 +169,13 @@ def _removal(bundle: Bundle, pair: Pair, finding: Finding, splices: list[Splice]
     return Proposal(finding, splices, tokens, witness, [Gone(pair.copy, other, details)])
 
 
-def _objection(ledger: Ledger, pair: Pair) -> Kept | None:
+def _objection(claims: Claims, pair: Pair) -> Kept | None:
     if pair.protection:
         return Kept("gate", f"it may be {pair.protection}, which no verdict removes")
     if pair.mismatch:
         return Kept("gate", f"the two differ in a {pair.mismatch}, and no verdict overrides that")
-    if not ledger.is_free(pair.copy):
+    if not claims.is_free(pair.copy):
         return Kept("tied to its place", "it is the witness of another removal")
     if pair.witness.block is pair.copy.block.sibling(-1):
         return None  # both count as rules by now, and nothing stands between them
-    return why_needed(ledger.bundle, pair.copy, pair.witness)
+    return why_needed(claims.bundle, pair.copy, pair.witness)

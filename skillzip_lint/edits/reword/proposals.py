@@ -2,7 +2,7 @@
 
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding
-from skillzip_lint.edits.reword.claimed_text import RULE, Ledger, rewordable
+from skillzip_lint.edits.reword.claimed_text import RULE, Claims, rewordable
 from skillzip_lint.edits.reword.fold_steps import folds
 from skillzip_lint.edits.reword.judged_sections import sections
 from skillzip_lint.edits.reword.lift_rules import lifts
@@ -13,15 +13,15 @@ from skillzip_lint.edits.reword.question import Ask
 
 def restatements(bundle: Bundle) -> list[Finding]:
     """Edits that need no verdict have the first claim on a text."""
-    ledger = Ledger(bundle)
+    claims = Claims(bundle)
     exact = [
         proposal
         for document in rewordable(bundle)
         if bundle.settings.reports(RULE, document.path)
         for transform in (folds, lifts, merges)
-        for proposal in transform(ledger, document)
+        for proposal in transform(claims, document)
     ]
-    return ledger.findings([*exact, *paraphrases(ledger)])
+    return claims.findings([*exact, *paraphrases(claims)])
 
 
 def questions(bundle: Bundle) -> list[Ask]:

@@ -1,9 +1,10 @@
 """What a section is for, as far as its heading tells."""
 
-from typing import Literal
+from typing import Literal, cast
 
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.markdown.scopes import is_general
+from skillzip_lint.words import role_words
 
 Role = Literal[
     "intent",
@@ -17,40 +18,11 @@ Role = Literal[
     "output",
 ]
 
-_STEP = regex(r"\W*(?:(?:step|phase|stage|步骤|ステップ|手順) ?\d[\w.]*|第.{1,3}步)\W*")
+_STEP = regex(role_words.NUMBERED_STEP)
 _NUMBER = regex(r"\W*\d+[a-z]?[.):、]\W*")
-_PROCEDURE = regex(r"\b(?:steps|workflow|procedure|process|instructions)\b|步骤|流程|手順")
+_PROCEDURE = regex(role_words.ABOVE_STEPS)
 _DECORATION = regex(r"^[\W_]+")
-_VERIFIER = (
-    r"(?:final |post-\w+ )?(?:verif(?:y|ying|ication)|validat(?:e|ion))\b|"
-    r"(?:success|acceptance|exit) criteria|definition of done|(?:\w+ )?checklist$|"
-    r"quality (?:bar|gates?)|验证|校验|验收|検証|動作確認"
-)
-_HEADINGS: dict[Role, str] = {
-    "failure": (
-        r".*troubleshoot|(?:common |known )(?:issues|errors|problems|pitfalls|mistakes|failures)|"
-        r"(?:error (?:handling|patterns)|errors|failure modes|pitfalls|gotchas|recovery|faq)$|"
-        r".*(?:故障|排错|常见问题|トラブル)"
-    ),
-    "precondition": (
-        r".*\b(?:pre-?requisites?|preconditions?|pre-?flight|guardrails)\b|before you\b|"
-        r"(?:\w+ )?requirements$|dependencies$|(?:(?:external )?content )?safety\b|"
-        r"(?:do'?s|don[’']?ts)$|.*(?:前提|先决条件|前置条件|事前準備)"
-    ),
-    "verifier": _VERIFIER,
-    "trigger": (
-        r"when (?:not )?to (?:use|load|invoke|apply)|(?:do not )?use (?:this skill )?when|"
-        r"triggers?$|example questions|audience$|何时使用|适用场景|触发|使用場面"
-    ),
-    "input": r"(?:required |optional )?(?:inputs?|arguments|parameters)$|输入|参数|入力|引数",
-    "output": r"(?:expected )?outputs?\b|final (?:response|report)|deliverables?$|输出|出力",
-    "resource": (
-        r"(?:\w+ )?(?:references|resources|links|examples|templates)$|related\b|see also|"
-        r"reference (?:files|directory)|further reading|available scripts|参考|示例"
-    ),
-    "intent": r"(?:purpose|overview|introduction|summary|goals?|scope|about)$|概述|目的|简介|概要",
-}
-_PATTERNS = {role: regex(source) for role, source in _HEADINGS.items()}
+_PATTERNS = {cast(Role, role): regex(source) for role, source in role_words.HEADINGS.items()}
 
 
 def role_of(label: str) -> Role:

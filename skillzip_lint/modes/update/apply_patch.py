@@ -17,7 +17,7 @@ from skillzip_lint.modes.update.appending import place_append, place_text
 from skillzip_lint.modes.update.diffs import FileDiff, Hunk, parse_diff
 from skillzip_lint.modes.update.hunks import place_hunk
 from skillzip_lint.modes.update.line_edits import Placed, Text
-from skillzip_lint.modes.update.patch_paths import Names
+from skillzip_lint.modes.update.patch_paths import PatchPaths
 from skillzip_lint.modes.update.patched_file import Target
 
 
@@ -39,7 +39,7 @@ class Landing:
     notices: list[str] = field(default_factory=list)
 
 
-def land_diff(bundle: Bundle, names: Names, text: str) -> Landing:
+def land_diff(bundle: Bundle, names: PatchPaths, text: str) -> Landing:
     diffs = [names.of_diff(diff) for diff in parse_diff(text)]
     named = [path for diff in diffs for path in {diff.source, diff.target} if path]
     if twice := next((a for a, b in pairwise(sorted(named)) if a == b), None):
@@ -50,7 +50,7 @@ def land_diff(bundle: Bundle, names: Names, text: str) -> Landing:
     return lander.finished()
 
 
-def land_text(bundle: Bundle, names: Names, name: str, text: str) -> Landing:
+def land_text(bundle: Bundle, names: PatchPaths, name: str, text: str) -> Landing:
     path = names.path(name, is_own=True)
     lander = _Lander(bundle, [names.merged[path]] if path in names.merged else [])
     target = lander.target(path)

@@ -13,7 +13,7 @@ from skillzip_lint.files.tree import Kind
 from skillzip_lint.modes.update.diffs import FileDiff
 
 
-class Names:
+class PatchPaths:
     """A name may start at the bundle, at the working directory or at the top of the repository."""
 
     def __init__(self, bundle: Bundle, top: str, folder: str) -> None:

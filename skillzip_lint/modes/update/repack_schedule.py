@@ -19,7 +19,7 @@ MAX_GROWTH = 0.5
 MAX_RECOVERABLE = 0.05
 
 
-class Standing(NamedTuple):
+class LastUpdate(NamedTuple):
     digest: str
     """Of the bundle as the last update left it."""
     patches: int
@@ -33,7 +33,7 @@ class History:
         premises = digest_of([VERSION, bundle.settings, bundle.inbound])
         self._file = CacheFile(digest_of(["update", top, bundle.root]), premises)
         stored = self._file.read()
-        self._last = Standing(*json.loads(stored[0])) if stored else None
+        self._last = LastUpdate(*json.loads(stored[0])) if stored else None
 
     def reason_to_repack(self, before: Bundle, patched: Bundle) -> str:
         last = self._last
@@ -51,10 +51,10 @@ class History:
 
     def note(self, bundle: Bundle, *, repacked: bool) -> None:
         if repacked or not self._last:
-            standing = Standing(_digest(bundle), 0, _size(bundle), _repeated(bundle))
+            last = LastUpdate(_digest(bundle), 0, _size(bundle), _repeated(bundle))
         else:
-            standing = self._last._replace(digest=_digest(bundle), patches=self._last.patches + 1)
-        self._file.write([json.dumps(standing).encode()])
+            last = self._last._replace(digest=_digest(bundle), patches=self._last.patches + 1)
+        self._file.write([json.dumps(last).encode()])
 
 
 def _digest(bundle: Bundle) -> str:

@@ -21,7 +21,7 @@ from skillzip_lint.files.tree import Change, Changes
 from skillzip_lint.modes.update.apply_patch import Landing, land_diff, land_text
 from skillzip_lint.modes.update.compress_patch import fix_affected, new_units
 from skillzip_lint.modes.update.diffs import patch_text
-from skillzip_lint.modes.update.patch_paths import Names
+from skillzip_lint.modes.update.patch_paths import PatchPaths
 from skillzip_lint.modes.update.repack_schedule import History
 from skillzip_lint.modes.update.update_log import LoggedUnit, unit_log
 
@@ -53,7 +53,7 @@ def update_bundle(
         root, folder = named_skill(workspace, given)
         bundle = workspace.bundle(root, find_inbound(workspace, [root]).get(root))
         bundle = checkout_safety.committable(bundle)
-        names = Names(bundle, workspace.top, folder)
+        names = PatchPaths(bundle, workspace.top, folder)
         if append is None:
             landing = land_diff(bundle, names, text)
         else:

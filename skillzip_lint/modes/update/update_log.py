@@ -37,18 +37,18 @@ class LoggedUnit:
 def unit_log(
     patched: Bundle, landing: Landing, units: list[Unit], outcome: Outcome
 ) -> Iterator[LoggedUnit]:
-    judge = _Judge(patched, landing, outcome)
+    fates = _Fates(patched, landing, outcome)
     for unit in units:
-        fate, detail, other_path, other_line = judge.fate_of(unit)
+        fate, detail, other_path, other_line = fates.fate_of(unit)
         line = unit.document.line_of(unit.block.start)
         yield LoggedUnit(fate, unit.path, line, unit.source, detail, other_path, other_line)
 
 
-_Verdict = tuple[Fate, str, str, int]
-_NEW: _Verdict = ("extended", "", "", 0)
+_Entry = tuple[Fate, str, str, int]
+_NEW: _Entry = ("extended", "", "", 0)
 
 
-class _Judge:
+class _Fates:
     def __init__(self, patched: Bundle, landing: Landing, outcome: Outcome) -> None:
         self._patched, self._landing, self._result = patched, landing, outcome.bundle
         self._removed: dict[tuple[str, int], MadeEdit] = {
@@ -59,7 +59,7 @@ class _Judge:
         self._sayings: dict[str, list[Unit]] = {}
         self._rewritten = outcome.changes.keys()
 
-    def fate_of(self, unit: Unit) -> _Verdict:
+    def fate_of(self, unit: Unit) -> _Entry:
         holders = (unit.block, *(block for block in unit.block.ancestors() if block.kind == "item"))
         for block in holders:
             edit = self._removed.get((unit.path, unit.document.line_of(block.start)))

@@ -36,15 +36,15 @@ def check(repository: Repository) -> Iterator[Finding]:
     `extend-select = ["repeated-across-skills"]`.
     """
     from skillzip_lint.rules.redundancy.similar_skills import groups_of, groups_of_change
-    from skillzip_lint.rules.redundancy.skill_fingerprints import prints_of
+    from skillzip_lint.rules.redundancy.skill_fingerprints import fingerprints_of
 
     if repository.before and not repository.changed:
         return
-    skills = [skill for own in repository.map(prints_of) for skill in own]
+    skills = [skill for own in repository.map(fingerprints_of) for skill in own]
     homes = {skill.folder: skill.bundle for skill in skills}
     groups = groups_of(skills)
     if repository.before:
-        before = [skill for own in repository.before.map(prints_of) for skill in own]
+        before = [skill for own in repository.before.map(fingerprints_of) for skill in own]
         groups = groups_of_change(before, skills, repository.changed, repository.former)
     for group in groups:
         bundle = repository.bundle(homes[group.spots[0].skill])

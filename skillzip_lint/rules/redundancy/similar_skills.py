@@ -8,7 +8,11 @@ from skillzip_lint.basics import paths
 from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.basics.terminal import counted
-from skillzip_lint.rules.redundancy.skill_fingerprints import HOST_FOLDER, Print, Prints
+from skillzip_lint.rules.redundancy.skill_fingerprints import (
+    HOST_FOLDER,
+    Fingerprint,
+    SkillFingerprints,
+)
 from skillzip_lint.words.stop_words import IN_DESCRIPTIONS
 
 ALIKE_SHARE = 0.85
@@ -32,21 +36,21 @@ class Group(NamedTuple):
     """Whether it stood before the change."""
 
 
-def _spot(each: Print) -> Spot:
+def _spot(each: Fingerprint) -> Spot:
     return Spot(each.skill, each.path, each.start)
 
 
-def _what(each: Print) -> str:
+def _what(each: Fingerprint) -> str:
     if each.title is None:
         return f"`{each.local}`"
     return f"the section `{each.title}`" if each.title else f"the opening of `{each.local}`"
 
 
-def families(skills: Sequence[Prints]) -> list[list[Prints]]:
+def families(skills: Sequence[SkillFingerprints]) -> list[list[SkillFingerprints]]:
     """Each skill with its mirrors in hosts' and plugins' folders, the likeliest source first."""
     ordered = sorted(skills, key=lambda skill: (_is_hosted(skill), len(skill.folder), skill.folder))
-    found: list[list[Prints]] = []
-    homes: dict[Hashable, list[Prints]] = {}
+    found: list[list[SkillFingerprints]] = []
+    homes: dict[Hashable, list[SkillFingerprints]] = {}
     for skill in ordered:
         place, card = HOST_FOLDER.sub("", skill.folder), (skill.name, skill.description)
         family = homes.get(place) or homes.get(card)
@@ -58,11 +62,11 @@ def families(skills: Sequence[Prints]) -> list[list[Prints]]:
     return found
 
 
-def _is_hosted(skill: Prints) -> bool:
+def _is_hosted(skill: SkillFingerprints) -> bool:
     return bool(HOST_FOLDER.search(skill.folder))
 
 
-def groups_of(skills: Sequence[Prints]) -> Iterator[Group]:
+def groups_of(skills: Sequence[SkillFingerprints]) -> Iterator[Group]:
     """Mirrors are meant to be the same, so each family counts as one skill for the rest."""
     found = families(skills)
     for family in found:
@@ -72,7 +76,7 @@ def groups_of(skills: Sequence[Prints]) -> Iterator[Group]:
     yield from _alike(distinct)
 
 
-def _drift(family: list[Prints]) -> Iterator[Group]:
+def _drift(family: list[SkillFingerprints]) -> Iterator[Group]:
     first, *mirrors = family
     drifted = [(each, found) for each in mirrors if (found := _differences(each, first))]
     if drifted:
@@ -87,7 +91,7 @@ def _drift(family: list[Prints]) -> Iterator[Group]:
         )
 
 
-def _differences(ours: Prints, theirs: Prints) -> list[tuple[str, Spot]]:
+def _differences(ours: SkillFingerprints, theirs: SkillFingerprints) -> list[tuple[str, Spot]]:
     """Each with the place in `ours` where it starts."""
     entry = Spot(ours.folder, paths.child(ours.folder, paths.SKILL_FILE), 0)
     found = []
@@ -104,7 +108,7 @@ def _differences(ours: Prints, theirs: Prints) -> list[tuple[str, Spot]]:
     return found
 
 
-def _shared(prints: Iterable[Print]) -> list[list[Print]]:
+def _shared(prints: Iterable[Fingerprint]) -> list[list[Fingerprint]]:
     """Each text that several skills hold, with its first place in each."""
     same = grouped((each for each in prints if each.is_long), lambda each: each.digest).values()
     firsts = (
@@ -113,7 +117,7 @@ def _shared(prints: Iterable[Print]) -> list[list[Print]]:
     return [group for group in firsts if len(group) > 1]
 
 
-def _copies(skills: list[Prints]) -> Iterator[Group]:
+def _copies(skills: list[SkillFingerprints]) -> Iterator[Group]:
     """One for each set of skills, however much they share."""
     files = _shared(each for skill in skills for each in skill.files)
     holders = {each.path: {copy.skill for copy in group} for group in files for each in group}
@@ -136,10 +140,10 @@ def _copies(skills: list[Prints]) -> Iterator[Group]:
         )
 
 
-def _alike(skills: list[Prints]) -> Iterator[Group]:
+def _alike(skills: list[SkillFingerprints]) -> Iterator[Group]:
     """Descriptions from one template are fine while each has a word that the other lacks."""
 
-    def words(skill: Prints) -> frozenset[str]:
+    def words(skill: SkillFingerprints) -> frozenset[str]:
         """A word that is said twice counts twice."""
         counts = Counter(_WORD.findall(skill.description.casefold()))
         return frozenset(
@@ -170,8 +174,8 @@ def _alike(skills: list[Prints]) -> Iterator[Group]:
 
 
 def groups_of_change(
-    before: Sequence[Prints],
-    skills: Sequence[Prints],
+    before: Sequence[SkillFingerprints],
+    skills: Sequence[SkillFingerprints],
     changed_bundles: Collection[str],
     former: Mapping[str, str],
 ) -> Iterator[Group]:
@@ -195,10 +199,12 @@ def groups_of_change(
             )
 
 
-def _left_behind(before: Sequence[Prints], after: Sequence[Prints]) -> Iterator[Group]:
+def _left_behind(
+    before: Sequence[SkillFingerprints], after: Sequence[SkillFingerprints]
+) -> Iterator[Group]:
     """Copies that a change edited while others stayed. `before` holds the skills it touched."""
 
-    def everything(skills: Sequence[Prints]) -> Iterator[Print]:
+    def everything(skills: Sequence[SkillFingerprints]) -> Iterator[Fingerprint]:
         return (each for skill in skills for each in (*skill.files, *skill.sections))
 
     touched = {skill.folder for skill in before}
@@ -209,7 +215,7 @@ def _left_behind(before: Sequence[Prints], after: Sequence[Prints]) -> Iterator[
         for each in everything(after)
         if each.skill in touched and (each.path, each.digest) not in had
     }
-    kept: dict[bytes, dict[str, Print]] = {}
+    kept: dict[bytes, dict[str, Fingerprint]] = {}
     for each in everything(after):
         if each.is_long and (each.skill not in touched or (each.path, each.digest) in had):
             kept.setdefault(each.digest, {}).setdefault(each.skill, each)

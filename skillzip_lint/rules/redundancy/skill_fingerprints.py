@@ -17,7 +17,7 @@ HOST_FOLDER = regex(rf"(?<![\w.])\.(?:{HOSTS})/")
 _PLACED = regex(rf"\.(?:\./|(?:{HOSTS})/)".encode())
 
 
-class Print(NamedTuple):
+class Fingerprint(NamedTuple):
     skill: str
     path: str
     start: int
@@ -31,19 +31,19 @@ class Print(NamedTuple):
         return paths.inside(self.path, self.skill)
 
 
-class Prints(NamedTuple):
+class SkillFingerprints(NamedTuple):
     bundle: str
     folder: str
     name: str
     description: str
     description_at: int
-    files: list[Print]
+    files: list[Fingerprint]
     """Of SKILL.md, only the body: hosts differ in the front matter that they take."""
-    sections: list[Print]
+    sections: list[Fingerprint]
 
 
-def prints_of(bundle: Bundle) -> list[Prints]:
-    found: dict[str, Prints] = {}
+def fingerprints_of(bundle: Bundle) -> list[SkillFingerprints]:
+    found: dict[str, SkillFingerprints] = {}
     for folder in bundle.skills:
         entry = bundle.document(paths.child(folder, paths.SKILL_FILE))
         matter = entry and entry.front_matter
@@ -51,7 +51,7 @@ def prints_of(bundle: Bundle) -> list[Prints]:
         name = (matter and matter.text("name")) or bundle.folder_name(folder)
         description = " ".join(matter.text("description").split()) if matter else ""
         at = field.start if field else 0
-        found[folder] = Prints(bundle.root, folder, name, description, at, [], [])
+        found[folder] = SkillFingerprints(bundle.root, folder, name, description, at, [], [])
     for path in bundle.for_agent:
         # What a symlink leads to can't drift: it is no copy.
         is_own, skill = bundle.files[path] == path, found[bundle.owner(path)]
@@ -60,27 +60,27 @@ def prints_of(bundle: Bundle) -> list[Prints]:
         if data is None:
             continue
         start = document.body_start if document and paths.name(path) == paths.SKILL_FILE else 0
-        whole = _print(skill.folder, path, start, None, data[start:])
+        whole = _fingerprint(skill.folder, path, start, None, data[start:])
         skill.files.append(whole._replace(is_long=whole.is_long and is_own))
         if document and is_own:
             skill.sections.extend(_sections(skill.folder, document))
     return list(found.values())
 
 
-def _sections(skill: str, document: Document) -> list[Print]:
+def _sections(skill: str, document: Document) -> list[Fingerprint]:
     titles = {document.body_start: ""}
     titles |= {document.line_start(h.start): own_text(document, h) for h in document.headings}
     return [
-        _print(skill, document.path, start, titles[start], document.data[start:end])
+        _fingerprint(skill, document.path, start, titles[start], document.data[start:end])
         for start, end in pairwise([*titles, len(document.data)])
     ]
 
 
-def _print(skill: str, path: str, start: int, title: str | None, data: bytes) -> Print:
+def _fingerprint(skill: str, path: str, start: int, title: str | None, data: bytes) -> Fingerprint:
     """Line ends, spacing, the depth of `../` and a host's folder in a path are no difference."""
     text = _PLACED.sub(b"", data).decode("utf-8-sig", "surrogateescape")
     # Outside Markdown, indentation may be meaning.
     is_prose = paths.is_markdown(path)
     text = " ".join(text.split()) if is_prose else text.replace("\r\n", "\n").rstrip()
     digest = hashlib.blake2b(text.encode(errors="surrogateescape"), digest_size=12).digest()
-    return Print(skill, path, start, title, digest, word_count(text[:2000]) >= MIN_WORDS)
+    return Fingerprint(skill, path, start, title, digest, word_count(text[:2000]) >= MIN_WORDS)

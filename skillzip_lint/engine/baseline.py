@@ -4,7 +4,6 @@ import os
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -137,12 +136,16 @@ def _renamed(tree: Tree, entries: list[Entry], found: set[str]) -> dict[str, str
 
 
 def _line_hashes(tree: Tree, path: str) -> set[str]:
-    """Short lines are left out: a fence or a stock heading tells no file apart."""
-    with suppress(UnreadableError):
+    """Short lines are left out: a fence or a stock heading tells no file apart.
+
+    A file with no other lines is known by its name.
+    """
+    try:
         lines = tree.read(path).removeprefix(b"\xef\xbb\xbf").splitlines()
-        telling = (line for line in map(bytes.strip, lines) if len(line) >= 16)
-        return {f"{zlib.crc32(line) >> 8:06x}" for line in telling}
-    return set()
+    except UnreadableError:
+        lines = []
+    telling = [line for line in map(bytes.strip, lines) if len(line) >= 16]
+    return {f"{zlib.crc32(each) >> 8:06x}" for each in telling or [os.fsencode(paths.name(path))]}
 
 
 class Recording:

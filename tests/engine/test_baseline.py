@@ -184,3 +184,10 @@ def test_a_copy_is_not_listed_nor_is_a_new_skill_in_place_of_a_deleted_one(heavy
     heavy.git("rm", "-rq", "a")
     heavy.write({"c/SKILL.md": skill("c", filler(3, 9)), "c/guide.md": None})
     assert heavy.found() == ["over-budget c/SKILL.md:1"] * 2
+
+
+def test_a_file_with_next_to_no_text_is_followed_by_its_name(make_repo):
+    repo = make_repo({"x/a/SKILL.md": "# A\n", "x/a/references/notes.md": "# Notes\n"})
+    repo.run("--write-baseline", "known.json", "--fail-on", "info")
+    (repo.top / "x").rename(repo.top / "y")
+    assert (repo.findings(*USE), repo.report(*USE)["baselined"]) == ([], 1)

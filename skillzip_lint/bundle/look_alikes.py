@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, combinations
 
 from skillzip_lint.basics import paths
+from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.file_roles import is_handed_on
@@ -125,9 +126,7 @@ def _may_meet(bundle: Bundle, files: list[str]) -> bool:
 
 
 def _read_together(bundle: Bundle, group: list[Passage]) -> Iterator[tuple[Passage, Passage]]:
-    files: dict[str, list[Passage]] = {}
-    for each in group:
-        files.setdefault(each.path, []).append(each)
+    files = grouped(group, lambda each: each.path)
     files = {path: own for path, own in files.items() if len(own) <= MAX_GROUP}
     for path, own in files.items():
         before = _read_before(bundle, path) if len(files) > 1 else []

@@ -11,7 +11,7 @@ from skillzip_lint.cli import options, output
 from skillzip_lint.engine.opening import workspaces
 from skillzip_lint.engine.pool import Pace
 from skillzip_lint.files.config.config_file import Options
-from skillzip_lint.modes.library import feedback, hydration, indexing, pack, rendering, unpack
+from skillzip_lint.modes.library import hydration, indexing, macro_feedback, pack, rendering, unpack
 from skillzip_lint.modes.library.store import open_index
 from skillzip_lint.reports.json_report import as_json
 
@@ -95,9 +95,9 @@ def feedback_command(file: str, events: BinaryIO) -> None:
     EVENTS is a JSON Lines file, or - for standard input. Each line is {"macro": ID, "event":
     "use", "expansion" or "verifier-failure"}.
     """
-    reports = feedback.parse_events(events.read(), getattr(events, "name", "<stdin>"))
+    reports = macro_feedback.parse_events(events.read(), getattr(events, "name", "<stdin>"))
     with open_index(file, "write") as index:
-        done, unknown = feedback.apply(index, reports)
+        done, unknown = macro_feedback.apply(index, reports)
     _warn([f"the index has no macro `{macro}` in use" for macro in unknown])
     count = sum(each.total() for macro, each in reports.items() if macro not in unknown)
     output.show(f"{macro}: {what}" for macro, what in done.items())

@@ -4,52 +4,26 @@ from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.directives import is_comment
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.list_markers import CHECKBOX, without_marker
 from skillzip_lint.markdown.plain_text import own_text, word_count
 from skillzip_lint.markdown.scopes import Scopes
 from skillzip_lint.markdown.units import Unit
-from skillzip_lint.words import host_syntax, rule_words
+from skillzip_lint.words import host_syntax, place_words, rule_words
 
 HOST_EXPANSION = regex(host_syntax.MAY_BE_EXPANDED)
 
-_CONNECTIVE = (
-    r"\W*(?:(?:this|that|these|those|it|its|they|their|such|both|either|neither|otherwise|"
-    r"however|but|yet|except|exceptions?|unless|instead|then|so|thus|therefore|hence|also|and|or|"
-    r"because|why|reason|rationale|likewise|similarly|alternatively|afterwards?|next|finally|"
-    r"for (?:example|instance)|e\.g|i\.e|in (?:that|this|such|other)|"
-    r"if (?:so|not|it|they|that|this)|"
-    r"the (?:same|only|one|sole|exception|reason|rule|latter|former)|doing so|failing|"
-    r"(?:after|once|before) (?:that|this|done))\b|"
-    r"这|此|该|其|它|否则|但|不过|然而|除非|例外|因此|所以|然后|例如|另外|"
-    r"これ|この|それ|その|ただし|但し|しかし|なお|例えば|また|次に)"
-)
-_OPENS_ON_NEIGHBOUR = regex("(?i)" + _CONNECTIVE)
-_LOOKS_BACK = WordList(
-    r"\b(?:above|previous|preceding|aforementioned|(?:th(?:is|at|ese|ose)|last|first|second) "
-    r"(?:rules?|points?|items?|bullets?|restrictions?|limits?|requirements?)|not apply)\b|"
-    r"上述|以上|上面|上一|前述|上記|前記|不适用"
-)
-_DEPENDS_ON_PLACE = WordList(
-    r"\b(?:this|these|those|here|above|below|following|previous|preceding|again|"
-    r"(?:next|last) (?:step|section)|at the (?:top|bottom)|in the (?:title|heading)|step \d)\b|"
-    r"上述|以上|以下|如下|下面|上面|本节|本文|这些|此处|再次|上記|下記|この|ここ|再度"
-)
-_MARKS_A_MOMENT = WordList(
-    r"\b(?:now|continu(?:e|ing)|proceed(?:ing)?|go(?:ing)? on|mov(?:e|ing) on)\b|"
-    r"继续|现在|続行|進む前"
-)
-_EARLY_PRONOUN = regex(
-    r"(?i)(?:(?!(?:an?|the|each|every|any|your|all|if) )[a-z']+ ){1,3}(?:its?|they|them|their)\b"
-)
-_PRONOUN = regex(r"(?i)\b(?:it|this|that|them|so)\b")
+_OPENS_ON_NEIGHBOUR = regex(place_words.CONNECTIVE)
+_LOOKS_BACK = WordList(place_words.EARLIER_RULE)
+_DEPENDS_ON_PLACE = WordList(place_words.ANY_PLACE)
+_MARKS_A_MOMENT = WordList(place_words.MOMENT)
+_EARLY_PRONOUN = regex(place_words.EARLY_PRONOUN)
+_PRONOUN = regex(place_words.PRONOUN)
 _LOCAL_MARK = regex(r"\[\^[^\]\s]+\]|<\w+ [^<>]*\b(?:id|name)=|\{#[\w-]+\}|!\[")
 _EXEMPTION = WordList(rule_words.EXEMPTION)
-_LABEL = regex(r"\s*[-*+]\s+(?:\*\*|`|\[[ xX]\]|[^\s.,，。:：]+(?: [^\s.,:]+){0,2}(?::\s|：))")
-_BOLD_WORD_IN_SENTENCE = regex(r"\s*[-*+]\s+\*\*[^*:：]+\*\*(?!\s*[:：—–(-])")
-_TASK = regex(r"\s*[-*+]\s+\[[ xX]\]")
-_SEQUENCE = regex(
-    r"(?i)\s*[-*+]\s+\W*(?:(?:first|second|third|then|next|finally|lastly|afterwards?|after that|"
-    r"step \d+)\b|首先|然后|接着|最后|まず|次に|最後に)"
-)
+_LABEL = regex(rf"\*\*|`|{CHECKBOX}|[^\s.,，。:：]+(?: [^\s.,:]+){{0,2}}(?::\s|：)")
+_BOLD_WORD_IN_SENTENCE = regex(r"\*\*[^*:：]+\*\*(?!\s*[:：—–(-])")
+_TASK = regex(CHECKBOX)
+_SEQUENCE = regex(place_words.SEQUENCE)
 
 
 def dependence_as_witness(unit: Unit) -> str:
@@ -146,18 +120,18 @@ class _ListShapes:
 
     def dependence(self, bullets: Block) -> str:
         if bullets not in self._reasons:
-            heads = [self._document.text(item.start, item.head_end) for item in bullets.children]
+            heads = [without_marker(self._document.head(item)) for item in bullets.children]
             self._reasons[bullets] = _list_dependence(heads)
         return self._reasons[bullets]
 
 
 def _list_dependence(heads: list[str]) -> str:
-    if any(_TASK.match(head) for head in heads):
+    if any(map(_TASK.match, heads)):
         return "it is an item of a checklist"
-    if any(_SEQUENCE.match(head) for head in heads):
+    if any(map(_SEQUENCE.match, heads)):
         return "it is part of a procedure"
     labels = sum(
-        word_count(head) <= 4 or bool(_LABEL.match(head) and not _BOLD_WORD_IN_SENTENCE.match(head))
+        word_count(head) <= 3 or bool(_LABEL.match(head) and not _BOLD_WORD_IN_SENTENCE.match(head))
         for head in heads
     )
     return "it is an item of a label list" if 2 * labels > len(heads) else ""

@@ -60,14 +60,16 @@ def as_markdown(summary: Summary, setting: Setting) -> str:
     if summary.splits:
         fix.append(f"**`skillzip-lint --fix --split` would take** {split_text(summary.splits)}.")
     cut = f"> **Cut to fit:** {', '.join(room.cut)}. For the rest, {setting.rest}."
-    parts = [f"### {verdict(summary)}", *notes, *[cut] * bool(room.cut), *costs, *findings, *fix]
+    if room.cut:
+        notes = [*notes, cut]
+    parts = [f"### {verdict(summary)}", *notes, *costs, *findings, *fix]
     return "\n\n".join(parts) + "\n"
 
 
 def verdict(summary: Summary) -> str:
     if summary.is_change and summary.is_empty:
         return "✅ skillzip-lint: this change touches no skill"
-    new = "new " * summary.has_base
+    new = "new " if summary.has_base else ""
     counts = [counted(n, new + kind) for kind in ("error", "warning") if (n := summary.count(kind))]
     sign = "❌" if summary.failed else "⚠️" if counts else "✅"
     found = " and ".join(counts) or f"no {new}errors or warnings"
@@ -85,8 +87,8 @@ def _costs(summary: Summary, room: _Room) -> list[str]:
     legend = (
         f"<sub>Counted with {summary.tokenizer}. In brackets, the change from the row above.</sub>"
     )
-    table = ["\n".join([header, *rows]), legend] * bool(rows)
-    return table + [f"Removed: {', '.join(names)}."] * bool(names)
+    table = ["\n".join([header, *rows]), legend] if rows else []
+    return table + ([f"Removed: {', '.join(names)}."] if names else [])
 
 
 def _cost_rows(row: CostRow) -> str:
@@ -121,8 +123,8 @@ def _findings(summary: Summary, setting: Setting, room: _Room) -> list[str]:
         ]
         if number
     ]
-    listed = [title, "\n".join(items)] * bool(items)
-    return listed + [f"Not listed: {' and '.join(others)}."] * bool(others)
+    listed = [title, "\n".join(items)] if items else []
+    return listed + ([f"Not listed: {' and '.join(others)}."] if others else [])
 
 
 def _finding(finding: Listed, setting: Setting) -> str:
@@ -131,9 +133,9 @@ def _finding(finding: Listed, setting: Setting) -> str:
     related = ", ".join(_link(line, setting) for line in finding.related[:MAX_RELATED])
     if more := len(finding.related[MAX_RELATED:]):
         related += f" and {more:,} more"
-    details = [f"Help: {prose(finding.hint)}"] * bool(finding.hint) + [f"See {related}"] * bool(
-        related
-    )
+    details = [f"Help: {prose(finding.hint)}"] if finding.hint else []
+    if related:
+        details.append(f"See {related}")
     return first + (f"<br>{' · '.join(details)}" if details else "")
 
 
@@ -163,7 +165,7 @@ def _fix(summary: Summary, setting: Setting, room: _Room) -> list[str]:
         lead,
         *_folded("The patch", patches),
         *_folded(
-            "Each edit, and where removed text still stands", ["\n".join(edits)] * bool(edits)
+            "Each edit, and where removed text still stands", ["\n".join(edits)] if edits else []
         ),
     ]
 

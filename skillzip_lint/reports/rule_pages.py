@@ -44,7 +44,7 @@ def rule_page(rule: Rule) -> str:
 def pages() -> dict[str, str]:
     rows = "".join(
         f"| {r.family} | [`{r.name}`]({r.name}.md) | {_level(r)} | "
-        f"{'yes' * bool(r.fix)} | {r.summary} |\n"
+        f"{'yes' if r.fix else ''} | {r.summary} |\n"
         for r in _by_family(list(RULES.values()))
     )
     index = f"# Rules\n\n| Family | Rule | Default | Fix | Finds |\n|---|---|---|---|---|\n{rows}"

@@ -33,3 +33,49 @@ ABOUT_OTHER_STEPS = (
     r"上述|以上|以下|下面|下一|上一|停止|跳过|重复|结束|上記|下記|終了|繰り返"
 )
 """As in "If it fails, skip the rest"."""
+
+CONNECTIVE = (
+    r"(?i)\W*(?:(?:this|that|these|those|it|its|they|their|such|both|either|neither|otherwise|"
+    r"however|but|yet|except|exceptions?|unless|instead|then|so|thus|therefore|hence|also|and|or|"
+    r"because|why|reason|rationale|likewise|similarly|alternatively|afterwards?|next|finally|"
+    r"for (?:example|instance)|e\.g|i\.e|in (?:that|this|such|other)|"
+    r"if (?:so|not|it|they|that|this)|"
+    r"the (?:same|only|one|sole|exception|reason|rule|latter|former)|doing so|failing|"
+    r"(?:after|once|before) (?:that|this|done))\b|"
+    r"这|此|该|其|它|否则|但|不过|然而|除非|例外|因此|所以|然后|例如|另外|"
+    r"これ|この|それ|その|ただし|但し|しかし|なお|例えば|また|次に)"
+)
+"""At the start of a block that goes on from the one before, as in "Otherwise, stop"."""
+
+EARLIER_RULE = (
+    r"\b(?:above|previous|preceding|aforementioned|(?:th(?:is|at|ese|ose)|last|first|second) "
+    r"(?:rules?|points?|items?|bullets?|restrictions?|limits?|requirements?)|not apply)\b|"
+    r"上述|以上|上面|上一|前述|上記|前記|不适用"
+)
+"""As in "The rule above is for drafts"."""
+
+ANY_PLACE = (
+    r"\b(?:this|these|those|here|above|below|following|previous|preceding|again|"
+    r"(?:next|last) (?:step|section)|at the (?:top|bottom)|in the (?:title|heading)|step \d)\b|"
+    r"上述|以上|以下|如下|下面|上面|本节|本文|这些|此处|再次|上記|下記|この|ここ|再度"
+)
+"""Too loose to classify by, but enough to keep a block where it is."""
+
+MOMENT = (
+    r"\b(?:now|continu(?:e|ing)|proceed(?:ing)?|go(?:ing)? on|mov(?:e|ing) on)\b|"
+    r"继续|现在|続行|進む前"
+)
+"""As in "Save before you continue"."""
+
+EARLY_PRONOUN = (
+    r"(?i)(?:(?!(?:an?|the|each|every|any|your|all|if) )[a-z']+ ){1,3}(?:its?|they|them|their)\b"
+)
+"""As in "Send it to the printer"."""
+
+PRONOUN = r"(?i)\b(?:it|this|that|them|so)\b"
+
+SEQUENCE = (
+    r"(?i)\W*(?:(?:first|second|third|then|next|finally|lastly|afterwards?|after that|"
+    r"step \d+)\b|首先|然后|接着|最后|まず|次に|最後に)"
+)
+"""At the start of a bullet that is really a step."""

@@ -12,6 +12,7 @@ from skillzip_lint.bundle.read_order import ReadOrder
 from skillzip_lint.edits.lock.recording import Recorder
 from skillzip_lint.edits.lock.witness_status import removal_statuses
 from skillzip_lint.edits.remove.emptied_sections import Remains
+from skillzip_lint.edits.remove.files_of_rules import other_text
 from skillzip_lint.edits.remove.guarantees import (
     BY_ENVIRONMENT,
     applies_to,
@@ -19,7 +20,6 @@ from skillzip_lint.edits.remove.guarantees import (
     guaranteed_units,
 )
 from skillzip_lint.edits.remove.removal_rules import immovable, set_aside_earlier, why_needed
-from skillzip_lint.edits.remove.rule_pages import other_text
 from skillzip_lint.edits.remove.unit_index import UnitIndex
 from skillzip_lint.edits.remove.witnesses import Kept, objection
 from skillzip_lint.files.config.settings import Guarantee

@@ -22,8 +22,8 @@ from skillzip_lint.edits.move.self_references import (
     turns_readers_away,
 )
 from skillzip_lint.edits.remove.copies import Copies, sayings
+from skillzip_lint.edits.remove.files_of_rules import other_text
 from skillzip_lint.edits.remove.removal_rules import immovable, is_among_rules
-from skillzip_lint.edits.remove.rule_pages import other_text
 from skillzip_lint.edits.remove.witnesses import edges_in, is_suppressed, needed_whole
 from skillzip_lint.edits.written_lines import takes_written_lines
 from skillzip_lint.markdown.blocks import Block
@@ -75,8 +75,8 @@ def repeats(bundle: Bundle) -> list[Repeat]:
         repeated.update({place.document: end - start for place in group})
     if bundle.derive(modules):  # even one line is worth adding to one
         repeated.update(dict.fromkeys(repeated, MIN_FILE_BYTES))
-    judge = _Judge(bundle, [d for d in repeated if repeated[d] >= MIN_FILE_BYTES])
-    return [repeat for group in found for repeat in judge.by_home(group)]
+    shareable = _Shareable(bundle, [d for d in repeated if repeated[d] >= MIN_FILE_BYTES])
+    return [repeat for group in found for repeat in shareable.by_home(group)]
 
 
 def _references(bundle: Bundle) -> dict[str, Document]:
@@ -117,7 +117,7 @@ def _namesakes(documents: list[Document]) -> list[tuple[Document, Block]]:
     return [place for place, title in zip(found, titles, strict=True) if uses[title] > 1]
 
 
-class _Judge:
+class _Shareable:
     def __init__(self, bundle: Bundle, documents: list[Document]) -> None:
         self._bundle = bundle
         self._files = {

@@ -15,13 +15,14 @@ from skillzip_lint.edits.remove.witnesses import edges_in
 from skillzip_lint.engine.changes.stand_ins import authors_passages
 from skillzip_lint.engine.changes.standing_text import StandingText
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.list_markers import BULLET
 from skillzip_lint.markdown.pairing import Pair, Pairing
 from skillzip_lint.markdown.passages import passages, passages_in, words_of
 from skillzip_lint.markdown.scopes import Scopes
 from skillzip_lint.markdown.statements import Statement, statements
 from skillzip_lint.markdown.units import SHELLS, modality_of
 
-_BULLET = regex(r"\A\s*[-*+]\s+")
+_BULLET = regex(rf"\A\s*{BULLET}\s+")
 
 
 class _Entry(NamedTuple):

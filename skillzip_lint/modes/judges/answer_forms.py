@@ -59,7 +59,8 @@ def take_form(
     except ValidationError as error:
         fault = error.errors()[0]
         where = ".".join(map(str, fault["loc"]))
-        raise UsageError(f"{name}: {f'`{where}`: ' * bool(where)}{fault['msg']}") from error
+        cause = f"`{where}`: {fault['msg']}" if where else fault["msg"]
+        raise UsageError(f"{name}: {cause}") from error
     answers = {each.id: each.answer.strip() for each in form.questions if each.answer}
     if not form.questions:
         return 0, 0

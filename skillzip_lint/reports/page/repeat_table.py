@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.basics.terminal import shortened
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Edit, Finding, Place, Stage
@@ -42,9 +43,7 @@ class Repeats:
 
     def listing(self) -> Iterator[Html]:
         """One row for each text, the dearest first."""
-        groups: dict[object, list[Finding]] = {}
-        for finding in self.findings:
-            groups.setdefault(_row_of(finding), []).append(finding)
+        groups = grouped(self.findings, _row_of)
         ordered = sorted(
             groups.values(),
             key=lambda group: (-_saved(group), not _is_near_copy(group), -len(group)),

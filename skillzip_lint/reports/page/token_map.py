@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from skillzip_lint.basics import paths
+from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.basics.terminal import counted
 from skillzip_lint.reports.page.html import Html, tag
 
@@ -43,9 +44,7 @@ def token_map(files: list[Box]) -> Html:
 
 
 def _by_folder(files: list[Box], folder: str) -> list[Box]:
-    groups: dict[str, list[Box]] = {}
-    for file in files:
-        groups.setdefault(paths.inside(file.label, folder).partition("/")[0], []).append(file)
+    groups = grouped(files, lambda file: paths.inside(file.label, folder).partition("/")[0])
     boxes = []
     for name, group in groups.items():
         if len(group) == 1:

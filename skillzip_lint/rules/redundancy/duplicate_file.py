@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Place, Stage, Witness
 from skillzip_lint.edits.lock.stand_in_status import MERGED
@@ -27,9 +28,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     """
     merge = Merge(bundle)
     for group in merge.groups:
-        going: dict[str, list[str]] = {}
-        for path in filter(merge.survivor.__contains__, group):
-            going.setdefault(merge.survivor[path], []).append(path)
+        going = grouped(filter(merge.survivor.__contains__, group), merge.survivor.__getitem__)
         for survivor, copies in going.items():
             yield Finding(
                 Place(copies[0]),

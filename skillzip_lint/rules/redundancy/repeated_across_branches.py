@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from skillzip_lint.basics.terminal import counted
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Stage, place_in
 from skillzip_lint.bundle.graph import Graph
@@ -40,14 +41,14 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         )
         related = tuple(place._replace(note="also here") for place in others)
         more = len(sharing.repeats) - 1
-        what = f"this and {more} more passage{'s' * (more > 1)}" if more else "this"
+        what = f"this and {counted(more, 'more passage')}" if more else "this"
         message = f"{len(sharing.branches)} references repeat {what}"
         if sharing.kept:
             yield sharing.kept.finding(first, message, related)
         elif sharing.edit and sharing.edit.witness:
             module = bundle.local(sharing.edit.witness.path)
             names = ", ".join(map(bundle.local, sharing.branches))
-            done = f"moved {more + 1} passage{'s' * bool(more)} to {module}, from {names}"
+            done = f"moved {counted(more + 1, 'passage')} to {module}, from {names}"
             is_theirs = bundle.derive(CopiedPages).is_synced(first.path)
             is_slight = sharing.edit.tokens < SLIGHT * len(bundle.derive(Graph).documents)
             yield Finding(

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from skillzip_lint.basics import paths
+from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Place, Stage, place_in
@@ -128,9 +129,7 @@ def restorations(bundle: Bundle, states: tuple[State, ...]) -> Iterator[Finding]
     yield from _files_back(bundle, [each for each in lost if each.removal.rule == MERGED])
     lost = [each for each in lost if each.removal.rule != MERGED]
     edit = restoring_edit([each for each in lost if not protected.reason(_place(each).path)])
-    by_cause: dict[tuple[str, str], list[RemovalStatus]] = {}
-    for each in lost:
-        by_cause.setdefault((_place(each).path, each.reason), []).append(each)
+    by_cause = grouped(lost, lambda each: (_place(each).path, each.reason))
     for first, *others in by_cause.values():
         place, witness, more = _place(first), first.witness, _with_more(len(others))
         related: tuple[Place, ...] = ()

@@ -1,4 +1,4 @@
-"""`init`, and the short forms of the report."""
+"""`init`."""
 
 import json
 
@@ -102,19 +102,3 @@ def test_outside_git_it_writes_the_config_and_the_hooks_that_are_asked_for(make_
     for name, host in HOSTS.items():
         assert f"skillzip-lint hook {name}; exit 0" in repo.read(host.settings)
     assert PRE_COMMIT not in repo.files()
-
-
-def test_concise_gives_a_line_for_each_finding(make_repo):
-    done = make_repo(SKILL).run("--format", "concise")
-    finding, closing = done.out.splitlines()
-    assert finding.startswith("skills/a/SKILL.md:5:10: error[broken-link] `gone.md`")
-    assert (done.code, closing) == (1, "Checked 1 bundle: 1 error.")
-
-
-def test_statistics_count_by_rule(make_repo):
-    repo = make_repo(SKILL | {"skills/b/SKILL.md": "[a](a.md)\n\n# B\n\n[b](#nowhere)\n"})
-    done = repo.run("--statistics")
-    rows = [line.split() for line in done.out.splitlines()[1:-1]]
-    assert [(row[0], row[2]) for row in rows] == [("broken-link", "2"), ("broken-anchor", "1")]
-    assert done.code == 1
-    assert repo.run("--statistics", "--format", "json").code == 2

@@ -24,6 +24,7 @@ def test_it_sets_up_what_it_finds_and_a_second_run_changes_nothing(make_repo):
         *(SETTINGS, ".cursor/hooks.json"),
     }
     assert all(f"Wrote {name}" in done.out for name in written.keys() - before.keys())
+    assert 'hosts = ["claude-code"' in written["skillzip.toml"]
     (entry,) = yaml.safe_load(written[PRE_COMMIT])["repos"]
     assert (entry["repo"], entry["rev"]) == ("https://github.com/acme/skillzip-lint", "v1")
     assert (repo.run().code, repo.run("--baseline", "").code) == (0, 1)

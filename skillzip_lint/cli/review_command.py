@@ -86,7 +86,7 @@ def _shown(queue: OpenQuestions, ask: Ask) -> list[str]:
     for place, passage in zip(ask.places, ask.question.about, strict=True):
         scope = f" under {' > '.join(passage.scope)}" if passage.scope else ""
         lines.append(f"{queue.workspace.shown(place.path)}:{place.line}{scope}")
-        body = [passage.text]
+        body = passage.text.split("\n")
         if "section" in ask.shown:
             body = [place.excerpt, *ask.shown["section"].split("\n")]
         lines += [f"  | {line}" for line in body[:SHOWN_LINES]]

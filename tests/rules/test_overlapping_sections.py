@@ -1,6 +1,7 @@
 import pytest
 
 from helpers import skill
+from judges import review
 
 PACKING = """Stack at most 12 crates on one pallet before the wrap goes on.
 
@@ -122,3 +123,12 @@ def test_an_overlap_without_drift(make_repo, root, copy):
 def test_the_cost_page_lists_the_pair(make_repo):
     repo = make_repo(depot(section(PACKING), trucks=section(RETOLD)))
     assert "98% of this section" in repo.run("cost", "--format", "html").out
+
+
+def test_a_judge_is_asked_whether_the_two_conflict(make_repo):
+    repo = make_repo(depot(section(PACKING + "\nPark it.\n"), trucks=section(RETOLD)))
+    asked = [each for each in repo.report("review")["questions"] if each["places"]]
+    assert RETOLD.strip() in [each.get("second") for each in asked]
+    review(repo, pair=lambda each: "conflicts" if "\n" in each["second"] else "unrelated")
+    assert "conflicting-rules s/trucks.md:3" in repo.found("--reword")
+    assert repo.fix("--reword") == {}

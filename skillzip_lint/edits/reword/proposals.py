@@ -7,6 +7,7 @@ from skillzip_lint.edits.reword.fold_steps import folds
 from skillzip_lint.edits.reword.judged_sections import sections
 from skillzip_lint.edits.reword.lift_rules import lifts
 from skillzip_lint.edits.reword.merge_guards import merges
+from skillzip_lint.edits.reword.near_copies import near_copies
 from skillzip_lint.edits.reword.paraphrases import pair_questions, paraphrases
 from skillzip_lint.edits.reword.question import Ask
 
@@ -26,4 +27,8 @@ def restatements(bundle: Bundle) -> list[Finding]:
 
 def questions(bundle: Bundle) -> list[Ask]:
     """Those whose answer could change a finding, answered or not."""
-    return [*pair_questions(bundle), *(section.ask for section in bundle.derive(sections))]
+    return [
+        *pair_questions(bundle),
+        *(each.ask for each in bundle.derive(near_copies)),
+        *(section.ask for section in bundle.derive(sections)),
+    ]

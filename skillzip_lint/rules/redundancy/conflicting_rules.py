@@ -27,12 +27,15 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     scopes that overlap. If one is an exception to the other, say so in its sentence. Boxes to tick
     in one list are choices, not rules.
 
-    With `--reword`, rules in different words are reported too, on a verdict of `conflicts`.
+    With `--reword`, rules in different words and overlapping sections are reported too, on a
+    verdict of `conflicts`.
     """
     if bundle.settings.reword:
+        from skillzip_lint.edits.reword.near_copies import conflicting_sections
         from skillzip_lint.edits.reword.paraphrases import conflicts
 
         yield from conflicts(bundle)
+        yield from conflicting_sections(bundle)
     reported = set()
     for first, second in bundle.derive(look_alikes):
         is_rule = not (_DESCRIBES.search(first.text) or _are_choices(first, second))

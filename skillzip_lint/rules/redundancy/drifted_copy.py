@@ -1,5 +1,7 @@
 from collections.abc import Iterator
 from itertools import chain
+from posixpath import commonpath
+from typing import NamedTuple
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
@@ -22,7 +24,7 @@ CLOSE, VERY_CLOSE = 0.75, 0.9
 
 _POSITION = regex(
     r"(?i)(?:\b(?:step|phase|stage|section|part|item|rule|tier|level|option|round|gate|table|"
-    r"chapter|checkpoint|recipe|figure)s? |^\W*(?=\d[\d.]*[.)、] ?\D)|"
+    r"chapter|checkpoint|recipe|figure|example)s? |^\W*(?=\d[\d.]*[.)、] ?\D)|"
     r"[§#第]|步骤|阶段|ステップ|フェーズ) ?(\d+(?:\.\d+)*)"
 )
 _OPTION_OR_SCRIPT = regex(r"--?[A-Za-z][\w-]*|\S+\.(?:py|sh|m?js|ts)")
@@ -31,7 +33,12 @@ _SEVERAL = regex(r"\A(?:[^`,]|,(?! )|`[^`]*`)*+, ")
 _DIGITS = regex(r"\d+")
 _NUMBERED_FILE = regex(r"((?:.*/)?[A-Za-z]*+[-_]?)\d[^/]*$")
 
-Drift = tuple[Passage, Passage, Difference]
+
+class Drift(NamedTuple):
+    first: Passage
+    second: Passage
+    slip: Difference
+    is_sure: bool = True
 
 
 @rule("drifted-copy", "redundancy", "warning")
@@ -48,8 +55,13 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     In two sections that are mostly the same (see `overlapping-section`), the text around the two
     is the evidence that they were one. There the rule also compares table rows, headings and
     lines of code, and sibling references as well as SKILL.md. In code it compares numbers, options
-    and the names of scripts, and only if the two samples are otherwise the same. Elsewhere, two
-    sentences must stand in the same scope, and in one file or in two that are always read together.
+    and the names of scripts, and only if the two samples are otherwise the same and have the same
+    heading. Elsewhere, two sentences must stand in the same scope, and in one file or in two that
+    are always read together.
+
+    In such sections, a number or modal word of a sentence or row is a warning. A name, a heading
+    or a line of code is a warning if nothing else differs, and otherwise information, since those
+    are often adapted on purpose.
 
     Variants for different cases are taken as meant: sections that differ in more than two details,
     references with the same outline or with names such as `sdk-ios.md` and `sdk-tvos.md`, entries
@@ -58,7 +70,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     """
     reported = set()
     in_sections = chain.from_iterable(map(_in_sections, bundle.derive(overlaps)))
-    for first, second, difference in chain(_in_sentences(bundle), in_sections):
+    for first, second, difference, is_sure in chain(_in_sentences(bundle), in_sections):
         place, copied = place_of_passage(second), bundle.derive(CopiedPages)
         if place[:2] not in reported and not all(map(copied.is_synced, (first.path, second.path))):
             reported.add(place[:2])
@@ -66,7 +78,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             old, new = (_shown(each, difference) for each in difference[1:])
             message = f"this says {new} where {where} says {old}"
             hint = "keep the right one, or say which case each is for"
-            yield Finding(place, message, hint, (place_of_passage(first, "the other copy"),))
+            related = (place_of_passage(first, "the other copy"),)
+            yield Finding(place, message, hint, related, severity=None if is_sure else "info")
 
 
 def _shown(detail: str, difference: Difference) -> str:
@@ -82,7 +95,7 @@ def _in_sentences(bundle: Bundle) -> Iterator[Drift]:
             and not _is_position(first, slip)
             and not _stand_side_by_side(first, second, slip)
         ):
-            yield first, second, slip
+            yield Drift(first, second, slip)
 
 
 def _in_sections(pair: Overlap) -> list[Drift]:
@@ -96,16 +109,39 @@ def _in_sections(pair: Overlap) -> list[Drift]:
         edited = [each for each in edited if len(other_words(each[0].text)) >= MIN_WORDS]
     elif pair.has_one_title and titles[0] and titles[1]:
         edited.append((titles[0], titles[1]))
+    is_very_close = pair.has_one_title and pair.share >= VERY_CLOSE
     changed = [(first, second) for first, second in edited if differences(first, second)]
     slips = [(a, b, slip) for a, b in changed if (slip := _slip(a, b))]
     # A step's number can only be wrong if one file borrows its numbers from the other.
-    if pair.share < VERY_CLOSE or (pair.first.is_in_a_sequence and pair.second.is_in_a_sequence):
+    is_borrowed = not (pair.first.is_in_a_sequence and pair.second.is_in_a_sequence)
+    if not (is_borrowed and is_very_close):
         slips = [each for each in slips if not _is_position(each[0], each[2])]
     if len({each[2] for each in slips}) > MAX_DRIFTS:
         return []
     # Two samples differ in their values on purpose, unless they are otherwise the same.
-    is_one_sample = len(changed) == len(slips) and pair.share >= VERY_CLOSE
-    return [each for each in slips if is_one_sample or each[0].kind != "code"]
+    is_one_sample = is_very_close and len(changed) == len(slips)
+    is_all_that_differs = is_very_close and len(changed) == 1 and _differs_only_there(pair)
+    return [
+        Drift(first, second, slip, is_all_that_differs or _changes_a_rule(first, slip))
+        for first, second, slip in slips
+        if is_one_sample or first.kind != "code"
+    ]
+
+
+def _differs_only_there(pair: Overlap) -> bool:
+    counts = {len(each.statements) for each in (pair.first, pair.second)}
+    return len(counts) == 1 and len(pair.alignment.edited) <= 1 and not pair.alignment.own
+
+
+def _changes_a_rule(statement: Passage, slip: Difference) -> bool:
+    """Names, samples and captions are often adapted when text is copied. Limits are not."""
+    is_prose = statement.kind in ("paragraph", "row")
+    is_name = slip.kind == "literal" and not _differ_in_digits(slip)
+    return is_prose and not is_name and len(other_words(statement.text)) >= MIN_WORDS
+
+
+def _differ_in_digits(slip: Difference) -> bool:
+    return _DIGITS.sub("0", slip.old) == _DIGITS.sub("0", slip.new)
 
 
 def _slip(first: Passage, second: Passage) -> Difference | None:
@@ -136,7 +172,8 @@ def _say_the_same(first: Passage, second: Passage) -> bool:
 def _is_position(statement: Passage, slip: Difference) -> bool:
     """Whether it is the number of a step or section."""
     text = statement.text.replace("*", "")
-    is_numbering = statement.kind == "heading" and slip.old in words_of(text)[:2]
+    first_words = (word.strip(".:)") for word in text.split()[:2])
+    is_numbering = statement.kind == "heading" and slip.old in first_words
     return is_numbering or slip.old.rstrip(".") in _POSITION.findall(text)
 
 
@@ -156,15 +193,17 @@ def _is_numbered_alike(first: str, second: str) -> bool:
 def _is_each_files_own(slip: Difference, first: Passage, second: Passage) -> bool:
     """`tool add` in `add.md` and `tool list` in `list.md`."""
     a, b = set(words_of(slip.old)), set(words_of(slip.new))
-    own, others = (set(words_of(paths.stem(each.path))) for each in (first, second))
-    return first.path != second.path and a != b and a - b <= own and b - a <= others
+    above = len(commonpath([paths.parent(first.path), paths.parent(second.path)]))
+    sides = ((a - b, first.path[above:]), (b - a, second.path[above:]))
+    is_own = all(word in path.casefold() for words, path in sides for word in words)
+    return first.path != second.path and a != b and is_own
 
 
 def _are_alike(slip: Difference) -> bool:
     from rapidfuzz.fuzz import ratio
 
     old, new = ("".join(words_of(each)) for each in slip[1:])
-    if old != new and _DIGITS.sub("0", slip.old) == _DIGITS.sub("0", slip.new):
+    if old != new and _differ_in_digits(slip):
         return True
     is_short_for = old in new or new in old
     return not is_short_for and ratio(slip.old, slip.new) >= LIKE_LITERALS

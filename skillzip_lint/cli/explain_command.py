@@ -12,6 +12,6 @@ from skillzip_lint.rules.catalog import FAMILIES, RULES, named
 def command(name: str | None) -> None:
     """Say what a rule finds and why, or list the rules."""
     if name is None or name in FAMILIES:
-        output.show(rule_list([rule for rule in RULES.values() if name in (None, rule.family)]))
+        output.show(rule_list([rule for rule in RULES.values() if name in (None, *rule.families)]))
     else:
         output.show([rule_page(named(name)).rstrip()])

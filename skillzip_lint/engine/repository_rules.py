@@ -43,6 +43,7 @@ def _repository(workspace: Workspace, pace: Pace) -> Repository:
         return list(pace.progress(results, len(roots), "Comparing"))
 
     return Repository(
+        workspace.tree,
         workspace.own_settings,
         cache(workspace.bundle),
         map_bundles,

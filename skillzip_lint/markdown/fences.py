@@ -100,3 +100,11 @@ def may_be_shown(document: Document, offset: int) -> bool:
     """A sample above was cut short by a fence in it, and a fence below may be its true end."""
     found = document.derive(mispairing)
     return found is not None and found.inner is not None and found.inner < offset < found.last_line
+
+
+def is_mixed_up(document: Document, offset: int) -> bool:
+    """Whether what parses as text here can't be trusted to be text."""
+    found = document.derive(mispairing)
+    if found and found.block.start <= offset < found.end:
+        return True
+    return is_shown(document, offset)

@@ -34,7 +34,7 @@ def expand(names: Iterable[str] | None, *, with_off: bool = False) -> frozenset[
     found: set[str] = set()
     for name in FAMILIES if names is None else names:
         if name in FAMILIES:
-            rules = (rule for rule in RULES.values() if rule.family == name)
+            rules = (rule for rule in RULES.values() if name in rule.families)
             found.update(rule.name for rule in rules if rule.default or with_off)
         else:
             found.add(named(name).name)

@@ -7,8 +7,9 @@ from typing import Any, Literal, NamedTuple
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Stage
 from skillzip_lint.files.config.settings import Settings, Severity
+from skillzip_lint.files.tree import Tree
 
-Family = Literal["spec", "routing", "reachability", "entry", "redundancy", "cost"]
+Family = Literal["spec", "structure", "routing", "reachability", "entry", "redundancy", "cost"]
 Scope = Literal["bundle", "change", "repository"]
 """What a check is given: a bundle, a bundle that has a `past`, or a `Repository`."""
 Check = Callable[[Bundle], Iterable[Finding]]
@@ -17,6 +18,7 @@ Check = Callable[[Bundle], Iterable[Finding]]
 class Repository(NamedTuple):
     """The bundles under the paths that were asked for, as a fix leaves them."""
 
+    tree: Tree
     settings: Mapping[str, Settings]
     """Those of each bundle that is checked, by its root."""
     bundle: Callable[[str], Bundle]
@@ -40,6 +42,12 @@ class Rule(NamedTuple):
     needs_inbound: bool
     """Its findings may change once the links into the bundle are known."""
     scope: Scope
+    also_in: Family | None = None
+
+    @property
+    def families(self) -> tuple[Family, ...]:
+        """Those that select, ignore and silence it."""
+        return (self.family, self.also_in) if self.also_in else (self.family,)
 
     @property
     def explanation(self) -> str:
@@ -60,8 +68,11 @@ def rule(
     default: bool = True,
     needs_inbound: bool = False,
     scope: Literal["bundle", "change"] = "bundle",
+    also_in: Family | None = None,
 ) -> Callable[[Check], Rule]:
-    return lambda check: Rule(name, family, severity, check, fix, default, needs_inbound, scope)
+    return lambda check: Rule(
+        name, family, severity, check, fix, default, needs_inbound, scope, also_in
+    )
 
 
 def repository_rule(

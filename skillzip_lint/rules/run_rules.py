@@ -66,7 +66,7 @@ def _silenced(bundle: Bundle, rule: Rule, finding: Finding) -> bool:
     document = bundle.document(place.path) if is_document else None
     return bool(document) and any(
         each.start <= place.offset < each.end
-        and (not each.rules or not each.rules.isdisjoint((rule.name, rule.family)))
+        and (not each.rules or not each.rules.isdisjoint((rule.name, *rule.families)))
         for each in (document.derive(suppressions) if document else ())
     )
 

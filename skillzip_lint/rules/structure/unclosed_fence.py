@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from dataclasses import replace
 
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
@@ -8,7 +7,7 @@ from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.fences import SECTION, Mispairing, mispairing
-from skillzip_lint.rules.copied_pages import CopiedPages
+from skillzip_lint.rules.grading import graded
 from skillzip_lint.rules.rule import rule
 
 _FENCE_LINE = regex(rb"\n[ \t]*+(?:```|~~~)")
@@ -16,7 +15,7 @@ _FOOTER = regex(rb"(?:\s*+---++)++(?:\s*+[^#\s][^\n]*+){1,2}+\s*+")
 _LINE_OF_TEXT = regex(rb"\n[ \t]*+(?!</)[^\n\w\x80-\xff]*+[\w\x80-\xff]")
 
 
-@rule("unclosed-fence", "spec", "warning")
+@rule("unclosed-fence", "structure", "warning", also_in="spec")
 def check(bundle: Bundle) -> Iterator[Finding]:
     """A code fence is never closed, or is closed by a line that was meant for another.
 
@@ -32,18 +31,14 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     `--fix` leaves such a file alone, because it can't tell prose from code there. `--split` leaves
     the mispaired stretch where it is.
+
+    The family `spec` includes this rule too.
     """
     for document in bundle.derive(Graph).documents:
         found = document.derive(mispairing)
         finding = found and _finding(document, found)
-        if not finding:
-            continue
-        is_read = document.path in bundle.derive(Graph).routed
-        if finding.severity == "warning" and (
-            not is_read or bundle.derive(CopiedPages).is_copied(document)
-        ):
-            finding = replace(finding, severity="info")
-        yield finding
+        if finding:
+            yield graded(bundle, document, finding)
 
 
 def _finding(document: Document, found: Mispairing) -> Finding | None:

@@ -1,0 +1,118 @@
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from skillzip_lint.basics import paths
+from skillzip_lint.bundle import file_roles
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.findings import Edit, Finding, Splice, Stage, place_in
+from skillzip_lint.bundle.graph import Graph
+from skillzip_lint.markdown.blocks import Block
+from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.fences import is_mixed_up
+from skillzip_lint.markdown.heading_numbers import TITLE_MARKS, number_in, siblings, title_of
+from skillzip_lint.markdown.plain_text import own_text, word_count
+from skillzip_lint.rules.grading import graded_among_siblings
+from skillzip_lint.rules.helpers import MAX_RELATED
+from skillzip_lint.rules.rule import rule
+
+MAX_LABEL_WORDS = 4
+
+Pair = tuple[Block, Block]
+
+
+@rule("duplicate-heading", "structure", "warning", fix=(Stage.REPAIR,))
+def check(bundle: Bundle) -> Iterator[Finding]:
+    """The same heading stands twice under one parent.
+
+    An agent that adds to a skill often writes a second "Pitfalls" instead of finding the first. A
+    reader who stops at one misses the other, and a link to the heading only reaches the first.
+    Each group of sibling headings gets one finding.
+
+    Headings that recur as a form, such as "Problem" and "Fix" for each of several cases, are left
+    alone, and so are templates and examples. So is a short subheading that returns after other
+    sections, since it usually belongs to the section before it. Two sections with the same text
+    are reported by `repeated-in-file`.
+
+    In a file that `--split` wrote, the finding is only information, since the split regroups
+    headings.
+
+    `--fix` deletes a heading that the same heading follows at once. Only the author can tell
+    whether two sections should be joined or renamed.
+    """
+    for document in bundle.derive(Graph).documents:
+        data, headings = document.data, document.headings
+        keys = {(h.level, data[h.start : h.end].strip(TITLE_MARKS).lower()) for h in headings}
+        if len(keys) == len(headings):
+            continue
+        if file_roles.is_handed_on(bundle.in_skill(document.path)):
+            continue
+        for group in siblings(document):
+            if pairs := _doubled(document, group):
+                yield graded_among_siblings(bundle, document, _finding(document, pairs))
+
+
+def _doubled(document: Document, group: list[Block]) -> list[Pair]:
+    by_title: dict[str, list[Block]] = {}
+    for heading in group:
+        by_title.setdefault(title_of(document, heading), []).append(heading)
+    repeated = {title: same for title, same in by_title.items() if title and len(same) > 1}
+    pairs = [
+        (first, second)
+        for same in repeated.values()
+        for first, second in pairwise(same)
+        if not (is_mixed_up(document, first.start) or is_mixed_up(document, second.start))
+    ]
+    stutters = [pair for pair in pairs if _is_a_stutter(document, *pair)]
+    if stutters or not pairs:
+        return stutters
+    is_deep, is_root = group[0].level > 2, paths.name(document.path) == paths.SKILL_FILE
+    recurs = any(document.derive(_uses)[title] > 2 for title in repeated)
+    if recurs or (len(repeated) > 1 and (is_deep or not is_root)):
+        return []  # a form
+    neighbours = set(pairwise(group))
+    return [
+        (first, second)
+        for first, second in pairs
+        if not _is_pasted(document, first, second)
+        and not (is_deep and (first, second) not in neighbours and _is_a_label(document, first))
+    ]
+
+
+def _uses(document: Document) -> Counter[str]:
+    return Counter(title_of(document, heading) for heading in document.headings)
+
+
+def _is_a_stutter(document: Document, first: Block, second: Block) -> bool:
+    return first.sibling(1) is second and (
+        document.text(first.start, second.start).strip() == document.source(second).strip()
+    )
+
+
+def _is_a_label(document: Document, heading: Block) -> bool:
+    """Short, or the first step of a procedure, of which a section may have several."""
+    number = number_in(title_of(document, heading))
+    is_first = number is not None and number.parts == (1,)
+    return is_first or word_count(own_text(document, heading)) <= MAX_LABEL_WORDS
+
+
+def _is_pasted(document: Document, first: Block, second: Block) -> bool:
+    one, other = (
+        document.data[each.end : document.section_end(each)].rstrip(b"- \t\r\n").split()
+        for each in (first, second)
+    )
+    return bool(one) and one == other
+
+
+def _finding(document: Document, pairs: list[Pair]) -> Finding:
+    (first, second), *others = pairs
+    place = place_in(document, second.start, second.end)
+    message = f"the heading `{own_text(document, second)}` stands twice under the same parent"
+    related = (
+        place_in(document, first.start, first.end, "the first one"),
+        *(place_in(document, b.start, b.end, "so does this") for _, b in others[:MAX_RELATED]),
+    )
+    if not _is_a_stutter(document, first, second):
+        return Finding(place, message, "join the two sections, or rename one", related)
+    edit = Edit(Stage.REPAIR, tuple(Splice(document.path, a.start, b.start) for a, b in pairs))
+    return Finding(place, message, "delete one", related, edit, done="took out a doubled heading")

@@ -50,7 +50,7 @@ class Affected:
         """Unchanged bundles that link to what changed, or that gained or lost a link into them."""
         if not self._changed or self._delta.roots <= self.named:
             return set()
-        return {*self._linking_in(), *self._linked_to()} - self.named
+        return {*self._linking_in(), *self._linked_to(), *self._naming_a_lost_skill()} - self.named
 
     def _linking_in(self) -> Iterator[str]:
         delta = self._delta
@@ -69,6 +69,12 @@ class Affected:
             if root is not None and root not in seen and _names(delta.head, path, root, targets):
                 seen.add(root)
                 yield root
+
+    def _naming_a_lost_skill(self) -> set[str]:
+        delta = self._delta
+        gone = (path for path in delta.difference.deleted if paths.name(path) == paths.SKILL_FILE)
+        names = {paths.name(paths.parent(path)) for path in gone}
+        return _bundles_of(delta.head, delta.naming(names, only_markdown=True)) if names else set()
 
     def _linked_to(self) -> set[str]:
         """A new route can bypass a witness, and a lost one can strand a file."""

@@ -168,7 +168,7 @@ def test_an_archived_skill(make_repo):
 
 
 def test_a_skill_of_a_plugin(make_repo):
-    text = "Run `/depot:sign`, `depot:ship` and `other:sign`.\n"
+    text = "Use the `depot:sign` skill, the `depot:ship` skill and the `other:sign` skill.\n"
     repo = make_repo({"plugins/depot/skills/ship/SKILL.md": text})
     assert [each.split("`")[1] for each in messages(repo, "unknown-skill")] == ["depot:sign"]
 

@@ -19,7 +19,6 @@ _RELATED_KEY = regex(rb"related[_-]skills:[ \t]*+(\[[^\]]*+|(?:\r?\n[ \t]*+- [^\
 _LISTED = regex(rb"(?:[\[,]|- )\s*+[\"']?%b[\"']?(?=\s*+(?:,|\Z)|[ \t]*+\r?\n)" % _NAME)
 _RELATED_SECTION = regex(rb"# [Rr]elated [Ss]kills[^\n]*+((?:\n(?!#)[^\n]*+)*+)")
 _LEADS_A_LINE = regex(rb"\n(?:[-*]|\|) %b" % _MARKED)
-_IN_A_PLUGIN = regex(rb"`/?([a-z0-9-]++:[a-z0-9]++(?:-[a-z0-9]++)*+)[` ]")
 _ANY_MARKED = regex(_MARKED)
 _COMMAND = regex(rb"`[/$]%b[` ]" % _NAME)
 
@@ -36,11 +35,6 @@ def named_skills(data: bytes) -> Iterator[tuple[int, str]]:
     for section in _RELATED_SECTION.finditer(data):
         found += _LEADS_A_LINE.finditer(data, *section.span(1))
     return ((name.start(1), name[1].decode()) for name in found)
-
-
-def qualified_names(data: bytes) -> Iterator[tuple[int, str]]:
-    """Each `plugin:name` in code, which is a skill's if there is such a plugin."""
-    return ((name.start(1), name[1].decode()) for name in _IN_A_PLUGIN.finditer(data))
 
 
 def marked_names(data: bytes) -> Iterator[tuple[int, str]]:

@@ -20,7 +20,7 @@ _DECLARED = regex(rb"\nname:[ \t]*+[\"']?([\w:-]++)")
 _CALLED_LIKE_SKILLS = frozenset(("agents", "commands"))
 
 
-def is_in_a_plugin(tree: Tree, root: str) -> bool:
+def _is_in_a_plugin(tree: Tree, root: str) -> bool:
     """Whether it lies in `plugins/NAME/skills/`, or in the `skills/` beside a plugin's manifest."""
     home = paths.parent(paths.parent(root))
     is_plugin = paths.name(paths.parent(home)) == "plugins" or ".claude-plugin" in tree.listing(
@@ -53,7 +53,7 @@ class SkillNames:
 
     @cached_property
     def _plugins(self) -> set[str]:
-        roots = (root for root in self._roots if is_in_a_plugin(self._tree, root))
+        roots = (root for root in self._roots if _is_in_a_plugin(self._tree, root))
         return {paths.name(paths.parent(paths.parent(root))) or self._tree.name for root in roots}
 
     @cached_property

@@ -10,8 +10,8 @@ from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.files.tree import Tree
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.rules.helpers import did_you_mean, is_shelved
-from skillzip_lint.rules.routing.skill_mentions import marked_names, named_skills, qualified_names
-from skillzip_lint.rules.routing.skill_names import SkillNames, is_in_a_plugin
+from skillzip_lint.rules.routing.skill_mentions import marked_names, named_skills
+from skillzip_lint.rules.routing.skill_names import SkillNames
 from skillzip_lint.rules.rule import Repository, repository_rule
 from skillzip_lint.words.route_words import FORMER
 
@@ -30,8 +30,7 @@ def check(repository: Repository) -> Iterator[Finding]:
     subagent or command here has is reported only on evidence:
 
     - The skill lies in an archive folder, where no host loads it.
-    - It is written `plugin:name`, and that plugin is in this repository. In a plugin's skills, any
-      such name in a code span counts.
+    - It is written `plugin:name`, and that plugin is in this repository.
     - It starts with the same prefix as the skill that names it, and five skills here share that
       prefix, or at least three and half of all. A host's name, as in `hermes-agent`, is no prefix.
     - With `--base`, `--staged`, the hooks and the Action: the change deletes or renames the skill.
@@ -58,11 +57,7 @@ def _never_there(
     repository: Repository, root: str, names: SkillNames, lost: dict[str, str]
 ) -> Iterator[Finding]:
     beside, seen = repository.tree.listing(paths.parent(root)), set(lost)
-    data = _read(repository.tree, root)
-    mentions = set(named_skills(data))
-    if is_in_a_plugin(repository.tree, root):
-        mentions.update(qualified_names(data))
-    for start, written in sorted(mentions):
+    for start, written in sorted(named_skills(_read(repository.tree, root))):
         name = written.rpartition(":")[2]
         if name in beside or name in seen:
             continue

@@ -13,6 +13,7 @@ from skillzip_lint.files.discovery import list_bundle
 from skillzip_lint.files.formats.lock_file import Removal
 from skillzip_lint.files.gitignore import Ignores
 from skillzip_lint.files.memory_tree import MemoryTree
+from skillzip_lint.files.misnamed_skills import skill_file
 from skillzip_lint.files.tree import Changes, Tree
 from skillzip_lint.markdown.document import Document
 
@@ -45,7 +46,8 @@ class Bundle(Derives):
         """The files that something outside the bundle leads to, each with one such source."""
         self.deleted = deleted
         """The files that it had at the last commit, and has lost since."""
-        self.entry = paths.child(root, paths.SKILL_FILE)
+        self.entry = skill_file(tree, root)
+        """Its SKILL.md, in whatever letter case."""
         self.ignores = Ignores(tree)
         contents = list_bundle(tree, self.ignores, root)
         self.files, self.escaping = contents.files, contents.escaping
@@ -161,6 +163,13 @@ class Bundle(Derives):
             above = (each for each in paths.ancestors(path) if each in self._skill_folders)
             self._owners[folder] = next(above, self.root)
         return self._owners[folder]
+
+    def skill_file(self, folder: str) -> str:
+        """The SKILL.md of one of its skills."""
+        return self.entry if folder == self.root else paths.child(folder, paths.SKILL_FILE)
+
+    def is_skill_file(self, path: str) -> bool:
+        return path == self.entry or paths.name(path) == paths.SKILL_FILE
 
     def in_skill(self, path: str) -> str:
         """`path`, relative to its innermost skill."""

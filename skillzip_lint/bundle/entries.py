@@ -38,7 +38,7 @@ class Contracts:
         self.complete = True
         """False if declarations exist that could not be read."""
         for folder in bundle.skills:
-            path = paths.child(folder, paths.SKILL_FILE)
+            path = bundle.skill_file(folder)
             self.all[path] = Entry(path, "public")
         for folder in reversed(bundle.skills):
             self._read_entry_points(folder)
@@ -57,7 +57,7 @@ class Contracts:
         """The folder of the innermost skill around `path` that can be installed alone."""
         folder = self._bundle.owner(path)
         while folder != self._bundle.root and self.is_private(
-            paths.child(folder, paths.SKILL_FILE)
+            self._bundle.skill_file(folder)
         ):
             folder = self._bundle.owner(folder)
         return folder
@@ -95,7 +95,7 @@ class Contracts:
 
     def _context(self, names: tuple[str, ...], entry: Declared) -> tuple[str, ...]:
         context: list[str] = []
-        for name in names or (paths.SKILL_FILE,):
+        for name in names or (paths.name(self._bundle.skill_file(entry.folder)),):
             declared = entry._replace(text=name)
             files = self._files(declared)
             if not files:

@@ -62,6 +62,8 @@ class ProtectedFiles:
 
     def _reason(self, path: str) -> str:
         bundle = self._bundle
+        if paths.name(bundle.entry) != paths.SKILL_FILE:
+            return f"`{paths.name(bundle.entry)}` must first be renamed to SKILL.md"
         if self.signed(path):
             return "the bundle is signed"
         if any(paths.within(path, paths.parent(sums)) for sums in self._checksum_files):

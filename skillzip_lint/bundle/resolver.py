@@ -9,6 +9,8 @@ from urllib.parse import unquote
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.files.discovery import has_skill
+from skillzip_lint.files.misnamed_skills import skill_file
 from skillzip_lint.files.tree import Kind
 
 How = Literal[
@@ -96,7 +98,7 @@ class Resolver:
 
     def mentions_in(self, source: str) -> Callable[[str], Resolution | None]:
         """`mention` for one file. The references of one folder share their answers."""
-        key = source if source.endswith(paths.SKILL_FILE) else paths.parent(source)
+        key = source if self._bundle.is_skill_file(source) else paths.parent(source)
         if key not in self._mentions:
             self._mentions[key] = cache(partial(self._mention, source))
         return self._mentions[key]
@@ -114,7 +116,7 @@ class Resolver:
             or name.endswith(".md")
             or (slash and (self._may_start(first) or "skills/" in word or "/scripts/" in word))
             or (
-                not slash and name.endswith(_SHIPPED_SUFFIXES) and source.endswith(paths.SKILL_FILE)
+                not slash and name.endswith(_SHIPPED_SUFFIXES) and self._bundle.is_skill_file(source)
             )
         ):
             return None
@@ -194,8 +196,8 @@ class Resolver:
             return ()
         kind = self._tree.kind(path)
         if kind is Kind.FOLDER:
-            skill = paths.child(self._tree.resolve(path) or "", paths.SKILL_FILE)
-            return (skill,) if self._tree.kind(skill) else ()
+            folder = self._tree.resolve(path) or ""
+            return (skill_file(self._tree, folder),) if has_skill(self._tree, folder) else ()
         return (self._tree.resolve(path) or path,) if kind is Kind.FILE else None
 
     def _respelled(self, source: str, text: str) -> Resolution | None:

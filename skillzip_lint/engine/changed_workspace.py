@@ -32,7 +32,7 @@ from skillzip_lint.engine.workspace import Fix, Inbound, Workspace
 from skillzip_lint.files.config.config_file import CONFIG_FILES, Options
 from skillzip_lint.files.config.nearest_config import Configs
 from skillzip_lint.files.config.settings import Settings
-from skillzip_lint.files.discovery import find_bundles, folders_holding, has_skill
+from skillzip_lint.files.discovery import find_bundles, folders_holding, has_skill, is_unnamed_view
 from skillzip_lint.files.formats.lock_file import LOCK_FILE, VERDICTS_FILE, Removal
 from skillzip_lint.files.git.working_tree import working_tree
 from skillzip_lint.files.gitignore import Ignores
@@ -280,6 +280,7 @@ def _wanted_roots(
         roots = roots & find_bundles(tree, ignores, list(starts)).roots
     else:
         roots = {root for root in roots if not ignores.covers(paths.child(root, "."), "")}
+        roots = {root for root in roots if not is_unnamed_view(tree, root, starts)}
     return wanted(roots, starts, configs)
 
 

@@ -14,6 +14,8 @@ from skillzip_lint.files.git.file_lists import Difference
 from skillzip_lint.files.git.git_trees import EarlierTree, TrackedTree
 from skillzip_lint.files.git.objects import Objects
 from skillzip_lint.files.git.working_tree import working_tree
+from skillzip_lint.files.discovery import has_skill
+from skillzip_lint.files.misnamed_skills import SPELLINGS
 from skillzip_lint.files.tree import Tree
 
 _MARKDOWN = (":(icase)*.md", ":(icase)*.markdown")
@@ -43,9 +45,13 @@ class Delta:
     @cached_property
     def roots(self) -> set[str]:
         """Every bundle after the change, found without walking the tree."""
-        known, ending = (*self.index, *self.difference.old), "/" + paths.SKILL_FILE
-        files = {path for path in known if path.endswith(ending) or path == paths.SKILL_FILE}
-        folders = set(map(paths.parent, files - self.difference.deleted))
+        known = (*self.index, *self.difference.old)
+        files = {path for path in known if paths.name(path) in SPELLINGS} - self.difference.deleted
+        folders = {
+            paths.parent(path)
+            for path in files
+            if paths.name(path) == paths.SKILL_FILE or has_skill(self.head, paths.parent(path))
+        }
         return {folder for folder in folders if folders.isdisjoint(paths.ancestors(folder))}
 
     @cached_property

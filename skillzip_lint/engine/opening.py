@@ -92,7 +92,7 @@ def _top_of(folder: str) -> tuple[str, bool]:
         if os.path.lexists(os.path.join(each, ".git")):
             return each, True
     here = os.path.realpath(".")
-    bundles = [each for each in chain if os.path.isfile(os.path.join(each, paths.SKILL_FILE))]
+    bundles = [each for each in chain if _holds_a_skill(each)]
     outermost = bundles[-1] if bundles else folder
     if here in chain and len(here) > 1:
         top = min(here, outermost, key=len)
@@ -102,6 +102,15 @@ def _top_of(folder: str) -> tuple[str, bool]:
     locks = LockFiles(top, FolderTree(top, bounded=False), [""])
     used = (group.lock for groups in locks.groups.values() for group in groups)
     return os.path.normpath(os.path.join(top, paths.parent(min(used, key=len, default="")))), False
+
+
+def _holds_a_skill(folder: str) -> bool:
+    """The folders above a path may be huge, so only the usual spellings are looked for."""
+    if os.path.isfile(os.path.join(folder, paths.SKILL_FILE)):
+        return True
+    above, name = os.path.split(folder)
+    has_file = any(os.path.isfile(os.path.join(folder, each)) for each in ("skill.md", "Skill.md"))
+    return has_file and has_skill(FolderTree(above, bounded=False), name)
 
 
 def open_workspace(

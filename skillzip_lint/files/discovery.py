@@ -3,16 +3,20 @@
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.errors import UnreadableError
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.files.gitignore import Ignores
+from skillzip_lint.files.misnamed_skills import is_meant_as_a_skill, skill_file
 from skillzip_lint.files.tree import MAX_FILE_BYTES, Kind, Tree
 
 MAX_BUNDLE_FILES = 50_000
 MAX_BUNDLE_MARKDOWN = 64 * 2**20
+VIEW_MANIFEST = ".skillzip-view.json"
 
+_misnamed: WeakKeyDictionary[Tree, dict[str, bool]] = WeakKeyDictionary()
 _TEST_FOLDER = regex(r"(?<!skills)/(?:_*tests?_*|testdata|(?:\w*[-_])?fixtures_*|evals?)/")
 
 
@@ -23,7 +27,23 @@ def is_test_data(root: str, starts: Iterable[str]) -> bool:
 
 
 def has_skill(tree: Tree, folder: str) -> bool:
-    return tree.listing(folder).get(paths.SKILL_FILE) not in (None, Kind.FOLDER)
+    path = skill_file(tree, folder)
+    if paths.name(path) == paths.SKILL_FILE:
+        return tree.listing(folder).get(paths.SKILL_FILE) not in (None, Kind.FOLDER)
+    known = _misnamed.setdefault(tree, {})
+    if folder not in known:
+        # Above other skills it is an index, and inside a bundle one of that bundle's files.
+        known[folder] = (
+            is_meant_as_a_skill(tree, path)
+            and not any(_entries_named(tree, [folder], (paths.SKILL_FILE,)))
+            and not (folder and enclosing_bundle(tree, paths.parent(folder)) is not None)
+        )
+    return known[folder]
+
+
+def is_unnamed_view(tree: Tree, root: str, starts: Iterable[str]) -> bool:
+    """Whether `view` built this folder from another skill, and it was not asked for by name."""
+    return VIEW_MANIFEST in tree.listing(root) and not any(paths.within(s, root) for s in starts)
 
 
 def enclosing_bundle(tree: Tree, path: str) -> str | None:
@@ -34,7 +54,11 @@ def enclosing_bundle(tree: Tree, path: str) -> str | None:
 
 def folders_holding(tree: Tree, starts: Iterable[str], names: Container[str]) -> set[str]:
     """The real folders, at or below `starts`, that have an entry with one of these names."""
-    ignores, found, seen = Ignores(tree), set(), set()
+    return {paths.parent(path) for path in _entries_named(tree, starts, names)}
+
+
+def _entries_named(tree: Tree, starts: Iterable[str], names: Container[str]) -> Iterator[str]:
+    ignores, seen = Ignores(tree), set()
     todo = list(starts)
     while todo:
         folder = todo.pop()
@@ -42,10 +66,9 @@ def folders_holding(tree: Tree, starts: Iterable[str], names: Container[str]) ->
             seen.add(folder)
             for entry, kind in tree.listing(folder).items():
                 if entry in names:
-                    found.add(folder)
+                    yield paths.child(folder, entry)
                 elif kind is Kind.FOLDER and not ignores.hides(folder, entry, True):
                     todo.append(paths.child(folder, entry))
-    return found
 
 
 @dataclass
@@ -66,7 +89,9 @@ def find_bundles(tree: Tree, ignores: Ignores, starts: list[str]) -> Discovery:
         seen.add(folder)
         root = enclosing_bundle(tree, folder) if jumped else None
         if root is not None or has_skill(tree, folder):
-            found.roots.add(folder if root is None else root)
+            root = folder if root is None else root
+            if not is_unnamed_view(tree, root, starts):
+                found.roots.add(root)
             continue
         try:
             entries = tree.entries(folder)
@@ -100,6 +125,7 @@ class Contents:
 def list_bundle(tree: Tree, ignores: Ignores, root: str) -> Contents:
     contents = Contents()
     todo, linked_folders = [(root, root)], set()
+    root_file = skill_file(tree, root)
     while todo:
         folder, real_folder = todo.pop()
         try:
@@ -108,9 +134,10 @@ def list_bundle(tree: Tree, ignores: Ignores, root: str) -> Contents:
             contents.unreadable[folder] = str(error)
             continue
         for entry, kind in sorted(entries.items()):
-            if entry != paths.SKILL_FILE and ignores.hides(real_folder, entry, kind is Kind.FOLDER):
-                continue
             path, real = paths.child(folder, entry), paths.child(real_folder, entry)
+            is_skill = entry == paths.SKILL_FILE or path == root_file
+            if not is_skill and ignores.hides(real_folder, entry, kind is Kind.FOLDER):
+                continue
             if kind is Kind.LINK:
                 target = tree.resolve(real)
                 if target is None or paths.within(real_folder, target):
@@ -131,16 +158,16 @@ def list_bundle(tree: Tree, ignores: Ignores, root: str) -> Contents:
             elif paths.is_markdown(entry):
                 contents.unreadable[path] = "it is not a regular file"
         if len(contents.files) > MAX_BUNDLE_FILES:
-            return _refused(root, f"{MAX_BUNDLE_FILES:,} files")
+            return _refused(root_file, f"{MAX_BUNDLE_FILES:,} files")
     if _has_too_much_markdown(tree, contents):
-        return _refused(root, f"{MAX_BUNDLE_MARKDOWN // 2**20} MiB of Markdown")
+        return _refused(root_file, f"{MAX_BUNDLE_MARKDOWN // 2**20} MiB of Markdown")
     contents.files = dict(sorted(contents.files.items()))
     return contents
 
 
-def _refused(root: str, limit: str) -> Contents:
+def _refused(root_file: str, limit: str) -> Contents:
     cause = f"its bundle is over the limit of {limit}"
-    return Contents(unreadable={paths.child(root, paths.SKILL_FILE): cause})
+    return Contents(unreadable={root_file: cause})
 
 
 def _has_too_much_markdown(tree: Tree, contents: Contents) -> bool:

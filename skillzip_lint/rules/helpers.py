@@ -44,7 +44,7 @@ def skill_documents(bundle: Bundle) -> Iterator[Document]:
     """Each SKILL.md that a host would list, and that is meant to be."""
     contracts = bundle.derive(Contracts)
     for folder in bundle.skills:
-        path = paths.child(folder, paths.SKILL_FILE)
+        path = bundle.skill_file(folder)
         if path in bundle.files and not (contracts.is_private(path) or is_shelved(folder)):
             document = bundle.document(path)
             if document and not _NAME_TO_FILL_IN.search(document.data, 0, document.body_start):

@@ -32,7 +32,7 @@ _DECLARED = regex(r"`[-$<{]*([A-Za-z][\w-]{2,})[>}]*`|\*\*([A-Za-z][\w-]{2,}):?\
 
 def link(bundle: Bundle, folder: str, documents: dict[str, Cuts]) -> None:
     """Fills in the edges. The skill's own SKILL.md comes first in `documents`."""
-    entry = paths.child(folder, paths.SKILL_FILE)
+    entry = bundle.skill_file(folder)
     general: int | None = None
     declared: dict[str, int] = {}
     for path, cuts in documents.items():

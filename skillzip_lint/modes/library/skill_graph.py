@@ -42,7 +42,7 @@ def skills_of(bundle: Bundle, documents: Iterable[Document]) -> list[Skill]:
     owned = grouped(documents, lambda document: bundle.owner(document.path))
     found = []
     for folder in bundle.skills:
-        if entry := bundle.document(paths.child(folder, paths.SKILL_FILE)):
+        if entry := bundle.document(bundle.skill_file(folder)):
             others = [each for each in owned.get(folder, ()) if each.path != entry.path]
             found.append(_skill(bundle, folder, entry, others))
     return found

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.errors import UsageError
 from skillzip_lint.files import atomic_write
+from skillzip_lint.files.discovery import VIEW_MANIFEST
 from skillzip_lint.files.tree import Change
 
-MANIFEST = ".skillzip-view.json"
 VERSION = 1
 
 
@@ -34,11 +34,11 @@ def write_view(out: str, files: Mapping[str, File]) -> list[str]:
                     os.chmod(f"{top}/{path}", file.mode or 0)
     except OSError as error:
         raise UsageError(f"can't write the view: {error.filename}: {error.strerror}") from error
-    return sorted(changes.keys() - {MANIFEST})
+    return sorted(changes.keys() - {VIEW_MANIFEST})
 
 
 def _changes(out: str, files: Mapping[str, File]) -> dict[str, Change]:
-    manifest = _read(out, MANIFEST)
+    manifest = _read(out, VIEW_MANIFEST)
     if manifest is None and os.listdir(out):
         raise UsageError(f"{out} is not a view, and holds files: name a new or empty folder")
     known = _known(out, manifest) if manifest is not None else {}
@@ -55,7 +55,7 @@ def _changes(out: str, files: Mapping[str, File]) -> dict[str, Change]:
             changes[path] = Change(old, new)
     if digests != known:
         text = json.dumps({"version": VERSION, "files": digests}, indent=1) + "\n"
-        changes[MANIFEST] = Change(manifest, text.encode())
+        changes[VIEW_MANIFEST] = Change(manifest, text.encode())
     for folder in {
         folder for path in changes for folder in (path, *paths.ancestors(path)) if folder
     }:
@@ -74,7 +74,7 @@ def _known(out: str, manifest: bytes) -> dict[str, str]:
             if paths.join("", path) != path or paths.escapes(path) or os.path.isabs(path):
                 raise ValueError("it names a file outside the view")
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise UsageError(f"{out}/{MANIFEST} can't be read: {error}") from error
+        raise UsageError(f"{out}/{VIEW_MANIFEST} can't be read: {error}") from error
     return files
 
 

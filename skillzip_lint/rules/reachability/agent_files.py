@@ -80,7 +80,7 @@ class Stranded:
         """Its SKILL.md names no reference, and says to read "the reference files"."""
         skill = self._bundle.owner(path)
         if skill not in self._sends_to_all:
-            text = self._bundle.read(paths.child(skill, paths.SKILL_FILE)) or b""
+            text = self._bundle.read(self._bundle.skill_file(skill)) or b""
             names_one = b"references/" in text or b"reference/" in text
             self._sends_to_all[skill] = not names_one and bool(_READ_THEM.search(text))
         return self._sends_to_all[skill]

@@ -45,7 +45,7 @@ class SkillFingerprints(NamedTuple):
 def fingerprints_of(bundle: Bundle) -> list[SkillFingerprints]:
     found: dict[str, SkillFingerprints] = {}
     for folder in bundle.skills:
-        entry = bundle.document(paths.child(folder, paths.SKILL_FILE))
+        entry = bundle.document(bundle.skill_file(folder))
         matter = entry and entry.front_matter
         field = matter and matter.fields.get("description")
         name = (matter and matter.text("name")) or bundle.folder_name(folder)

@@ -111,7 +111,7 @@ def _is_checked(missing: MissingPath) -> bool:
     """References quote, plan and look back a lot, so only their plain instructions count."""
     bundle, source = missing.bundle, missing.document.path
     local = bundle.in_skill(source)
-    if local == paths.SKILL_FILE:
+    if bundle.is_skill_file(source):
         return True
     if not (missing.prefix or missing.folder in ("references", "reference")):
         return False

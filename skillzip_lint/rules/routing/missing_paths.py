@@ -127,7 +127,7 @@ def _dead_references(bundle: Bundle, document: Document) -> list[Reference]:
     edges = bundle.derive(Graph).edges(document.path)
     dead = [edge for edge in edges if edge.resolution.how == "missing" and not edge.is_link]
     references = [edge.reference for edge in dead if EXTENSION.search(edge.reference.text)]
-    if bundle.in_skill(document.path) == paths.SKILL_FILE:
+    if bundle.is_skill_file(document.path):
         # The graph has no edge for a word that resembles nothing which the skill still has.
         seen = {edge.reference.start for edge in edges}
         for start, word in document.derive(document_words):

@@ -10,6 +10,7 @@ from skillzip_lint.bundle.findings import Edit, Finding, Splice, Stage, place_in
 from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.files.config.settings import Severity
 from skillzip_lint.files.discovery import has_skill
+from skillzip_lint.files.misnamed_skills import skill_file
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.front_matter_parser import MAX_BYTES, FrontMatter, parse_front_matter
 from skillzip_lint.rules.helpers import skill_documents, start_of
@@ -100,7 +101,7 @@ def _none_beside_it_has_any(bundle: Bundle) -> bool:
         return False
     beside = (paths.child(folder, name) for name in tree.folders_in(folder))
     skills = list(islice((each for each in beside if has_skill(tree, each)), NEIGHBOURS))
-    documents = (bundle.target(paths.child(each, paths.SKILL_FILE)) for each in skills)
+    documents = (bundle.target(skill_file(tree, each)) for each in skills)
     return len(skills) == NEIGHBOURS and not any(d and d.front_matter for d in documents)
 
 

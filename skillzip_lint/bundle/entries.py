@@ -56,9 +56,7 @@ class Contracts:
     def home(self, path: str) -> str:
         """The folder of the innermost skill around `path` that can be installed alone."""
         folder = self._bundle.owner(path)
-        while folder != self._bundle.root and self.is_private(
-            self._bundle.skill_file(folder)
-        ):
+        while folder != self._bundle.root and self.is_private(self._bundle.skill_file(folder)):
             folder = self._bundle.owner(folder)
         return folder
 

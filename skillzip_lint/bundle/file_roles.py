@@ -171,6 +171,16 @@ def is_for_authors(path: str) -> bool:
     return bool(is_upkeep or _FOR_AUTHORS.search(path))
 
 
+def is_guide_in_capitals(path: str) -> bool:
+    """Whether nothing but its capitals suggests that a file beside SKILL.md is for authors."""
+    in_capitals = "/" not in path and paths.stem(path).isupper() and not path.startswith("SKILL")
+    return (
+        in_capitals
+        and file_role(path) is Role.FOR_AUTHORS
+        and file_role(path.lower()) is Role.GUIDE
+    )
+
+
 def is_host_metadata(path: str) -> bool:
     """Whether a host or package manager reads it, and may follow it to icons or scripts."""
     return not paths.is_markdown(path) and bool(

@@ -116,7 +116,9 @@ class Resolver:
             or name.endswith(".md")
             or (slash and (self._may_start(first) or "skills/" in word or "/scripts/" in word))
             or (
-                not slash and name.endswith(_SHIPPED_SUFFIXES) and self._bundle.is_skill_file(source)
+                not slash
+                and name.endswith(_SHIPPED_SUFFIXES)
+                and self._bundle.is_skill_file(source)
             )
         ):
             return None

@@ -17,7 +17,7 @@ from skillzip_lint.engine.pool import Pace
 from skillzip_lint.engine.run import Request, run
 from skillzip_lint.files import atomic_write
 from skillzip_lint.files.config.config_file import Options
-from skillzip_lint.files.config.settings import Host
+from skillzip_lint.files.config.hosts import Host
 from skillzip_lint.files.tree import Change
 from skillzip_lint.hook.events import HOSTS
 from skillzip_lint.hook.host_settings import hook_settings

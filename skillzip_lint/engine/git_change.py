@@ -7,6 +7,7 @@ from functools import cached_property
 from urllib.parse import quote
 
 from skillzip_lint.basics import paths
+from skillzip_lint.files.discovery import has_skill
 from skillzip_lint.files.folder_tree import FolderTree
 from skillzip_lint.files.git import file_lists
 from skillzip_lint.files.git.commands import commit_of, fork_point, last_commit
@@ -14,7 +15,6 @@ from skillzip_lint.files.git.file_lists import Difference
 from skillzip_lint.files.git.git_trees import EarlierTree, TrackedTree
 from skillzip_lint.files.git.objects import Objects
 from skillzip_lint.files.git.working_tree import working_tree
-from skillzip_lint.files.discovery import has_skill
 from skillzip_lint.files.misnamed_skills import SPELLINGS
 from skillzip_lint.files.tree import Tree
 

@@ -29,6 +29,8 @@ class Repository(NamedTuple):
     changed: Collection[str] = ()
     former: Mapping[str, str] = {}
     """Where each changed bundle stood before, unless it is new."""
+    names: Mapping[str, str] = {}
+    """The name of each bundle that is checked, known without reading it again."""
 
 
 class Rule(NamedTuple):

@@ -11,7 +11,7 @@ from helpers import Link, Repo, filler, skill
 from interruptions import disturbed, kill_at
 from patching import INK, ROOT, SIGNED, SKILL, A, B, settled, update
 from skillzip_lint.edits.remove import copies
-from skillzip_lint.modes.view.write_view import MANIFEST
+from skillzip_lint.files.discovery import VIEW_MANIFEST
 
 REPEATING = SKILL | {"s/a.md": A + SIGNED}
 
@@ -29,7 +29,7 @@ def view(repo, out, *args, bundle="s"):
 
 
 def shown(out):
-    return {path: text for path, text in out.files().items() if path != MANIFEST}
+    return {path: text for path, text in out.files().items() if path != VIEW_MANIFEST}
 
 
 def test_a_signed_bundle_is_compressed_in_its_view(make_repo, out):
@@ -214,7 +214,7 @@ def test_nothing_that_a_view_did_not_write_is_replaced(make_repo, out):
     out.write({"a.md": None})
     view(repo, out)
     assert (out.read("a.md"), out.read("notes.md")) == (A, "mine")
-    out.write({MANIFEST: '{"version": 2}'})
+    out.write({VIEW_MANIFEST: '{"version": 2}'})
     assert "another release" in refusal(out.top)
 
 

@@ -4,7 +4,6 @@ import heapq
 from dataclasses import dataclass
 from functools import cached_property
 
-from skillzip_lint.basics import paths
 from skillzip_lint.basics.errors import UnreadableError
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.tokens import count_tokens
@@ -41,10 +40,6 @@ def catalog_text(document: Document) -> str:
     return "\n".join(filter(None, map(matter.text, CATALOG_KEYS))) if matter else ""
 
 
-def _is_skill(path: str) -> bool:
-    return paths.name(path) == paths.SKILL_FILE
-
-
 class Meter:
     """Each layer is counted only when it is asked for."""
 
@@ -59,13 +54,13 @@ class Meter:
         document = self._bundle.document(path)
         if not document:
             return 0
-        start = document.body_start if _is_skill(path) else 0
+        start = document.body_start if self._bundle.is_skill_file(path) else 0
         return self.count(document.data[start:])
 
     @cached_property
     def catalog(self) -> int:
         entries = self._bundle.derive(Contracts).entries
-        skills = (self._bundle.document(p) for p in entries if _is_skill(p))
+        skills = (self._bundle.document(p) for p in entries if self._bundle.is_skill_file(p))
         return sum(self.count(catalog_text(document).encode()) for document in skills if document)
 
     @cached_property
@@ -147,7 +142,11 @@ class Meter:
         for path in todo:
             for edge in self._graph.edges(path):
                 target = edge.resolution.path
-                if target in new and target not in seen and (not edge.fragment or _is_skill(path)):
+                if (
+                    target in new
+                    and target not in seen
+                    and (not edge.fragment or self._bundle.is_skill_file(path))
+                ):
                     seen.add(target)
                     todo.append(target)
                     found.setdefault(path, []).append(target)

@@ -48,8 +48,6 @@ class NewFiles:
             reason = "a symlink mirrors its file, and would not mirror a new one"
         elif manifest := next(filter(file_roles.may_be_a_manifest, bundle.inbound.values()), None):
             reason = f"{manifest} lists the skill's files, and would not list a new one"
-        elif "hermes" in settings.hosts and paths.name(source) != paths.SKILL_FILE:
-            reason = "Hermes installs only the files that SKILL.md names"
         else:
             return None
         return Kept("no place for a new file", reason)

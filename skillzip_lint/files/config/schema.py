@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal, TypeVar, get_args
 from pathspec import GitIgnoreSpec
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from skillzip_lint.files.config.settings import FailOn, Host, Severity, Tokenizer
+from skillzip_lint.files.config.hosts import Host
+from skillzip_lint.files.config.settings import FailOn, Severity, Tokenizer
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import matches, matches_exactly
+from skillzip_lint.files.config.hosts import Host
 
 Severity = Literal["error", "warning", "info"]
 FailOn = Literal["error", "warning", "info", "never"]
 Tokenizer = Literal["cl100k_base", "o200k_base"]
-Host = Literal["claude-code", "claude-ai", "codex", "hermes"]
 
 
 class Declarations(NamedTuple):

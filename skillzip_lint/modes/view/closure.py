@@ -25,6 +25,8 @@ _RUNS_SCRIPTS = regex(
 
 def entry_named(bundle: Bundle, folder: str, name: str | None) -> Entry:
     """`name` is relative to the skill in `folder` or to the bundle, and may be a skill's folder."""
+    if paths.name(bundle.entry) != paths.SKILL_FILE:
+        raise UsageError(f"{bundle.entry} must first be renamed to SKILL.md")
     entries = bundle.derive(Contracts).entries
     tried = [paths.join(base, name or paths.SKILL_FILE) for base in (folder, bundle.root)]
     for path in tried if name else tried[:1]:

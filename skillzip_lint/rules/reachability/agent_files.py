@@ -5,10 +5,11 @@ from functools import cached_property
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.errors import UnreadableError
-from skillzip_lint.basics.patterns import regex
+from skillzip_lint.basics.patterns import matches_exactly, regex
 from skillzip_lint.bundle import file_roles
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Graph
+from skillzip_lint.files.config.hosts import limits_of
 from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.reachability.other_readers import REFERENCE_FOLDERS
 
@@ -59,6 +60,9 @@ class Stranded:
         bundle = self._bundle
         local = bundle.in_skill(path)
         if _RETIRED.search(bundle.owner(path)):
+            return False
+        hosts = limits_of(bundle.settings.hosts)
+        if hosts and all(h.listed_files and matches_exactly(local, h.listed_files) for h in hosts):
             return False
         if local.startswith(REFERENCE_FOLDERS) and self._is_told_to_look(path):
             return False

@@ -19,6 +19,7 @@ _QUOTED_WORD = regex(rb"`([\w-]+)`")
 _LINK_LABEL = regex(rb"[/\[`]([\w-]+)\.\w+`?\]\(")
 _ITEM = regex(rb"\n {0,8}- (\w+)(?=\r?\n)")
 _IMPORTED = regex(rb"\nfrom (?:\w+\.)*(\w+) import |\nimport (\w+)")
+_RUN_AS_MODULE = regex(rb" -m +([\w.]*\w)")
 _STEP_NUMBER = regex(rb"^\d+[-_]")
 _IN_BRACES = regex(rb"[{,]([\w-]+)\.\w+(?=[,}])")
 
@@ -71,15 +72,18 @@ def _named_loosely(bundle: Bundle, stranded: list[str], reachable: set[str]) -> 
 
 
 def _named_in(bundle: Bundle, stranded: list[str], text: bytes) -> Iterator[str]:
-    """Files that are named without their extension, or lie in "the examples folder"."""
+    """Files named without their extension or as modules, or that lie in "the rules folder"."""
     stems = {path: paths.stem(path).encode(errors="replace") for path in stranded}
     quoted = set(_QUOTED_WORD.findall(text))
     may_be_named = len(stems) > FEW_STEMS or any(stem in text for stem in stems.values())
     names = quoted | _names_in(text) if may_be_named else quoted
     folders = quoted | _words_before_folder(text)
+    modules = {"/" + name.decode().replace(".", "/") for name in _RUN_AS_MODULE.findall(text)}
+    run = tuple(module + ending for module in modules for ending in (".py", "/__main__.py"))
     for path, stem in stems.items():
         parents = bundle.in_skill(path).encode(errors="replace").split(b"/")[:-1]
-        if stem in names or _STEP_NUMBER.sub(b"", stem) in quoted or folders.intersection(parents):
+        is_named = stem in names or _STEP_NUMBER.sub(b"", stem) in quoted
+        if is_named or folders.intersection(parents) or f"/{path}".endswith(run):
             yield path
 
 

@@ -26,13 +26,15 @@ _MAY_BE_FOR_THE_AGENT = (Role.GUIDE, Role.NOTE, Role.SCRIPT, Role.OTHER)
 def check(bundle: Bundle) -> Iterator[Finding]:
     """No entry leads to a file that is meant for the agent.
 
-    An agent opens only what the text sends it to, so the file ships and is never read. Link it
-    from the place where it is needed, or delete it.
+    Most hosts show an agent only SKILL.md, so the file ships and is never read. Hermes and Gemini
+    CLI also list a skill's files, but by name alone. Link the file from the place where it is
+    needed, or delete it.
 
     Two kinds of file get a warning:
 
     - A guide: a file directly in `references/`, or Markdown that lies beside SKILL.md, in a folder
       such as `references/`, `rules/` or `templates/`, or beside Markdown that the agent is sent to.
+      A name in capitals beside SKILL.md counts if SKILL.md links another guide named that way.
     - A command: a script directly in `scripts/` that takes arguments, in a skill with up to six
       scripts, or up to 15 if all the others are used.
 
@@ -40,14 +42,15 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     - Its first lines say that it is archived, for maintainers, a demo or run on a schedule.
     - It is a note on the skill itself, such as `design.md` beside SKILL.md.
+    - Each of the config's `hosts` lists it: `gemini` lists any file, `hermes` `references/*.md`.
     - It is a dated file, a translation, or a page that was copied from a site.
     - It is a reference, and SKILL.md says to read the references without naming any.
     - Its skill lies under `deprecated/`, or is not meant to be listed (see `front-matter`).
 
     Any sign of a route counts: a link, a path in code or prose, a glob or a templated name, a
-    mention of the file's folder or of its name without the extension, an import or mention in a
-    reachable script, or a link from elsewhere in the repository. A README, changelog or dated plan
-    that lists a file in `references/` is not a route to it.
+    mention of the file's folder or of its name without the extension, `python -m`, an import or
+    mention in a reachable script, or a link from elsewhere in the repository. A README, changelog
+    or dated plan that lists a file in `references/` is not a route to it.
 
     The rule does not report a file that has another reader:
 
@@ -119,6 +122,8 @@ def _meant_for_the_agent(bundle: Bundle, stranded: list[str]) -> list[str]:
 def _is_for_reading(bundle: Bundle, path: str) -> bool:
     local = bundle.in_skill(path)
     role = file_roles.file_role(local)
+    if file_roles.is_guide_in_capitals(local) and bundle.owner(path) in bundle.derive(_in_capitals):
+        role = Role.GUIDE
     if role not in _MAY_BE_FOR_THE_AGENT or _is_translation(bundle, path):
         return False
     is_symlink = bundle.files[path] != path
@@ -133,6 +138,19 @@ def _is_for_reading(bundle: Bundle, path: str) -> bool:
         return paths.is_markdown(path)
     # A tool likely looks for a file that most skills have at their top.
     return role is not Role.OTHER and not is_a_convention(bundle.tree, bundle.owner(path), local)
+
+
+def _in_capitals(bundle: Bundle) -> set[str]:
+    """The skills whose SKILL.md sends the agent to a guide that is named in capitals."""
+    graph = bundle.derive(Graph)
+    return {
+        skill
+        for skill in bundle.skills
+        for targets in graph.successors(bundle.skill_file(skill))
+        if len(targets) == 1
+        and paths.parent(targets[0]) == skill
+        and file_roles.is_guide_in_capitals(paths.name(targets[0]))
+    }
 
 
 def _is_translation(bundle: Bundle, path: str) -> bool:

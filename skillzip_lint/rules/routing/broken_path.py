@@ -34,6 +34,7 @@ class Reason(Enum):
     OWN_PREFIX = "warning", "its path starts at this skill's folder"
     OWN_FOLDER = "warning", "its path leads into one of the skill's own folders"
     AMONG_OWN_FILES = "warning", "it is listed among files that the skill has"
+    FOLDER_OF_GUIDES = "warning", "it is listed among guides whose whole folder is missing"
     NEIGHBOURS = "warning", "the skills beside this one have such a file"
     BUNDLED = "warning", "the text says that it comes with the skill"
     UNCLEAR = "info", "the text doesn't say whether it is the skill's file or the user's"
@@ -59,6 +60,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     | warning | The agent is sent to it by a path that starts at the skill, as `skills/pdf/` does. |
     | warning | It is in any folder of the skill's own. A script must be run or listed. |
     | warning | It is listed among files that the skill has. |
+    | warning | It is one of three or more guides listed for reading, in a missing folder. |
     | warning | At least three of the skills beside this one have a file at the same path. |
     | warning | The text calls it bundled, or the `license` field names it. |
     | info | It is in such a folder, but the text doesn't say whose file it is. |
@@ -174,6 +176,8 @@ def _reason_from_surroundings(missing: MissingPath) -> Reason | None:
         missing.has_folder or not missing.is_among_project_paths
     ):
         reason = Reason.AMONG_OWN_FILES
+    elif missing.is_in_lost_folder_of_guides:
+        reason = Reason.FOLDER_OF_GUIDES
     elif is_a_convention(missing.bundle.tree, missing.skill, missing.text):
         reason = Reason.NEIGHBOURS
     elif any(each.calls_it_bundled for each in missing.sentences):

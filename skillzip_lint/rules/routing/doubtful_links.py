@@ -29,7 +29,7 @@ def is_in_doubt(bundle: Bundle, document: Document, edge: Edge) -> bool:
     path = edge.resolution.path
     if edge.targets or paths.name(path) == paths.SKILL_FILE or _was_deleted(bundle, path):
         return False
-    is_entry = paths.name(edge.source) == paths.SKILL_FILE
+    is_entry = bundle.is_skill_file(edge.source)
     is_in_own_folder = _is_in_own_folder(bundle, edge)
     if is_entry and is_in_own_folder:
         return False

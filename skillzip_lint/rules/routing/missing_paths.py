@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from skillzip_lint.basics import paths
+from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle import file_roles
 from skillzip_lint.bundle.bundle import Bundle
@@ -20,6 +21,7 @@ from skillzip_lint.markdown.references import Reference, document_words, mention
 from skillzip_lint.rules.routing.path_sentence import PathSentence
 
 MAX_STRAY_PATHS = 2
+MIN_LOST_GUIDES = 3
 
 MADE_UP = regex(
     r"(?:^|[/_.-])(?i:foo|baz|xx+|yyy|xyz|your|my|some|path/to|placeholder|n{3,}|yyyy|"
@@ -56,6 +58,7 @@ class MissingPath:
     references: list[Reference] = field(default_factory=list)
     is_among_project_paths: bool = False
     """Several of the document's paths into folders other than `references/` lead nowhere."""
+    is_in_lost_folder_of_guides: bool = False
 
     @cached_property
     def sentences(self) -> list[PathSentence]:
@@ -120,7 +123,21 @@ def missing_paths(bundle: Bundle, document: Document) -> list[MissingPath]:
     strays = sum(each.folder not in ("", "references") for each in found.values())
     for missing in found.values():
         missing.is_among_project_paths = strays > MAX_STRAY_PATHS
+    guides = (each for each in found.values() if _may_be_a_lost_guide(each))
+    for group in grouped(guides, lambda each: each.folder).values():
+        if len(group) >= MIN_LOST_GUIDES:
+            listed = [each for each in group if each.sentences[0].is_instruction]
+            for missing in listed:
+                missing.is_in_lost_folder_of_guides = len(listed) >= MIN_LOST_GUIDES
     return list(found.values())
+
+
+def _may_be_a_lost_guide(missing: MissingPath) -> bool:
+    return (
+        missing.folder not in ("", "..")
+        and paths.is_markdown(missing.text)
+        and not missing.bundle.tree.kind(paths.join(missing.skill, missing.folder))
+    )
 
 
 def _dead_references(bundle: Bundle, document: Document) -> list[Reference]:

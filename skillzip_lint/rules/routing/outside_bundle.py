@@ -14,13 +14,18 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     Installers copy one skill's folder. This is fine for skills that always ship together, as in
     a plugin, so the finding is only information. Each target is reported once for each document.
+
+    Links count, and so do paths in code or prose that start with `../`, or that start with
+    `references/` and exist only at the top of the repository or plugin.
     """
     contracts, seen = bundle.derive(Contracts), set()
     for document, edge in edges_that(bundle, "file", "skill", "repository"):
         path = edge.resolution.path
         if paths.within(path, contracts.home(edge.source)) or (edge.source, path) in seen:
             continue
-        if edge.is_link or (edge.targets and edge.reference.text.startswith("../")):
+        # Projects have `scripts/` and `docs/` too, but `references/` is a skill's folder.
+        leaves = edge.reference.text.startswith(("../", "references/", "./references/"))
+        if edge.is_link or (edge.targets and leaves):
             seen.add((edge.source, path))
             written = edge.reference.text.partition("#")[0]
             message = f"`{written}` is outside this skill, and is lost when it is installed alone"

@@ -15,6 +15,7 @@ from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.front_matter_parser import MAX_BYTES, FrontMatter, parse_front_matter
 from skillzip_lint.rules.helpers import skill_documents, start_of
 from skillzip_lint.rules.rule import rule
+from skillzip_lint.rules.spec.misspelled_keys import misspelled_keys
 
 NEIGHBOURS = 4
 
@@ -48,6 +49,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     A warning is given for a description that ` #` cuts short, since YAML reads the rest of the
     line as a comment. Put the value in quotes.
 
+    A warning is also given for a key that hosts ignore because it is misspelled, such as
+    `allowed_tools` or `user-invokable`: it differs from a known key in case, in punctuation or by
+    one letter. Other unknown keys are fine, unless `hosts` names a host that refuses them.
+
     A SKILL.md with no front matter at all is only information if it is used as a page: a nested
     one that its bundle sends the agent to, an index of skills at the top of a repository, or a
     source whose front matter a build takes from `SKILL.md.meta.json`.
@@ -77,6 +82,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             )
         else:
             yield from _cut_values(document, matter)
+            yield from misspelled_keys(document, matter)
 
 
 def _missing(bundle: Bundle, document: Document) -> Finding:

@@ -1,0 +1,43 @@
+"""Front-matter keys that were meant to be ones that hosts read."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from skillzip_lint.bundle.findings import Finding
+from skillzip_lint.files.config.hosts import CLAUDE_CODE_KEYS, SPECIFIED_KEYS
+from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.front_matter_parser import FrontMatter
+from skillzip_lint.rules.helpers import key_place
+
+MIN_LETTERS_FOR_A_SLIP = 7
+"""A shorter key is one letter from many ordinary words."""
+
+
+def misspelled_keys(document: Document, matter: FrontMatter) -> Iterator[Finding]:
+    """Beside the right spelling, another one is there for some other reader."""
+    for key in matter.fields:
+        meant = _meant(key)
+        if meant and meant not in matter.fields:
+            message = f"hosts read `{meant}`, and ignore `{key}`"
+            place = key_place(document, matter, key)
+            yield Finding(place, message, f"did you mean `{meant}`?", severity="warning")
+
+
+@lru_cache(maxsize=256)
+def _meant(key: str) -> str | None:
+    written = _letters(key)
+    for known in (*SPECIFIED_KEYS, *CLAUDE_CODE_KEYS):
+        right = _letters(known)
+        may_be_a_slip = len(right) >= MIN_LETTERS_FOR_A_SLIP and abs(len(right) - len(written)) < 2
+        if written == right or (may_be_a_slip and _shortened(written) & _shortened(right)):
+            return known
+    return None
+
+
+def _letters(key: str) -> str:
+    return "".join(filter(str.isalnum, key.lower()))
+
+
+def _shortened(word: str) -> set[str]:
+    """Two words share one of these if a letter was added, dropped, changed or moved."""
+    return {word[:at] + word[at + 1 :] for at in range(len(word) + 1)}

@@ -2,14 +2,14 @@
 
 import os
 
-_SPELLINGS = ("SKILL.md", "skill.md", "Skill.md", "SKILL.MD")
+USUAL_SPELLINGS = ("SKILL.md", "skill.md", "Skill.md", "SKILL.MD")
 
 
 def skill_folder(file: str) -> str | None:
     """The nearest folder above this absolute path that has a SKILL.md, within its repository."""
     folder = file
     while folder != (folder := os.path.dirname(folder)):
-        if any(os.path.isfile(os.path.join(folder, name)) for name in _SPELLINGS):
+        if any(os.path.isfile(os.path.join(folder, name)) for name in USUAL_SPELLINGS):
             return folder
         if os.path.lexists(os.path.join(folder, ".git")):
             break

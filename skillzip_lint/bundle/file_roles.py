@@ -9,6 +9,9 @@ from skillzip_lint.basics.patterns import regex
 SIGNATURE_FILE = "skill.oms.sig"
 ENTRY_POINTS_FILE = "entrypoints.json"
 
+GUIDE_FOLDERS = (
+    "references reference refs resources rules guides patterns workflows workflow phases steps"
+).split()
 SCRIPT_SUFFIXES = frozenset(
     ".py .sh .bash .zsh .js .mjs .cjs .ts .mts .tsx .jsx .rb .pl .php .ps1 .cmd .bat .go .rs "
     ".java .kt .swift .c .h .cc .cpp .cs .r .jl .lua .ipynb .mk".split()

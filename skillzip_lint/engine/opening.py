@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.errors import UsageError
+from skillzip_lint.basics.skill_folder import USUAL_SPELLINGS
 from skillzip_lint.engine.lock_files import LockFiles
 from skillzip_lint.engine.workspace import Workspace
 from skillzip_lint.files.config.config_file import CONFIG_FILES, Options
@@ -109,7 +110,7 @@ def _holds_a_skill(folder: str) -> bool:
     if os.path.isfile(os.path.join(folder, paths.SKILL_FILE)):
         return True
     above, name = os.path.split(folder)
-    has_file = any(os.path.isfile(os.path.join(folder, each)) for each in ("skill.md", "Skill.md"))
+    has_file = any(os.path.isfile(os.path.join(folder, each)) for each in USUAL_SPELLINGS)
     return has_file and has_skill(FolderTree(above, bounded=False), name)
 
 

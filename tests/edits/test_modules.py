@@ -146,11 +146,15 @@ def test_what_does_not_pay_is_information(make_repo):
         bundle(**dict.fromkeys("abc", "<!-- skillzip: ignore-file -->\n\n" + rules())),
         bundle(**dict.fromkeys("abc", rules()))
         | {"skillzip.toml": "[bundle.s]\npublic = ['references/*.md']\n"},
-        bundle(**dict.fromkeys("abc", rules())) | {"skillzip.toml": "hosts = ['hermes']\n"},
     ],
 )
 def test_nothing_is_shared(make_repo, files):
     assert make_repo(files).fix() == {}
+
+
+def test_hermes_gets_modules_too_since_it_installs_whole_folders(make_repo):
+    files = bundle(**dict.fromkeys("abc", rules())) | {"skillzip.toml": "hosts = ['hermes']\n"}
+    assert make_repo(files).fix().keys() - files.keys()
 
 
 def test_nested_skills_share_only_within_their_own_folders(make_repo):

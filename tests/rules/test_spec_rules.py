@@ -118,7 +118,7 @@ def test_descriptions(make_repo, description, expected):
         ("pdf-", "pdf-", ["error"]),
         ("x" * 65, "x" * 65, ["error"]),
         ("2048", "2048", ["error"]),
-        ("pdf", "pdf-tools", ["warning"]),
+        ("pdf", "pdf-tools", ["info"]),
         ("pdf-2", "pdf-2", []),
         ("x" * 64, "x" * 64, []),
         ("2048", "'2048'", []),
@@ -130,7 +130,7 @@ def test_descriptions(make_repo, description, expected):
         ("samples/invalid", "Not A Name", []),
         ("_template", "your-skill", []),
         ("skill-skeleton", "[fill in]", []),
-        ("letter-template", "letters", ["warning"]),
+        ("letter-template", "letters", ["info"]),
     ],
 )
 def test_names(make_repo, folder, name, severities):
@@ -174,7 +174,15 @@ TWO_HOPS = {"pdf/SKILL.md": "See a.md.\n", "pdf/a.md": "See b.md.\n", "pdf/b.md"
         ("claude-ai", {"pdf/SKILL.md": LONG_TRIGGER}, "SKILL.md:4"),
         ("claude-ai", {"pdf/SKILL.md": "Text.\n", "pdf/ocr/SKILL.md": "Text.\n"}, "ocr/SKILL.md:1"),
         ("codex", {"pdf/SKILL.md": "\ufeff" + skill("pdf")}, "SKILL.md:1"),
-        ("hermes", TWO_HOPS, "b.md:1"),
+        ("agentskills", {"pdf/SKILL.md": LONG_TRIGGER}, "SKILL.md:4"),
+        ("claude-ai", {"pdf/SKILL.md": skill("pdf").replace("tasks", "<b>")}, "SKILL.md:3"),
+        (
+            "copilot",
+            {"pdf/SKILL.md": skill("pdf").replace("s.\n", "s.\nargument-hint: [a]\n")},
+            "SKILL.md:4",
+        ),
+        ("gemini", {"pdf/SKILL.md": "\ufeff" + skill("pdf")}, "SKILL.md:1"),
+        ("gemini", {"pdf/SKILL.md": skill("pdf").replace("---", "--- ", 1)}, "SKILL.md:1"),
     ],
 )
 def test_a_hosts_limit_counts_only_if_the_host_is_named(make_repo, host, files, place):
@@ -294,7 +302,7 @@ def test_a_copied_pages_fence_is_its_sites(make_repo, title, severity):
     [
         ("pdf", "acme-pdf", ["info"]),
         ("pdf-2.1.0", "pdf", ["info"]),
-        ("pdf", "pdf-forms", ["warning"]),
+        ("pdf", "pdf-forms", ["info"]),
         (".tpl", "[name]", []),
     ],
 )

@@ -24,7 +24,7 @@ LANGUAGE_SUFFIX = regex(
 _RETIRED = regex(r"(?i)(?:^|[/_.-])(?:deprecated|legacy|disabled|retired)/")
 _REFERENCE = regex(r"references?/[^/]+(?<!\.pdf)")
 _GUIDE = regex(
-    r"(?i)(?:references?|refs|resources|rules|guides|patterns|workflows?|phases|steps)/.+|"
+    rf"(?i)(?:{'|'.join(file_roles.GUIDE_FOLDERS)})/.+|"
     r"(?:assets/)?templates/[^/]+|assets/[^/]*template[^/]*|[^/]+"
 )
 _NOT_FOR_THE_AGENT = regex(

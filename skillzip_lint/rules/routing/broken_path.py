@@ -113,7 +113,7 @@ def _is_checked(missing: MissingPath) -> bool:
     """References quote, plan and look back a lot, so only their plain instructions count."""
     bundle, source = missing.bundle, missing.document.path
     local = bundle.in_skill(source)
-    if bundle.is_skill_file(source):
+    if source == bundle.skill_file(bundle.owner(source)):
         return True
     if not (missing.prefix or missing.folder in ("references", "reference")):
         return False

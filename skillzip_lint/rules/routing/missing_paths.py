@@ -125,16 +125,24 @@ def missing_paths(bundle: Bundle, document: Document) -> list[MissingPath]:
         missing.is_among_project_paths = strays > MAX_STRAY_PATHS
     guides = (each for each in found.values() if _may_be_a_lost_guide(each))
     for group in grouped(guides, lambda each: each.folder).values():
-        if len(group) >= MIN_LOST_GUIDES:
+        if len(group) >= MIN_LOST_GUIDES and _is_for_reading(group):
             listed = [each for each in group if each.sentences[0].is_instruction]
             for missing in listed:
                 missing.is_in_lost_folder_of_guides = len(listed) >= MIN_LOST_GUIDES
     return list(found.values())
 
 
+def _is_for_reading(group: list[MissingPath]) -> bool:
+    """Skills also list the notes of a project or a knowledge base, which they don't ship."""
+    return group[0].folder in file_roles.GUIDE_FOLDERS or any(
+        sentence.is_to_read for each in group for sentence in each.sentences
+    )
+
+
 def _may_be_a_lost_guide(missing: MissingPath) -> bool:
     return (
-        missing.folder not in ("", "..")
+        missing.text.count("/") == 1
+        and missing.folder not in ("..", "docs", "doc")
         and paths.is_markdown(missing.text)
         and not missing.bundle.tree.kind(paths.join(missing.skill, missing.folder))
     )
@@ -144,7 +152,7 @@ def _dead_references(bundle: Bundle, document: Document) -> list[Reference]:
     edges = bundle.derive(Graph).edges(document.path)
     dead = [edge for edge in edges if edge.resolution.how == "missing" and not edge.is_link]
     references = [edge.reference for edge in dead if EXTENSION.search(edge.reference.text)]
-    if bundle.is_skill_file(document.path):
+    if document.path == bundle.skill_file(bundle.owner(document.path)):
         # The graph has no edge for a word that resembles nothing which the skill still has.
         seen = {edge.reference.start for edge in edges}
         for start, word in document.derive(document_words):

@@ -51,7 +51,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     A warning is also given for a key that hosts ignore because it is misspelled, such as
     `allowed_tools` or `user-invokable`: it differs from a known key in case, in punctuation or by
-    one letter. Other unknown keys are fine, unless `hosts` names a host that refuses them.
+    one letter. It is only information if the value is the default anyway. Other unknown keys are
+    fine, unless `hosts` names a host that refuses them.
 
     A SKILL.md with no front matter at all is only information if it is used as a page: a nested
     one that its bundle sends the agent to, an index of skills at the top of a repository, or a

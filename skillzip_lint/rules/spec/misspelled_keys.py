@@ -5,22 +5,26 @@ from functools import lru_cache
 
 from skillzip_lint.bundle.findings import Finding
 from skillzip_lint.files.config.hosts import CLAUDE_CODE_KEYS, SPECIFIED_KEYS
+from skillzip_lint.files.config.settings import Severity
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.front_matter_parser import FrontMatter
 from skillzip_lint.rules.helpers import key_place
 
 MIN_LETTERS_FOR_A_SLIP = 7
 """A shorter key is one letter from many ordinary words."""
+_DEFAULTS = {"user-invocable": "true", "disable-model-invocation": "false"}
 
 
 def misspelled_keys(document: Document, matter: FrontMatter) -> Iterator[Finding]:
     """Beside the right spelling, another one is there for some other reader."""
-    for key in matter.fields:
+    for key, field in matter.fields.items():
         meant = _meant(key)
         if meant and meant not in matter.fields:
             message = f"hosts read `{meant}`, and ignore `{key}`"
             place = key_place(document, matter, key)
-            yield Finding(place, message, f"did you mean `{meant}`?", severity="warning")
+            value = document.text(field.start, field.value_end).partition(":")[2].strip()
+            severity: Severity = "info" if value.lower() == _DEFAULTS.get(meant) else "warning"
+            yield Finding(place, message, f"did you mean `{meant}`?", severity=severity)
 
 
 @lru_cache(maxsize=256)

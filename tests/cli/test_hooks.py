@@ -23,7 +23,7 @@ CLEAN = {
     FORMS: "# Rules\n\n- Fill each field.\n",
     "skills/mail/SKILL.md": "Attach the file.\n",
 }
-OLD = {"skills/old/SKILL.md": f"See [gone](gone.md).\n\n{RULE}{RULE}"}
+OLD = {"skills/old/SKILL.md": f"See [gone](gone.md).\n\n## Rules\n\n{RULE}{RULE}"}
 COPIED = {
     FORMS: CLEAN[FORMS] + "- Always write the date of signing at the foot of each page.\n" + RULE
 }

@@ -28,6 +28,12 @@ def test_it_costs_what_it_will_cost_once_renamed(make_repo):
     assert first["bundles"][0]["cost"] == second["bundles"][0]["cost"]
 
 
+def test_a_library_gives_its_real_path(make_repo):
+    repo = make_repo({"pdf/skill.md": skill("pdf", "# PDF\n\nFill the pdf form.\n")})
+    assert repo.run("library", "index", "pdf", "--out", "index").code == 0
+    assert "skill.md)" in repo.run("library", "hydrate", "index", "pdf form").out
+
+
 def test_a_fix_waits_for_the_rename_which_is_no_fault(make_repo):
     repo = make_repo({"pdf/skill.md": skill("pdf", "Read [a](A.md).\n"), "pdf/a.md": "A.\n"})
     repo.commit()

@@ -7,6 +7,7 @@ from math import log
 from typing import NamedTuple
 
 from skillzip_lint.basics import paths
+from skillzip_lint.files.misnamed_skills import SPELLINGS
 from skillzip_lint.modes.library.library_sections import Section
 from skillzip_lint.modes.library.search_text import searchable, task_words
 from skillzip_lint.modes.library.section_roles import Role
@@ -130,13 +131,13 @@ def _section_matches(skills: dict[int, Skill], words: list[str]) -> list[Hit]:
 
 def _heading(section: Section) -> str:
     """A reference's name says what all its sections are about."""
-    name = "" if section.path == paths.SKILL_FILE else paths.stem(section.path)
+    name = "" if section.path in SPELLINGS else paths.stem(section.path)
     return searchable(f"{name} {section.title}")
 
 
 def _worth(section: Section, match: float) -> float:
     """A skill may fit by its description alone. Then the steps of its SKILL.md are the answer."""
-    is_main = section.path == paths.SKILL_FILE
+    is_main = section.path in SPELLINGS
     base = 0.0
     if is_main:
         base = 0.25 if section.role == "operation" else 0.02

@@ -4,7 +4,6 @@ import os
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.basics.terminal import printable, shortened
 from skillzip_lint.markdown.list_markers import MARKER
@@ -110,7 +109,7 @@ def piece_text(piece: Piece) -> str:
     """A skill's description gives its folder, and each of its sections a place within that."""
     first, last = piece.sections[0], piece.sections[-1]
     if not piece.numbers[0]:
-        name, path = printable(piece.source.skill.name), printable(piece.shown(paths.SKILL_FILE))
+        name, path = printable(piece.source.skill.name), printable(piece.shown(first.path))
         return f"# Skill {name} ({path})\n\n{body_text(piece)}\n\n"
     label = f"{first.path}:{first.line}-{last.end_line}"
     if above := first.title.rpartition(" > ")[0]:

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
+from skillzip_lint.files.misnamed_skills import SPELLINGS
 from skillzip_lint.modes.library.skill_graph import Skill
 from skillzip_lint.words.stop_words import IN_TASKS
 
@@ -38,7 +38,7 @@ def columns(skill: Skill) -> tuple[list[str], list[str]]:
     """For the tables `cards` and `bodies`."""
     body = skill.sections[1:]
     titles = "\n".join(each.title.rpartition(" > ")[2] for each in body)
-    entry = "".join(each.text for each in body if each.path == paths.SKILL_FILE)
-    others = "\n".join(each.text for each in body if each.path != paths.SKILL_FILE)
+    entry = "".join(each.text for each in body if each.path in SPELLINGS)
+    others = "\n".join(each.text for each in body if each.path not in SPELLINGS)
     card = [skill.name, skill.description]
     return list(map(searchable, card)), list(map(searchable, [titles, entry, others]))

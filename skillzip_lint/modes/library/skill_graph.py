@@ -52,7 +52,7 @@ def _skill(bundle: Bundle, folder: str, entry: Document, others: list[Document])
     name = entry.field("name") or bundle.folder_name(folder)
     description = " ".join(entry.field("description").split())
     last_line = entry.line_of(max(entry.body_start - 1, 0))
-    sections = [Section(paths.SKILL_FILE, 1, last_line, name, "intent", description)]
+    sections = [Section(paths.name(entry.path), 1, last_line, name, "intent", description)]
     documents: dict[str, Cuts] = {}
     for document in (entry, *others):
         if cuts := cut(document, paths.inside(document.path, folder)):

@@ -16,7 +16,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     Hosts look for `SKILL.md`. The skill may work on its author's Mac or Windows machine, and is
     missing on Linux. Rename it with `git mv`, since git may not notice a change of case otherwise.
-    The skill is checked like any other, but `--fix` leaves it alone until it is renamed.
+    The skill is checked like any other. Until it is renamed, `--fix` leaves it alone, `view`
+    refuses it, and `audit` passes no rewrite of it.
 
     Such a file counts as a skill if it stands in `skills/NAME/`, or if its front matter has a
     `name` and a `description`. These don't count:

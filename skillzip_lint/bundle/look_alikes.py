@@ -26,6 +26,7 @@ MAX_GROUP = 12
 """More look-alikes than this in one file are a generated series, not copies."""
 MIN_WORDS = 4
 MAX_DIFFERENCES = 2
+OPENING_BYTES = 400
 
 _FULL_STOP = regex(rb"\.\s")
 _CODE = regex(rb"`[^`\0\1]*`")
@@ -155,8 +156,9 @@ def _stands_alone(sentence: Passage) -> bool:
 
 
 def _opening(sentence: Passage) -> tuple[str, ...]:
-    """The words before it in its block, which may give it a subject of its own."""
-    return other_words(sentence.document.text(sentence.block.start, sentence.start))
+    """The first words of its block, which may give it a subject of its own."""
+    start = sentence.block.start
+    return other_words(sentence.document.text(start, min(sentence.start, start + OPENING_BYTES)))
 
 
 def _read_before(bundle: Bundle, path: str) -> list[str]:

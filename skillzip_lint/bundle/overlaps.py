@@ -8,7 +8,7 @@ import string
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import chain, combinations, pairwise
+from itertools import chain, combinations, pairwise, permutations
 from typing import NamedTuple
 
 from skillzip_lint.basics import paths
@@ -76,9 +76,8 @@ class Sketch:
 
     @property
     def parent_title(self) -> tuple[str, ...]:
-        level, above = self.heading.level if self.heading else 0, self.document.headings
-        earlier = (above[n] for n in range(self.number - 2, -1, -1))
-        return _title(self.document, next((each for each in earlier if each.level < level), None))
+        document = self.document
+        return _title(document, self.heading and document.parent_headings[self.heading])
 
     def place(self, note: str = "") -> Place:
         first = self.heading or self.section.body[0]
@@ -237,9 +236,12 @@ def _are_named_alike(first: str, second: str) -> bool:
 def _read_together(bundle: Bundle, first: Sketch, second: Sketch) -> bool:
     if first.path == second.path or paths.name(first.path) == paths.SKILL_FILE:
         return True
-    graph = bundle.derive(Graph)
-    both = ((first.path, second.path), (second.path, first.path))
-    return any(edge.targets == (to,) for source, to in both for edge in graph.edges(source))
+    return not bundle.derive(_routes).isdisjoint(permutations((first.path, second.path)))
+
+
+def _routes(bundle: Bundle) -> set[tuple[str, ...]]:
+    edges = (edge for _, edge in bundle.derive(Graph).all_edges())
+    return {(edge.source, *edge.targets) for edge in edges if len(edge.targets) == 1}
 
 
 def _title(document: Document, heading: Block | None) -> tuple[str, ...]:

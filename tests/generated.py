@@ -75,7 +75,13 @@ class Generator:
             routes.append("- For the fine print, see [the details](#details).")
         if routes:
             parts.append("## Guides\n\n" + "\n".join(routes))
+        if rng.random() < 0.5 * more:
+            parts.append(
+                f"## Sizes\n\n{self.blocks[0]}" + f"\n\n{self.rules()}" * rng.randint(0, 1)
+            )
         rng.shuffle(parts)
+        if rng.random() < 0.15:
+            parts.append(parts[-1])
         return "\n\n".join([f"# {title}"] * (rng.random() < 0.9) + parts) + "\n"
 
     def saved(self, text):

@@ -107,6 +107,8 @@ def _lost_expansions(before: Version, after: Version, path: str) -> Iterator[Fau
         pattern += f"|{host_syntax.ARGUMENT}"
 
     def expanded(text: str) -> Counter[str]:
+        if after.files.keys() <= before.files.keys():  # nothing moved, so a line may be a paste
+            text = "\n".join(dict.fromkeys(text.splitlines()))
         names = re.findall(host_syntax.IMPORT, text)
         imports = (f"@{name}" for name in names if before.target(path, name)[0] in before.files)
         return Counter([*re.findall(pattern, text), *imports])

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import chain
 
 from skillzip_lint.audit.page import Piece, normal, read_page
+from skillzip_lint.audit.pastes import doubled_sections, pasted_pieces
 from skillzip_lint.audit.terms import Fault
 from skillzip_lint.audit.version import PATH_WORD, Version, is_markdown
 from skillzip_lint.words import rule_words
@@ -90,13 +91,24 @@ class Coverage:
         # A whole block means something at each of its places, so each must be accounted for.
         gone = Counter((self._key(p), p.section) for p in old if p.kind == "whole")
         gone -= Counter((self._key(p), p.section) for p in new if p.kind == "whole")
+        pasted = pasted_pieces(old, new)
+        linked_from = {section for _, section in gone}
+        by_section = {pointer.section: pointer for pointer in pointers}
         for piece in self._before.lasting(path):
             key = self._key(piece)
-            is_gone = (key, piece.section) in gone or key not in has
-            if is_gone and not self._is_covered(path, piece, pointers):
+            if piece in pasted or ((key, piece.section) not in gone and key in has):
+                continue
+            if pointer := self._link_in_place_of(path, piece, by_section):
+                linked_from.add(pointer.section)
+            elif not self._is_covered(path, piece, pointers):
                 yield Fault("coverage", path, piece.line, f"lost {_shown(piece)}")
         kept: list[Piece] = []
-        added, linked_from = set(pointers), {section for _, section in gone}
+        added = set(pointers)
+        # A section that was there twice says the same once, so only its count shows a loss.
+        fewer = Counter((p.words, p.section) for p in old) - Counter(
+            (p.words, p.section) for p in new
+        )
+        linked_from |= {section for _, section in fewer} & doubled_sections(old)
         for piece in new:
             if self._words(piece.words) in self._restored:
                 continue
@@ -116,6 +128,25 @@ class Coverage:
             if self._key(piece) not in order and piece.kind != "heading":
                 yield Fault("order", path, piece.line, f"{_shown(piece)} is out of its order")
                 break
+
+    def _link_in_place_of(
+        self, path: str, piece: Piece, pointers: dict[tuple[str, ...], Piece]
+    ) -> Piece | None:
+        """A new line in its section that leads to the same text, loaded, in the same context."""
+        after, sections = self._after, (piece.section[:n] for n in range(len(piece.section), 0, -1))
+        pointer = next((pointers[each] for each in sections if each in pointers), None)
+        if not pointer or piece.links or piece.kind == "heading":
+            return None
+        for other in filter(is_markdown, after.targets(path, pointer) & self._before.files.keys()):
+            if other == path or after.is_upstream(other, path):
+                for witness in self._said_in(other, piece):
+                    if (
+                        witness.context == piece.context
+                        and pointer.section[-1] in witness.section
+                        and self._terms.within_kept_part(after.files[other], witness.line)
+                    ):
+                        return pointer
+        return None
 
     def _pointers(self, old: list[Piece], new: list[Piece]) -> list[Piece]:
         """The lines with links that are new, and not old ones whose links were rewritten."""

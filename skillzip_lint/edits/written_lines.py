@@ -9,6 +9,7 @@ from skillzip_lint.words import fix_lines, stop_words
 
 _KANA, _HAN = regex("[\u3041-\u30fa]"), regex("[\u3400-\u9fff]")
 _WORD, _CODE_SPAN = regex("[a-zß-ӿ]+|[^\\W\\d_]"), regex("`[^`\n]*`")
+_SPECIAL_IN_LABEL = regex(r"[\[\]<>`*_\\]")
 SAMPLE_CHARACTERS = 12_000
 FEW_WORDS = 10
 """A file that is all code but for a heading or two has no language of its own."""
@@ -18,6 +19,12 @@ COMMON_SHARE = 0.05
 
 def lines_of(document: Document) -> fix_lines.Lines:
     return fix_lines.LINES.get(document.derive(language_of), fix_lines.NO_WORDS)
+
+
+def stand_in_for(document: Document, kind: str, title: str, to: str) -> str:
+    phrases = document.derive(phrases_of)
+    label = _SPECIAL_IN_LABEL.sub(r"\\\g<0>", " ".join(title.split()))
+    return phrases.same.format(name=phrases.names[kind], title=label, to=to)
 
 
 def takes_written_lines(document: Document) -> bool:

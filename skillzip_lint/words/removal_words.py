@@ -15,3 +15,9 @@ ABOUT_THE_TEXT = (
     r"本[页文节]|这些|上述|以上|以下|规则|上記|下記|この|ルール"
 )
 """As in "Only this page applies", which changes what other text is for."""
+
+CLOSING_SECTION = (
+    r"\b(?:pitfalls|troubleshooting|gotchas|references|resources|see also|related|faq|changelog|"
+    r"further reading|limitations)\b|常见问题|参考|相关|故障排|踩坑|関連|トラブル"
+)
+"""As in "Related skills", a heading that comes after a file's steps and is none of them."""

@@ -101,7 +101,7 @@ def sharing(make_repo):
     shared = filler("shared", 20)
     routes = "".join(f"- For {name}, read [{name}]({name}.md).\n" for name in "abcdef")
     files = {
-        f"s/{n}.md": f"# {n}\n\n## Rules\n\n- Never rush {n}.\n- Never guess {n}.\n{shared}- Oil {n}.\n"
+        f"s/{n}.md": f"# {n}\n\n## Rules\n\n- Never rush {n}.\n{shared}- Oil {n}.\n"
         for n in "abcdef"
     }
     repo = settled(make_repo, files | {"s/SKILL.md": f"# S\n\n{routes}"})

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from skillzip_lint.bundle.findings import Edit, Splice, Stage
 from skillzip_lint.edits.lock.restore_position import BULLET, Placer
-from skillzip_lint.edits.lock.stand_in_status import MERGED_GUARD, MODEL, RemovalStatus
+from skillzip_lint.edits.lock.stand_in_status import MERGED_GUARD, MODEL, PASTED, RemovalStatus
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 
@@ -76,7 +76,7 @@ def _current_text(status: RemovalStatus) -> str:
     text, words = removal.text, removal.witness_text
     if not words or removal.kind in (MODEL, MERGED_GUARD):
         return text
-    if removal.stand_in:
+    if removal.stand_in or removal.kind == PASTED:
         return words
     old, new = BULLET.match(text), BULLET.match(words)
     if old and new:

@@ -8,9 +8,10 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.entries import Contracts
 from skillzip_lint.bundle.findings import Splice
 from skillzip_lint.edits.lock.recorded_places import Found
+from skillzip_lint.edits.move.section_body import body_under
 from skillzip_lint.edits.remove.guarantees import applies_to, contracts_in_force, guard_agrees
 from skillzip_lint.edits.remove.unit_index import unit_of
-from skillzip_lint.edits.remove.witnesses import edges_in, objection
+from skillzip_lint.edits.remove.witnesses import edges_in, not_loaded_first, objection
 from skillzip_lint.files.formats.lock_file import Removal, Spot
 from skillzip_lint.markdown.anchors import anchors
 from skillzip_lint.markdown.blocks import Block
@@ -30,6 +31,8 @@ REWORDED = "restated"
 
 MODEL, MERGED_GUARD, PROCEDURE = "model", "merged", "procedure"
 """The kinds of witness that `--reword` records."""
+PASTED, SECTION = "pasted", "section"
+"""Text that was pasted twice, and a section that gave way to a link."""
 
 
 @dataclass
@@ -92,6 +95,8 @@ def of_stand_in(bundle: Bundle, status: RemovalStatus, original: Unit) -> Remova
     if not target or at is None:
         return replace(status, state="deleted")
     heading = target.block_at(at)
+    if removal.kind == SECTION:
+        return _of_section(bundle, status, document, unit_of(target, heading))
     if removal.rule == SHARED:
         witness = unit_of(target, heading)
         current = target.text(heading.end, target.section_end(heading)).replace("\r\n", "\n")
@@ -111,6 +116,24 @@ def of_stand_in(bundle: Bundle, status: RemovalStatus, original: Unit) -> Remova
         return status.changed_to(current, witness)
     status = replace(status, witness=witness)
     if kept := objection(bundle, witness, document.path, Scope(removal.place.scope)):
+        return replace(status, state="lost", reason=kept.reason.replace("other copy", "witness"))
+    return status
+
+
+def _of_section(
+    bundle: Bundle, status: RemovalStatus, document: Document, witness: Unit
+) -> RemovalStatus:
+    target, removal = witness.document, status.removal
+    body = body_under(target, witness.block) if witness.block in target.parent_headings else None
+    if not body:
+        return replace(status, state="deleted")
+    current = body.data.decode().replace("\r\n", "\n")
+    if wording(current) != wording(removal.witness_words):
+        return status.changed_to(current, witness)
+    status = replace(status, witness=witness)
+    if len(witness.scope.labels) > len(removal.witness.scope):
+        return replace(status, state="lost", reason="the witness now has a narrower heading")
+    if kept := not_loaded_first(bundle, unit_of(target, body.blocks[-1]), document.path):
         return replace(status, state="lost", reason=kept.reason.replace("other copy", "witness"))
     return status
 

@@ -7,11 +7,13 @@ from functools import cache, cached_property
 from skillzip_lint.basics import paths
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Graph
+from skillzip_lint.edits.lock.paste_status import of_paste
 from skillzip_lint.edits.lock.recorded_places import Leaves, find_spot
 from skillzip_lint.edits.lock.recording import Recorder
 from skillzip_lint.edits.lock.stand_in_status import (
     MERGED,
     MODEL,
+    PASTED,
     PROCEDURE,
     REWORDED,
     RemovalStatus,
@@ -88,6 +90,8 @@ class _Judge:
             from skillzip_lint.edits.lock.procedure_status import Procedures
 
             return self._bundle.derive(Procedures).assess(status)
+        if removal.kind == PASTED:
+            return of_paste(self._bundle, status, document)
         if removal.stand_in:
             return of_stand_in(self._bundle, status, original)
         if self._is_back(removal, document):

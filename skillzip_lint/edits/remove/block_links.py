@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.tokens import count_tokens
 from skillzip_lint.bundle.findings import Edit, Finding, Stage, Witness, place_in
@@ -13,30 +12,20 @@ from skillzip_lint.edits.lock.recording import Recorder
 from skillzip_lint.edits.lock.stand_in_status import blocks_under
 from skillzip_lint.edits.move.section_body import in_place_of
 from skillzip_lint.edits.move.self_references import reads_differently_elsewhere
-from skillzip_lint.edits.remove.copies import Copy, Siblings
+from skillzip_lint.edits.remove.copies import Copy, Siblings, goes_with_its_section
 from skillzip_lint.edits.remove.removal_rules import narrowed_by_its_file
+from skillzip_lint.edits.remove.repeated_sections import LINE_FACTOR
 from skillzip_lint.edits.remove.unit_index import UnitIndex
 from skillzip_lint.edits.remove.witnesses import Kept, frozen, is_routing, needed_whole, objection
-from skillzip_lint.edits.written_lines import phrases_of, takes_written_lines
+from skillzip_lint.edits.written_lines import stand_in_for, takes_written_lines
 from skillzip_lint.markdown.anchors import anchor_of
 from skillzip_lint.markdown.dependence import HOST_EXPANSION
-from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
 from skillzip_lint.markdown.units import Unit
 
 MIN_BYTES = 160
 MIN_NOTED_BYTES = 400
-LINE_FACTOR = 2
-"""A block must cost this many times its link, which the agent has to follow."""
 NAMES = {"list": "list of steps", "table": "table", "code": "code block"}
-
-_SPECIAL_IN_LABEL = regex(r"[\[\]<>`*_\\]")
-
-
-def stand_in_for(document: Document, kind: str, title: str, to: str) -> str:
-    phrases = document.derive(phrases_of)
-    label = _SPECIAL_IN_LABEL.sub(r"\\\g<0>", " ".join(title.split()))
-    return phrases.same.format(name=phrases.names[kind], title=label, to=to)
 
 
 def block_findings(bundle: Bundle) -> list[tuple[str, Finding]]:
@@ -67,7 +56,8 @@ def _same_blocks(bundle: Bundle) -> Iterator[list[Unit]]:
     for candidates in bundle.derive(UnitIndex).candidates():
         by_text: dict[str, list[Unit]] = {}
         for unit in candidates:
-            if unit.is_whole and unit.block.end - unit.block.start >= MIN_BYTES:
+            is_large = unit.is_whole and unit.block.end - unit.block.start >= MIN_BYTES
+            if is_large and not goes_with_its_section(bundle, unit):
                 by_text.setdefault(unit.source, []).append(unit)
         yield from (group for group in by_text.values() if len(group) > 1)
 

@@ -20,6 +20,7 @@ from skillzip_lint.edits.remove.guarantees import (
     guaranteed_units,
 )
 from skillzip_lint.edits.remove.removal_rules import immovable, set_aside_earlier, why_needed
+from skillzip_lint.edits.remove.repeated_sections import IN_FILE, UPSTREAM, RepeatedSections
 from skillzip_lint.edits.remove.unit_index import UnitIndex
 from skillzip_lint.edits.remove.witnesses import Kept, objection
 from skillzip_lint.files.config.settings import Guarantee
@@ -28,7 +29,6 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.plain_text import word_count
 from skillzip_lint.markdown.units import Unit
 
-IN_FILE, UPSTREAM = "repeated-in-file", "covered-upstream"
 MIN_RULE_WORDS, MIN_WORDS, MIN_NOTED_WORDS = 3, 6, 9
 MAX_TRIES = 8
 
@@ -119,8 +119,15 @@ def _is_slight(unit: Unit) -> bool:
     return word_count(unit.source) < MIN_NOTED_WORDS or unit.source.endswith((":", "：", ":**"))
 
 
+def goes_with_its_section(bundle: Bundle, unit: Unit) -> bool:
+    finding = bundle.derive(RepeatedSections).over(unit.path, unit.block)
+    return bool(finding and finding.edit)
+
+
 def _may_matter(bundle: Bundle, unit: Unit) -> bool:
     """A copy that is sure to stay, and too slight to report, needs no search for a witness."""
+    if goes_with_its_section(bundle, unit):
+        return False
     stays = unit.source.endswith((":", "：")) or bundle.derive(ProtectedFiles).signed(unit.path)
     return not (stays and _is_slight(unit))
 
@@ -197,7 +204,10 @@ class Copies:
     def _decide(self, unit: Unit, offers: list[Unit]) -> None:
         reports = self._bundle.settings.reports
         copies = [
-            Copy(unit, other, None) for other in offers if self.stays(other.path, other.block)
+            Copy(unit, other, None)
+            for other in offers
+            if self.stays(other.path, other.block)
+            and not goes_with_its_section(self._bundle, other)
         ]
         copies = [copy for copy in copies if reports(copy.rule, unit.path)]
         if not copies:
@@ -235,11 +245,14 @@ class Copies:
     def recorder(self) -> Recorder:
         return Recorder(self._bundle, self.stays)
 
-    def finding(self, copy: Copy, message: str) -> Finding:
+    def finding(self, copy: Copy) -> Finding:
         unit, other = copy.unit, copy.other
         place = place_in(unit.document, unit.block.start, unit.block.end)
         note = "the other copy" if copy.kept else "this copy stays"
         related = (place_in(other.document, other.block.start, other.block.end, note),)
+        message = f"{self._bundle.local(other.path)} already says this"
+        if copy.rule == IN_FILE:
+            message = f"this repeats line {related[0].line}"
         if copy.kept:
             return copy.kept.finding(place, message, related)
         kind = "literal" if unit.source == other.source else "coverage"

@@ -38,11 +38,8 @@ def objection(bundle: Bundle, witness: Unit, path: str, scope: Scope) -> Kept | 
     """Why `witness` doesn't speak for text at this scope of this file. None if it does."""
     read_order = bundle.derive(ReadOrder)
     same_file = witness.path == path
-    if not same_file:
-        if witness.path not in read_order.loaded_before(path):
-            return _not_loaded(bundle, witness.path, path)
-        if witness.path in bundle.derive(ProtectedFiles).handed_on:
-            return Kept("tied to its place", "the other copy is in a template, example or prompt")
+    if kept := _unread(bundle, witness, path):
+        return kept
     if not witness.is_whole and (dependence := dependence_as_witness(witness)):
         return Kept("tied to its place", f"the other copy can't stand in for it: {dependence}")
     if scope.counter_example:
@@ -50,11 +47,29 @@ def objection(bundle: Bundle, witness: Unit, path: str, scope: Scope) -> Kept | 
     own = witness.scope
     same_place = same_file and own.labels == scope.labels
     if own.counter_example or (own.lead_in and not same_place and not witness.is_whole):
-        return _narrower(own)
+        return _narrower(own, scope)
     if not own.covers(scope):
         routed = not same_file and witness.path in read_order.upstream(path)
         if not routed or not own.covers(Scope(read_order.route_scope(witness.path, path))):
-            return _narrower(own)
+            return _narrower(own, scope)
+    return _too_deep(bundle, witness)
+
+
+def not_loaded_first(bundle: Bundle, witness: Unit, path: str) -> Kept | None:
+    return _unread(bundle, witness, path) or _too_deep(bundle, witness)
+
+
+def _unread(bundle: Bundle, witness: Unit, path: str) -> Kept | None:
+    if witness.path == path:
+        return None
+    if witness.path not in bundle.derive(ReadOrder).loaded_before(path):
+        return _not_loaded(bundle, witness.path, path)
+    if witness.path in bundle.derive(ProtectedFiles).handed_on:
+        return Kept("tied to its place", "the other copy is in a template, example or prompt")
+    return None
+
+
+def _too_deep(bundle: Bundle, witness: Unit) -> Kept | None:
     if is_past_kept_part(bundle, witness):
         return Kept(
             "witness too deep",
@@ -73,13 +88,16 @@ def is_past_kept_part(bundle: Bundle, unit: Unit) -> bool:
     return document.line_of(unit.span[1] - 1) > kept
 
 
-def _narrower(scope: Scope) -> Kept:
-    label = scope.labels[-1].split(" (")[0][:60] if scope.labels else "examples of what not to do"
-    return Kept(
-        "narrower scope",
-        f'the other copy holds only under "{label}"',
-        'state it once under a general heading, such as "Rules"',
-    )
+def _narrower(own: Scope, copy: Scope) -> Kept:
+    names = [[label.split(" (")[0] for label in each.labels] for each in (own, copy)]
+    narrower = [name[:60] for name in names[0] if name not in names[1]]
+    if own.counter_example:
+        reason = "the other copy stands among examples of what not to do"
+    elif narrower:
+        reason = f'the other copy holds only under "{narrower[-1]}"'
+    else:
+        reason = "each copy has a heading or lead-in of its own, which may be for another case"
+    return Kept("narrower scope", reason, 'state it once under a general heading, such as "Rules"')
 
 
 def must_work_alone(bundle: Bundle, path: str) -> Kept:
@@ -109,9 +127,13 @@ def _not_loaded(bundle: Bundle, witness: str, path: str) -> Kept:
 
 def frozen(bundle: Bundle, unit: Unit) -> Kept | None:
     """Why no compressing edit may touch this unit's lines."""
-    if reason := bundle.derive(ProtectedFiles).reason(unit.path):
+    return frozen_lines(bundle, unit.document, *unit.span)
+
+
+def frozen_lines(bundle: Bundle, document: Document, start: int, end: int) -> Kept | None:
+    if reason := bundle.derive(ProtectedFiles).reason(document.path):
         return Kept("locked", f"its file is locked: {reason}")
-    if is_suppressed(unit.document, *unit.span):
+    if is_suppressed(document, start, end):
         return Kept("locked", "a `skillzip: ignore` comment covers it")
     return None
 

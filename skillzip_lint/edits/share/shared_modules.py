@@ -17,7 +17,6 @@ from skillzip_lint.edits.link_text import destination
 from skillzip_lint.edits.lock.recording import Recorder
 from skillzip_lint.edits.move.new_files import NewFiles
 from skillzip_lint.edits.move.section_body import Body, in_place_of
-from skillzip_lint.edits.remove.block_links import stand_in_for
 from skillzip_lint.edits.remove.copies import removal_splices
 from skillzip_lint.edits.remove.emptied_sections import Remains
 from skillzip_lint.edits.remove.removal_rules import may_be_read_first
@@ -25,7 +24,7 @@ from skillzip_lint.edits.remove.witnesses import Kept
 from skillzip_lint.edits.share.module_text import ModuleText, is_module
 from skillzip_lint.edits.share.sharing_groups import RULE, Repeat, repeats, span_of
 from skillzip_lint.edits.token_changes import token_changes
-from skillzip_lint.edits.written_lines import phrases_of
+from skillzip_lint.edits.written_lines import phrases_of, stand_in_for
 from skillzip_lint.files.formats.lock_file import Removal
 from skillzip_lint.markdown.anchors import anchor_of
 from skillzip_lint.markdown.document import Document

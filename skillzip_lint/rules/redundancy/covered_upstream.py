@@ -3,23 +3,26 @@ from dataclasses import replace
 
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Stage
-from skillzip_lint.edits.remove.block_links import block_findings
-from skillzip_lint.edits.remove.copies import UPSTREAM, Copies
+from skillzip_lint.edits.remove.repeat_findings import repeat_findings
+from skillzip_lint.edits.remove.repeated_sections import UPSTREAM
 from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.rule import rule
 
 
 @rule(UPSTREAM, "redundancy", "warning", fix=(Stage.REMOVE, Stage.LINK), needs_inbound=True)
 def check(bundle: Bundle) -> Iterator[Finding]:
-    """A paragraph or list item repeats one in a file that the agent has always read first.
+    """A section, paragraph or item repeats one in a file that the agent has always read first.
 
     That file is SKILL.md, or any other that lies on every route from every entry to this one, or
     one that this file says to read first.
 
-    `--fix` removes the copy when both stand among rules, under general headings, both files
-    hold only rules and routes, and nothing
-    that is read between them speaks of the same subject. It records that in `skillzip.lock`. A
-    reference whose title names a subject covers no other file.
+    A section that is identical to one of SKILL.md, under the same headings, keeps its heading and
+    gives way to a link.
+
+    `--fix` removes a single paragraph or item when both copies stand under general headings, both
+    files hold only rules and routes, and nothing that is read between them speaks of the same
+    subject. A reference whose title names a subject covers no other file. Every removal is
+    recorded in `skillzip.lock`.
 
     Public entries keep their copies, and so do files that something outside the bundle links to.
     A copy that stays is information, with the reason and the declaration that would free it. So
@@ -28,14 +31,6 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     A repeated ordered list, table or code block gives way to a one-line link to the other copy.
     """
-    for finding in _findings(bundle):
+    for finding in repeat_findings(bundle, UPSTREAM):
         is_theirs = finding.edit and bundle.derive(CopiedPages).is_synced(finding.place.path)
         yield replace(finding, severity="info") if is_theirs else finding
-
-
-def _findings(bundle: Bundle) -> Iterator[Finding]:
-    copies = bundle.derive(Copies)
-    for copy in copies.all:
-        if copy.rule == UPSTREAM:
-            yield copies.finding(copy, f"{bundle.local(copy.other.path)} already says this")
-    yield from (finding for name, finding in bundle.derive(block_findings) if name == UPSTREAM)

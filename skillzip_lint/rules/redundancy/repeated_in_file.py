@@ -2,14 +2,14 @@ from collections.abc import Iterator
 
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Stage
-from skillzip_lint.edits.remove.block_links import block_findings
-from skillzip_lint.edits.remove.copies import IN_FILE, Copies
+from skillzip_lint.edits.remove.repeat_findings import repeat_findings
+from skillzip_lint.edits.remove.repeated_sections import IN_FILE
 from skillzip_lint.rules.rule import rule
 
 
 @rule(IN_FILE, "redundancy", "warning", fix=(Stage.REMOVE, Stage.LINK))
 def check(bundle: Bundle) -> Iterator[Finding]:
-    """A paragraph or list item repeats an earlier one of the same file.
+    """A section, paragraph or list item repeats an earlier one of the same file.
 
     Every copy costs tokens on each load, and the next edit will reach only one of them.
 
@@ -21,18 +21,17 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     - **Never** overwrite the input file
     ```
 
-    `--fix` removes the later copy when both stand among rules, under general headings, the
-    file holds only rules and routes, and nothing between the two speaks of the same subject.
-    It records that in `skillzip.lock`. The two
-    may differ in emphasis, spacing, list marker, first-letter case, final stop and contractions,
-    and in nothing else. Any other copy may be a step, or a rule that is stated again after an
-    exception, so it stays and is information, with the reason.
+    A section or a run of blocks that was pasted twice is one finding, and `--fix` removes it
+    whole. If one copy has a little more, that one stays. An equal section further down may be a
+    step that is taken again, so it mostly keeps its heading and gives way to a link. So does a
+    repeated ordered list, table or code block.
 
-    A repeated ordered list, table or code block gives way to a one-line link to the other copy.
+    `--fix` removes a single paragraph or item when both copies stand under general headings, the
+    file holds only rules and routes, and nothing between the two speaks of the same subject. The
+    two may differ in emphasis, spacing, list marker, first-letter case, final stop and
+    contractions, and in nothing else. Any other copy may be a step, or a rule that is stated again
+    after an exception. It stays, and each section with such copies gets one piece of information.
+
+    Every removal is recorded in `skillzip.lock`. See [when a repeat goes](../fix.md).
     """
-    copies = bundle.derive(Copies)
-    for copy in copies.all:
-        if copy.rule == IN_FILE:
-            line = copy.other.document.line_of(copy.other.block.start)
-            yield copies.finding(copy, f"this repeats line {line}")
-    yield from (finding for name, finding in bundle.derive(block_findings) if name == IN_FILE)
+    return repeat_findings(bundle, IN_FILE)

@@ -1,0 +1,134 @@
+"""A paste goes whole, and any other equal section gives way to a link."""
+
+import pytest
+
+from helpers import filler, skill
+from skillzip_lint.audit.checks import find_faults
+from skillzip_lint.audit.terms import Terms
+
+CODE = "```sh\npress --ink black --sheets 40 {baseDir}/plate\n```\n"
+BODY = f"Ink the plate evenly before the first sheet.\n\n{filler('body', 4)}"
+SECTION = f"## Printing\n\n{BODY}\nRun this:\n\n{CODE}\n### Pitfalls\n\n{filler('inner', 2)}\n"
+PLAIN = f"## Printing\n\n{BODY}\n"
+FOLD, END = "## Folding\n\nFold along the grain.\n\n", "## Packing\n\nTie with string.\n"
+RELATED = "## Related skills\n\nAsk the bindery.\n\n"
+RUN = f"Warm the press for ten minutes, as cold rollers leave streaks on coated paper:\n\n{CODE}\n"
+RUN += "Wipe the rollers with a dry rag afterwards.\n\n"
+ROOT, GUIDE = "s/SKILL.md", "s/guide.md"
+
+
+def page(*parts):
+    return skill("s", "# Press\n\n" + "".join(parts))
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("pasted", "original"),
+    [
+        (page(SECTION, SECTION, END), page(SECTION, END)),
+        (page(SECTION, "---\n\n", SECTION, "---\n\n", END), page(SECTION, "---\n\n", END)),
+        (page(SECTION, FOLD, SECTION, FOLD, END), page(SECTION, FOLD, END)),
+        (page(SECTION, FOLD, RELATED, SECTION, END), page(SECTION, FOLD, RELATED, END)),
+        (page(PLAIN, PLAIN, "Dry it.\n\n", END), page(PLAIN, "Dry it.\n\n", END)),
+        (page(PLAIN, "Dry it.\n\n", PLAIN, END), page(PLAIN, "Dry it.\n\n", END)),
+        (page(FOLD, RUN, RUN, END), page(FOLD, RUN, END)),
+        (page(PLAIN, BODY, "\n", END), page(PLAIN, END)),
+    ],
+    ids=range(8),
+)
+def test_a_paste_is_one_warning_and_goes_whole(make_repo, pasted, original, newline):
+    repo = make_repo({ROOT: pasted.replace("\n", newline)})
+    assert [f["severity"] for f in repo.findings(rule="repeated-in-file")] == ["warning"]
+    assert repo.fix() == {ROOT: original.replace("\n", newline)}
+    assert repo.found() == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        page("## Workflow\n\n", RUN, RUN),
+        page("## Workflow\n\n", 2 * f"#{PLAIN}"),
+        page(FOLD, RUN, "Turn the sheet.\n\n", RUN),
+        page(FOLD, "- Wet it.\n", 2 * filler("twice", 3), "- Dry it.\n"),
+        page(PLAIN, PLAIN.replace("- ", "For posters only:\n\n- ", 1)),
+        page(PLAIN, PLAIN, "That holds for posters alone.\n"),
+        page("See [it](#printing-1).\n\n", PLAIN, PLAIN),
+        page("## Cards\n\n#", PLAIN, "## Posters\n\n#", PLAIN),
+    ],
+    ids=range(8),
+)
+def test_what_may_be_meant_twice_is_not_deleted(make_repo, text):
+    repo = make_repo({ROOT: text})
+    repo.fix()
+    now = repo.read(ROOT)
+    assert now == text or "Same " in now
+
+
+def test_a_section_that_may_be_a_step_keeps_its_place_as_a_link(make_repo):
+    link = "## Printing\n\nSame content as under [Printing](#printing).\n\n"
+    repo = make_repo({ROOT: page(PLAIN, FOLD, PLAIN, END)})
+    assert repo.fix() == {ROOT: page(PLAIN, FOLD, link, END)}
+
+
+def test_the_lock_watches_the_copy_that_stayed(make_repo):
+    repo = make_repo({ROOT: page(PLAIN, PLAIN, END)})
+    repo.fix()
+    assert repo.replace(ROOT, BODY, f"{BODY}- Dry it.\n").found() == []
+    assert len(repo.replace(ROOT, "evenly", "thinly").findings(rule="witness-lost")) == 1
+    repo.run("lock", "accept")
+    assert repo.found() == []
+    assert len(repo.write({ROOT: page(END)}).findings(rule="witness-lost")) == 1
+    repo.run("lock", "restore")
+    assert "## Printing\n\nInk the plate thinly" in repo.read(ROOT)
+    assert repo.found() == []
+
+
+def with_guide(section, copy=None):
+    root = page("For books, read [the guide](guide.md).\n\n", section, "---\n\n", END)
+    return {ROOT: root, GUIDE: f"# Books\n\nSew them.\n\n{copy or section}{FOLD}"}
+
+
+NESTED = SECTION.replace("{baseDir}/", "")
+
+
+@pytest.mark.parametrize("section", [PLAIN, NESTED, PLAIN.replace("Printing", "Pitfalls")])
+def test_a_section_of_the_root_gives_way_to_a_link_and_can_come_back(make_repo, section):
+    files, title = with_guide(section), section.split()[1]
+    repo = make_repo(files)
+    assert [f["severity"] for f in repo.findings(rule="covered-upstream")] == ["warning"]
+    link = f"## {title}\n\nSame content as under [{title}](SKILL.md#{title.lower()}).\n\n"
+    assert repo.fix() == {GUIDE: files[GUIDE].replace(section, link)}
+    assert repo.found() == []
+    repo.write({"skillzip.toml": "[bundle.s]\npublic = ['guide.md']\n"})
+    assert repo.fix() == {GUIDE: files[GUIDE]}
+
+
+def test_a_change_to_the_linked_section_is_reported(make_repo):
+    repo = make_repo(with_guide(PLAIN))
+    repo.fix()
+    assert len(repo.replace(ROOT, "evenly", "thinly").findings(rule="witness-lost")) == 1
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        with_guide(PLAIN, PLAIN.replace("evenly", "thinly")),
+        with_guide(PLAIN, f"## Covers\n\n#{PLAIN}"),
+        with_guide(PLAIN.replace("the plate", "the plate named above")),
+        with_guide(PLAIN.replace("the plate", "$ARGUMENTS")),
+    ],
+)
+def test_sections_that_stay(make_repo, files):
+    assert make_repo(files).fix() == {}
+
+
+def test_repeats_that_stay_are_given_once_for_a_section(make_repo):
+    text = page(f"## Cards\n\n{filler(1, 9)}\n## Posters\n\n{filler(1, 9)}")
+    (finding,) = make_repo({ROOT: text}).findings(rule="repeated-in-file")
+    assert finding["message"].endswith('only under "cards" (9 repeats stay in this section)')
+
+
+def test_the_audit_takes_a_repeated_command_for_no_paste():
+    start = f"## Upgrade\n\nCheck:\n\n{CODE}\nUpgrade the nodes.\n\n"
+    old, new = ({"SKILL.md": page(start, more).encode()} for more in (CODE, ""))
+    assert "coverage" in {fault.check for fault in find_faults(old, new, Terms({}))}

@@ -74,7 +74,8 @@ def _sends_to_read(document: Document, edge: Edge) -> bool:
     block = document.block_at(at)
     if block.parent and block.parent.kind == "item" and at < block.parent.head_end:
         block = block.parent
-    if block.kind != "heading" and block.outermost in document.derive(_followed_by_other_text):
+    is_text = block.kind not in ("body", "heading")
+    if is_text and block.outermost in document.derive(_followed_by_other_text):
         return False
     if block.kind == "table":
         row = "".join(sentence_around(document, at, at))

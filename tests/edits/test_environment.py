@@ -102,3 +102,16 @@ def test_a_witness_goes_only_if_the_guarantee_covers_what_relied_on_it(make_repo
     repo.fix(*FLAG)
     assert repo.read("s/SKILL.md").count(RULE) == left
     assert repo.found(*FLAG) == []
+
+
+@pytest.mark.parametrize(
+    ("above", "goes"),
+    [
+        ("Always date each key in the log.", True),
+        ("Always hide each key if the log is open.", False),
+    ],
+)
+def test_a_rule_that_always_holds_is_no_exception_to_a_guarantee(make_repo, above, goes):
+    rule = "Always write the name of each key to the log."
+    files = {"s/SKILL.md": f"## Rules\n\n- {above}\n- {rule}\n", "env.json": contract(content=rule)}
+    assert bool(make_repo(files).fix(*FLAG)) == goes

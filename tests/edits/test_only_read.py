@@ -60,6 +60,12 @@ def test_any_other_route_keeps_the_file_whole(make_repo, route):
     assert [each["kept"] for each in repo.findings()] == ["used whole"]
 
 
+def test_a_route_in_a_link_definition_is_no_crash(make_repo):
+    assert list(
+        make_repo(bundle("Read [the guide][g].\n\n[g]: guide.md\n[h]: guide.md")).fix()
+    ) == ["s/guide.md"]
+
+
 def test_so_does_one_further_up(make_repo):
     files = bundle("Fax [the pack](pack.md) to every apprentice.") | {"s/pack.md": f"See {LINK}.\n"}
     assert make_repo(files).fix() == {}

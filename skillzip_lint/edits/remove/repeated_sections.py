@@ -147,6 +147,7 @@ class RepeatedSections:
                 body
                 and other
                 and len(body.data) >= MIN_LINKED_BYTES
+                and not _is_one_block(body)
                 and body.data.splitlines() == other.data.splitlines()
                 and not any(self.over(document.path, block) for block in body.blocks)
                 and not any(self.over(other.document.path, block) for block in other.blocks)
@@ -192,6 +193,12 @@ def _lines_of(document: Document, paste: Paste) -> tuple[int, int]:
     if first.kind != "item" and beside and beside.kind == "rule":
         first, last = (beside, last) if is_later else (first, beside)
     return document.line_span(first.start, last.end)
+
+
+def _is_one_block(body: Body) -> bool:
+    """Steps, a table or code alone get a link that says which of these it stands for."""
+    first, *others = body.blocks
+    return not others and (first.ordered or first.kind in ("table", "code"))
 
 
 def _heading_paths(document: Document) -> dict[Block, tuple[bytes, ...]]:

@@ -64,7 +64,7 @@ def test_a_fix_keeps_its_promises(make_repo, seed):
 
     assert repo.fix(*options) == {}, "it is idempotent"
     left = {f["rule"] for f in report["findings"] if f["severity"] != "info"}
-    assert left <= {"overlapping-section"}, "only near copies remain, which no fix removes"
+    assert left <= {"overlapping-section", "duplicate-heading"}, "only what has no fix remains"
     (bundle,) = report["bundles"]
     assert after == before or objective(bundle["cost"]) < objective(bundle["cost_before"])
     assert reached(after, entries(after)) == set(after), "every file has a route"

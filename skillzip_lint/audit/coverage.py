@@ -67,6 +67,7 @@ class Coverage:
 
     def _by_name(self, word: re.Match[str]) -> str:
         name = posixpath.basename(word[0]).casefold()
+        name = self._terms.renamed.get(name, name)
         return name if name in self._names and not word[0].startswith("/") else word[0]
 
     def _key(self, piece: Piece) -> _Key:

@@ -12,6 +12,7 @@ from skillzip_lint.bundle.costs.meter import compare
 from skillzip_lint.bundle.costs.tokens import lines_within
 from skillzip_lint.bundle.entries import Contracts
 from skillzip_lint.bundle.protected_files import ProtectedFiles
+from skillzip_lint.bundle.renamed_files import renamed_files
 from skillzip_lint.edits.remove.witnesses import KEPT_ROOT_TOKENS
 from skillzip_lint.files.formats.lock_file import LOCK_FILE
 from skillzip_lint.files.tree import Kind
@@ -97,6 +98,10 @@ def _terms(bundle: Bundle) -> Terms:
             (each.content, each.guard) for each in guarantees if matches(path, each.resources)
         ],
         judged_guards=_judged_guards(bundle) if bundle.settings.reword else (),
+        renamed={
+            paths.name(old).casefold(): paths.name(new).casefold()
+            for old, new in bundle.derive(renamed_files).items()
+        },
         outside=lambda path: bundle.tree.kind(full(path)) in (Kind.FILE, Kind.FOLDER),
         within_kept_part=lambda data, line: line <= lines_within(data, KEPT_ROOT_TOKENS, tokenizer),
     )

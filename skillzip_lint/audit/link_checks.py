@@ -70,7 +70,8 @@ def retargeted(before: Version, after: Version, path: str, equals: Equals) -> It
         has_moved = bool(anchor) and new not in before.files
         same_file = new == old or has_moved or equals.stands_for(new, old)
         same_anchor = re.sub(r"-\d+$", "", anchor) == re.sub(r"-\d+$", "", old_anchor)
-        return not before.exists(old) or (same_file and same_anchor)
+        was_dead = old in before.files and old_anchor not in ("", *before.page(old).anchors)
+        return not before.exists(old) or (same_file and (same_anchor or was_dead))
 
     new = [piece for piece in after.page(path).pieces if piece.links]
     standing = {(piece.words, piece.links) for piece in new}

@@ -33,3 +33,5 @@ class Terms:
     """Whether a path that leaves the bundle exists."""
     within_kept_part: Callable[[bytes, int], bool] = lambda data, line: True
     """Whether a host keeps this line of a SKILL.md when it compacts."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """The new name of each file that was renamed before the rewrite, both in lower case."""

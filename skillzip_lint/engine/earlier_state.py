@@ -8,13 +8,21 @@ from skillzip_lint.bundle.findings import Finding
 from skillzip_lint.engine.finding_identity import known_before
 from skillzip_lint.engine.lock_findings import lock_finding
 from skillzip_lint.files.formats.lock_file import Removal
+from skillzip_lint.rules.routing.renames import NEW_NAME
 from skillzip_lint.rules.run_rules import run_rules, selected
 
 
 def one_for_each_cause(findings: list[Finding]) -> list[Finding]:
     lost = (each for each in findings if each.rule == "lost-route")
     explained = {place.path for each in lost for place in (each.place, *each.related)}
-    return [f for f in findings if f.rule != "unreachable-file" or f.place.path not in explained]
+    renamed = {
+        place.path
+        for each in findings
+        for place in each.related
+        if place.note == NEW_NAME and each.rule != "broken-anchor"
+    }
+    effects = {"unreachable-file": explained | renamed, "lost-route": renamed}
+    return [each for each in findings if each.place.path not in effects.get(each.rule, ())]
 
 
 def marked(bundle: Bundle, findings: list[Finding]) -> list[Finding]:

@@ -51,6 +51,7 @@ def _repository(workspace: Workspace, pace: Pace) -> Repository:
         _repository(workspace.before, pace) if workspace.before else None,
         workspace.changed,
         workspace.former,
+        all_roots=workspace.all_roots,
     )
 
 

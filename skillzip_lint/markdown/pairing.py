@@ -37,7 +37,7 @@ class Pair:
 
     def differences(self) -> list[Difference]:
         old, new = _text(self.old), _text(self.new)
-        if self.old[0].kind == "code":
+        if any(each.is_literal for each in self.old):
             return code_differences(old, new if self.new[0].kind == "code" else new.strip("`"))
         return text_differences(old, new)
 

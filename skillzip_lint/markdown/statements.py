@@ -6,7 +6,9 @@ from itertools import pairwise
 
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.list_markers import without_marker
 from skillzip_lint.markdown.passages import Passage, passages
+from skillzip_lint.markdown.sentences import sentences_of
 
 HOST_KEYS = (
     "name description when_to_use compatibility allowed-tools disable-model-invocation "
@@ -15,17 +17,12 @@ HOST_KEYS = (
 """The front matter that changes what an agent does. A version or an author doesn't."""
 SHORT = 4
 
-_SENTENCE_END = regex(
-    rb"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"')*_]*\s[\s>]*+(?![a-z])|"
-    rb"(?:\xe3\x80\x82|\xef\xbc[\x81\x9f])(?:\*\*(?=\s))?[\s>]*|"
-    rb"\n[ \t>]*(?=\*\*[^*\n]+(?::\*\*|\*\*:))"
-)
-_NUMBERED = regex(rb"[\s*_>-]*(?:\d+[.)][\s*_]*)*")
+_LABELLED_LINE = regex(r"(?<=\n)(?=[ \t>]*\*\*[^*\n]+(?::\*\*|\*\*:))")
 _LINE = regex(rb"\S[^\n]*")
 _QUOTED_LINE = regex(rb"[^\s>][^\n]*")
 _LOCAL_TARGET = regex(r"(?<=\]\()(?![a-z]+:)[^()\s]+(?=\))")
 _SECTION_NUMBER = regex(
-    r"(?i)\A[*_]*(?:(?:step|phase) \d[\w.]*\W|\d+[a-z]?(?:\.\d+)*[.)]|\d+(?:\.\d+)+) "
+    r"(?i)\A[*_]*(?:(?:step|phase) \d[\w.]*\W|\d+[a-z]?(?:\.\d+)*[.):]|\d+(?:\.\d+)+) "
 )
 _SYMBOL = regex(r"[<>=+%$≠≤≥✅❌✓✗✔✘🚫⛔]")
 
@@ -51,6 +48,12 @@ class Statement(Passage):
         if self.kind == "code":
             return self.text
         return " ".join([*self.words, *_SYMBOL.findall(self.text)])
+
+    @property
+    def is_literal(self) -> bool:
+        """Every character of code counts, but not of a comment or of a Markdown sample."""
+        is_prose = self.block.language in ("md", "markdown") or self.text.startswith(("# ", "// "))
+        return self.kind == "code" and not is_prose
 
     @property
     def is_fragment(self) -> bool:
@@ -82,7 +85,20 @@ def _spans(passage: Passage) -> Iterator[tuple[int, int]]:
     elif passage.kind in ("heading", "row"):
         yield start, end
     else:
-        number = _NUMBERED.match(document.data, start, end)
-        stops = _SENTENCE_END.finditer(document.data, number.end() if number else start, end)
-        cuts = [stop.end() for stop in stops if not document.code_span_at(stop.start())]
-        yield from pairwise([start, *cuts, end])
+        yield from pairwise([*_sentence_starts(passage), end])
+
+
+def _sentence_starts(passage: Passage) -> Iterator[int]:
+    """A line that opens with a bold label starts a sentence too, and an item's number ends none."""
+    source, offset = passage.source, passage.start
+    yield offset
+    done = 0
+    at = len(source) - len(without_marker(source))
+    lines = _LABELLED_LINE.split(source[at:])
+    for number, sentence in enumerate(each for line in lines for each in sentences_of(line)):
+        at = source.index(sentence, at)
+        if number:
+            offset += len(source[done:at].encode())
+            done = at
+            yield offset
+        at += len(sentence)

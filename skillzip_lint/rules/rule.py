@@ -31,6 +31,8 @@ class Repository(NamedTuple):
     """Where each changed bundle stood before, unless it is new."""
     names: Mapping[str, str] = {}
     """The name of each bundle that is checked, known without reading it again."""
+    all_roots: Callable[[], list[str]] = list
+    """Every bundle under the paths, changed or not."""
 
 
 class Rule(NamedTuple):

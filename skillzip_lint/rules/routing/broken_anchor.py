@@ -4,7 +4,7 @@ from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.file_roles import is_template
-from skillzip_lint.bundle.findings import Finding, Place
+from skillzip_lint.bundle.findings import Finding, Place, Stage
 from skillzip_lint.bundle.graph import Edge
 from skillzip_lint.bundle.resolver import split_link
 from skillzip_lint.bundle.vendored import is_copied_site
@@ -14,6 +14,7 @@ from skillzip_lint.markdown.fences import is_shown
 from skillzip_lint.markdown.list_markers import MARKER
 from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.helpers import MAX_RELATED, did_you_mean, edge_place, edges_that
+from skillzip_lint.rules.routing.renames import RenamedHeadings
 from skillzip_lint.rules.rule import rule
 
 MAX_RENAMED = 50
@@ -27,7 +28,7 @@ _HEADING_LINE = regex(rb"\n#{1,6} ([^\n]+)")
 _PUNCTUATION = regex(r"[\W_]+")
 
 
-@rule("broken-anchor", "routing", "warning")
+@rule("broken-anchor", "routing", "warning", fix=(Stage.REPAIR,))
 def check(bundle: Bundle) -> Iterator[Finding]:
     """A link's `#fragment` matches no heading or HTML id of its target.
 
@@ -53,8 +54,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     the template's other links to itself all work, or if some work and a heading contains the
     fragment's words.
 
-    Each fragment is reported once for each document that uses it.
+    Each fragment is reported once for each document that uses it. With `--base`, `--staged` and the
+    hooks, a heading that the change has renamed is one finding, and `--fix` points the links at its
+    new anchor. A heading counts as renamed if exactly one new heading has most of its text.
     """
+    renamed = RenamedHeadings(bundle)
     dead: dict[tuple[Document, Document, str], list[Edge]] = {}
     for document, edge in edges_that(bundle, "file", "skill", "parent", "repository", "case"):
         fragment, path = edge.fragment.lower().removeprefix("user-content-"), edge.resolution.path
@@ -65,8 +69,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             continue
         if is_copied_site(document.path) or is_shown(document, edge.reference.used_at):
             continue
+        if renamed.explains(document, target, fragment, edge):
+            continue
         if not (target is document and _is_to_be_written(bundle, document, fragment)):
             dead.setdefault((document, target, fragment), []).append(edge)
+    yield from renamed.findings()
     for (document, target, fragment), edges in dead.items():
         yield _finding(bundle, document, target, fragment, edges)
 

@@ -10,6 +10,7 @@ from skillzip_lint.files.config.settings import Severity
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.rules.helpers import edge_place, edges_that, repair, similar_file
 from skillzip_lint.rules.routing.doubtful_links import is_in_doubt
+from skillzip_lint.rules.routing.renames import RenamedFiles
 from skillzip_lint.rules.routing.sample_links import is_meant_link
 from skillzip_lint.rules.rule import rule
 
@@ -40,8 +41,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     and a link whose target has just been deleted. A skill that is not meant to be listed gets only
     information: see `front-matter`.
 
-    `--fix` repairs a link when exactly one file fits its path and there is evidence that it is the
-    same file, not another subject's file of that name:
+    With `--base`, `--staged` and the hooks, a file that the change has renamed within its bundle
+    is one finding, and `--fix` writes the new name in every link and path that led to it.
+
+    Otherwise `--fix` repairs a link when exactly one file fits its path and there is evidence that
+    it is the same file, not another subject's file of that name:
 
     - The path names a folder of its own, as `../../pdf/forms.md` names `pdf`, and no such folder
       lies where the link leads. The number of `../` is wrong, or that skill now stands beside this
@@ -53,8 +57,12 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     project has, such as `README.md` or `docs/`, is never a fit. No link is repaired where Markdown
     pairs the fences wrongly, because one of them stands right under a tag.
     """
+    renamed = bundle.derive(RenamedFiles)
+    yield from renamed.findings(with_links=True)
     for document, edge in edges_that(bundle, "missing", "escapes"):
         resolution = edge.resolution
+        if (edge.source, edge.reference.start) in renamed.covered:
+            continue
         if not edge.is_link or (resolution.how == "escapes" and not edge.targets):
             continue
         if bundle.is_hidden(resolution.path) or not is_meant_link(bundle, document, edge):

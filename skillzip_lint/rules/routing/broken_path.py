@@ -5,7 +5,7 @@ from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle import file_roles
 from skillzip_lint.bundle.bundle import Bundle
-from skillzip_lint.bundle.findings import Finding, place_in
+from skillzip_lint.bundle.findings import Finding, Stage, place_in
 from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.bundle.resolver import USUAL_FOLDERS
 from skillzip_lint.files.config.settings import Severity
@@ -14,6 +14,7 @@ from skillzip_lint.rules.helpers import MAX_RELATED, is_shelved, similar_file, t
 from skillzip_lint.rules.neighbours import is_a_convention, neighbours_with
 from skillzip_lint.rules.routing.missing_paths import MissingPath, deleted_paths, missing_paths
 from skillzip_lint.rules.routing.path_sentence import PathSentence
+from skillzip_lint.rules.routing.renames import RenamedFiles
 from skillzip_lint.rules.rule import rule
 
 _HOST_VARIABLES = ("${CLAUDE_SKILL_DIR}", "{baseDir}")
@@ -43,7 +44,7 @@ class Reason(Enum):
         self.severity, self.words = severity, words
 
 
-@rule("broken-path", "routing", "error")
+@rule("broken-path", "routing", "error", fix=(Stage.REPAIR,))
 def check(bundle: Bundle) -> Iterator[Finding]:
     """A path in code or prose names a file that the bundle doesn't have.
 
@@ -80,9 +81,14 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     Outside SKILL.md, the rule checks only the paths that the agent is told to read or run.
 
     A missing file is reported once for each document that names it. Check a deletion before it is
-    committed or merged, because afterwards the rule has only the text to go by.
+    committed or merged, because afterwards the rule has only the text to go by. With `--base`,
+    `--staged` and the hooks, a renamed file is one finding, and `--fix` writes its new name.
     """
+    renamed = bundle.derive(RenamedFiles)
+    yield from renamed.findings(with_links=False)
     for missing, reason in bundle.derive(broken_paths):
+        if any((missing.document.path, r.start) in renamed.covered for r in missing.references):
+            continue
         meant = [each for each in missing.sentences if not each.need_not_exist]
         first, *others = (
             place_in(missing.document, each.reference.start, each.reference.end)

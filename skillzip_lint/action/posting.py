@@ -12,7 +12,8 @@ from skillzip_lint.action.github_api import Api, ApiError
 from skillzip_lint.action.inputs import Context
 from skillzip_lint.basics.errors import UsageError
 from skillzip_lint.files.config.schema import validate
-from skillzip_lint.reports.markdown_report import Setting, as_markdown
+from skillzip_lint.reports.markdown_parts import Setting
+from skillzip_lint.reports.markdown_report import as_markdown
 from skillzip_lint.reports.summary import Summary
 
 MAX_DATA_BYTES = 32 * 2**20
@@ -30,14 +31,13 @@ def report_data(summary: Summary, commit: str) -> bytes:
 
 
 def comment(context: Context, number: int, summary: Summary, setting: Setting) -> str:
-    """Gives the reason if there is no comment. An empty report only replaces an old one."""
+    """Gives the reason if there is no comment. A report without news only replaces an old one."""
+    has_news = summary.has_news or bool(setting.applied)
     try:
         report = as_markdown(summary, setting)
-        keep_comment(
-            Api(context), number, context.inputs.key, report, may_create=not summary.is_empty
-        )
+        keep_comment(Api(context), number, context.inputs.key, report, may_create=has_news)
     except ApiError as error:
-        return "" if summary.is_empty else explained(context, error)
+        return explained(context, error) if has_news else ""
     return ""
 
 

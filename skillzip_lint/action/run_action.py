@@ -22,7 +22,8 @@ from skillzip_lint.files.config.config_file import Options
 from skillzip_lint.files.git.commands import GitError, commit_of
 from skillzip_lint.reports.annotations import annotations, workflow_command
 from skillzip_lint.reports.markdown_escaping import prose
-from skillzip_lint.reports.markdown_report import STEP_SUMMARY_BYTES, Setting, as_markdown, verdict
+from skillzip_lint.reports.markdown_parts import STEP_SUMMARY_BYTES, Setting
+from skillzip_lint.reports.markdown_report import as_markdown, verdict
 from skillzip_lint.reports.sarif import as_sarif
 from skillzip_lint.reports.summary import Summary, settled_by_fix, summarise
 

@@ -46,9 +46,10 @@ class TextChange:
         return self.kind in ("dropped", "changed")
 
     @property
-    def rank(self) -> tuple[bool, int, int]:
+    def rank(self) -> tuple[int, ...]:
         kind, topic = KINDS.index(self.kind), TOPICS.index(self.topic)
-        return (False, topic, kind) if self.needs_review else (True, kind, topic)
+        is_grave = any(each.kind in ("number", "negation") for each in self.differences)
+        return (0, topic, not is_grave, kind) if self.needs_review else (1, kind, topic)
 
     def seen_from(self, shown: Shown, shown_before: Shown | None = None) -> "TextChange":
         old = self.old and replace(self.old, path=(shown_before or shown)(self.old.path))

@@ -190,7 +190,8 @@ def _formatted(report: Report, form: str, *, show_info: bool) -> Iterator[str]:
 
 
 def _show_summary(request: Request, report: Report, *, show_info: bool) -> None:
-    from skillzip_lint.reports.markdown_report import Setting, as_markdown
+    from skillzip_lint.reports.markdown_parts import Setting
+    from skillzip_lint.reports.markdown_report import as_markdown
     from skillzip_lint.reports.summary import summarise
 
     summary = summarise(request, report, applied=request.write, show_info=show_info)

@@ -10,6 +10,7 @@ from skillzip_lint.bundle.bundle import Bundle, Past
 from skillzip_lint.bundle.costs.meter import Costs, compare
 from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.bundle.text_changes import TextChange
+from skillzip_lint.engine.changed_workspace import ChangedWorkspace
 from skillzip_lint.engine.changes.list_changes import list_changes
 from skillzip_lint.engine.inbound_links import find_inbound
 from skillzip_lint.engine.workspace import Workspace
@@ -48,7 +49,7 @@ def judge(before: Workspace, after: Workspace) -> list[Verdict]:
 
 def judge_change(workspace: Workspace) -> list[Verdict]:
     """Each bundle that a change edits or deletes, against its earlier state."""
-    assert workspace.before
+    assert isinstance(workspace, ChangedWorkspace)
     roots = sorted(workspace.changed & workspace.former.keys())
     inbound = workspace.inbound_of(roots) or {}
     verdicts = []
@@ -56,7 +57,7 @@ def judge_change(workspace: Workspace) -> list[Verdict]:
         bundle = workspace.bundle(root, inbound.get(root))
         assert bundle.past
         verdict = _verdict(bundle.past.bundle, contents(bundle), workspace.shown(root))
-        changes = list_changes(bundle, bundle.past)
+        changes = workspace.text_changes(bundle)
         verdict.changes = [each.seen_from(workspace.shown) for each in changes]
         verdicts.append(verdict)
     return verdicts + [

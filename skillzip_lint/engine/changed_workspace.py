@@ -12,9 +12,11 @@ from skillzip_lint.bundle.bundle import Bundle, Past
 from skillzip_lint.bundle.costs.cost_change import costs_since
 from skillzip_lint.bundle.costs.tokens import encoding
 from skillzip_lint.bundle.findings import Finding
+from skillzip_lint.bundle.text_changes import TextChange
 from skillzip_lint.engine import earlier_state, git_change, unstaged
 from skillzip_lint.engine.affected_bundles import Affected
 from skillzip_lint.engine.changes.list_changes import list_changes
+from skillzip_lint.engine.changes.other_files import OtherFiles
 from skillzip_lint.engine.git_change import Delta
 from skillzip_lint.engine.inbound_links import find_inbound
 from skillzip_lint.engine.lock_files import Group, LockFiles
@@ -114,8 +116,15 @@ class ChangedWorkspace(Workspace):
             result.cost_before, result.cost = costs_since(bundle, fixed)
         if is_changed and self.lists_changes:
             after = bundle.changed(fixed, result.removals) if fixed else bundle
-            result.text_changes = list_changes(after, bundle.past) if bundle.past else []
+            result.text_changes = self.text_changes(after)
         return result
+
+    def text_changes(self, bundle: Bundle) -> list[TextChange]:
+        return list_changes(bundle, bundle.past, self._other_files) if bundle.past else []
+
+    @cached_property
+    def _other_files(self) -> OtherFiles:
+        return OtherFiles(self.delta)
 
     def concluded(self, results: list[BundleResult]) -> list[BundleResult]:
         for result in results:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from skillzip_lint.basics.terminal import Style, counted, printable, shortened
@@ -11,7 +12,6 @@ MAX_CHANGES = 20
 """In a check, whose findings must stay in sight."""
 MAX_QUOTE_LINES = 4
 MAX_QUOTE = 300
-CONTEXT = 60
 
 
 class Move(NamedTuple):
@@ -30,36 +30,33 @@ def tally(changes: Sequence[TextChange]) -> str:
     return ", ".join(f"{counts[kind]:,} {kind}" for kind in KINDS if counts[kind])
 
 
-def what_differs(change: TextChange) -> str:
+def what_differs(change: TextChange, length: int = 50) -> str:
     """With the author's words in backticks."""
-    return "; ".join(map(_detail, change.differences))
+    return "; ".join(_detail(each, length) for each in change.differences)
 
 
-def _detail(detail: Detail) -> str:
-    old, new = (shortened(each.replace("`", ""), 50) for each in (detail.old, detail.new))
+def _detail(detail: Detail, length: int) -> str:
+    old, new = (shortened(each.replace("`", ""), length) for each in (detail.old, detail.new))
     if old and new:
         return f"{detail.kind} `{old}` is now `{new}`"
     return f"{detail.kind} `{old}` is gone" if old else f"{detail.kind} `{new}` is new"
 
 
-def diff_lines(change: TextChange) -> list[str]:
-    """Old above new. Of a long pair, the part in which they first differ."""
+def excerpts(change: TextChange, length: int) -> list[str]:
+    """The old text and the new. Of a long pair, the part in which they first differ."""
     old, new = (each.text if each else "" for each in (change.old, change.new))
-    shared = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), 0)
-    skip = shared - CONTEXT if shared > MAX_QUOTE - CONTEXT else 0
-    return [
-        f"{sign} {line}"
-        for sign, text in (("-", old), ("+", new))
-        for line in _lines("…" + text[skip:] if skip else text)
-    ]
+    shared = sum(takewhile(bool, map(str.__eq__, old, new)))
+    skip = shared - length // 3 if shared > length * 2 // 3 else 0
+    texts = ("…" + text[skip:] if skip else text for text in (old, new))
+    return [text[:length] + "…" if len(text) > length else text for text in texts]
 
 
-def _lines(text: str) -> list[str]:
-    lines = [line for line in text[:MAX_QUOTE].splitlines() if line.strip()]
-    if len(lines) > MAX_QUOTE_LINES or len(text) > MAX_QUOTE:
-        lines = lines[:MAX_QUOTE_LINES] or [""]
-        lines[-1] += "…"
-    return lines
+def _diff_lines(change: TextChange) -> Iterator[str]:
+    for sign, text in zip("-+", excerpts(change, MAX_QUOTE), strict=True):
+        lines = [line for line in text.splitlines() if line.strip()]
+        if len(lines) > MAX_QUOTE_LINES:
+            lines[MAX_QUOTE_LINES:] = ["…"]
+        yield from (f"{sign} {line}" for line in lines)
 
 
 def moves(changes: Sequence[TextChange]) -> Iterator[str]:
@@ -90,7 +87,7 @@ def changes_text(
             where += f", now {_place(change.new)}"
         differs = f": {what_differs(change)}" if change.differences else ""
         yield f"{style(title(change), 'warning')} {printable(f'at {where}{differs}')}"
-        yield from (f"  {printable(line)}" for line in diff_lines(change))
+        yield from (f"  {printable(line)}" for line in _diff_lines(change))
     if limit is not None and len(listed) > limit:
         yield f"... and {len(listed) - limit:,} more, which `skillzip-lint audit --base REF` lists"
     yield from (f"{style('moved', 'info')} {printable(line)}" for line in moves(changes))

@@ -1,68 +1,34 @@
-"""The pull-request report: the verdict, the costs, the findings, and the fix folded away."""
-
-from collections.abc import Iterable
-from dataclasses import dataclass
-from urllib.parse import quote
+"""The pull-request report: the verdict, tokens, what the text lost, findings and the fix."""
 
 from skillzip_lint.basics.terminal import counted
+from skillzip_lint.reports.markdown_changes import changes_parts
 from skillzip_lint.reports.markdown_escaping import cell, code, diff_block, prose
-from skillzip_lint.reports.summary import CostRow, Edited, Layers, Line, Listed, Summary
+from skillzip_lint.reports.markdown_parts import Room, Setting, folded, link
+from skillzip_lint.reports.summary import CostRow, Edited, Layers, Listed, Summary
 from skillzip_lint.reports.text_report import split_text, stakes
 
-COMMENT_BYTES = 60_000
-STEP_SUMMARY_BYTES = 1_000_000
-FRAME_BYTES = 2_500
-"""Kept free for the words around the lists."""
 MAX_RELATED = 3
+MAX_SKILLS = 3
+"""So many skills get their tokens in words. The folded table has them all."""
 _SIGNS = {"error": "❌", "warning": "⚠️", "info": "ℹ️"}
 
 
-@dataclass(frozen=True)
-class Setting:
-    """What the one who renders knows for certain."""
-
-    files_url: str = ""
-    """The address of the repository's files at the commit that was checked."""
-    limit: int = COMMENT_BYTES
-    rest: str = "`skillzip-lint` and `skillzip-lint --diff` print everything"
-    """Where to find what was cut, in Markdown."""
-    applied: str = ""
-    """Where the fix was made, in Markdown, if it was."""
-
-
-class _Room:
-    """Hands out the size limit, and remembers what didn't fit."""
-
-    def __init__(self, limit: int) -> None:
-        self._left = limit - FRAME_BYTES
-        self.cut: list[str] = []
-
-    def take(self, pieces: Iterable[str], total: int, what: str, share: float = 1) -> list[str]:
-        taken, floor = [], self._left * (1 - share)
-        for piece in pieces:
-            size = len(piece.encode()) + 2
-            if self._left - size >= floor:
-                taken.append(piece)
-                self._left -= size
-        if len(taken) < total:
-            self.cut.append(f"{total - len(taken):,} of {total:,} {what}")
-        return taken
-
-
 def as_markdown(summary: Summary, setting: Setting) -> str:
-    room = _Room(setting.limit)
+    room = Room(setting.limit)
     notes = room.take(
         (f"> Note: {prose(n)}" for n in summary.notes), len(summary.notes), "notes", 0.1
     )
-    costs = _costs(summary, room)
+    tokens = _tokens(summary, room)
     findings = _findings(summary, setting, room)
+    costs = _costs(summary, room)
+    changes = changes_parts(summary, setting, room)
     fix = _fix(summary, setting, room)
     if summary.splits:
         fix.append(f"**`skillzip-lint --fix --split` would take** {split_text(summary.splits)}.")
     cut = f"> **Cut to fit:** {', '.join(room.cut)}. For the rest, {setting.rest}."
+    parts = [f"### {verdict(summary)}", *notes, *tokens, *changes, *findings, *fix, *costs]
     if room.cut:
-        notes = [*notes, cut]
-    parts = [f"### {verdict(summary)}", *notes, *costs, *findings, *fix]
+        parts.append(cut)
     return "\n\n".join(parts) + "\n"
 
 
@@ -71,15 +37,59 @@ def verdict(summary: Summary) -> str:
         return "✅ skillzip-lint: this change touches no skill"
     new = "new " if summary.has_base else ""
     counts = [counted(n, new + kind) for kind in ("error", "warning") if (n := summary.count(kind))]
-    sign = "❌" if summary.failed else "⚠️" if counts else "✅"
+    is_risky = any(each.needs_review and each.topic != "other" for each in summary.changes)
+    sign = "❌" if summary.failed else "⚠️" if counts or is_risky else "✅"
     found = " and ".join(counts) or f"no {new}errors or warnings"
     where = counted(summary.checked, "bundle")
-    return f"{sign} skillzip-lint: {found} in {where}"
+    return f"{sign} skillzip-lint: {_losses(summary)}{found} in {where}"
 
 
-def _costs(summary: Summary, room: _Room) -> list[str]:
+def _losses(summary: Summary) -> str:
+    dropped, changed = summary.tally.get("dropped", 0), summary.tally.get("changed", 0)
+    if dropped and changed:
+        return f"{counted(dropped, 'passage')} dropped and {changed:,} changed; "
+    if dropped or changed:
+        return f"{counted(dropped or changed, 'passage')} {'dropped' if dropped else 'changed'}; "
+    return ""
+
+
+def _tokens(summary: Summary, room: Room) -> list[str]:
+    """What each use of a skill costs, which is the size of its SKILL.md."""
+    rows = summary.costs if summary.is_change else []
+    moved = sorted(filter(_growth, rows), key=lambda row: -abs(_growth(row)))
+    parts = []
+    if shown := moved[:MAX_SKILLS] or (rows if len(rows) == 1 else []):
+        sentences = [_tokens_of(row) for row in shown]
+        if others := moved[MAX_SKILLS:]:
+            change = _signed(sum(map(_growth, others)))
+            sentences.append(f"{counted(len(others), 'more skill')}, {change} in all")
+        parts.append(f"**Tokens on each use:** {'; '.join(sentences)}.")
+    if names := room.take(
+        map(code, summary.removed), len(summary.removed), "removed bundles", 0.05
+    ):
+        parts.append(f"Removed: {', '.join(names)}.")
+    return parts
+
+
+def _growth(row: CostRow) -> int:
+    return row.head[1] - (row.base[1] if row.base else 0)
+
+
+def _tokens_of(row: CostRow) -> str:
+    name, tokens = code(row.path.rpartition("/")[2]), f"{row.head[1]:,}"
+    if not row.base:
+        return f"{name} is new, at {tokens}"
+    if not _growth(row):
+        return f"{name} stays at {tokens}"
+    return f"{name} goes from {row.base[1]:,} to {tokens} ({_signed(_growth(row))})"
+
+
+def _signed(number: int) -> str:
+    return f"{number:+,}".replace("-", "−")
+
+
+def _costs(summary: Summary, room: Room) -> list[str]:
     rows = room.take(map(_cost_rows, summary.costs), len(summary.costs), "bundles' costs", 0.3)
-    names = room.take(map(code, summary.removed), len(summary.removed), "removed bundles", 0.05)
     header = (
         "| Bundle | Tokens | Catalog | Activation | Mean path | Worst path | Deployment |\n"
         "|---|---|--:|--:|--:|--:|--:|"
@@ -87,8 +97,7 @@ def _costs(summary: Summary, room: _Room) -> list[str]:
     legend = (
         f"<sub>Counted with {summary.tokenizer}. In brackets, the change from the row above.</sub>"
     )
-    table = ["\n".join([header, *rows]), legend] if rows else []
-    return table + ([f"Removed: {', '.join(names)}."] if names else [])
+    return folded("All costs in tokens", ["\n".join([header, *rows]), legend] if rows else [])
 
 
 def _cost_rows(row: CostRow) -> str:
@@ -106,14 +115,16 @@ def _cost_rows(row: CostRow) -> str:
 def _cost(tokens: int, previous: int) -> str:
     if tokens == previous:
         return f"{tokens:,}"
-    change = f"{tokens - previous:+,}".replace("-", "−")
+    change = _signed(tokens - previous)
     return f"{tokens:,} (**{change}**)" if tokens > previous else f"{tokens:,} ({change})"
 
 
-def _findings(summary: Summary, setting: Setting, room: _Room) -> list[str]:
+def _findings(summary: Summary, setting: Setting, room: Room) -> list[str]:
     ranked = sorted(summary.findings, key=lambda finding: list(_SIGNS).index(finding.severity))
     pieces = (_finding(finding, setting) for finding in ranked)
-    items = room.take(pieces, len(ranked), "findings", 0.7 if summary.edits else 1)
+    items = room.take(
+        pieces, len(ranked), "findings", 0.5 if summary.edits or summary.changes else 0.9
+    )
     title = "**New findings**" if summary.has_base else "**Findings**"
     others = [
         f"{counted(number, 'finding')} {where}"
@@ -128,9 +139,11 @@ def _findings(summary: Summary, setting: Setting, room: _Room) -> list[str]:
 
 
 def _finding(finding: Listed, setting: Setting) -> str:
-    first = f"- {_SIGNS[finding.severity]} {code(finding.rule)} at {_link(finding.place, setting)}"
-    first += f": {prose(finding.message)}" + " · **fixable**" * finding.fixable
-    related = ", ".join(_link(line, setting) for line in finding.related[:MAX_RELATED])
+    first = f"- {_SIGNS[finding.severity]} {code(finding.rule)} at {link(finding.place, setting)}"
+    first += f": {prose(finding.message)}"
+    if finding.fixable:
+        first += " · **fixable**"
+    related = ", ".join(link(line, setting) for line in finding.related[:MAX_RELATED])
     if more := len(finding.related[MAX_RELATED:]):
         related += f" and {more:,} more"
     details = [f"Help: {prose(finding.hint)}"] if finding.hint else []
@@ -139,16 +152,7 @@ def _finding(finding: Listed, setting: Setting) -> str:
     return first + (f"<br>{' · '.join(details)}" if details else "")
 
 
-def _link(line: Line, setting: Setting) -> str:
-    label = code(f"{line.path}:{line.number}")
-    if not setting.files_url or ".." in line.path.split("/"):
-        return label
-    # Without `plain`, GitHub renders a Markdown file and ignores the line.
-    address = f"{setting.files_url}/{quote(line.path, errors='replace')}?plain=1#L{line.number}"
-    return f"[{label}]({address})"
-
-
-def _fix(summary: Summary, setting: Setting, room: _Room) -> list[str]:
+def _fix(summary: Summary, setting: Setting, room: Room) -> list[str]:
     if not summary.edits:
         return []
     pieces = (_edit(edit, setting) for edit in summary.edits)
@@ -163,8 +167,8 @@ def _fix(summary: Summary, setting: Setting, room: _Room) -> list[str]:
         lead = f"**`skillzip-lint --fix` would make** {outcome}."
     return [
         lead,
-        *_folded("The patch", patches),
-        *_folded(
+        *folded("The patch", patches),
+        *folded(
             "Each edit, and where removed text still stands", ["\n".join(edits)] if edits else []
         ),
     ]
@@ -176,12 +180,8 @@ def _patch_lines(patch: str) -> list[str]:
 
 
 def _edit(edit: Edited, setting: Setting) -> str:
-    line = f"- {code(edit.rule)} at {_link(edit.place, setting)}: {prose(edit.message)}"
+    line = f"- {code(edit.rule)} at {link(edit.place, setting)}: {prose(edit.message)}"
     if not edit.witness:
         return line
     where = code(f"{edit.witness.path}:{edit.witness.number}".removesuffix(":0"))
     return f"{line}; {prose(edit.kind)} witness at {where}"
-
-
-def _folded(title: str, blocks: list[str]) -> list[str]:
-    return [f"<details><summary>{title}</summary>", *blocks, "</details>"] if blocks else []

@@ -4,22 +4,31 @@ A fork's run hands this to the job that may comment. So it holds no Markdown and
 job renders it again, and trusts none of it.
 """
 
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Literal
 
 from skillzip_lint.basics import paths
 from skillzip_lint.bundle.costs.meter import Costs
 from skillzip_lint.bundle.findings import Finding, MadeEdit, SplitGain
+from skillzip_lint.bundle.text_changes import ChangeKind, TextChange
 from skillzip_lint.engine.finding_identity import known_before
 from skillzip_lint.engine.results import Report, fails
 from skillzip_lint.engine.run import Request
 from skillzip_lint.files.config.settings import Severity, Tokenizer
 from skillzip_lint.files.formats.lock_file import LOCK_FILE
+from skillzip_lint.reports.change_list import moves
 from skillzip_lint.reports.patch import as_patch
 from skillzip_lint.reports.text_report import split_offer
 
 Layers = tuple[int, int, int, int, int]
 """Catalog, activation, mean path, worst path, deployment."""
+NEWS_TOKENS = 50
+"""A few lines. A smaller change in what each use costs is not worth a comment."""
+MAX_CHANGES = 2_000
+MAX_TEXT = 1_500
+"""These two keep a fork's report small enough to be read."""
 
 
 @dataclass
@@ -79,10 +88,23 @@ class Summary:
     patches: list[str] = field(default_factory=list)
     """One for each file."""
     notes: list[str] = field(default_factory=list)
+    changes: list[TextChange] = field(default_factory=list)
+    """The first of the passages that were dropped, changed or reworded, the gravest first."""
+    to_review: int = 0
+    tally: dict[ChangeKind, int] = field(default_factory=dict)
+    moves: list[str] = field(default_factory=list)
 
     @property
     def is_empty(self) -> bool:
         return not (self.costs or self.removed or self.findings)
+
+    @property
+    def has_news(self) -> bool:
+        """Whether it is worth a comment. A corrected typo or an old finding is not."""
+        return bool(self.findings or self.removed or self.to_review or self.notes) or any(
+            not row.base or abs(sum(row.head[:2]) - sum(row.base[:2])) >= NEWS_TOKENS
+            for row in self.costs
+        )
 
     def count(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)
@@ -105,7 +127,8 @@ def summarise(
 ) -> Summary:
     """If the fix that stands beside the check was `applied`, what it settled isn't listed."""
     fixed = checked.fixed or checked
-    edits = fixed.edits
+    edits, changes = fixed.edits, checked.text_changes
+    quoted = (change for change in changes if change.kind not in ("moved", "added"))
     summary = Summary(
         is_change=request.is_change,
         has_base=request.base is not None,
@@ -123,6 +146,10 @@ def summarise(
             if paths.name(path) != LOCK_FILE
         ],
         notes=list(checked.notices),
+        changes=list(map(_shortened, islice(quoted, MAX_CHANGES))),
+        to_review=sum(change.needs_review for change in changes),
+        tally=dict(Counter(change.kind for change in changes)),
+        moves=list(moves(changes)),
     )
     fixes = {bundle.path: bundle for bundle in fixed.bundles if bundle.changes}
     settled = set(map(id, settled_by_fix(checked)))
@@ -143,6 +170,13 @@ def summarise(
             else:
                 summary.findings.append(_listed(finding, id(finding) in settled))
     return summary
+
+
+def _shortened(change: TextChange) -> TextChange:
+    old, new = (
+        each and replace(each, text=each.text[:MAX_TEXT]) for each in (change.old, change.new)
+    )
+    return replace(change, old=old, new=new)
 
 
 def _layers(costs: Costs) -> Layers:

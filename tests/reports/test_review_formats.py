@@ -11,8 +11,10 @@ from markdown_it import MarkdownIt
 
 import outside
 from helpers import filler
+from skillzip_lint.bundle.text_changes import Detail, Quote, TextChange
 from skillzip_lint.reports import sarif
-from skillzip_lint.reports.markdown_report import Setting, as_markdown
+from skillzip_lint.reports.markdown_parts import Setting
+from skillzip_lint.reports.markdown_report import as_markdown
 from skillzip_lint.reports.summary import CostRow, Edited, Line, Listed, Summary
 
 RULE = "- Never leave the spare key in the blue drawer of the workshop.\n"
@@ -49,15 +51,17 @@ def test_the_report_in_order(changed):
     done = changed.run("--base", "HEAD", "--format", "markdown", cwd="pdf")
     landmarks = [
         "### ❌ skillzip-lint: 1 new error and 1 new warning in 1 bundle\n",
-        "| `pdf` | base |",
-        "| head |",
-        "| after `--fix` |",
+        "**Tokens on each use:** `pdf` stays at ",
         "`broken-link` at `pdf/forms.md:6`: `table.md` does not exist",
         "`covered-upstream` at `pdf/forms.md:4`",
         "1 finding that the base has too",
         "<details><summary>The patch",
         f"-{RULE}",
         "literal witness at `pdf/SKILL.md:7`",
+        "<details><summary>All costs",
+        "| `pdf` | base |",
+        "| head |",
+        "| after `--fix` |",
     ]
     places = [done.out.index(landmark) for landmark in landmarks]
     assert (done.code, places[0], places) == (1, 0, sorted(places))
@@ -106,7 +110,8 @@ class Outline(HTMLParser):
 
 
 def summary_of(text):
-    line = Line(f"a{text()}", 1)
+    line, quote = Line(f"a{text()}", 1), Quote(f"a{text()}", 1, f"a{text()}")
+    change = TextChange("changed", quote, quote, "rule", (Detail(text(), text(), text()),))
     return Summary(
         costs=[CostRow(f"a{text()}", None, (1, 2, 3, 4, 5), None)],
         removed=[f"a{text()}"],
@@ -114,6 +119,10 @@ def summary_of(text):
         edits=[Edited(f"a{text()}", line, text(), line, text())],
         patches=[f"+{text()}\n {text()}\n"],
         notes=[text()],
+        changes=[change] * 6
+        + [TextChange("dropped", quote, None), TextChange("reworded", quote, quote)],
+        to_review=7,
+        moves=[text()],
     )
 
 
@@ -136,12 +145,11 @@ def test_every_part_is_cut_within_the_limit():
     lists = {
         name: value * 500 for name, value in vars(one).items() if value and isinstance(value, list)
     }
-    report = as_markdown(Summary(**lists), Setting())
+    report = as_markdown(Summary(**lists, to_review=3500), Setting())
     assert len(report.encode()) < 60_000
     cut = next(line for line in report.splitlines() if "Cut to fit" in line)
-    assert cut.count(" of 500 ") == len(lists) and report.count("<details>") == report.count(
-        "</details>"
-    )
+    assert cut.count(" of 500 ") == len(lists) and " of 3,495 more changes" in cut
+    assert report.count("<details>") == report.count("</details>")
 
 
 def test_annotations(changed):

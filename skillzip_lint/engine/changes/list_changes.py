@@ -12,6 +12,7 @@ from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.bundle.text_changes import TOPICS, ChangeKind, Detail, Quote, TextChange, Topic
 from skillzip_lint.edits.lock.witness_status import removal_statuses
 from skillzip_lint.edits.remove.witnesses import edges_in
+from skillzip_lint.engine.changes.other_files import OtherFiles
 from skillzip_lint.engine.changes.stand_ins import authors_passages
 from skillzip_lint.engine.changes.standing_text import StandingText
 from skillzip_lint.markdown.document import Document
@@ -23,6 +24,7 @@ from skillzip_lint.markdown.statements import Statement, statements
 from skillzip_lint.markdown.units import SHELLS, modality_of
 
 _BULLET = regex(rf"\A\s*{BULLET}\s+")
+_COMMAND = regex(r"[a-z][\w./-]* [\w./-]")
 
 
 class _Entry(NamedTuple):
@@ -32,7 +34,7 @@ class _Entry(NamedTuple):
     differences: tuple[Detail, ...] = ()
 
 
-def list_changes(bundle: Bundle, past: Past) -> list[TextChange]:
+def list_changes(bundle: Bundle, past: Past, others: OtherFiles | None = None) -> list[TextChange]:
     """What a reviewer needs most comes first."""
     versions = [
         (authors_passages(past.bundle, old), authors_passages(bundle, new))
@@ -40,7 +42,7 @@ def list_changes(bundle: Bundle, past: Past) -> list[TextChange]:
     ]
     pairing = Pairing(versions)
     entries = [entry for pair in pairing.pairs if (entry := _paired(bundle, past, pair))]
-    unpaired = list(_unpaired(bundle, list(pairing.gone)))
+    unpaired = list(_unpaired(bundle, list(pairing.gone), others))
     # A file that takes over a section repeats its heading.
     known = {each.text for old, _ in versions for each in old if each.kind == "heading"}
     used = {each for entry in unpaired for each in entry.new}
@@ -87,14 +89,14 @@ def _links(bundle: Bundle, side: list[Statement]) -> list[Edge]:
     return [e for e in edges_in(bundle, side[0].path, side[0].start, side[-1].end) if e.is_link]
 
 
-def _unpaired(bundle: Bundle, gone: list[Statement]) -> Iterator[_Entry]:
+def _unpaired(bundle: Bundle, gone: list[Statement], others: OtherFiles | None) -> Iterator[_Entry]:
     if not gone:
         return
     documents = bundle.derive(Graph).documents
     standing = StandingText([p for each in documents for p in authors_passages(bundle, each)])
     witnesses = _witnesses(bundle)
     for old in gone:
-        if pair := standing.find(old):
+        if pair := standing.find(old) or (others and others.find(bundle.root, old)):
             is_same = pair.is_same or old.kind == "code"
             yield _Entry("moved" if is_same else "reworded", pair.old, pair.new)
         elif (witness := witnesses.get(tuple(words_of(old.passage.source)))) is not None:
@@ -178,4 +180,5 @@ def _topic(statement: Statement) -> Topic:
         return "prohibition"
     if modality != "info" or statement.document.derive(Scopes).of(statement.block).rules:
         return "rule"
-    return "other"
+    spans = statement.text.split("`")[1::2]
+    return "command" if any(map(_COMMAND.match, spans)) else "other"

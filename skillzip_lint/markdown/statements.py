@@ -17,7 +17,9 @@ HOST_KEYS = (
 """The front matter that changes what an agent does. A version or an author doesn't."""
 SHORT = 4
 
-_LABELLED_LINE = regex(r"(?<=\n)(?=[ \t>]*\*\*[^*\n]+(?::\*\*|\*\*:))")
+_LABELLED_LINE = regex(r"(?<=\n)(?=[ \t>]*[*_]+[^*_\n]+(?::[*_]|[*_]+:))")
+_EMPHASIS = regex(r"(`+.*?`+)|\A(?:> ?)+|(?<![\w/])_+(?=[^\s_])|(?<=[^\s_])_+(?![\w/]|\.\w)")
+_OWN_NUMBER = regex(r"\A[*_]*\d+[.)][*_]*\s+")
 _LINE = regex(rb"\S[^\n]*")
 _QUOTED_LINE = regex(rb"[^\s>][^\n]*")
 _LOCAL_TARGET = regex(r"(?<=\]\()(?![a-z]+:)[^()\s]+(?=\))")
@@ -35,11 +37,12 @@ class Statement(Passage):
 
     @cached_property
     def text(self) -> str:
-        """Without a section's number and a link's path, which change when text moves."""
+        """Without its own number and a link's path, which change when text moves."""
         text = super().text
         if self.kind == "code":
             return text
-        text = _SECTION_NUMBER.sub("", text) if self.kind == "heading" else text
+        text = (_SECTION_NUMBER if self.kind == "heading" else _OWN_NUMBER).sub("", text)
+        text = _EMPHASIS.sub(r"\1", text) if "_" in text or ">" in text else text
         return _LOCAL_TARGET.sub("", text) if "](" in text else text
 
     @cached_property
@@ -93,7 +96,7 @@ def _sentence_starts(passage: Passage) -> Iterator[int]:
     source, offset = passage.source, passage.start
     yield offset
     done = 0
-    at = len(source) - len(without_marker(source))
+    at = len(source) - len(_OWN_NUMBER.sub("", without_marker(source)))
     lines = _LABELLED_LINE.split(source[at:])
     for number, sentence in enumerate(each for line in lines for each in sentences_of(line)):
         at = source.index(sentence, at)

@@ -7,6 +7,7 @@ from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.entries import Contracts, Declared
+from skillzip_lint.bundle.file_roles import Role, file_role
 from skillzip_lint.bundle.findings import Edit, Place, Splice, Stage, place_in, place_of_text
 from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.markdown.document import Document
@@ -38,6 +39,12 @@ def teaches_skills(bundle: Bundle, path: str) -> bool:
     if paths.name(path) != paths.SKILL_FILE:
         name += " " + paths.name(path)
     return bool(_TEACHES_SKILLS.search(name))
+
+
+def is_a_record(bundle: Bundle, path: str) -> bool:
+    """Whether a document tells of the past or is for people, so that it may stay as it was."""
+    role = file_role(bundle.in_skill(path).lower())  # SKILL.md and FORMS.md are for the agent
+    return role in (Role.HOUSEKEEPING, Role.FOR_AUTHORS, Role.NOTE)
 
 
 def skill_documents(bundle: Bundle) -> Iterator[Document]:

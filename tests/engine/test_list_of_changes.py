@@ -54,6 +54,10 @@ def test_every_door_lists_the_same_and_only_the_audit_fails(make_repo, args):
         (f"{NEVER} {RETRY}\n", f"{NEVER} {RETRY}\n".replace(" a ", "\na ")),
         (ROOT, ("\ufeff" + skill("db", ROOT)).replace("\n", "\r\n")),
         (f"## Step 2: Retry\n\n1. {RETRY}\n", f"### Step 3: Retry\n\n4. {RETRY}\n"),
+        (
+            "**1. Never** skip it. It is **required**.\n",
+            "__2. Never__ skip it. It is _required_.\n",
+        ),
         ("```\nmake all\n```\n", "~~~sh\n  make   all\n~~~\n"),
     ],
 )

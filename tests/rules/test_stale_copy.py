@@ -35,11 +35,18 @@ def test_the_copy_is_reported_with_the_edit(repo, mode):
         {"db/a.md": "# Guide\n"},
         {"db/a.md": GUIDE.replace("uv run", "  uv  run")},
         {"db/a.md": GUIDE.replace(COMMAND, f"{COMMAND}\n{EDITED}")},
+        {"db/a.md": GUIDE.replace(COMMAND, f"{COMMAND}  # slow")},
     ],
-    ids=["both", "deleted", "layout", "added"],
+    ids=["both", "deleted", "layout", "added", "comment"],
 )
 def test_these_leave_no_stale_copy(repo, files):
     assert stale(repo, files) == []
+
+
+def test_the_edit_may_be_in_the_root(repo):
+    repo.write({"db/SKILL.md": GUIDE, "db/b.md": None})
+    (found,) = stale(repo, {"db/SKILL.md": GUIDE.replace(COMMAND, EDITED)})
+    assert found["path"] == "db/a.md"
 
 
 def test_a_mirror_that_is_left_behind(make_repo):

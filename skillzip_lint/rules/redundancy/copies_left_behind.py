@@ -5,21 +5,23 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from skillzip_lint.basics import paths
+from skillzip_lint.basics.patterns import regex
 from skillzip_lint.basics.terminal import counted, shortened
 from skillzip_lint.bundle.bundle import Bundle, Past
 from skillzip_lint.bundle.edited_documents import edited_documents
-from skillzip_lint.bundle.file_roles import Role, file_role, is_housekeeping
+from skillzip_lint.bundle.file_roles import is_housekeeping
 from skillzip_lint.bundle.findings import Finding, Place, place_in
 from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.pairing import Pair, Pairing
 from skillzip_lint.markdown.passages import Passage
 from skillzip_lint.markdown.statements import Statement, compared_passages, statements
-from skillzip_lint.rules.helpers import MAX_RELATED, is_shelved
+from skillzip_lint.rules.helpers import MAX_RELATED, is_a_record, is_shelved
 from skillzip_lint.rules.rule import Repository
 
 MIN_WORDS = 6
 MAX_QUOTE = 200
+_COMMENT = regex(r" (?:#|//) .*")
 
 
 def left_behind(repository: Repository) -> Iterator[Finding]:
@@ -83,7 +85,7 @@ def _in_bundle(bundle: Bundle, past: Past) -> Iterator[Finding]:
     edits = {
         pair.old[0].key: pair
         for pair in reversed(pairing.pairs)
-        if _is_an_edit(pair) and _gives_instructions(bundle, pair.new[0].path)
+        if _is_an_edit(pair) and not is_a_record(bundle, pair.new[0].path)
     }
     written = [*pairing.come, *(each for pair in pairing.pairs for each in pair.new)]
     touched = {(each.path, each.start) for each in written}
@@ -91,7 +93,7 @@ def _in_bundle(bundle: Bundle, past: Past) -> Iterator[Finding]:
     touched -= {(each.path, each.start) for each in kept}
     copies: dict[Statement, list[Statement]] = {}
     for document in bundle.derive(Graph).documents if edits else ():
-        if _gives_instructions(bundle, document.path):
+        if not is_a_record(bundle, document.path):
             for copy in _holding(document, edits):
                 pair = edits[copy.key]
                 if (copy.path, copy.start) not in touched and not Pair(
@@ -120,11 +122,9 @@ def _is_an_edit(pair: Pair) -> bool:
         return False
     if old.kind == "row" and old.start <= old.block.start:
         return False
+    if old.kind == "code" and len({_COMMENT.sub("", s.text) for s in (old, *pair.new)}) == 1:
+        return False
     return pair.is_in_place and not (pair.is_same and not pair.differences())
-
-
-def _gives_instructions(bundle: Bundle, path: str) -> bool:
-    return file_role(bundle.in_skill(path)) in (Role.GUIDE, Role.FOR_A_HOST)
 
 
 def _holding(document: Document, edits: dict[str, Pair]) -> Iterator[Statement]:

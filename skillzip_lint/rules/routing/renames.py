@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from skillzip_lint.basics import paths
 from skillzip_lint.bundle.bundle import Bundle, Past
-from skillzip_lint.bundle.file_roles import is_for_authors, only_tells_of_files
 from skillzip_lint.bundle.findings import Edit, Finding, Place, Splice, Stage, place_in
 from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.bundle.renamed_files import renamed_files
@@ -14,7 +13,7 @@ from skillzip_lint.edits.link_text import path_splice, retarget
 from skillzip_lint.markdown.anchors import anchors
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.passages import passages_in
-from skillzip_lint.rules.helpers import edge_place, edges_that
+from skillzip_lint.rules.helpers import edge_place, edges_that, is_a_record
 from skillzip_lint.rules.routing.missing_paths import deleted_paths
 from skillzip_lint.rules.routing.sample_links import is_meant_link
 
@@ -91,17 +90,15 @@ class RenamedFiles:
         for missing in deleted_paths(bundle):
             document, old = missing.document, olds.get(missing.path)
             earlier = past.bundle.read(was_at.get(document.path, document.path)) or b""
-            local = bundle.in_skill(document.path)
             for reference in missing.references if old else ():
                 assert old
                 start, end = reference.start, reference.end
                 rename = self._add(past, old, moved[old], place_in(document, start, end))
                 # A log, or a line that the change itself wrote, may mean the name as it was.
                 line = document.data[document.line_start(start) : document.line_end(start)].strip()
-                is_history = is_for_authors(local) or only_tells_of_files(local)
                 word = document.text(start, end)
                 fixed = _respelled(word, past.bundle.local(old), bundle.local(moved[old]))
-                if fixed and line in earlier and not is_history:
+                if fixed and line in earlier and not is_a_record(bundle, document.path):
                     rename.splices.append(Splice(document.path, start, end, fixed.encode()))
 
 

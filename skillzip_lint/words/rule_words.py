@@ -56,7 +56,8 @@ PROHIBITION = (
     r"avoid|forbidden|prohibited|not (?:allowed|permitted)|under no circumstances|refrain from|"
     r"no (?:\w+ ){1,3}(?:allowed|permitted))\b|"
     r"不要|不得|禁止|切勿|请勿|不可|不能|严禁|不应|不准|不允许|绝不|避免|"
-    r"ないで(?!す|しょ)|てはいけ|てはなら|ではいけ|ではなら|ないこと|ないよう|べからず|べきでは|避け"
+    r"ないで(?!す|しょ)|てはいけ|てはなら|ではいけ|ではなら|ないこと|ないよう|べからず|べきでは|"
+    r"避け"
 )
 NO_PROHIBITION = (
     r"(?<!`)`[^`]{1,120}`(?!`)|\b(?:403 forbidden|to avoid|"
@@ -85,7 +86,8 @@ EXEMPTION = (
     r"but|however|though|although|otherwise|optional\w*|waive\w*|skip\w*|need not|needn[’']t|"
     r"no need|not (?:required|needed|necessary|apply)|unnecessary|(?:fine|ok|okay|acceptable) to|"
     r"may|allowed|permitted|free to)\b|"
-    r"除非|除了|除外|[以之]外|例外|但|不过|否则|豁免|可选|可以|允许|跳过|无需|无须|不必|不需要|不用|不适用|"
+    r"除非|除了|除外|[以之]外|例外|但|不过|否则|豁免|可选|可以|允许|跳过|无需|无须|不必|不需要|"
+    r"不用|不适用|"
     r"ただし|を除|不要です|なくてもよい|任意"
 )
 """Found in a rule that makes an exception, or is one."""

@@ -94,7 +94,8 @@ EMPHATIC_PROHIBITION = (
 
 OPENING_PROHIBITION = (
     r"(?:never|do not|don[’']t|you must not|nunca|jam[aá]s|jamais|niemals|никогда|нельзя|"
-    r"запрещено|no (?!\w*(?:ular|ilar)\b)\w{3,}ar)\b|不要|不得|禁止|切勿|请勿|永远不|千万不"
+    r"запрещено|не \w+(?:ть|ти)|no (?!\w*(?:ular|ilar)\b)\w{3,}ar)\b|不要|不得|禁止|切勿|请勿|"
+    r"永远不|千万不"
 )
 """At the start of a sentence, in any letter case."""
 
@@ -132,7 +133,7 @@ SIGNS_OF_QUOTES = (
     r"nunca|"
     r"jam[aá]s|prohibido|siempre|cuidado|advertencia|jamais|niemals|"
     r"никогда|нельзя|"
-    r"запрещено|всегда|обязательно|внимание|осторожно|необратим\w*)\b|"
+    r"запрещено|не \w+(?:ть|ти)|всегда|обязательно|внимание|осторожно|необратим\w*)\b|"
     r"[不禁勿必警废确確征意律跳需⚠🚨]|"
     r"[无無]法|"
     r"絶対に"

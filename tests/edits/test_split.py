@@ -95,6 +95,7 @@ def test_a_step_is_to_be_read_before_it_is_taken(split):
         ("| Job | Rule |\n|---|---|\n| Foil | DO NOT heat |\n", "> Foil — DO NOT heat"),
         ("Confirm with the user before you pulp.\n", "> Confirm with the user before you pulp."),
         ("NEVER run:\n\n```sh\npulp --all\n```\n", "> NEVER run: `pulp --all`"),
+        ("Не включать пресс без защиты.\n", "> Не включать пресс без защиты."),
         ("Pulping a run cannot be undone.\n", "> Pulping a run cannot be undone."),
         ("**严禁**删除原件。\n", "> 严禁删除原件。"),
     ],

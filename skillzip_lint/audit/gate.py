@@ -33,7 +33,13 @@ def audit_rewording(before: Bundle, after: Bundle) -> list[Fault]:
 
     verdicts = read_verdicts(before.tree)
     claims = [
-        Claim(removal.witness_text, removal.text, *(each.text for each in verdict.question.about))
+        Claim(
+            removal.witness_text,
+            removal.text,
+            verdict.question.about[0].text,
+            verdict.question.about[-1].text,
+            bool(removal.stand_in),
+        )
         for removal in sorted(set(after.removals).difference(before.removals))
         if (verdict := verdicts.on(removal.verdict)) and verdict.answer in ACCEPTING
     ]

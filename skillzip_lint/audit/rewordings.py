@@ -41,10 +41,11 @@ class Claim(NamedTuple):
     judged_kept: str
     judged_dropped: str
     """The two as the judge saw them."""
+    is_section: bool = False
 
     @property
     def was_judged(self) -> bool:
-        texts = [re.sub(r"[\W_]", "", text) for text in self]
+        texts = [re.sub(r"[\W_]", "", text) for text in self[:4]]
         return texts[:2] == texts[2:]
 
 
@@ -54,7 +55,7 @@ def find_rewording_faults(
     before, after, faults, lifted = dict(old), dict(new), list[Fault](), list[str]()
     for path in sorted(filter(is_markdown, old.keys() & new.keys())):
         if old[path] != new[path]:
-            had, has = _Text(path, old[path]), _Text(path, new[path])
+            had, has = _Text(path, _unlinked(old[path], new[path], claims)), _Text(path, new[path])
             faults += _unfold(had, has)
             has = _Text(path, has.data)
             _unmerge(had, has)
@@ -159,8 +160,25 @@ def _unmerge(had: _Text, has: _Text) -> None:
                     had.reword(variant, rules[0])
 
 
+def _unlinked(old: bytes, new: bytes, claims: list[Claim]) -> bytes:
+    """A section that gave way to a link becomes a plain copy of the one that it leads to."""
+    ending = "\r\n" if b"\r\n" in old else "\n"
+    for claim in claims:
+        kept, dropped = (text.replace("\n", ending).encode() for text in claim[:2])
+        if claim.is_section and claim.was_judged and old.count(dropped) == 1 and dropped not in new:
+            said = [piece.words for piece in read_page(b"\n" + kept).pieces]
+            lost = (p.words for p in read_page(b"\n" + dropped).pieces if p.words not in said)
+            if all(any(not _unbridgeable(each, words) for each in said) for words in lost):
+                old = old.replace(dropped, kept)
+    return old
+
+
 def _unparaphrase(had: _Text, has: _Text, claims: list[Claim]) -> Iterator[Fault]:
-    by_words = {_words(claim.dropped): claim for claim in claims if claim.was_judged}
+    by_words = {
+        _words(claim.dropped): claim
+        for claim in claims
+        if claim.was_judged and not claim.is_section
+    }
     for piece in had.only_here(has):
         if claim := by_words.get(piece.words):
             if reason := _unbridgeable(_words(claim.kept), piece.words):

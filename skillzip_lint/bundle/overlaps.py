@@ -283,7 +283,9 @@ def _align(smaller: list[Passage], larger: list[Passage]) -> Alignment:
 
 
 def _bare(statement: Passage) -> str:
-    return statement.text.replace("*", "").rstrip(".。:：")
+    if statement.kind == "code":
+        return statement.text
+    return statement.text.replace("**", "").rstrip(".。:：")
 
 
 def _size(statement: Passage) -> int:

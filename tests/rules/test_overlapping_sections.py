@@ -1,7 +1,7 @@
 import pytest
 
 from helpers import skill
-from judges import review
+from judges import VERDICTS, review
 
 PACKING = """Stack at most 12 crates on one pallet before the wrap goes on.
 
@@ -129,6 +129,46 @@ def test_a_judge_is_asked_whether_the_two_conflict(make_repo):
     repo = make_repo(depot(section(PACKING + "\nPark it.\n"), trucks=section(RETOLD)))
     asked = [each for each in repo.report("review")["questions"] if each["places"]]
     assert RETOLD.strip() in [each.get("second") for each in asked]
-    review(repo, pair=lambda each: "conflicts" if "\n" in each["second"] else "unrelated")
+    review(repo, pair=whole_sections("conflicts"))
     assert "conflicting-rules s/trucks.md:3" in repo.found("--reword")
+    assert repo.fix("--reword") == {}
+
+
+def whole_sections(answer):
+    return lambda question: answer if "\n" in question["second"] else "unrelated"
+
+
+FULLER = section(PACKING + "\nPark it.\n")
+REWORDED = PACKING.replace("tell the driver", "inform the driver")
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_on_a_verdict_the_copy_gives_way_to_a_link_and_can_come_back(make_repo, newline):
+    files = depot(FULLER, trucks=section(REWORDED))
+    repo = make_repo({path: text.replace("\n", newline) for path, text in files.items()})
+    before = repo.read("s/trucks.md")
+    assert repo.fix("--reword") == {}
+    review(repo, pair=whole_sections("entails"))
+    assert repo.fix() == {}
+    repo.fix("--reword")
+    assert "SKILL.md#packing-within-20-minutes)" in repo.read("s/trucks.md")
+    assert "floor scale" not in repo.read("s/trucks.md")
+    assert repo.found() == []
+    repo.replace(VERDICTS, '"entails"', '"unrelated"').fix()
+    assert repo.read("s/trucks.md") == before
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        BIGGER,
+        REWORDED + "\nSign.\n",
+        PACKING.replace("both-sides", "both"),
+        REWORDED.replace("depot label", "  depot label"),
+        PACKING.replace("Stick one", "Never stick one"),
+    ],
+    ids=["number", "more", "code", "indentation", "prohibition"],
+)
+def test_no_verdict_removes_what_only_the_copy_says(make_repo, copy):
+    repo = review(make_repo(depot(FULLER, trucks=section(copy))), pair=whole_sections("entails"))
     assert repo.fix("--reword") == {}

@@ -74,7 +74,7 @@ def _current_text(status: RemovalStatus) -> str:
     """The removed text, in the new words that the author has accepted for its witness."""
     removal = status.removal
     text, words = removal.text, removal.witness_text
-    if not words or removal.kind in (MODEL, MERGED_GUARD):
+    if not words or removal.verdict or removal.kind in (MODEL, MERGED_GUARD):
         return text
     if removal.stand_in or removal.kind == PASTED:
         return words

@@ -57,8 +57,8 @@ def accepted(status: RemovalStatus) -> Removal:
     if not status.new_words:
         return removal
     if removal.kind == MODEL:  # the verdict was on the old words
-        removal = removal._replace(kind="coverage", verdict="")
-    return removal._replace(witness_text=status.new_words)
+        removal = removal._replace(kind="coverage")
+    return removal._replace(witness_text=status.new_words, verdict="")
 
 
 def parse_unit(text: str) -> Unit | None:
@@ -93,7 +93,14 @@ class _Judge:
         if removal.kind == PASTED:
             return of_paste(self._bundle, status, document)
         if removal.stand_in:
-            return of_stand_in(self._bundle, status, original)
+            status = of_stand_in(self._bundle, status, original)
+            if (
+                removal.verdict
+                and status.state == "covered"
+                and (answer := self._refusal(removal.verdict))
+            ):
+                return replace(status, state="lost", reason=f"the verdict on it is now `{answer}`")
+            return status
         if self._is_back(removal, document):
             return replace(status, state="settled")
         scopes = [Scope(removal.place.scope)]

@@ -58,7 +58,7 @@ class RepeatedSections:
         for document in dict.fromkeys([*with_root, *in_file]):
             for body, original in self._equal_sections(document, document in with_root):
                 rule = IN_FILE if original.document is document else UPSTREAM
-                if self._reports(rule, document) and (finding := self._link(rule, body, original)):
+                if self._reports(rule, document) and (finding := self.link(rule, body, original)):
                     self._add(rule, document, [body.heading, *body.blocks], finding)
 
     def over(self, path: str, block: Block) -> Finding | None:
@@ -155,7 +155,7 @@ class RepeatedSections:
                 end = body.end
                 yield body, other
 
-    def _link(self, rule: str, body: Body, original: Body) -> Finding | None:
+    def link(self, rule: str, body: Body, original: Body) -> Finding | None:
         bundle, document, other = self._bundle, body.document, original.document
         place = place_in(document, body.heading.start, body.heading.end)
         related = (place_in(other, original.heading.start, original.heading.end, "the other copy"),)

@@ -7,7 +7,7 @@ from skillzip_lint.edits.reword.fold_steps import folds
 from skillzip_lint.edits.reword.judged_sections import sections
 from skillzip_lint.edits.reword.lift_rules import lifts
 from skillzip_lint.edits.reword.merge_guards import merges
-from skillzip_lint.edits.reword.near_copies import near_copies
+from skillzip_lint.edits.reword.near_copies import links, near_copies
 from skillzip_lint.edits.reword.paraphrases import pair_questions, paraphrases
 from skillzip_lint.edits.reword.question import Ask
 
@@ -22,7 +22,8 @@ def restatements(bundle: Bundle) -> list[Finding]:
         for transform in (folds, lifts, merges)
         for proposal in transform(claims, document)
     ]
-    return claims.findings([*exact, *paraphrases(claims)])
+    linked = links(bundle) if bundle.settings.reword else ()
+    return [*claims.findings([*exact, *paraphrases(claims)]), *linked]
 
 
 def questions(bundle: Bundle) -> list[Ask]:

@@ -27,7 +27,7 @@ class Pair:
     @property
     def is_same(self) -> bool:
         if "code" in (self.old[0].kind, self.new[0].kind):
-            return _text(self.old) == _text(self.new).strip("`")
+            return _text(self.old).strip("`> ") == _text(self.new).strip("`> ")
         return " ".join(s.key for s in self.old) == " ".join(s.key for s in self.new)
 
     @property
@@ -62,6 +62,7 @@ class Pairing:
         self.come = dict.fromkeys(each for _, new in self._hunks for each in new)
         """These two keep the statements that have no partner, in order."""
         self._partners: dict[Passage, dict[Passage, None]] = {}
+        self._pair_passages()
         for old, new in self._hunks:
             self._pair_equal((s for s in old if not s.is_fragment), new)
         self._pair_equal([s for s in self.gone if not s.is_fragment], self.come)
@@ -71,11 +72,22 @@ class Pairing:
         self._pair_fragments()
         for pair in self.pairs[equal:]:
             self._grow(pair)
+        self._pair_equal([each for each in self.gone if each.kind != "code"], self.come)
 
     def _add(self, old: Statement, new: Statement) -> None:
         self.pairs.append(Pair([old], [new], self._places[old][0] == self._places[new][0]))
         self._partners.setdefault(old.passage, {})[new.passage] = None
         del self.gone[old], self.come[new]
+
+    def _pair_passages(self) -> None:
+        """A passage that has moved whole keeps its own lines, though others have the same ones."""
+        free: dict[tuple[str, ...], deque[list[Statement]]] = {}
+        for news in _by_passage(self.come).values():
+            free.setdefault(tuple(each.text for each in news), deque()).append(news)
+        for olds in _by_passage(self.gone).values():
+            if len(olds) > 1 and (same := free.get(tuple(each.text for each in olds))):
+                for old, new in zip(olds, same.popleft(), strict=True):
+                    self._add(old, new)
 
     def _pair_equal(self, olds: Iterable[Statement], news: Collection[Statement]) -> None:
         """First those with the same text, so that two that differ in a symbol don't cross."""

@@ -18,7 +18,9 @@ HOST_KEYS = (
 SHORT = 4
 
 _LABELLED_LINE = regex(r"(?<=\n)(?=[ \t>]*[*_]+[^*_\n]+(?::[*_]|[*_]+:))")
-_EMPHASIS = regex(r"(`+.*?`+)|\A(?:> ?)+|(?<![\w/])_+(?=[^\s_])|(?<=[^\s_])_+(?![\w/]|\.\w)")
+_EMPHASIS = regex(
+    r"(`+.*?`+)|\A(?:> ?)+|(?<!/)\*\*(?!/)|(?<![\w/])_+(?=[^\s_])|(?<=[^\s_])_+(?![\w/]|\.\w)"
+)
 _OWN_NUMBER = regex(r"\A[*_]*\d+[.)][*_]*\s+")
 _LINE = regex(rb"\S[^\n]*")
 _QUOTED_LINE = regex(rb"[^\s>][^\n]*")
@@ -42,7 +44,7 @@ class Statement(Passage):
         if self.kind == "code":
             return text
         text = (_SECTION_NUMBER if self.kind == "heading" else _OWN_NUMBER).sub("", text)
-        text = _EMPHASIS.sub(r"\1", text) if "_" in text or ">" in text else text
+        text = _EMPHASIS.sub(r"\1", text)
         return _LOCAL_TARGET.sub("", text) if "](" in text else text
 
     @cached_property

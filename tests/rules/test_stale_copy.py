@@ -2,7 +2,7 @@
 
 import pytest
 
-from helpers import Link
+from helpers import Link, filler
 
 COMMAND = "uv run tools/verify.py --checksum /backups/latest.dump"
 EDITED = COMMAND.replace("run", "run --no-project")
@@ -47,6 +47,13 @@ def test_the_edit_may_be_in_the_root(repo):
     repo.write({"db/SKILL.md": GUIDE, "db/b.md": None})
     (found,) = stale(repo, {"db/SKILL.md": GUIDE.replace(COMMAND, EDITED)})
     assert found["path"] == "db/a.md"
+
+
+def test_a_file_with_many_stale_passages_gets_one_finding(repo):
+    text = filler(1, 9)
+    repo.write({"db/a.md": text, "db/b.md": text})
+    (found,) = stale(repo, {"db/a.md": text.replace("leave one", "leave 2")})
+    assert found["message"].endswith("and 8 more in this file")
 
 
 def test_a_mirror_that_is_left_behind(make_repo):

@@ -2,6 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from skillzip_lint.basics import paths
@@ -21,6 +22,8 @@ from skillzip_lint.rules.rule import Repository
 
 MIN_WORDS = 6
 MAX_QUOTE = 200
+MAX_IN_A_FILE = 3
+"""With more stale passages, the file is a copy as a whole, and gets one finding."""
 _COMMENT = regex(r" (?:#|//) .*")
 
 
@@ -100,16 +103,28 @@ def _in_bundle(bundle: Bundle, past: Past) -> Iterator[Finding]:
                     pair.old, [copy]
                 ).differences():
                     copies.setdefault(pair.old[0], []).append(copy)
-    for old, (first, *others) in copies.items():
-        new = edits[old.key].new
-        text = shortened(new[0].document.text(new[0].start, new[-1].end), MAX_QUOTE)
-        yield Finding(
-            _place(first),
-            f"the change edits a copy of this at {bundle.local(new[0].path)}:{new[0].line}, "
-            "and leaves this one",
-            f"make the same edit here: {text}",
-            (_place(new[0], "edited"), *(_place(o, "also stale") for o in others[:MAX_RELATED])),
-        )
+    by_file: dict[str, list[Finding]] = {}
+    for old, found in copies.items():
+        by_file.setdefault(found[0].path, []).append(_finding(bundle, edits[old.key].new, found))
+    for first, *others in by_file.values():
+        if len(others) < MAX_IN_A_FILE:
+            yield from (first, *others)
+        else:
+            also = (each.place._replace(note="also stale") for each in others[:MAX_RELATED])
+            message = f"{first.message} and {len(others):,} more in this file"
+            yield replace(first, message=message, related=(first.related[0], *also))
+
+
+def _finding(bundle: Bundle, new: list[Statement], copies: list[Statement]) -> Finding:
+    first, *others = copies
+    text = shortened(new[0].document.text(new[0].start, new[-1].end), MAX_QUOTE)
+    where = f"{bundle.local(new[0].path)}:{new[0].line}"
+    return Finding(
+        _place(first),
+        f"the change edits a copy of this at `{where}`, and leaves this one",
+        f"make the same edit here: `{text.replace('`', '')}`",
+        (_place(new[0], "edited"), *(_place(o, "also stale") for o in others[:MAX_RELATED])),
+    )
 
 
 def _passages(document: Document | None) -> list[Passage]:

@@ -18,7 +18,7 @@ ELSEWHERE = r"skill|\.md\b|\b(?:doc|guide|protocol|playbook|spec|paper|rfc|pipel
 EVERYDAY = ("section", "phase", "stage")
 """These number all kinds of things, so they refer to a heading only after a word of `SEE`."""
 
-SEE = r"\b(?:see|in|to|per|under|from|after|before|during|until|skip|run)|\(|见"
+SEE = r"\b(?:see|in|to|per|under|from|after|before|during|until|skip|run|repeat)|\(|见"
 """As in "see section 4", unlike "RFC 9110 section 4"."""
 
 OF = r"of|in|de|del|from"

@@ -205,3 +205,10 @@ def test_an_old_hand_off_is_not_new_in_a_change(make_repo):
     repo.replace("skills/dp-ship/SKILL.md", "skill.\n", "skill, then the `dp-sort` skill.\n")
     found = repo.findings("--base", "HEAD", rule="unknown-skill")
     assert [each["status"] for each in found] == ["existing", "new"]
+
+
+@pytest.mark.parametrize(("numbers", "count"), [((1, 3), 1), ((3, 4), 1), ((4, 5), 0)])
+def test_a_list_is_no_excuse_for_a_gap_in_the_headings(make_repo, numbers, count):
+    headings = "".join(f"\n## Step {n}: Part\n" for n in numbers)
+    repo = make_repo({ENTRY: f"1. Count.\n2. Order.\n{headings}\nGo back to Step 2.\n"})
+    assert len(messages(repo, "broken-step")) == count

@@ -72,10 +72,13 @@ def _missing(bundle: Bundle, mention: Mention, steps: Steps) -> Finding | None:
     wholes = [int(number.partition(".")[0]) for number in steps]
     if mention.target is document and int(whole) > max(wholes) + MAX_PAST_THE_END:
         return None
-    in_lists = defined.items.get(whole, set())
-    is_near = (document.path, document.heading_above(mention.start)) in in_lists
-    is_loose = written[0].islower() or mention.target is not document or int(whole) < min(wholes)
-    if mention.word != "section" and (is_near or (in_lists and is_loose)):
+    lists = defined.items.get(whole, set())
+    is_near = (document.path, document.heading_above(mention.start)) in lists
+    # Steps may start in a list and go on as headings, or the other way round.
+    is_outside = int(whole) > max(wholes) or int(whole) < min(wholes) - 1
+    is_loose = written[0].islower() or mention.target is not document
+    may_be_an_item = is_loose or (is_outside and (is_near or int(whole) < min(wholes)))
+    if lists and may_be_an_item and mention.word != "section":
         return None
     where = "here" if mention.target is document else f"in `{bundle.in_skill(mention.target.path)}`"
     hint = f"the headings {where} have " + ", ".join([*steps][:MAX_SHOWN])

@@ -11,6 +11,7 @@ from skillzip_lint.engine.git_change import Delta
 from skillzip_lint.files.discovery import enclosing_bundle
 from skillzip_lint.files.tree import Kind, Tree
 from skillzip_lint.markdown.references import path_words
+from skillzip_lint.rules.routing.skill_mentions import possible_skills
 
 
 class Affected:
@@ -74,7 +75,8 @@ class Affected:
         delta = self._delta
         gone = (path for path in delta.difference.deleted if paths.name(path) == paths.SKILL_FILE)
         names = {paths.name(paths.parent(path)) for path in gone}
-        return _bundles_of(delta.head, delta.naming(names, only_markdown=True)) if names else set()
+        files = delta.naming(names, only_markdown=True) if names else []
+        return _bundles_of(delta.head, [f for f in files if _names_a_skill(delta.head, f, names)])
 
     def _linked_to(self) -> set[str]:
         """A new route can bypass a witness, and a lost one can strand a file."""
@@ -89,6 +91,13 @@ class Affected:
 def _bundles_of(tree: Tree, files: Collection[str]) -> set[str]:
     found = (enclosing_bundle(tree, folder) for folder in {paths.parent(path) for path in files})
     return {root for root in found if root is not None}
+
+
+def _names_a_skill(tree: Tree, path: str, names: set[str]) -> bool:
+    try:
+        return any(name.rpartition(":")[2] in names for _, name in possible_skills(tree.read(path)))
+    except UnreadableError:
+        return False
 
 
 def _names(tree: Tree, path: str, root: str, targets: Mapping[str, list[str]]) -> bool:

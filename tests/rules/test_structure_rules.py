@@ -65,8 +65,14 @@ def test_a_heading_that_follows_itself_is_deleted(make_repo, doubled, newline):
 
 
 def test_a_doubled_heading_stays_if_a_link_needs_its_anchor(make_repo):
-    repo = make_repo({ENTRY: "See [fees](#fees-1).\n\n## Fees\n\n## Fees\n\nPay.\n"})
+    fees = "## Fees\n\n## Fees\n\nPay.\n"
+    repo = make_repo({ENTRY: "See [fees](fees.md#fees-1).\n", "pdf/fees.md": fees})
     assert repo.fix() == {}
+
+
+def test_a_second_heading_that_the_file_links_to_is_meant(make_repo):
+    body = "See [more](#notes-1).\n" + sections("## Notes", "## Notes")
+    assert warnings(make_repo, body, "duplicate-heading") == []
 
 
 def test_two_sections_with_one_heading_are_not_fixed(make_repo):

@@ -37,7 +37,8 @@ def named_skills(data: bytes) -> Iterator[tuple[int, str]]:
     return ((name.start(1), name[1].decode()) for name in found)
 
 
-def marked_names(data: bytes) -> Iterator[tuple[int, str]]:
-    """Each name of several words in code or bold type, which may be a skill's."""
+def possible_skills(data: bytes) -> list[tuple[int, str]]:
+    """Those, and each name of several words in code or bold type."""
     found = (*_ANY_MARKED.finditer(data), *_COMMAND.finditer(data))
-    return ((name.start(1), name[1].decode()) for name in found if b"-" in name[1])
+    marked = ((name.start(1), name[1].decode()) for name in found if b"-" in name[1])
+    return sorted({*named_skills(data), *marked})

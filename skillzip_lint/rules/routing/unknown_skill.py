@@ -10,7 +10,7 @@ from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.files.tree import Tree
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.rules.helpers import did_you_mean, is_shelved
-from skillzip_lint.rules.routing.skill_mentions import marked_names, named_skills
+from skillzip_lint.rules.routing.skill_mentions import named_skills, possible_skills
 from skillzip_lint.rules.routing.skill_names import SkillNames
 from skillzip_lint.rules.rule import Repository, repository_rule
 from skillzip_lint.words.route_words import FORMER
@@ -98,7 +98,7 @@ def _lost_skills(repository: Repository, names: SkillNames) -> dict[str, str]:
 
 def _left_behind(bundle: Bundle, lost: dict[str, str]) -> Iterator[Finding]:
     for document in bundle.derive(Graph).documents:
-        for start, written in sorted({*named_skills(document.data), *marked_names(document.data)}):
+        for start, written in possible_skills(document.data):
             name = written.rpartition(":")[2]
             if name in lost and _is_a_hand_off(document, start):
                 place, new = place_in(document, start, start + len(written)), lost[name]

@@ -7,6 +7,7 @@ from skillzip_lint.bundle import file_roles
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Edit, Finding, Splice, Stage, place_in
 from skillzip_lint.bundle.graph import Graph
+from skillzip_lint.markdown.anchors import anchors
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.fences import is_mixed_up
@@ -34,8 +35,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     sections, since it usually belongs to the section before it. Two sections with the same text
     are reported by `repeated-in-file`.
 
-    In a file that `--split` wrote, the finding is only information, since the split regroups
-    headings.
+    A second heading that the file links to, as with `#notes-1`, is taken as meant. In a file that
+    `--split` wrote, the finding is only information, since the split regroups headings.
 
     `--fix` deletes a heading that the same heading follows at once. Only the author can tell
     whether two sections should be joined or renamed.
@@ -62,6 +63,7 @@ def _doubled(document: Document, group: list[Block]) -> list[Pair]:
         for same in repeated.values()
         for first, second in pairwise(same)
         if not (is_mixed_up(document, first.start) or is_mixed_up(document, second.start))
+        and second.start not in document.derive(_linked)
     ]
     stutters = [pair for pair in pairs if _is_a_stutter(document, *pair)]
     if stutters or not pairs:
@@ -77,6 +79,12 @@ def _doubled(document: Document, group: list[Block]) -> list[Pair]:
         if not _is_pasted(document, first, second)
         and not (is_deep and (first, second) not in neighbours and _is_a_label(document, first))
     ]
+
+
+def _linked(document: Document) -> set[int | None]:
+    """An author who links to `#notes-1` knows that there are two."""
+    fragments = (link.destination[1:] for link in document.links if link.destination[:1] == "#")
+    return {document.derive(anchors).get(fragment.lower()) for fragment in fragments}
 
 
 def _uses(document: Document) -> Counter[str]:

@@ -1,17 +1,22 @@
 """Pairs the statements of two versions of some documents: which became which."""
 
-from collections import deque
+import re
+from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import cast
 
 from skillzip_lint.markdown.differences import Difference, code_differences, text_differences
-from skillzip_lint.markdown.passage_index import NEAR, PassageIndex, similarity
+from skillzip_lint.markdown.passage_index import MAX_USES, NEAR, PassageIndex, similarity
 from skillzip_lint.markdown.passages import Passage
 from skillzip_lint.markdown.statements import Statement, statements
 
 IN_PLACE = 0.45
 """Less likeness will do between a statement and one that has taken its place."""
+CODE_ELSEWHERE = 0.75
+"""Lines of code look alike, so more is needed for one that stands at another place."""
+MIN_SHARED, OF_THE_SHORTER, OF_THE_LONGER = 3, 0.6, 0.35
+"""The subject words that two statements must share, if their order tells nothing."""
 SMALL_HUNK = 400
 """In a hunk with no more pairs than this, each pair is compared."""
 
@@ -27,7 +32,7 @@ class Pair:
     @property
     def is_same(self) -> bool:
         if "code" in (self.old[0].kind, self.new[0].kind):
-            return _text(self.old).strip("`> ") == _text(self.new).strip("`> ")
+            return _is_same_code(self.old, self.new)
         return " ".join(s.key for s in self.old) == " ".join(s.key for s in self.new)
 
     @property
@@ -38,8 +43,29 @@ class Pair:
     def differences(self) -> list[Difference]:
         old, new = _text(self.old), _text(self.new)
         if any(each.is_literal for each in self.old):
+            if self.is_same:
+                return []
             return code_differences(old, new if self.new[0].kind == "code" else new.strip("`"))
-        return text_differences(old, new)
+        found = text_differences(old, new)
+        return [each for each in found if not _is_only_marked(each, old, new)]
+
+
+def _is_only_marked(difference: Difference, old: str, new: str) -> bool:
+    """A word that only gains or loses its backticks or quotation marks is the same literal."""
+    if difference.kind != "literal" or (difference.old and difference.new):
+        return False
+    words = (each.strip('`"“”') for each in (difference.old or difference.new).split(", "))
+    other = new if difference.old else old
+    return all(re.search(rf"(?<![\w./-]){re.escape(each)}(?![\w/-]|\.\w)", other) for each in words)
+
+
+def _is_same_code(old: list[Statement], new: list[Statement]) -> bool:
+    """Spaces count, unless the lines are broken at other places."""
+    texts = (" ".join(each.text.removesuffix(" \\") for each in side) for side in (old, new))
+    first, second = (text.strip("`> ") for text in texts)
+    if len(old) != len(new):
+        return first.replace(" ", "") == second.replace(" ", "")
+    return first == second
 
 
 def _text(side: list[Statement]) -> str:
@@ -73,6 +99,7 @@ class Pairing:
         for pair in self.pairs[equal:]:
             self._grow(pair)
         self._pair_equal([each for each in self.gone if each.kind != "code"], self.come)
+        self._pair_by_subject()
 
     def _add(self, old: Statement, new: Statement) -> None:
         self.pairs.append(Pair([old], [new], self._places[old][0] == self._places[new][0]))
@@ -114,6 +141,26 @@ class Pairing:
         scored = [
             (score, old, new) for old, new in self._candidates() if (score := self._score(old, new))
         ]
+        self._add_best(scored)
+
+    def _pair_by_subject(self) -> None:
+        """A statement that was condensed, or said in another order, keeps most of its subject."""
+        holders: dict[str, list[Statement]] = {}
+        for new in self.come:
+            for word in new.subject:
+                if len(holders.setdefault(word, [])) < MAX_USES:
+                    holders[word].append(new)
+        scored = []
+        for old in self.gone:
+            votes = Counter(new for word in sorted(old.subject) for new in holders.get(word, ()))
+            for new, shared in votes.items() if not old.is_literal else ():
+                few, many = sorted([len(old.subject), len(new.subject)])
+                is_enough = shared >= max(MIN_SHARED, few * OF_THE_SHORTER, many * OF_THE_LONGER)
+                if is_enough and (old.kind == "heading") == (new.kind == "heading"):
+                    scored.append((shared / (few + many), old, new))
+        self._add_best(scored)
+
+    def _add_best(self, scored: list[tuple[float, Statement, Statement]]) -> None:
         for _, old, new in sorted(scored, key=lambda each: -each[0]):
             if old in self.gone and new in self.come:
                 self._add(old, new)
@@ -138,7 +185,11 @@ class Pairing:
         score = similarity(old.words, new.words)
         if is_near:
             return score + (NEAR - IN_PLACE) if score >= IN_PLACE else 0
-        return score if score >= NEAR and not old.is_fragment else 0
+        return (
+            score
+            if score >= (CODE_ELSEWHERE if old.is_literal else NEAR) and not old.is_fragment
+            else 0
+        )
 
     def _grow(self, pair: Pair) -> None:
         """Take in each neighbour without a partner that makes the two sides more alike."""

@@ -9,6 +9,8 @@ from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.list_markers import without_marker
 from skillzip_lint.markdown.passages import Passage, passages
 from skillzip_lint.markdown.sentences import sentences_of
+from skillzip_lint.markdown.stems import stem
+from skillzip_lint.words.stop_words import IN_SUBJECTS
 
 HOST_KEYS = (
     "name description when_to_use compatibility allowed-tools disable-model-invocation "
@@ -53,6 +55,11 @@ class Statement(Passage):
         if self.kind == "code":
             return self.text
         return " ".join([*self.words, *_SYMBOL.findall(self.text)])
+
+    @cached_property
+    def subject(self) -> frozenset[str]:
+        """The stems of the words that say what it is about."""
+        return frozenset(stem(word) for word in self.words if word not in IN_SUBJECTS)
 
     @property
     def is_literal(self) -> bool:

@@ -58,6 +58,8 @@ def test_every_door_lists_the_same_and_only_the_audit_fails(make_repo, args):
             "**1. Never** skip it. It is **required**.\n",
             "__2. Never__ skip it. It is _required_.\n",
         ),
+        ("Run prettier on it.\n", "Run `prettier` on it.\n"),
+        ("```sh\nmake all --jobs 4\n```\n", "```sh\nmake all \\\n  --jobs 4\n```\n"),
         ("```\nmake all\n```\n", "~~~sh\n  make   all\n~~~\n"),
     ],
 )
@@ -74,6 +76,11 @@ def test_layout_is_no_change(between, old, new):
         ("changed", "Read [the guide](a.md) with care.", "Read [the guide](b.md) with care."),
         ("changed", "Delete the branch if it is merged.", "Delete the branch."),
         ("changed", "迁移失败时最多重试3次。", "迁移失败时最多重试5次。"),
+        (
+            "reworded",
+            "Indexes are best built with the concurrent option.",
+            "Build indexes concurrently, option on.",
+        ),
         ("reworded", COLUMNS, "Write each query with an explicit list of columns."),
     ],
 )

@@ -172,7 +172,7 @@ def _quote(side: list[Statement]) -> Quote | None:
 
 def _topic(statement: Statement) -> Topic:
     if statement.kind == "code":
-        return "command" if statement.block.language in SHELLS else "other"
+        return "command" if statement.is_literal and statement.block.language in SHELLS else "other"
     if statement.kind == "heading" or statement.block.kind == "body":
         return "other"
     modality = modality_of(statement.text)

@@ -6,8 +6,6 @@ from skillzip_lint.markdown.pairing import Pair
 from skillzip_lint.markdown.passage_index import PassageIndex
 from skillzip_lint.markdown.passages import Passage
 from skillzip_lint.markdown.statements import SHORT, Statement, statements
-from skillzip_lint.markdown.stems import stem
-from skillzip_lint.words.stop_words import IN_SUBJECTS
 
 COVERED = 0.8
 """The share of a statement's subject words that another must have to say the same."""
@@ -27,23 +25,18 @@ class StandingText:
             for pair in (Pair([old], [each]) for each in others if each.key == old.key):
                 if not pair.differences():
                     return pair
-        subject = _subject(old)
+        subject = old.subject
         if len(subject) < SHORT - 1 or old.kind == "heading":
             return None
         if old.kind == "code":
             quoting = (each for each in others if f"`{old.text}`" in each.text)
             return next((Pair([old], [each]) for each in quoting), None)
-        shares = {each: len(subject & _subject(each)) / len(subject) for each in others}
+        shares = {each: len(subject & each.subject) / len(subject) for each in others}
         for each in sorted(others, key=lambda each: -shares[each]):
             pair = Pair([old], [each])
             if shares[each] >= COVERED and _keeps_details(pair):
                 return pair
         return None
-
-
-def _subject(statement: Statement) -> set[str]:
-    """A word's start stands for all its forms."""
-    return {stem(word)[:6] for word in statement.words if word not in IN_SUBJECTS}
 
 
 def _keeps_details(pair: Pair) -> bool:

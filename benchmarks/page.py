@@ -85,7 +85,6 @@ def _edited_row(name: str, found: Results) -> list[str]:
         f"{_seconds(ours)} ({max(ours):.2f})",
         _peer(ours, agnix),
         f"{_seconds(hook)} ({max(hook):.2f})",
-        _peer(hook, found["cold"]["skillsaw"]),
     ]
 
 
@@ -106,18 +105,19 @@ def _commands(repositories: Results) -> str:
 def _headline(repositories: Results) -> str:
     name, found = max(repositories.items(), key=lambda each: each[1]["markdown_bytes"])
     cold, megabytes = found["cold"], found["markdown_bytes"] / 1e6
-    saw, agnix = cold["skillsaw"], found["edited agnix"]
+    one = found["one_skill"]
+    # In each row all three tools check the same skills. skillsaw is timed only on cold runs.
     runs = {
-        "All of them, cold": (cold[OURS], cold["agnix"]),
-        "All of them, after one edit": (found["edited"], agnix),
-        "The hook on a one-skill commit": (found["hook"], agnix),
+        "All of them, cold": (cold[OURS], cold["skillsaw"], cold["agnix"]),
+        "All of them, after one edit": (found["edited"], None, found["edited agnix"]),
+        "One of them, cold": (one[OURS], one["skillsaw"], one["agnix"]),
     }
     rows = (
-        [label, f"{_seconds(ours)} s", _lead(ours, saw), _lead(ours, theirs)]
-        for label, (ours, theirs) in runs.items()
+        [label, f"{_seconds(ours)} s", *(_lead(ours, p) if p else "not measured" for p in peers)]
+        for label, (ours, *peers) in runs.items()
     )
     subject = f"The {found['bundles']} skills of `{name}` ({megabytes:.0f} MB)"
-    return table([subject, "Time", "Against skillsaw on all", "Against agnix on all"], rows)
+    return table([subject, "Time", "Against skillsaw", "Against agnix"], rows)
 
 
 def speed_parts(results: Results) -> dict[str, str]:
@@ -136,7 +136,7 @@ def speed_parts(results: Results) -> dict[str, str]:
         [f"{each['tokens']:,}", f"{each['tokens_after']:,}", _seconds(each["seconds"])]
         for each in results["compression"]
     )
-    edited = ["Seconds", "Check (slowest)", "agnix", "Hook (slowest)", "skillsaw, whole repository"]
+    edited = ["Seconds", "Check of all (slowest)", "agnix on all", "pre-commit hook (slowest)"]
     return {
         "setting": f"Measured on {results['machine']}, with {versions}.",
         "cold": _beside_peers(repositories, "cold"),

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 
@@ -99,3 +100,15 @@ def test_every_option_is_documented():
     )
     docs = "".join(map(page, PAGES))
     assert sorted({name for option in options for name in option.opts if name not in docs}) == []
+
+
+def test_the_rule_of_the_architecture_page_passes_its_test(tmp_path):
+    source, test = fenced("docs/architecture.md", "python")
+    package = shutil.copytree(PROJECT / "skillzip_lint", tmp_path / "skillzip_lint")
+    (package / "rules/structure/todo_heading.py").write_text(source, encoding="utf-8")
+    (tmp_path / "test_todo_heading.py").write_text(test, encoding="utf-8")
+    for name in ("conftest.py", "helpers.py"):
+        shutil.copy(PROJECT / "tests" / name, tmp_path)
+    command = [sys.executable, "-m", "pytest", "-q", "test_todo_heading.py"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert "1 passed" in done.stdout, done.stdout

@@ -7,7 +7,7 @@ import pytest
 
 from helpers import Link, Repo, filler
 
-RULE = "- Always keep the spare key in the blue drawer of the workshop.\n"
+RULE = "- Never leave the spare key in the blue drawer of the workshop.\n"
 SKILLS = {
     "skills/pdf/SKILL.md": "See [forms](references/forms.md).\n",
     "skills/pdf/references/forms.md": "# Forms\n\n## Fields\n\nFill each field.\n",
@@ -164,8 +164,8 @@ def test_files_that_a_sparse_checkout_leaves_out_still_exist(repo):
 def test_a_fix_touches_only_changed_bundles(repo, mode):
     stage(repo, {"skills/mail/SKILL.md": f"[a](../pdf/references/forms.md)\n\n{RULE}{RULE}"})
     repo.commit()
-    stage(repo, {"skills/pdf/references/forms.md": f"# Forms\n\n{RULE}{RULE}"})
-    assert repo.fix(*mode) == {"skills/pdf/references/forms.md": f"# Forms\n\n{RULE}"}
+    stage(repo, {"skills/pdf/references/forms.md": f"# Rules\n\n{RULE}{RULE}"})
+    assert repo.fix(*mode) == {"skills/pdf/references/forms.md": f"# Rules\n\n{RULE}"}
 
 
 def test_a_staged_fix_respects_a_link_from_a_file_that_did_not_change(make_repo):
@@ -177,8 +177,8 @@ def test_a_staged_fix_respects_a_link_from_a_file_that_did_not_change(make_repo)
 
 
 def test_a_staged_fix_leaves_a_bundle_with_unstaged_edits(repo):
-    stage(repo, {"skills/wiki/SKILL.md": RULE + RULE})
-    before = repo.write({"skills/wiki/SKILL.md": RULE + RULE + "\nWork in progress.\n"}).files()
+    stage(repo, {"skills/wiki/SKILL.md": "# Rules\n\n" + RULE + RULE})
+    before = repo.write({"skills/wiki/SKILL.md": "# Rules\n\n" + RULE + RULE + "- Wait.\n"}).files()
     done = repo.run("--staged", "--fix")
     assert "skills/wiki was not fixed: skills/wiki/SKILL.md is not staged" in done.err
     assert repo.files() == before
@@ -186,7 +186,7 @@ def test_a_staged_fix_leaves_a_bundle_with_unstaged_edits(repo):
 
 def test_a_staged_fix_keeps_line_ends_that_git_converts(repo):
     repo.git("config", "core.autocrlf", "true")
-    crlf = f"# Forms\n\n## Fields\n\n{RULE}".replace("\n", "\r\n")
+    crlf = f"# Forms\n\n## Rules\n\n{RULE}".replace("\n", "\r\n")
     stage(repo, {"skills/pdf/references/forms.md": crlf + RULE.replace("\n", "\r\n")})
     assert repo.fix("--staged") == {"skills/pdf/references/forms.md": crlf}
 

@@ -37,10 +37,14 @@ class TextChange:
     differences: tuple[Detail, ...] = ()
     loaded_later: bool = False
     """It has left SKILL.md for a file that is read on demand."""
+    has_pointer: bool = False
+    """A pointer such as `--split` writes leads to its new place."""
 
     @property
     def needs_review(self) -> bool:
-        """A reworded prohibition does, since no check can tell that it still forbids the same."""
+        """So does a prohibition that may no longer forbid the same, or no longer be seen."""
+        if self.kind == "moved":
+            return self.topic == "prohibition" and self.loaded_later and not self.has_pointer
         if self.kind == "reworded":
             return self.topic == "prohibition"
         return self.kind in ("dropped", "changed")
@@ -49,6 +53,7 @@ class TextChange:
     def rank(self) -> tuple[int, ...]:
         kind, topic = KINDS.index(self.kind), TOPICS.index(self.topic)
         is_grave = any(each.kind in ("number", "negation") for each in self.differences)
+        is_grave |= self.kind == "dropped" and self.topic != "other"
         return (0, topic, not is_grave, kind) if self.needs_review else (1, kind, topic)
 
     def seen_from(self, shown: Shown, shown_before: Shown | None = None) -> "TextChange":

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from skillzip_lint.basics.terminal import Style, counted, printable, shortened
 from skillzip_lint.bundle.text_changes import KINDS, Detail, Quote, TextChange
+from skillzip_lint.markdown.differences import code_differences
 
 MAX_CHANGES = 20
 """In a check, whose findings must stay in sight."""
@@ -32,11 +33,15 @@ def tally(changes: Sequence[TextChange]) -> str:
 
 def what_differs(change: TextChange, length: int = 50) -> str:
     """With the author's words in backticks."""
-    return "; ".join(_detail(each, length) for each in change.differences)
+    details = [_detail(each, length) for each in change.differences]
+    return "; ".join([*details, "it is now loaded later"] if change.loaded_later else details)
 
 
 def _detail(detail: Detail, length: int) -> str:
-    old, new = (shortened(each.replace("`", ""), length) for each in (detail.old, detail.new))
+    texts = [each.replace("`", "") for each in (detail.old, detail.new)]
+    if max(map(len, texts)) > length and (differing := code_differences(*texts)):
+        texts = [differing[0].old, differing[0].new]  # or both might be cut before they differ
+    old, new = (shortened(each, length) for each in texts)
     if old and new:
         return f"{detail.kind} `{old}` is now `{new}`"
     return f"{detail.kind} `{old}` is gone" if old else f"{detail.kind} `{new}` is new"
@@ -85,7 +90,7 @@ def changes_text(
         where = _place(change.old)
         if change.old and change.new and change.new.path != change.old.path:
             where += f", now {_place(change.new)}"
-        differs = f": {what_differs(change)}" if change.differences else ""
+        differs = f": {what_differs(change)}" if what_differs(change) else ""
         yield f"{style(title(change), 'warning')} {printable(f'at {where}{differs}')}"
         yield from (f"  {printable(line)}" for line in _diff_lines(change))
     if limit is not None and len(listed) > limit:

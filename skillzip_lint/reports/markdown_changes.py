@@ -3,11 +3,9 @@
 from skillzip_lint.bundle.text_changes import TextChange
 from skillzip_lint.reports.change_list import excerpts, title, what_differs
 from skillzip_lint.reports.markdown_escaping import cell, prose
-from skillzip_lint.reports.markdown_parts import Room, Setting, folded, link
+from skillzip_lint.reports.markdown_parts import IN_SIGHT, Room, Setting, folded, link
 from skillzip_lint.reports.summary import Line, Summary
 
-IN_SIGHT = 5
-"""So many rows leave room for the findings on one screen."""
 QUOTE_LENGTH = 160
 _HEADER = "| Change | Before | After |\n|---|---|---|"
 
@@ -41,6 +39,6 @@ def _row(change: TextChange, setting: Setting) -> str:
         about.append(cell(f"{change.old.path}:{change.old.line}"))
     old, new = (" ".join(text.split()) for text in excerpts(change, QUOTE_LENGTH))
     after = cell(new) if change.new else "*gone*"
-    if change.differences:
-        after += f"<br>Differs: {prose(what_differs(change, 30).replace('|', '¦'))}"
+    if differs := what_differs(change, 30).replace("|", "¦"):
+        after += f"<br>Differs: {prose(differs)}"
     return f"| {'<br>'.join(about)} | {cell(old)} | {after} |"

@@ -9,6 +9,8 @@ from skillzip_lint.reports.summary import Line
 
 COMMENT_BYTES = 60_000
 STEP_SUMMARY_BYTES = 1_000_000
+IN_SIGHT = 5
+"""So many changes, and so many findings, are shown. The others are folded away."""
 FRAME_BYTES = 2_500
 """Kept free for the words around the lists."""
 

@@ -3,7 +3,7 @@
 from skillzip_lint.basics.terminal import counted
 from skillzip_lint.reports.markdown_changes import changes_parts
 from skillzip_lint.reports.markdown_escaping import cell, code, diff_block, prose
-from skillzip_lint.reports.markdown_parts import Room, Setting, folded, link
+from skillzip_lint.reports.markdown_parts import IN_SIGHT, Room, Setting, folded, link
 from skillzip_lint.reports.summary import CostRow, Edited, Layers, Listed, Summary
 from skillzip_lint.reports.text_report import split_text, stakes
 
@@ -134,7 +134,9 @@ def _findings(summary: Summary, setting: Setting, room: Room) -> list[str]:
         ]
         if number
     ]
-    listed = [title, "\n".join(items)] if items else []
+    listed = [title, "\n".join(items[:IN_SIGHT])] if items else []
+    if more := items[IN_SIGHT:]:
+        listed += folded(counted(len(more), "more finding"), ["\n".join(more)])
     return listed + ([f"Not listed: {' and '.join(others)}."] if others else [])
 
 

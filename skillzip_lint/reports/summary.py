@@ -128,7 +128,7 @@ def summarise(
     """If the fix that stands beside the check was `applied`, what it settled isn't listed."""
     fixed = checked.fixed or checked
     edits, changes = fixed.edits, checked.text_changes
-    quoted = (change for change in changes if change.kind not in ("moved", "added"))
+    quoted = (change for change in changes if change.needs_review or change.kind == "reworded")
     summary = Summary(
         is_change=request.is_change,
         has_base=request.base is not None,

@@ -216,6 +216,20 @@ def test_no_skill_no_comment_and_an_old_one_is_withdrawn(hub, action):
     assert bodies(hub) == [f"{marker()}\n### ✅ skillzip-lint: this change touches no skill"]
 
 
+def test_a_change_with_nothing_to_tell_gets_no_comment(hub, action):
+    hub.commit_to("topic", {FORMS: "# Rules\n\n* Fill in each field.\n"})
+    assert (action().failed, hub.writes) == (False, [])
+
+
+def test_what_a_fork_drops_is_rendered_by_the_job_that_comments(hub, action):
+    hub.source, hub.read_only = "visitor/skills", True
+    hub.commit_to("topic", {FORMS: "# Rules\n"})
+    data = action().outputs["report-data"]
+    hub.read_only = False
+    assert not action("workflow_run", run_event(hub), post_report=data).failed
+    assert "| `Fill each field.` | *gone* |" in bodies(hub)[0]
+
+
 def test_a_removed_skill_is_reported(hub, action):
     hub.commit_to("topic", {"skills/old/SKILL.md": None})
     assert not action().failed and "Removed: `skills/old`." in bodies(hub)[0]

@@ -120,6 +120,15 @@ def test_a_split_only_moves(make_repo):
     assert len(repo.fix("--split")) > 1
     changes = repo.report("--base", "HEAD")["bundles"][0]["changes"]
     assert {(each["kind"], each["loaded_later"]) for each in changes} == {("moved", True)}
+    assert "prohibition" not in repo.run("--base", "HEAD", "--format", "markdown").out
+
+
+def test_a_prohibition_that_is_left_only_in_a_reference_is_shown(make_repo):
+    repo = make_repo({"db/SKILL.md": ROOT + "\nSee [a](a.md).\n", "db/a.md": f"{NEVER}\n"})
+    repo.commit()
+    repo.replace("db/SKILL.md", f"- {NEVER}\n", "")
+    told = "moved prohibition at db/SKILL.md:9, now db/a.md:1: it is now loaded later"
+    assert told in repo.run("--base", "HEAD").out
 
 
 def test_a_removal_with_a_witness_is_not_dropped(make_repo):

@@ -13,7 +13,7 @@ from skillzip_lint.bundle.text_changes import TOPICS, ChangeKind, Detail, Quote,
 from skillzip_lint.edits.lock.witness_status import removal_statuses
 from skillzip_lint.edits.remove.witnesses import edges_in
 from skillzip_lint.engine.changes.other_files import OtherFiles
-from skillzip_lint.engine.changes.stand_ins import authors_passages
+from skillzip_lint.engine.changes.stand_ins import authors_passages, pointed_files
 from skillzip_lint.engine.changes.standing_text import StandingText
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.list_markers import BULLET
@@ -53,7 +53,7 @@ def list_changes(bundle: Bundle, past: Past, others: OtherFiles | None = None) -
         if (each.path, each.start) not in taken
         and not (each.kind == "heading" and each.passage.text in known)
     ]
-    changes = map(_change, _joined([*entries, *unpaired, *added]))
+    changes = (_change(bundle, entry) for entry in _joined([*entries, *unpaired, *added]))
     return sorted(changes, key=lambda change: change.rank)
 
 
@@ -119,7 +119,7 @@ def _witnesses(bundle: Bundle) -> dict[tuple[str, ...], list[Statement]]:
 
 
 def _joined(entries: list[_Entry]) -> Iterator[_Entry]:
-    """Neighbours in one passage that had the same fate are one entry."""
+    """Neighbours in a passage with the same fate are one entry. A prohibition stays apart."""
 
     def start(entry: _Entry) -> tuple[bool, str, int]:
         first = (entry.old or entry.new)[0]
@@ -150,16 +150,18 @@ def _goes_on(first: list[Statement], second: list[Statement]) -> bool:
     return (
         a.passage is b.passage
         and a.end <= b.start
+        and (_topic(a) == "prohibition") == (_topic(b) == "prohibition")
         and not words_of(a.document.text(a.end, b.start))
     )
 
 
-def _change(entry: _Entry) -> TextChange:
+def _change(bundle: Bundle, entry: _Entry) -> TextChange:
     old, new = _quote(entry.old), _quote(entry.new)
     topic = min(map(_topic, entry.old + entry.new), key=TOPICS.index)
     in_root = [bool(each and paths.name(each.path) == paths.SKILL_FILE) for each in (old, new)]
     is_later = bool(new) and in_root == [True, False]
-    return TextChange(entry.kind, old, new, topic, entry.differences, is_later)
+    has_pointer = is_later and entry.new[0].path in bundle.derive(pointed_files)
+    return TextChange(entry.kind, old, new, topic, entry.differences, is_later, has_pointer)
 
 
 def _quote(side: list[Statement]) -> Quote | None:

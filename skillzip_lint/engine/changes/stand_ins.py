@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from skillzip_lint.basics import paths
 from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.edits.split.pointers import Pointer, pointer_at
-from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.passages import Passage
 from skillzip_lint.markdown.statements import compared_passages
@@ -24,8 +24,26 @@ def authors_passages(bundle: Bundle, document: Document | None) -> list[Passage]
     ]
 
 
+def pointed_files(bundle: Bundle) -> set[str]:
+    documents = bundle.derive(Graph).documents
+    return {pointer.target.path for each in documents for pointer in _pointers(bundle, each)}
+
+
 def _in_pointers(bundle: Bundle, document: Document) -> Iterator[Passage]:
     """The pointers of `--split`, with the titles and quotes that the moved text bears out."""
+    owners = {
+        inner: pointer
+        for pointer in _pointers(bundle, document)
+        for block in pointer.blocks
+        for inner in document.blocks_in(block.start, block.end)
+    }
+    for passage in document.derive(compared_passages) if owners else ():
+        owner = owners.get(passage.block)
+        if owner and (passage.block is owner.line or owner.says(passage.text)):
+            yield passage
+
+
+def _pointers(bundle: Bundle, document: Document) -> Iterator[Pointer]:
     if paths.name(document.path) != paths.SKILL_FILE:
         return
     blocks = [
@@ -33,15 +51,9 @@ def _in_pointers(bundle: Bundle, document: Document) -> Iterator[Passage]:
         for block in document.body.children
         for inner in (block.children if block.kind == "list" else [block])
     ]
-    owners: dict[Block, Pointer] = {}
-    start = None
+    heading = None
     for index, block in enumerate(blocks):
         if block.kind == "heading":
-            start = block
-        elif start and (pointer := pointer_at(bundle, document, start, blocks, index)):
-            for each in pointer.blocks:
-                owners |= dict.fromkeys(document.blocks_in(each.start, each.end), pointer)
-    for passage in document.derive(compared_passages) if owners else ():
-        owner = owners.get(passage.block)
-        if owner and (passage.block is owner.line or owner.says(passage.text)):
-            yield passage
+            heading = block
+        elif heading and (pointer := pointer_at(bundle, document, heading, blocks, index)):
+            yield pointer

@@ -1,6 +1,8 @@
 """The prohibitions in a block, each as one line that can be read away from its place."""
 
 from collections.abc import Iterator
+from enum import IntEnum
+from functools import lru_cache
 
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.edits.move.section_body import Body
@@ -44,35 +46,36 @@ def names_a_case(text: str) -> bool:
     return bool(_CONDITION.search(text))
 
 
+class Urgency(IntEnum):
+    """Why a sentence would be quoted. A pointer with little room quotes only the most urgent."""
+
+    NONE = 0
+    OBLIGATION = 1
+    WARNING = 2
+    PROHIBITION = 3
+
+
 class Quoter:
-    def __init__(self, body: Body, *, with_warnings: bool, with_obligations: bool) -> None:
-        self._document, self._start = body.document, body.start
-        self._patterns = [_EMPHATIC, _OPENS]
-        if with_warnings:
-            self._patterns += (_WARNING, _CONSENT, _SKIPS_STEPS)
-        if with_obligations:
-            self._patterns.append(_OBLIGATION)
-        self._has_any = _may_hold_one(body.data.decode())
+    def __init__(self, body: Body, least: Urgency) -> None:
+        self._document, self._start, self._least = body.document, body.start, least
 
     def quotes_in(self, block: Block) -> list[str]:
         """Those of a block and of all that is nested in it."""
-        if not self._has_any or block.kind in ("code", "heading"):
-            return []
-        if not _may_hold_one(self._document.source(block)):
-            return []
-        quotes = (self._quote(*each) for each in _texts(self._document, block))
-        return list(filter(None, quotes))
+        found = self._document.derive(_texts_with_signs)
+        if block not in found:
+            is_text = block.kind not in ("code", "heading")
+            has_any = is_text and _may_hold_one(self._document.source(block))
+            texts = _texts(self._document, block) if has_any else ()
+            found[block] = [each for each in texts if _may_hold_one(each[1])]
+        return list(filter(None, (self._quote(*each) for each in found[block])))
 
     def _quote(self, block: Block, text: str) -> str:
         sentences = sentences_of(text)
-        wanted = [
-            index
-            for index, sentence in enumerate(sentences)
-            if any(pattern.search(sentence) for pattern in self._patterns)
-            and (not sentence.endswith(("?", "？")) or _EMPHATIC.search(sentence))
-        ]
+        wanted = [n for n, sentence in enumerate(sentences) if _urgency(sentence) >= self._least]
+        if not wanted:
+            return ""
         is_a_label = text.endswith((":", "：")) or word_count(_NUMBERS.sub("", text)) < 6
-        if not wanted or (is_a_label and not any(map(_is_prohibition, sentences))):
+        if is_a_label and not any(map(_is_prohibition, sentences)):
             return ""
         is_whole = block.kind == "table" or word_count(text) <= SHORT_BLOCK
         chosen = range(len(sentences)) if is_whole else _with_context(sentences, wanted)
@@ -89,9 +92,28 @@ class Quoter:
         return _SPACE_AFTER_A_STOP.sub("", " ".join(filter(None, parts)))
 
 
+def _texts_with_signs(document: Document) -> dict[Block, list[tuple[Block, str]]]:
+    """Filled as blocks are asked about, since a plan tries each with several kinds of pointer."""
+    return {}
+
+
+@lru_cache(maxsize=4096)
+def _urgency(sentence: str) -> Urgency:
+    if not _may_hold_one(sentence):
+        return Urgency.NONE
+    if sentence.endswith(("?", "？")) and not _EMPHATIC.search(sentence):
+        return Urgency.NONE
+    if _is_prohibition(sentence):
+        return Urgency.PROHIBITION
+    if any(pattern.search(sentence) for pattern in (_WARNING, _CONSENT, _SKIPS_STEPS)):
+        return Urgency.WARNING
+    return Urgency.OBLIGATION if _OBLIGATION.search(sentence) else Urgency.NONE
+
+
+@lru_cache(maxsize=4096)
 def _may_hold_one(markdown: str) -> bool:
     """Much quicker than looking sentence by sentence."""
-    return _SIGNS.found_in(" ".join(markdown.replace("*", "").split()))
+    return _SIGNS.found_in(" ".join(markdown.replace("*", "").replace("_", " ").split()))
 
 
 def _is_prohibition(sentence: str) -> bool:

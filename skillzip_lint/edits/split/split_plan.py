@@ -75,6 +75,18 @@ class Split(NamedTuple):
 
 
 def plan_split(bundle: Bundle, document: Document, tokens: int, budget: int) -> Split:
+    """Once for each state of the bundle, though a fix runs its rules more than once."""
+    plans = bundle.derive(_plans)
+    if (document, budget) not in plans:
+        plans[document, budget] = _plan(bundle, document, tokens, budget)
+    return plans[document, budget]
+
+
+def _plans(bundle: Bundle) -> dict[tuple[Document, int], Split]:
+    return {}
+
+
+def _plan(bundle: Bundle, document: Document, tokens: int, budget: int) -> Split:
     outline = Outline(bundle, document)
     parts = Parts(outline)
     rewriter = Rewriter(outline, list(parts.pointers.values()))

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.edits.move.section_body import Body, heading_markdown
-from skillzip_lint.edits.split.quotes import Quoter, as_one_line
+from skillzip_lint.edits.split.quotes import Quoter, Urgency, as_one_line
 from skillzip_lint.edits.split.section_kinds import is_changelog
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
@@ -45,6 +45,9 @@ class Detail(IntEnum):
     """Headings of every level, the bold lead-ins of entries, and warnings of loss."""
     ALL = 3
     """Also the rows of tables, and what must always be done."""
+
+
+_QUOTED_FROM = {Detail.ALL: Urgency.OBLIGATION, Detail.TITLES: Urgency.WARNING}
 
 
 @dataclass
@@ -147,9 +150,7 @@ def _with_quotes(
     """What a changelog forbids may no longer hold, so it is not quoted."""
     document = body.document
     changelog_level = body.heading.level if is_changelog(own_text(document, body.heading)) else 0
-    quoter = Quoter(
-        body, with_warnings=detail >= Detail.TITLES, with_obligations=detail is Detail.ALL
-    )
+    quoter = Quoter(body, _QUOTED_FROM.get(detail, Urgency.PROHIBITION))
     for block in blocks:
         if block.kind == "heading" and not 0 < changelog_level < block.level:
             changelog_level = block.level if is_changelog(own_text(document, block)) else 0

@@ -9,7 +9,7 @@ import yaml
 
 from skillzip_lint.audit.coverage import Coverage
 from skillzip_lint.audit.link_checks import Equals, dead_links, lost_routes, retargeted
-from skillzip_lint.audit.page import read_page
+from skillzip_lint.audit.page import read_page, split_front
 from skillzip_lint.audit.splits import undo_splits
 from skillzip_lint.audit.terms import Fault, Terms
 from skillzip_lint.audit.version import Version, is_markdown
@@ -118,7 +118,7 @@ def _lost_expansions(before: Version, after: Version, path: str) -> Iterator[Fau
 
 
 def _front_matter(before: Version, after: Version, path: str) -> Iterator[Fault]:
-    old, new = before.page(path).front, after.page(path).front
+    old, new = (split_front(version.files[path])[0] for version in (before, after))
     only_quoted = re.sub("['\"]", "", old) == re.sub("['\"]", "", new)
     if old != new and not (only_quoted and _is_yaml(new) and not _is_yaml(old)):
         yield Fault("entry", path, 1, "its front matter changed")

@@ -72,6 +72,16 @@ def _inline(source: str, env: dict[str, Any]) -> tuple[str, tuple[str, ...]]:
     """The text of some inline Markdown, and its local link targets."""
     if not _MARKUP.search(source):
         return source, ()
+    return _parse_inline(source, env) if env.get("references") else _self_contained_inline(source)
+
+
+@lru_cache(maxsize=8192)
+def _self_contained_inline(source: str) -> tuple[str, tuple[str, ...]]:
+    """Nearly all of a rewrite's text stands in both versions."""
+    return _parse_inline(source, {})
+
+
+def _parse_inline(source: str, env: dict[str, Any]) -> tuple[str, tuple[str, ...]]:
     parts, links = [], []
     for token in _INLINES.parseInline(source, env)[0].children or ():
         if token.type in ("link_open", "image"):

@@ -17,12 +17,14 @@ _POINTER = re.compile(
 _UNSAID = re.compile(
     r"(?m)^[ \t>]*(?:[-*+][ \t]+(?:\[[ xX]\][ \t])?|\d+[.)][ \t]+)?|\]\([^()\n]*\)"
 )
+_ASCII_SIGNS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _BETWEEN_PIECES = re.compile(r"…|[:：;] ")
 
 
 def letters(markdown: str) -> str:
     """What a text says, without list markers, link targets, spacing and signs."""
-    return re.sub(r"[\W_]+", "", _UNSAID.sub("", markdown))
+    text = _UNSAID.sub("", markdown).encode().translate(None, _ASCII_SIGNS).decode()
+    return text if text.isascii() else re.sub(r"\W+", "", text)
 
 
 class Heading(NamedTuple):

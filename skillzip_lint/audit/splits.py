@@ -24,6 +24,10 @@ _PROHIBITION = re.compile(
 _CHANGELOG = re.compile(rf"(?i)[\W\d]*(?:\w+、)?\W*(?:{section_words.CHANGELOG})(?:\W.*)?")
 
 
+def _without_destinations(text: str) -> str:
+    return _DESTINATION.sub("", text) if "]" in text or "=" in text else text
+
+
 class Line(NamedTuple):
     text: str
     path: str
@@ -31,7 +35,7 @@ class Line(NamedTuple):
 
     @property
     def words(self) -> str:
-        return _DESTINATION.sub("", self.text).rstrip()
+        return _without_destinations(self.text).rstrip()
 
 
 class Undone(NamedTuple):
@@ -178,7 +182,7 @@ class _Split:
             is_text = token.type == "inline" and above.type != "th_open"
             if not is_text or not token.map or token.map[0] in history:
                 continue
-            text = " ".join(_DESTINATION.sub("", token.content).replace("**", "").split())
+            text = " ".join(_without_destinations(token.content).replace("**", "").split())
             for found in _PROHIBITION.findall(text):
                 if letters(found) not in in_sight and letters(found) in self._moved_letters:
                     line = token.map[0] + old.front.count("\n") + 1

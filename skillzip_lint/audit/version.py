@@ -87,13 +87,16 @@ class Version:
         return {path for word in words for path in self._meant_by(source, word)}
 
     def _meant_by(self, source: str, word: str) -> Iterable[str]:
+        name = word.rpartition("/")[2]
+        if name.strip(".") and name not in self._by_name and "#" not in word and "?" not in word:
+            return ()
         path = self.target(source, word.lstrip("/"))[0]
         if path in self.files:
             return (path,)
         if word.endswith("/"):
             return self._folders.get(path, ())
         skill, tail = self.skill_of(source), "/" + word.lstrip("./")
-        namesakes = self._by_name.get(posixpath.basename(word), ())
+        namesakes = self._by_name.get(name, ())
         return (p for p in namesakes if self.skill_of(p) == skill and f"/{p}".endswith(tail))
 
     def routes(self, source: str) -> set[str]:

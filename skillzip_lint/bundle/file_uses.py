@@ -32,6 +32,7 @@ _ALL_STAND_ALONE = regex(
     rb"\b(?:file|director(?:y|ie)|folder|reference|guide|document)s?\b[^.\n]{0,30}\b(?:is|are) "
     rb"(?:\w+ )?\W{0,2}(?:self-contained|stand-?alone)"
 )
+_LAST_WORD, _LONGEST_CLAIM = regex(rb"s(?:elf-contained|tand-?alone)"), 200
 
 
 def goes_to_another_reader(document: Document, edge: Edge) -> bool:
@@ -77,8 +78,8 @@ def says_it_stands_alone(document: Document) -> bool:
 
 def says_its_files_stand_alone(document: Document) -> bool:
     body = document.derive(_plain_body)
-    may = b"self-contained" in body or b"alone" in body
-    return may and bool(_ALL_STAND_ALONE.search(body))
+    ends = (word.end() for word in _LAST_WORD.finditer(body))
+    return any(_ALL_STAND_ALONE.search(body, max(end - _LONGEST_CLAIM, 0), end) for end in ends)
 
 
 def _plain_body(document: Document) -> bytes:

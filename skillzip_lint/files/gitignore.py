@@ -20,6 +20,7 @@ TOOL_FOLDERS = frozenset(
     {".git", ".hg", ".svn", ".tox", ".venv", "__pycache__", "node_modules", JOURNAL_FOLDER}
     | {".mypy_cache", ".pytest_cache", ".ruff_cache", "site-packages"}
 )
+_ONE_OF = regex(r"\[[A-Za-z0-9._-]+\]")
 _SUBMODULE = regex(r'(?m)^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]+)')
 
 
@@ -68,7 +69,8 @@ def _is_about(line: str, path: str, is_folder: bool) -> bool:
 
 
 def _last_part(line: str) -> str:
-    last = line.strip().lstrip("!").rstrip("/").rpartition("/")[2]
+    """A glob that fits at least the names that the line can match."""
+    last = _ONE_OF.sub("?", line.strip().lstrip("!").rstrip("/").rpartition("/")[2])
     return "*" if "\\" in last or "[" in last else last
 
 

@@ -22,6 +22,7 @@ from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.engine.workspace import Fix, Inbound, Workspace
 from skillzip_lint.files.formats.lock_file import Removal
 from skillzip_lint.rules.catalog import RULES
+from skillzip_lint.rules.cost.over_budget import is_to_be_split
 from skillzip_lint.rules.run_rules import with_set_severity
 
 
@@ -32,6 +33,8 @@ class _Look(NamedTuple):
     removals: tuple[Removal, ...]
     inbound: Mapping[str, str]
     deleted: tuple[str, ...]
+    before_fix: bool
+    """Whether `--fix --split` follows. A bundle that it will work on is checked only then."""
 
 
 def check_workspace(workspace: Workspace, pace: Pace, fix: Fix | None) -> list[BundleResult]:
@@ -56,25 +59,32 @@ def _check_bundles(workspace: Workspace, pace: Pace, fix: Fix | None) -> list[Bu
     preload = partial(encoding, settings.tokenizer) if "over-budget" in settings.rules else None
     results: dict[str, BundleResult] = {}
     routes: list[Route] = []
+    changing: set[str] = set()
+    may_split = workspace.roots if fix and not workspace.before else ()
+    splittable = {r for r in may_split if workspace.may_fix(r) and workspace.settings_of(r).split}
 
     def look_at(roots: list[str], inbound: Inbound, label: str) -> None:
         removals, deleted = workspace.removals, workspace.deleted
         looks = [
-            _Look(r, removals.get(r, ()), inbound.get(r, {}), deleted.get(r, ())) for r in roots
+            _Look(r, removals.get(r, ()), inbound.get(r, {}), deleted.get(r, ()), r in splittable)
+            for r in roots
         ]
         seen = pace.progress(cache.map(_look, looks, pace.jobs, preload), len(looks), label)
         for root, (name, findings, outbound, before, cost, listed) in zip(roots, seen, strict=True):
-            results[root] = BundleResult(
-                root, name, unpack(findings), cost_before=before, cost=cost, text_changes=listed
-            )
             routes.extend(map(tuple, outbound))
+            if findings is None:
+                changing.add(root)
+            found = unpack(findings) if findings else []
+            results[root] = BundleResult(
+                root, name, found, cost_before=before, cost=cost, text_changes=listed
+            )
 
     with workspace.learning_deletions():
         cache = Cache(workspace, enabled=pace.cache and not workspace.before)
         # Copies of one skill come one after another, and so share some of the work.
         look_at(sorted(workspace.roots, key=paths.name), {}, "Checking")
     look_at(sorted(workspace.deleted), {}, "Checking deletions")
-    changing = {root for root, result in results.items() if _may_change(workspace, result)}
+    changing |= {root for root, result in results.items() if _may_change(workspace, result)}
     wanted = [root for root in workspace.roots if root in changing or _needs_inbound(results[root])]
     inbound = workspace.inbound_of(wanted)
     if inbound is None:
@@ -105,12 +115,17 @@ def _needs_inbound(result: BundleResult) -> bool:
 
 def _look(workspace: Workspace, look: _Look) -> list[Any]:
     bundle = workspace.bundle(look.root, look.inbound)
-    result = workspace.result_of(bundle, None)
+    is_left_to_fix = look.before_fix and is_to_be_split(bundle)
+    if is_left_to_fix:
+        result = BundleResult(bundle.root, bundle.name, [])
+    else:
+        result = workspace.result_of(bundle, None)
     is_first = not (look.inbound or workspace.before)
     outbound = sorted(set(routes_from_bundle(bundle, workspace.by_name))) if is_first else []
     bundle.release()
     costs = result.cost_before, result.cost
-    return [result.name, pack(result.findings), outbound, *costs, result.text_changes]
+    findings = None if is_left_to_fix else pack(result.findings)
+    return [result.name, findings, outbound, *costs, result.text_changes]
 
 
 def _routes_from_the_rest(workspace: Workspace, wanted: list[str]) -> list[Route]:

@@ -97,6 +97,7 @@ def test_a_step_is_to_be_read_before_it_is_taken(split):
         ("NEVER run:\n\n```sh\npulp --all\n```\n", "> NEVER run: `pulp --all`"),
         ("Не включать пресс без защиты.\n", "> Не включать пресс без защиты."),
         ("Pulping a run cannot be undone.\n", "> Pulping a run cannot be undone."),
+        ("_Never fold a wet plate._\n", "> _Never fold a wet plate._"),
         ("**严禁**删除原件。\n", "> 严禁删除原件。"),
     ],
 )

@@ -17,6 +17,7 @@ LAYOUTS = {
     "a symlink to its own parent": ({"x/a/SKILL.md": S, "x/up": Link("..")}, ["x/a"]),
     "tool folders": ({"a/SKILL.md": S, "node_modules/b/SKILL.md": S, ".venv/c/SKILL.md": S}, ["a"]),
     "ignored": ({"a/SKILL.md": S, "out/b/SKILL.md": S, ".gitignore": "out/\n"}, ["a"]),
+    "ignored by a set": ({"a1/SKILL.md": S, "a3/SKILL.md": S, ".gitignore": "a[0-2]\n"}, ["a3"]),
     "ignored below": ({"x/a/SKILL.md": S, "x/b/SKILL.md": S, "x/.gitignore": "/b\n"}, ["x/a"]),
     "ignored, then let in": (
         {"x/a/SKILL.md": S, "x/b/SKILL.md": S, ".gitignore": "x/*\n!x/b"},

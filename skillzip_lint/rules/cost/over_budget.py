@@ -58,10 +58,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     lowers the bundle's cost as a whole, as a fix does, may raise one layer.
     """
     budget, meter = bundle.settings.budget_of(bundle.root), bundle.derive(Meter)
-    for document in skill_documents(bundle):
-        limit = bundle.settings.activation_limit(document.path) or ADVISED_ACTIVATION
-        if exceeds(document.data[document.body_start :], limit, bundle.settings.tokenizer):
-            yield _activation(bundle, document, meter.loaded(document.path), limit)
+    for document, limit in _oversized(bundle):
+        yield _activation(bundle, document, meter.loaded(document.path), limit)
     if bundle.settings.file_budgets:
         yield from _large_files(bundle)
     root = bundle.document(bundle.entry)
@@ -81,6 +79,27 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         listed = ", ".join(f"{bundle.local(p)} ({meter.shipped[p][0]:,})" for p in files)
         hint = f"the heaviest files are {listed}"
         yield _over(root, "deployment", meter.deployment, budget["deployment"], hint)
+
+
+def is_to_be_split(bundle: Bundle) -> bool:
+    """Whether a fix will try to split one of its skills. This is known without any plan."""
+    is_on = bundle.settings.split and check.name in bundle.settings.rules
+    return is_on and any(not _why_whole(bundle, document) for document, _ in _oversized(bundle))
+
+
+def _oversized(bundle: Bundle) -> Iterator[tuple[Document, int]]:
+    """Each SKILL.md that is over its limit, with that limit."""
+    for document in skill_documents(bundle):
+        limit = bundle.settings.activation_limit(document.path) or ADVISED_ACTIVATION
+        if exceeds(document.data[document.body_start :], limit, bundle.settings.tokenizer):
+            yield document, limit
+
+
+def _why_whole(bundle: Bundle, document: Document) -> str:
+    """Why it may not be split, or ""."""
+    reason = bundle.derive(ProtectedFiles).reason_against_split(document.path)
+    kept = NewFiles(bundle).objection(document.path)
+    return reason or (kept.reason if kept else "")
 
 
 def _large_files(bundle: Bundle) -> Iterator[Finding]:
@@ -132,12 +151,11 @@ def _activation(bundle: Bundle, document: Document, tokens: int, limit: int) -> 
         measure="activation",
         size=tokens,
     )
-    protected, kept = bundle.derive(ProtectedFiles), NewFiles(bundle).objection(document.path)
-    reason = protected.reason_against_split(document.path) or (kept and kept.reason)
+    reason = _why_whole(bundle, document)
     if not reason:
         return _with_split(bundle, document, finding, tokens, limit)
     hint = f"move what only some tasks need into references (--split leaves it: {reason})"
-    if protected.signed(document.path):
+    if bundle.derive(ProtectedFiles).signed(document.path):
         hint = "the bundle is signed; `skillzip-lint view --split` writes a split copy"
     sections = main_sections(document, bundle.settings.tokenizer)
     related = tuple(

@@ -22,7 +22,7 @@ environment_option = click.option(
     "--environment", metavar="FILE", help="The contract of what the host already tells the agent."
 )
 jobs_option = click.option(
-    "--jobs", type=click.IntRange(min=1), metavar="N", help="Use N processes.  [default: as pays]"
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="Use N processes.  [default: automatic]"
 )
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Do the work for each bundle on this Dask cluster."

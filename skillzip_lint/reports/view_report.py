@@ -17,10 +17,10 @@ def view_text(view: View, style: Style) -> Iterator[str]:
     table = cost_table(view.cost_before, view.cost)
     yield from (f"  {line}" for line in table if not line.startswith(_ON_DISK))
     if view.lacking:
-        yield f"  It leads to {counted(len(view.lacking), 'file')} that it can't hold:"
+        yield f"  It leads to {counted(len(view.lacking), 'file')} that the view can't include:"
         yield from (printable(f"    {path}") for path in view.lacking)
     if view.verbatim:
-        yield printable(f"  It is the verbatim closure, because {view.verbatim}")
+        yield printable(f"  Nothing was compressed, because {view.verbatim}")
     saved, raw = round(view.saved_per_run), view.cost_before.path_mean
     saving = "nothing saved per run"
     if saved > 0:

@@ -20,8 +20,9 @@ def check(repository: Repository) -> Iterator[Finding]:
     rewrite none of the config's bundles until you correct or delete the line, even if this rule is
     off.
 
-    A `locked` glob for a kind of file, such as `*.gen.md` or `**/legal/**`, may match nothing. So
-    may a path that git ignores, or one in a submodule that is not checked out.
+    A `locked` glob for a kind of file, such as `*.gen.md` or `**/legal/**`, may match nothing. A
+    path that git ignores, or that lies in a submodule which is not checked out, may also be
+    missing.
     """
     earlier = repository.before.settings.values() if repository.before else ()
     known = {each for settings in earlier for each in settings.unmatched}

@@ -18,7 +18,7 @@ from skillzip_lint.markdown.anchors import anchors
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.references import link_references
 
-PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").rglob("*.md"))]
+PAGES = [*sorted(PROJECT.glob("*.md")), *sorted((PROJECT / "docs").rglob("*.md"))]
 
 
 def page(name):

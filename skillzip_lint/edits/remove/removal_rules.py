@@ -48,10 +48,10 @@ def immovable(bundle: Bundle, unit: Unit) -> Kept | None:
 def why_needed(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | None:
     """Why this witness doesn't make this copy needless. `objection` has found nothing."""
     if not is_among_rules(bundle, copy) or may_be_a_step(copy, witness):
-        return Kept("not among rules", "it may be a step, or be meant for this place")
+        return Kept("not among rules", "it may be a step, or apply only where it stands")
     if not is_among_rules(bundle, witness) or _is_narrowed_by_its_opening(bundle, witness, copy):
         return Kept(
-            "narrower scope", "the other copy may be meant for its own place", _STATE_IT_ONCE
+            "narrower scope", "the other copy may apply only where it stands", _STATE_IT_ONCE
         )
     if witness.document is copy.document and not _is_declared_a_rule(copy):
         return Kept("not among rules", "it may be a step that is taken twice", _STATE_IT_ONCE)
@@ -132,7 +132,7 @@ def narrowed_by_its_file(bundle: Bundle, witness: Unit, path: str) -> Kept | Non
         reason = f'the other copy holds only for "{name[:60]}"'
         return Kept("narrower scope", reason, "state it once in SKILL.md, under a general heading")
     if witness.path not in (*read_order.upstream(path), *bundle.derive(read_first).get(path, ())):
-        return Kept("narrower scope", "the other copy is read for the sake of another file")
+        return Kept("narrower scope", "the other copy is loaded only for another file")
     if read_order.is_entered_midway(witness.path):
         return Kept("another route", "a link leads into the middle of the other copy's file")
     return None

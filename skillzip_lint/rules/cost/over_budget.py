@@ -25,12 +25,13 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     With no config, a SKILL.md body over the 5,000 tokens that the Agent Skills specification
     advises is a warning: it is paid on every use, and a host that compacts the conversation may
-    keep only that much. Up to 5% over is information, since the host may count differently. So is
-    a vendored skill: one under `vendor/`, or installed and listed in `skills-lock.json`.
+    keep only that much. Up to 5% over is information, since the host may count differently. The
+    finding is also only information for a vendored skill, which is one under `vendor/`, or
+    installed and listed in `skills-lock.json`.
 
     `--fix --split` brings such a file under its budget by moving whole sections to `references/`:
     see [Splitting](../split.md). The finding says what that would do. If the file can't be made to
-    fit, the finding says which text holds it up, and what would free that text.
+    fit, the finding says which text can't move, and how to let it move.
 
     A budget that you set is an error:
 
@@ -38,7 +39,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     [budget]
     catalog = 150        # name and description
     activation = 3000    # the body of each SKILL.md
-    path = 12000         # the dearest route to a document
+    path = 12000         # the costliest route to a document
     deployment = 80000   # every text file
     growth = "10%"       # of any of these, in one change
 
@@ -72,7 +73,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     if "path" in budget:
         worst = max(meter.destinations, key=meter.path)
         if meter.path(worst) > budget["path"]:
-            hint = f"the dearest route ends at {bundle.local(worst)}"
+            hint = f"the costliest route ends at {bundle.local(worst)}"
             yield _over(root, "worst path", round(meter.path(worst)), budget["path"], hint)
     if "deployment" in budget and meter.deployment > budget["deployment"]:
         files = sorted(meter.shipped, key=lambda path: -meter.shipped[path][0])[:HEAVIEST]
@@ -111,7 +112,7 @@ def _large_files(bundle: Bundle) -> Iterator[Finding]:
         tokens, _ = bundle.derive(Meter).size_of(path)
         if tokens > limit:
             message = f"the file is {tokens:,} tokens; the budget is {limit:,}"
-            hint = "shorten it, or divide it into files that are read apart"
+            hint = "shorten it, or divide it into files that are read separately"
             yield Finding(Place(path), message, hint, severity="error", measure="file", size=tokens)
 
 

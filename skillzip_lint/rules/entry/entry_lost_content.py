@@ -27,9 +27,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     whoever loads the nested skill directly no longer gets the rule. Put the text back, link the
     file that holds it, or declare the entry `conditional` or `private`.
 
-    Text that was deleted, reworded, or moved to a file that the entry leads to is not reported,
-    nor is boilerplate that only neighbouring skills still have. Text that went to a file which
-    nothing leads to counts only if it is a rule, and the file is no note for the authors, such as
+    Text that was deleted, reworded, or moved to a file that the entry leads to is not reported, nor
+    is boilerplate that only neighbouring skills still have. Text that moved to a stranded file is
+    reported only if it is a rule, and never if that file is a note for the authors, such as
     `docs/history.md`.
     """
     assert bundle.past

@@ -16,20 +16,20 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     That file is SKILL.md, or any other that lies on every route from every entry to this one, or
     one that this file says to read first.
 
-    A section that is identical to one of SKILL.md, under the same headings, keeps its heading and
-    gives way to a link.
+    A section that is identical to one of SKILL.md, under the same headings, keeps its heading, and
+    a link replaces its text.
 
     `--fix` removes a single paragraph or item when both copies stand under general headings, both
     files hold only rules and routes, and nothing that is read between them speaks of the same
     subject. A reference whose title names a subject covers no other file. Every removal is
     recorded in `skillzip.lock`.
 
-    Public entries keep their copies, and so do files that something outside the bundle links to.
-    A copy that stays is information, with the reason and the declaration that would free it. So
-    is one in a page whose links suggest that it was copied from a site (see `broken-anchor`),
-    though `--fix` removes it.
+    Public entries keep their copies, and so do files that something outside the bundle links to. A
+    copy that stays is information, with the reason and the declaration that would free it. A copy
+    in a page that seems to come from a website (see `broken-anchor`) is also only information, but
+    `--fix` removes it.
 
-    A repeated ordered list, table or code block gives way to a one-line link to the other copy.
+    A one-line link to the other copy replaces a repeated ordered list, table or code block.
     """
     for finding in repeat_findings(bundle, UPSTREAM):
         is_theirs = finding.edit and bundle.derive(CopiedPages).is_synced(finding.place.path)

@@ -52,21 +52,20 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     references/csv.md  Retry a failed upload at most 5 times.
     ```
 
-    In two sections that are mostly the same (see `overlapping-section`), the text around the two
-    is the evidence that they were one. There the rule also compares table rows, headings and
-    lines of code, and sibling references as well as SKILL.md. In code it compares numbers, options
-    and the names of scripts, and only if the two samples are otherwise the same and have the same
-    heading. Elsewhere, two sentences must stand in the same scope, and in one file or in two that
-    are always read together.
+    The two sentences must have the same scope, and be in one file or in two that are always read
+    together. If their sections are mostly the same (see `overlapping-section`), the rule also
+    compares sibling references, table rows, headings and lines of code. In code it compares
+    numbers, options and script names, but only between samples that have the same heading and are
+    otherwise equal.
 
-    In such sections, a number or modal word of a sentence or row is a warning. A name, a heading
-    or a line of code is a warning if nothing else differs, and otherwise information, since those
-    are often adapted on purpose.
+    In such sections, a different number or modal word in a sentence or row is a warning. A
+    different name, heading or line of code is a warning if nothing else differs, and otherwise
+    information, since those are often adapted on purpose.
 
-    Variants for different cases are taken as meant: sections that differ in more than two details,
-    references with the same outline or with names such as `sdk-ios.md` and `sdk-tvos.md`, entries
-    side by side in one list, and sections of dated notes. So is the number of a step where each
-    file numbers its own. There is no fix: keep the right one.
+    The rule skips deliberate variants: sections that differ in more than two details, references
+    with the same outline or with names such as `sdk-ios.md` and `sdk-tvos.md`, entries side by side
+    in one list, and sections of dated notes. It also skips step numbers if each file numbers its
+    own steps. There is no fix: keep the right one.
     """
     reported = set()
     in_sections = chain.from_iterable(map(_in_sections, bundle.derive(overlaps)))

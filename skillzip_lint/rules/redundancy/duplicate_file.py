@@ -12,9 +12,9 @@ from skillzip_lint.rules.rule import rule
 def check(bundle: Bundle) -> Iterator[Finding]:
     """References of one bundle are identical.
 
-    They count as identical when their bytes are, and all that they link or name is too.
-    `--fix` keeps one, deletes the others and redirects the links to them, if their paths show
-    that they are one document: the same within their skills, but for a folder such as
+    Two files are identical if they have the same bytes, and the files that they link or name are
+    identical too. `--fix` keeps one, deletes the others and redirects the links to them, if their
+    paths show that they are one document: the same within their skills, but for a folder such as
     `references/` or `docs/`. Files with different names stay, as `voice.md` and `voice-copy.md` do.
 
     A copy also stays, as information, when it is locked or an entry, when something other than a

@@ -36,14 +36,16 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     decision. Exact copies are left to `repeated-in-file`, `covered-upstream` and
     `repeated-across-branches`.
 
-    At least 60% must be common, and more than a short example or reminder: about 50 tokens of
-    prose under the same heading, or 75 under another. Code counts less than half. References that
-    don't link to each other need the same heading and 150 tokens.
+    The sections must share at least 60% of the smaller one, and more than a short example or
+    reminder. That means about 50 tokens of prose under the same heading, or 75 under another. A
+    token of code counts less than half as much as one of prose. References that don't link to each
+    other need the same heading and 150 tokens.
 
     Variants for different cases are left alone: sections of one file under different headings,
     references with the same outline or with names such as `sdk-ios.md` and `sdk-tvos.md`, and text
-    that stands in more than four sections. So are templates, prompts, and pages that were copied
-    from a site. If a copy is meant, put `<!-- skillzip: ignore overlapping-section -->` above it.
+    that stands in more than four sections. The rule also skips templates, prompts, and pages that
+    were copied from a site. If a copy is meant, put `<!-- skillzip: ignore overlapping-section -->`
+    above it.
     """
     for run in bundle.derive(large_overlaps):
         pairs = [pair for pair in run if not _is_reported_as_exact(bundle, pair)]

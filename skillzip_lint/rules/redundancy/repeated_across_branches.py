@@ -24,15 +24,16 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     First read [the shared rules](shared-rules.md).
     ```
 
-    Only those references link the file, and nothing moves into SKILL.md, which every task pays
-    for. A section leaves its heading and a link. A reference reads at most two shared files, and
-    a later run adds to one that exactly the same references read. A rule stays if text above it
-    speaks of the same subject, since the move would give that text the last word.
+    Only those references link the file, and nothing moves into SKILL.md, which every task pays for.
+    A section leaves its heading and a link. A reference reads at most two shared files, and a later
+    run adds to one that exactly the same references read. A rule stays if text above it speaks of
+    the same subject, since the agent would then read that text after the rule, and might let it
+    win.
 
     The extra read costs each branch about 65 tokens, so this is done only where the objective J
-    falls. Elsewhere the repeat is information. So is one that `--fix` would move, if that saves
-    next to nothing of a large collection of pages: less than two tokens for each document. And so
-    is one in a page whose links suggest that it was copied from a site: see `broken-anchor`.
+    falls. Otherwise the repeat is information. It is also only information if the fix would save
+    less than two tokens for each document of the bundle, or if the page seems to come from a
+    website (see `broken-anchor`).
     """
     for sharing in sharings(bundle):
         first, *others = (

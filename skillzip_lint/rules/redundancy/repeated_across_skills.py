@@ -22,8 +22,8 @@ def check(repository: Repository) -> Iterator[Finding]:
       `skills/pdf` or another host's copy. Skills with the same name and description count as
       mirrors too, wherever they are. Mirrors that agree are not reported. Of the front matter,
       only the description is compared.
-    - **Descriptions that an agent can't choose between.** One has no word that the other lacks, and
-      at least 85% of the other's words.
+    - **Descriptions that an agent can't choose between.** All words of one are in the other, and
+      they make up at least 85% of its words.
     - **A copy left behind.** With `--base`, `--staged`, the hooks and the Action: the change edits
       one copy and not the others. The pull-request report lists it as a new finding.
 

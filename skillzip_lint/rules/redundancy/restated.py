@@ -21,7 +21,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     - Neighbouring rules that differ only in their condition are merged.
     - A paraphrase is removed on a verdict in `skillzip-verdicts.lock`, from `--model` or from
       `skillzip-lint review`. Until there is one, the pair is information.
-    - On such a verdict, a section that only rewords one in SKILL.md gives way to a link.
+    - On such a verdict, a link replaces a section that only rewords one in SKILL.md.
 
     A paraphrase must have the same numbers, literals, negations, modal verbs and conditions as
     the rule that stays, whatever the verdict. A prohibition, an exemption or an output contract

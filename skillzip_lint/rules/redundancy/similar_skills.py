@@ -233,6 +233,6 @@ def _left_behind(
                     list(map(_spot, (now, *stale))),
                     f"this change edits {_what(now)}, but not its copy in "
                     + counted(len(stale), "other skill"),
-                    "make the same edit there, unless they are meant to part",
+                    "make the same edit there, unless they are meant to differ",
                     "not edited",
                 )

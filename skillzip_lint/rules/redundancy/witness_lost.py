@@ -30,9 +30,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     bypasses it, `--fix` puts the copy back.
 
     If its words were changed or deleted, `--fix` leaves the error, because only you know what the
-    other files need. `skillzip-lint lock accept` lets the new words hold for them too,
-    `skillzip-lint lock restore` puts the copies back, and `skillzip-lint lock forget` lets the rule
-    go. The last two also settle a link that stood in for the text and has been rewritten.
+    other files need. `skillzip-lint lock accept` applies the new words to them too,
+    `skillzip-lint lock restore` puts the copies back, and `skillzip-lint lock forget` drops the
+    rule everywhere. `restore` and `forget` also apply when someone has rewritten the link that
+    replaced the text.
 
     The rule also reports a lock that a merge has left with a conflict or as invalid JSON. `--fix`
     writes it out with the records of both sides. See [the lock](../lock.md).
@@ -117,7 +118,7 @@ def _deletions(bundle: Bundle) -> Iterator[Finding]:
             _witness_place(bundle, copies[0]) or related[0],
             f"{_quoted(copies[0])} is gone from {source}{_with_more(len(others))}, "
             f"and {files} relied on it",
-            "`skillzip-lint lock restore` puts the copies back; `lock forget` lets the rule go",
+            "`skillzip-lint lock restore` puts the copies back; `lock forget` drops the rule",
             related,
         )
 

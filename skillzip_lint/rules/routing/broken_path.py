@@ -70,9 +70,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     `resources/`. `references/` always counts as the skill's own. Projects have the other folders
     too, so one of those counts only if the skill has it, and if no more than two of the document's
     paths into folders lead nowhere. A finding is only information if its sentence is about a
-    repository or another skill, or if it follows a `cd`. So is a data file in a folder such as
-    `scripts/` or `config/`, which may be made on first use. A guide to writing skills gets no
-    errors from its text, since it names imagined files.
+    repository or another skill, or if it follows a `cd`. A data file in a folder such as `scripts/`
+    or `config/` is also only information, because it may be made on first use. A guide to writing
+    skills gets no errors from its text, since it names imagined files.
 
     A path is not reported if it is a placeholder such as `references/<topic>.md`, or if the text
     calls it an output, an example, optional or another skill's. Nor is it reported if the plugin

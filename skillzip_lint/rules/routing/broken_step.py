@@ -32,9 +32,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     rule reads such mentions in a file whose headings are numbered with the same word, such as
     "Step", "Phase" or "步骤", and mentions that name a file, as in "`forms.md`, section 4".
 
-    A step counts as there if any file of the skill has it as a heading or at the start of a line,
-    so steps that `--split` has moved are found. An item of a numbered list may be meant too. A
-    sentence that speaks of another skill or document, or of a former step, is left alone.
+    A step exists if any file of the skill has it as a heading or at the start of a line, so steps
+    that `--split` has moved are found. An item of a numbered list may be meant too. A sentence that
+    speaks of another skill or document, or of a former step, is left alone.
 
     There is no fix, because only the author knows which step was meant.
     """

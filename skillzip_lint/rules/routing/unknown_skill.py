@@ -34,7 +34,7 @@ def check(repository: Repository) -> Iterator[Finding]:
     - It starts with the same prefix as the skill that names it, and five skills here share that
       prefix, or at least three and half of all. A host's name, as in `hermes-agent`, is no prefix.
     - With `--base`, `--staged`, the hooks and the Action: the change deletes or renames the skill.
-      Then references count too, and so does the bare name in code or bold type.
+      The rule then also reads references, and finds the bare name in code or bold type.
 
     A line that says that the skill is gone or planned is left alone. There is no fix.
     """

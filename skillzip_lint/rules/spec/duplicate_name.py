@@ -17,10 +17,10 @@ def check(repository: Repository) -> Iterator[Finding]:
     A host then offers only one of them, or refuses to choose. Rename one, or delete the older copy.
 
     Skills are loaded together if they lie under the same `skills` folder, at any depth, or else
-    side by side. With `hermes` in `hosts`, so are those in neighbouring category folders. One name
-    in two hosts' folders, such as `.claude/skills` and `.agents/skills`, or in two plugins, is no
-    clash. Symlinked mirrors, skills under a hidden folder of `skills`, nested skills, and those
-    that are not meant to be listed (see `front-matter`) are left out.
+    side by side. With `hermes` in `hosts`, skills in neighbouring category folders are loaded
+    together too. One name in two hosts' folders, such as `.claude/skills` and `.agents/skills`, or
+    in two plugins, is no clash. Symlinked mirrors, skills under a hidden folder of `skills`, nested
+    skills, and those that are not meant to be listed (see `front-matter`) are left out.
 
     A check compares the skills under its paths. A change that adds or renames a skill is compared
     with all of them.

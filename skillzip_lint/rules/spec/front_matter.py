@@ -54,16 +54,16 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     one letter. It is only information if the value is the default anyway. Other unknown keys are
     fine, unless `hosts` names a host that refuses them.
 
-    A SKILL.md with no front matter at all is only information if it is used as a page: a nested
-    one that its bundle sends the agent to, an index of skills at the top of a repository, or a
-    source whose front matter a build takes from `SKILL.md.meta.json`.
-    So is one that lies outside any `skills` folder, among several that have none; if its title
-    calls it a skill, that is a warning.
+    A SKILL.md with no front matter at all is only information if it is used as a page: a nested one
+    that its bundle sends the agent to, an index of skills at the top of a repository, or a source
+    whose front matter a build takes from `SKILL.md.meta.json`. Missing front matter is also only
+    information if the file lies outside any `skills` folder, among several others that have none.
+    If its title calls it a skill, the finding is a warning.
 
-    The front matter and size of a skill that is not meant to be listed are not checked. That is one
-    under `archive/`, in an eval's workspace (`pdf-workspace/iteration-1/`), in a folder called
-    `invalid`, or in one for a skeleton, such as `_template` or `example-skill`, and one whose
-    name is a `{{placeholder}}`. In such a folder, other rules' warnings are only information.
+    Some skills are not meant to be listed, and their front matter and size are not checked. These
+    are skills under `archive/`, in an eval's workspace (`pdf-workspace/iteration-1/`), in a folder
+    called `invalid` or in a skeleton's folder such as `_template` or `example-skill`, and skills
+    whose name is a `{{placeholder}}`. In such a folder, other rules' warnings are only information.
     """
     for document in skill_documents(bundle):
         matter = document.front_matter

@@ -21,15 +21,15 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     A name has up to 64 lowercase letters, digits and single hyphens, and neither starts nor ends
     with a hyphen. Letters of any script count.
 
-    The config's `hosts` change that where all of them agree: Hermes also takes `.` and `_`, and
-    Claude Code and Codex use the folder's name if there is none. With `claude-ai`, a name may not
-    hold "claude" or "anthropic".
+    These rules are relaxed if all of the config's `hosts` allow it. Hermes also takes `.` and `_`,
+    and Claude Code and Codex use the folder's name if there is none. With `claude-ai`, a name may
+    not hold "claude" or "anthropic".
 
     A name that differs from the skill's folder is information, since most hosts load such a skill.
-    It is a warning if `hosts` has `agentskills`, `copilot` or `cursor`, which want the two equal.
-    A skill at the top of a repository, or in a folder that is just called `skill` or `skills`, is
-    exempt: its folder is named by whoever installs it. So are a symlinked alias, and a variant
-    with the name of the skill around it, as in `pdf/ja/SKILL.md`.
+    It is a warning if `hosts` has `agentskills`, `copilot` or `cursor`, which want the two equal. A
+    skill at the top of a repository, or in a folder that is just called `skill` or `skills`, is
+    exempt: its folder is named by whoever installs it. A symlinked alias is exempt too, as is a
+    variant that has the name of the enclosing skill, such as `pdf/ja/SKILL.md`.
 
     Skills that are not meant to be listed are exempt: see `front-matter`.
     """

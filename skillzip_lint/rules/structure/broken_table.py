@@ -21,7 +21,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     A row means little without its header. The rule finds:
 
-    - rows that a blank line, a note or a list has parted from the table above them;
+    - rows that a blank line, a note or a list has separated from the table above them;
     - rows that belong to no table, because the header or the row of dashes is missing;
     - a header with more or fewer cells than its row of dashes, which makes the table plain text;
     - a row that starts with `||`, so that each cell stands under the next column's header.
@@ -60,7 +60,7 @@ def _shifted_row(document: Document, table: Block, start: int, rows: bytes) -> F
         return None
     if _cells(rows[at + 1 :].partition(b"\n")[0]) <= _width(document, table):
         return None
-    message = "this row starts with a pipe too many, so its cells stand under the wrong headers"
+    message = "this row starts with an extra `|`, so its cells stand under the wrong headers"
     return Finding(place_in(document, start + at, start + at + 2), message, "start it with one `|`")
 
 

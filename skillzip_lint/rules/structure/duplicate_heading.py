@@ -30,16 +30,16 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     reader who stops at one misses the other, and a link to the heading only reaches the first.
     Each group of sibling headings gets one finding.
 
-    Headings that recur as a form, such as "Problem" and "Fix" for each of several cases, are left
-    alone, and so are templates and examples. So is a short subheading that returns after other
-    sections, since it usually belongs to the section before it. Two sections with the same text
+    The rule skips templates, examples, and headings that recur by design, such as "Problem" and
+    "Fix" for each of several cases. It also skips a short subheading that returns after other
+    sections, since that usually belongs to the section before it. Two sections with the same text
     are reported by `repeated-in-file`.
 
     A second heading that the file links to, as with `#notes-1`, is taken as meant. In a file that
     `--split` wrote, the finding is only information, since the split regroups headings.
 
-    `--fix` deletes a heading that the same heading follows at once. Only the author can tell
-    whether two sections should be joined or renamed.
+    `--fix` deletes a heading that is directly followed by the same heading. Only the author can
+    tell whether two sections should be joined or renamed.
     """
     for document in bundle.derive(Graph).documents:
         data, headings = document.data, document.headings

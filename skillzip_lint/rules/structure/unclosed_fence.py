@@ -20,14 +20,14 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     """A code fence is never closed, or is closed by a line that was meant for another.
 
     What follows reads as sample code rather than as instructions, to the end of the file or until
-    another slip sets the fences right again. The finding is at the fence where the trouble starts.
-    Either its closing line is missing, or it holds a fence of the same length, whose closing line
-    ends the outer one too. Give such an outer fence four backticks.
+    another mistake pairs the fences correctly again. The finding is at the fence where the trouble
+    starts. Either its closing line is missing, or it holds a fence of the same length, whose
+    closing line ends the outer one too. Give such an outer fence four backticks.
 
     The finding is only information if the swallowed text does look like sample code, or is nothing
-    but closing tags, rules and a footer. So it is in a page that was copied from a site (see
-    `broken-anchor`) or that nothing leads to, and where a fence stands right under an HTML tag:
-    Markdown then pairs the fences wrongly, but an agent doesn't.
+    but closing tags, rules and a footer. It is also only information in a page that was copied from
+    a site (see `broken-anchor`) or that nothing leads to, and for a fence right under an HTML tag.
+    In that last case Markdown pairs the fences wrongly, but an agent doesn't.
 
     `--fix` leaves such a file alone, because it can't tell prose from code there. `--split` leaves
     the mispaired stretch where it is.

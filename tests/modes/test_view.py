@@ -169,7 +169,7 @@ def test_a_failed_audit_gives_the_verbatim_closure(make_repo, out, monkeypatch):
     monkeypatch.setattr(copies, "removal_edit", greedy)
     repo = make_repo(REPEATING)
     run = repo.run("view", "s", "--out", str(out.top))
-    assert "verbatim closure, because the audit refused" in run.out
+    assert "Nothing was compressed, because the audit refused" in run.out
     assert "refused by the audit; the audit refused the fix: " in repo.run("--fix").out
     assert out.read("a.md") == A + SIGNED
 

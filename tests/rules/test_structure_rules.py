@@ -117,7 +117,7 @@ TABLE = "| Code | Means |\n|---|---|\n| 10 | late |\n"
         (f"{TABLE}- Note.\n| 20 | lost |\n", "cut off"),
         (f"{TABLE}\n## Next\n\n| 20 | lost |\n| 30 | wet |\n", "no table"),
         ("| Code | Means |\n|---|---|---|\n| 10 | late |\n", "2 cells"),
-        (f"{TABLE}|| 20 | lost |\n", "pipe too many"),
+        (f"{TABLE}|| 20 | lost |\n", "an extra `|`"),
         (f"{TABLE}|| lost |\n", None),
         (f"{TABLE}| `a | b` | lost |\n\n{TABLE}", None),
         ("Write each row so:\n\n| code | meaning |\n", None),

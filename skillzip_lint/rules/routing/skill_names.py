@@ -66,7 +66,7 @@ class SkillNames:
         if name in self.folders:
             return ""
         if plugin:
-            return f"the plugin `{plugin}` is in this repository" if plugin in self._plugins else ""
+            return f"its plugin `{plugin}` is here" if plugin in self._plugins else ""
         if name in self._archived:
             return f"it is archived in `{self._archived[name]}`"
         prefix, dash, _ = name.partition("-")

@@ -13,6 +13,7 @@ _WORDS = (
     "ticket timber tower tunnel valve wagon wheel window wire"
 ).split()
 _VERBS = "check clean count cover label measure polish seal sort stack test weigh".split()
+_SYLLABLES = ["".join(letters) for letters in product("bdfgklmnprstvz", "aeiou")]
 _NAMES = ["-".join(words) for words in product(_WORDS, repeat=3)]
 
 
@@ -27,36 +28,48 @@ def rules(seed: object, count: int) -> str:
     return "".join(item.format(rng.choice(_VERBS), *rng.sample(_WORDS, 8)) for _ in range(count))
 
 
+def unrelated_rules(seed: object, count: int) -> str:
+    """As long, in made-up words. A fix keeps a repeat if other text speaks of its subject."""
+    rng = random.Random(str(seed))
+    item = "- Always {} the {} {} of every {} in the {}.\n"
+    words = (("".join(rng.sample(_SYLLABLES, 3)) for _ in range(5)) for _ in range(count))
+    return "".join(item.format(*each) for each in words)
+
+
+_GENERAL = unrelated_rules("root", 1)
+"""The rule that the root states, and other files repeat."""
+
+
 def _index(names: list[str], folder: str = "references/") -> str:
     return "".join(f"- For {name}, read [{name}]({folder}{name}.md).\n" for name in names)
 
 
 def grown(branches: int, seed: object = 0) -> Files:
     """About 1,000 tokens a branch: its own rules, the root's again, and its neighbours'."""
-    names, general = _NAMES[:branches], rules((seed, "root"), 12)
+    names, general = _NAMES[:branches], unrelated_rules((seed, "root"), 12)
     files = {"SKILL.md": skill(f"# Sample\n\n## Rules\n\n{general}\n## Tasks\n\n{_index(names)}")}
     for number, name in enumerate(names):
-        own, shared = rules((seed, name), 28), rules((seed, number // 4), 14)
+        own, shared = unrelated_rules((seed, name), 28), unrelated_rules((seed, number // 4), 14)
         files[f"references/{name}.md"] = f"# {name}\n\n## Rules\n\n{own}{general}{shared}"
     return files
 
 
 def many_files(count: int) -> Files:
-    names, general = _NAMES[:count], rules("root", 1)
-    files = {"SKILL.md": skill(f"# Sample\n\n## Rules\n\n{general}\n## Tasks\n\n{_index(names)}")}
+    names = _NAMES[:count]
+    files = {"SKILL.md": skill(f"# Sample\n\n## Rules\n\n{_GENERAL}\n## Tasks\n\n{_index(names)}")}
     for name in names:
-        files[f"references/{name}.md"] = f"# {name}\n\n## Rules\n\n{rules(name, 4)}{general}"
+        files[f"references/{name}.md"] = f"# {name}\n\n## Rules\n\n{rules(name, 4)}{_GENERAL}"
     return files
 
 
 def _with_reference(text: str) -> Files:
-    root = f"# Sample\n\n## Rules\n\n{rules('root', 1)}\nSee [notes](references/notes.md).\n"
+    root = f"# Sample\n\n## Rules\n\n{_GENERAL}\nSee [notes](references/notes.md).\n"
     return {"SKILL.md": skill(root), "references/notes.md": text}
 
 
 def large_file(size: int) -> Files:
     sections = (f"## {name}\n\n{rules(name, 12)}\n" for name in _NAMES[: size // 1130])
-    return _with_reference(f"# Notes\n\n## Rules\n\n{rules('root', 1)}\n{''.join(sections)}")
+    return _with_reference(f"# Notes\n\n## Rules\n\n{_GENERAL}\n{''.join(sections)}")
 
 
 def repeated_line(count: int) -> Files:
@@ -66,16 +79,16 @@ def repeated_line(count: int) -> Files:
 def long_line(size: int) -> Files:
     items = rules("line", size // 130).splitlines()
     line = " ".join(f"{item[2:]} See [it](notes.md) or `../SKILL.md`." for item in items)
-    return _with_reference(f"# Notes\n\n## Rules\n\n{rules('root', 1)}\n{line}\n")
+    return _with_reference(f"# Notes\n\n## Rules\n\n{_GENERAL}\n{line}\n")
 
 
 def cross_linked(links: int) -> Files:
     """Every reference links every other, and the root links only the first."""
-    names, general = _NAMES[: round(links**0.5)], rules("root", 1)
-    root = f"# Sample\n\n## Rules\n\n{general}\n## Tasks\n\n{_index(names[:1])}"
+    names = _NAMES[: round(links**0.5)]
+    root = f"# Sample\n\n## Rules\n\n{_GENERAL}\n## Tasks\n\n{_index(names[:1])}"
     files = {"SKILL.md": skill(root)}
     for name in names:
-        text = f"# {name}\n\n## Rules\n\n{rules(name, 4)}{general}\n## Tasks\n\n{_index(names, '')}"
+        text = f"# {name}\n\n## Rules\n\n{rules(name, 4)}{_GENERAL}\n## Tasks\n\n{_index(names, '')}"
         files[f"references/{name}.md"] = text
     return files
 

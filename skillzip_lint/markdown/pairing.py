@@ -42,6 +42,8 @@ class Pair:
 
     def differences(self) -> list[Difference]:
         old, new = _text(self.old), _text(self.new)
+        if old == new:
+            return []
         if any(each.is_literal for each in self.old):
             if self.is_same:
                 return []

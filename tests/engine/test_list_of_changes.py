@@ -1,10 +1,11 @@
 """What became of each passage, with `--base`, `--staged` and `audit`."""
 
+import json
 import random
 
 import pytest
 
-from helpers import filler, skill
+from helpers import PROJECT, filler, skill
 
 NEVER = "Never drop a column in the release that stops using it."
 RETRY = "Retry a failed migration at most 3 times."
@@ -138,6 +139,15 @@ def test_a_removal_with_a_witness_is_not_dropped(make_repo):
     repo.commit()
     assert repo.fix()
     assert listed(repo.report("--base", "HEAD")) == [("moved", NEVER, NEVER)]
+
+
+def test_a_removal_that_the_environment_guarantees_is_not_dropped(make_repo):
+    contract = (PROJECT / "tests/data/released-lock/env.json").read_text()
+    said = json.loads(contract)["guarantees"][0]["content"]
+    repo = make_repo({"db/SKILL.md": f"{ROOT}- {said}\n", "env.json": contract})
+    repo.write({"skillzip.toml": 'environment = "env.json"\n'}).commit()
+    assert repo.fix()
+    assert listed(repo.report("--base", "HEAD")) == [("moved", said, None)]
 
 
 def test_in_any_order_the_one_dropped_item_is_the_only_loss(between):

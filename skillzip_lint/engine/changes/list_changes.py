@@ -99,22 +99,22 @@ def _unpaired(bundle: Bundle, gone: list[Statement], others: OtherFiles | None) 
         if pair := standing.find(old) or (others and others.find(bundle.root, old)):
             is_same = pair.is_same or old.kind == "code"
             yield _Entry("moved" if is_same else "reworded", pair.old, pair.new)
-        elif (witness := witnesses.get(tuple(words_of(old.passage.source)))) is not None:
+        elif (witness := witnesses.get(old.passage.text)) is not None:
             yield _Entry("reworded" if witness else "moved", [old], witness)
         else:
             yield _Entry("dropped", [old], [])
 
 
-def _witnesses(bundle: Bundle) -> dict[tuple[str, ...], list[Statement]]:
+def _witnesses(bundle: Bundle) -> dict[str, list[Statement]]:
     """For each passage that the lock accounts for, its paraphrase; nothing for a guarantee."""
-    found: dict[tuple[str, ...], list[Statement]] = {}
+    found: dict[str, list[Statement]] = {}
     for status in bundle.derive(removal_statuses):
         if status.state == "covered":
             unit = status.witness
             said = passages_in(unit.document, unit.block.start, unit.block.end) if unit else []
             witness = [each for passage in said for each in statements(passage)]
             removed = Document("", dedent(status.removal.text).encode(errors="replace"))
-            found |= {tuple(words_of(each.source)): witness for each in passages(removed)}
+            found |= {each.text: witness for each in passages(removed)}
     return found
 
 

@@ -1,5 +1,6 @@
 """Looks for a statement that has no partner in all that a bundle says after the change."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from skillzip_lint.markdown.pairing import Pair
@@ -7,12 +8,14 @@ from skillzip_lint.markdown.passage_index import PassageIndex
 from skillzip_lint.markdown.passages import Passage
 from skillzip_lint.markdown.statements import SHORT, Statement, statements
 
+MAX_BYTES = 4000
 COVERED = 0.8
 """The share of a statement's subject words that another must have to say the same."""
 
 
 class StandingText:
     def __init__(self, passages: list[Passage]) -> None:
+        passages = [part for passage in passages for part in _parts(passage)]
         self._index, self._statements = PassageIndex(passages), cache(statements)
         self._by_text = {passage.text: passage for passage in reversed(passages)}
 
@@ -37,6 +40,11 @@ class StandingText:
             if shares[each] >= COVERED and _keeps_details(pair):
                 return pair
         return None
+
+
+def _parts(passage: Passage) -> Sequence[Passage]:
+    """Each search would otherwise read all of a huge paragraph or code block."""
+    return statements(passage) if passage.end - passage.start > MAX_BYTES else [passage]
 
 
 def _keeps_details(pair: Pair) -> bool:

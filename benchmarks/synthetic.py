@@ -88,8 +88,8 @@ def cross_linked(links: int) -> Files:
     root = f"# Sample\n\n## Rules\n\n{_GENERAL}\n## Tasks\n\n{_index(names[:1])}"
     files = {"SKILL.md": skill(root)}
     for name in names:
-        text = f"# {name}\n\n## Rules\n\n{rules(name, 4)}{_GENERAL}\n## Tasks\n\n{_index(names, '')}"
-        files[f"references/{name}.md"] = text
+        text = f"# {name}\n\n## Rules\n\n{rules(name, 4)}{_GENERAL}"
+        files[f"references/{name}.md"] = f"{text}\n## Tasks\n\n{_index(names, '')}"
     return files
 
 

@@ -19,7 +19,7 @@ def check(repository: Repository) -> Iterator[Finding]:
     - A mirror: a skill in a folder of the same name, such as `.agents/skills/pdf` beside
       `.claude/skills/pdf`, whose file was the same as the edited one. Any edit counts there.
 
-    A change of layout is no edit, and neither is deleting one of two copies.
+    The rule ignores changes of layout, and the deletion of one of two copies.
     """
     if repository.before:
         from skillzip_lint.rules.redundancy.copies_left_behind import left_behind

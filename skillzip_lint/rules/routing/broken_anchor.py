@@ -45,8 +45,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     - The link stands in a reference that was copied from a site. A reference counts as copied if it
       has a URL in its front matter, `Canonical URL` or "auto-generated" at its top, an MDX import,
       `¶` links or links such as `/docs/setup`. It also counts if it lies in a folder such as
-      `upstream/`, or if none of its links to itself work. For a link outside a list of contents,
-      ten links to the web or two to missing files are enough.
+      `upstream/`, or if none of its links to itself work. If the dead link is outside a table of
+      contents, the reference also counts as copied when it has ten links to the web or two to
+      missing files.
     - The link may be part of a sample: it is HTML, it leads from a template to another file, or its
       skill is not meant to be listed (see `front-matter`).
 

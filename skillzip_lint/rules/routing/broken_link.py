@@ -24,7 +24,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     An agent that is sent to a missing file goes on without it. A link is looked up from its own
     file, then from its skill's root. URLs are never fetched. Placeholders such as `(url)` or
     `(path/to/file.md)`, links in templates, samples and quotes, citations of a source line, and
-    targets that .gitignore covers are let through.
+    targets that .gitignore covers are not reported.
 
     When no file fits the path, the finding is only information in these cases:
 
@@ -50,12 +50,12 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     - The path names a folder of its own, as `../../pdf/forms.md` names `pdf`, and no such folder
       lies where the link leads. The number of `../` is wrong, or that skill now stands beside this
       one.
-    - The path names none, and the repair crosses only folders such as `references/` and `docs/`.
-      Each word of the file's title must then stand in its path or on the link's line.
+    - The path names no such folder, and the repair crosses only folders such as `references/` and
+      `docs/`. Each word of the file's title must then stand in its path or on the link's line.
 
-    Any other fit is only suggested, and so is a file with a merely similar name. A name that any
-    project has, such as `README.md` or `docs/`, is never a fit. No link is repaired where Markdown
-    pairs the fences wrongly, because one of them stands right under a tag.
+    The rule only suggests any other matching file, or one with a similar name. A name that any
+    project has, such as `README.md` or `docs/`, never counts as a match. No link is repaired where
+    Markdown pairs the fences wrongly, which happens when a fence stands right under an HTML tag.
     """
     renamed = bundle.derive(RenamedFiles)
     yield from renamed.findings(with_links=True)

@@ -16,7 +16,11 @@ _LITERAL = regex(
     r"""`[^`]+`|(?<=\]\()[^)\s]+|https?://[^\s)>\]|]*[\w/]|"[^"]{1,80}"|“[^”]{1,80}”|"""
     r"(?a:(?<![\w-])--[A-Za-z][\w-]*|(?<![\w./-])[\w./-]*[A-Za-z][_/.][A-Za-z]\w+(?:[./-]\w+)*)"
 )
-_NUMBER = regex(r"(?<![\d.,])(?:(?<![\w-])-)?\d+(?:[.,]\d+)*|[<>]=|[≤≥]|(?<![-=])[<>](?= ?\d)")
+# The look-ahead in front spares most characters a try at each alternative.
+_NUMBER = regex(
+    r"(?=[-\d<>≤≥])"
+    r"(?:(?<![\d.,])(?:(?<![\w-])-)?\d+(?:[.,]\d+)*|[<>]=|[≤≥]|(?<![-=])[<>](?= ?\d))"
+)
 _THOUSANDS = regex(r",(?=\d{3}\b)")
 _NEGATION = regex(
     rf"(?i){rule_words.PROHIBITION}|\b(?:not|no|cannot|without|\w+n[’']t)\b|[不没无未勿]|ない|ません"

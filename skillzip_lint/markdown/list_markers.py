@@ -11,4 +11,5 @@ OPENS_AN_ITEM = regex(rf"\A\s*{MARKER}(?:\s+|\Z)")
 
 
 def without_marker(source: str) -> str:
-    return OPENS_AN_ITEM.sub("", source)
+    marker = OPENS_AN_ITEM.match(source)  # a substitution would try every place in the text
+    return source[marker.end() :] if marker else source

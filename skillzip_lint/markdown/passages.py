@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
-from skillzip_lint.markdown.list_markers import OPENS_AN_ITEM
+from skillzip_lint.markdown.list_markers import OPENS_AN_ITEM, without_marker
 from skillzip_lint.markdown.plain_text import wording
 from skillzip_lint.markdown.sentences import SENTENCE_END
 
@@ -56,15 +56,18 @@ class Passage:
     def text(self) -> str:
         """Without its marker, fence or indentation. Only code keeps its line breaks."""
         text = self.source
-        if "\n" in text and any(block.kind == "quote" for block in self.block.ancestors()):
+        if ">" in text and "\n" in text and any(block.kind == "quote" for block in self.block.ancestors()):
             text = _QUOTE_MARKS.sub("", text)
         if self.kind == "code":
-            lines = (" ".join(line.split()) for line in _FENCE_LINES.sub("", text).splitlines())
-            return "\n".join(filter(None, lines))
+            if "```" in text or "~~~" in text:
+                text = _FENCE_LINES.sub("", text)
+            return "\n".join([" ".join(words) for e in text.splitlines() if (words := e.split())])
         if self.kind == "row":
             text = _CELL_BORDER.sub(" | ", text).strip(" |")
-        elif self.kind != "paragraph":
-            text = (OPENS_AN_ITEM if self.kind == "item" else _HEADING_MARKS).sub("", text)
+        elif self.kind == "item":
+            text = without_marker(text)
+        elif self.kind == "heading":
+            text = _HEADING_MARKS.sub("", text)
         return " ".join(text.split())
 
     @cached_property

@@ -49,4 +49,8 @@ def anchors(document: Document) -> dict[str, int]:
 
 
 def anchor_of(document: Document, heading: Block) -> str:
-    return next(name for name, at in document.derive(anchors).items() if at == heading.start)
+    return document.derive(_by_offset)[heading.start]
+
+
+def _by_offset(document: Document) -> dict[int, str]:
+    return {at: name for name, at in reversed(document.derive(anchors).items())}

@@ -7,6 +7,7 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.tokens import count_tokens
 from skillzip_lint.bundle.findings import Finding, Place, place_of_passage
 from skillzip_lint.bundle.overlaps import Overlap, Sketch, large_overlaps
+from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.helpers import MAX_RELATED
 from skillzip_lint.rules.redundancy import (
@@ -54,11 +55,14 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             yield _finding(bundle, pairs)
 
 
-def _exact_copies(bundle: Bundle) -> dict[str, list[Finding]]:
-    found: dict[str, list[Finding]] = {}
+def _exact_copies(bundle: Bundle) -> dict[tuple[str, Block | None], list[Finding]]:
+    """By file and heading."""
+    found: dict[tuple[str, Block | None], list[Finding]] = {}
     on = (each for each in _EXACT_RULES if each.name in bundle.settings.rules)
     for finding in chain.from_iterable(each.check(bundle) for each in on):
-        found.setdefault(finding.place.path, []).append(finding)
+        path, offset = finding.place.path, finding.place.offset
+        if document := bundle.document(path):
+            found.setdefault((path, document.heading_above(offset)), []).append(finding)
     return found
 
 
@@ -66,10 +70,9 @@ def _is_reported_as_exact(bundle: Bundle, pair: Overlap) -> bool:
     if pair.alignment.edited or pair.alignment.own:
         return False
     return any(
-        side.start <= finding.place.offset < side.end
-        and (pair.is_verbatim or finding.severity != "info")
+        pair.is_verbatim or finding.severity != "info"
         for side in (pair.first, pair.second)
-        for finding in bundle.derive(_exact_copies).get(side.path, ())
+        for finding in bundle.derive(_exact_copies).get((side.path, side.heading), ())
     )
 
 

@@ -25,6 +25,7 @@ _PLACEHOLDER = regex(r"(?:anchor|link|section|heading)(?:-name)?|\.\.\.")
 _SYMBOL = regex(r"[a-z_]\w*(?:\.[a-z_]\w*)+(?:--.*)?")
 _CONTENTS_ENTRY = regex(rf"\n[ \t]*+{MARKER} \**+\[".encode())
 _HEADING_LINE = regex(rb"\n#{1,6} ([^\n]+)")
+_TAG = regex(rb"<([^<>]++)>")
 _PUNCTUATION = regex(r"[\W_]+")
 
 
@@ -115,9 +116,13 @@ def _where_an_agent_finds_it(target: Document, fragment: str) -> str:
         return f"did you mean `#{near}`?"
     if letters in target.derive(_fenced_letters):
         return "that heading is in a code block"
-    if f"<{fragment}>".encode() in target.data:
+    if fragment.encode() in target.derive(_tags):
         return "that section is a tag"
     return ""
+
+
+def _tags(document: Document) -> set[bytes]:
+    return set(_TAG.findall(document.data))
 
 
 def _may_be_a_sample(bundle: Bundle, edge: Edge) -> bool:

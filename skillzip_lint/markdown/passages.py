@@ -56,7 +56,11 @@ class Passage:
     def text(self) -> str:
         """Without its marker, fence or indentation. Only code keeps its line breaks."""
         text = self.source
-        if ">" in text and "\n" in text and any(block.kind == "quote" for block in self.block.ancestors()):
+        if (
+            ">" in text
+            and "\n" in text
+            and any(block.kind == "quote" for block in self.block.ancestors())
+        ):
             text = _QUOTE_MARKS.sub("", text)
         if self.kind == "code":
             if "```" in text or "~~~" in text:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from skillzip_lint.bundle.bundle import Bundle
@@ -15,6 +16,8 @@ from skillzip_lint.markdown.document import Document
 
 AIM, AIM_FOR_STEPS = 0.9, 0.96
 """Of the budget. The rest is room for the next few edits, and for a host that counts otherwise."""
+NEARLY = 1.02
+"""An estimate of the root's size may be off by this much."""
 
 
 class _Attempt(NamedTuple):
@@ -25,6 +28,11 @@ class _Attempt(NamedTuple):
     """Of a part's tokens. Below it, the pointer would be nearly as long as the text."""
     takes_stretches: bool = False
     """Whether text may go from between blocks that stay."""
+
+    def may_take(self, part: Part) -> bool:
+        is_free = part.is_whole or self.takes_stretches or part.kind <= Kind.LOOKUP
+        is_wanted = part.kind <= self.last_kind and part.tokens >= self.smallest
+        return bool(part.joins) or (is_free and is_wanted)
 
 
 # Each gives up something that the one before it keeps. The first that meets the budget is taken.
@@ -91,26 +99,29 @@ def _plan(bundle: Bundle, document: Document, tokens: int, budget: int) -> Split
     parts = Parts(outline)
     rewriter = Rewriter(outline, list(parts.pointers.values()))
     groups = _in_leaving_order(outline, parts.all)
+    pointer_tokens, trimmed_tokens = cache(rewriter.pointer_tokens), cache(rewriter.trimmed_tokens)
 
     def choose(attempt: _Attempt) -> tuple[list[Part], int]:
-        chosen, left = [], tokens - rewriter.trimmed_tokens(attempt.detail)
+        chosen, left = [], tokens - trimmed_tokens(attempt.detail)
         for group in groups:
             kind = max(part.kind for part in group)
             aim = AIM if kind <= Kind.TOPIC else AIM_FOR_STEPS
             if not group[0].joins and (left <= aim * budget or kind > attempt.last_kind):
                 break
             for part in group:
-                is_taken = part.is_whole or attempt.takes_stretches or part.kind <= Kind.LOOKUP
-                if part.joins or (is_taken and part.tokens >= attempt.smallest):
-                    gain = part.tokens - rewriter.pointer_tokens(part, attempt.detail)
+                if attempt.may_take(part):
+                    gain = part.tokens - pointer_tokens(part, attempt.detail)
                     if gain >= (0 if part.joins else attempt.least_gain * part.tokens):
                         chosen.append(part)
                         left -= gain
         return chosen, left
 
     for attempt in _ATTEMPTS:
+        movable = sum(part.tokens for part in parts.all if attempt.may_take(part))
+        if tokens - trimmed_tokens(attempt.detail) - movable > NEARLY * budget:
+            continue  # even if pointers cost nothing, so none need be written
         chosen, left = choose(attempt)
-        if left <= 1.02 * budget:  # the estimate may be off by this much
+        if left <= NEARLY * budget:
             rewrite = rewriter.rewrite(chosen, attempt.detail)
             if rewrite.tokens <= budget:
                 return _split(rewrite, tokens, [])

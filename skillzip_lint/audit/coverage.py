@@ -27,6 +27,8 @@ _Key = tuple[str, frozenset[str]]
 
 def _shown(piece: Piece) -> str:
     words = " ".join(piece.words.replace("¶", "").split())
+    if words[1:2].isupper():  # `normal` has lowered the first letter of a word in capitals
+        words = words[0].upper() + words[1:]
     return f'"{words[:80]}…"' if len(words) > 80 else f'"{words}"'
 
 

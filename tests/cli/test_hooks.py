@@ -107,7 +107,7 @@ def test_a_commit_that_only_deletes(hooked):
 def test_a_rename(hooked):
     repo = hooked()
     repo.git("mv", FORMS, "skills/pdf/references/fields.md")
-    assert refused(commit(repo), "`references/forms.md` does not exist")
+    assert refused(commit(repo), "a route still uses the old name")
     repo.git("reset", "-q", "--hard")
     repo.git("mv", "skills/mail/SKILL.md", "skills/mail/Skill.md")
     assert refused(commit(repo), "entry-missing")

@@ -35,7 +35,7 @@ DOORS = {
     "hook": lambda repo: repo.run("--fix", "--pre-commit", FILE),
     "api": lambda repo: api.compress(repo.top),
     "update": lambda repo: api.update(
-        repo.top / "skills/db", "Hi.", append="SKILL.md", repack=True
+        repo.top / "skills/db", "Hi.", append="notes.txt", repack=True
     ),
 }
 

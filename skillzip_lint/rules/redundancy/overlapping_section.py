@@ -51,7 +51,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     for run in bundle.derive(large_overlaps):
         pairs = [pair for pair in run if not _is_reported_as_exact(bundle, pair)]
         files = (run[0].first.path, run[0].second.path)
-        if pairs and not all(map(bundle.derive(CopiedPages).is_synced, files)):
+        # `duplicate-file` speaks of two files that are the same as a whole.
+        are_twins = files[0] != files[1] and bundle.read(files[0]) == bundle.read(files[1])
+        if pairs and not are_twins and not all(map(bundle.derive(CopiedPages).is_synced, files)):
             yield _finding(bundle, pairs)
 
 

@@ -6,11 +6,12 @@ from functools import cached_property
 from itertools import pairwise
 
 from skillzip_lint.basics import paths
-from skillzip_lint.basics.patterns import regex
+from skillzip_lint.basics.patterns import matches_exactly, regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.entries import Contracts
 from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.bundle.protected_files import ProtectedFiles
+from skillzip_lint.files.config.hosts import limits_of
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.list_markers import BULLET
@@ -261,7 +262,7 @@ class ReadOrder:
             path = document.path
             by_stem.setdefault(paths.stem(path).encode(errors="replace"), []).append(path)
             # An agent can come upon a file that no text names, and then follows its links.
-            if path not in self._graph.routed or not self._is_named(path):
+            if path not in self._graph.routed or not self._is_named(path) or self._is_listed(path):
                 skill = paths.child(self._contracts.home(path), paths.SKILL_FILE)
                 found.setdefault(skill, []).append(path)
         by_stem = {stem: files for stem, files in by_stem.items() if len(files) <= MAX_NAMESAKES}
@@ -270,6 +271,11 @@ class ReadOrder:
             if named := [path for stem in sorted(words & by_stem.keys()) for path in by_stem[stem]]:
                 found.setdefault(document.path, []).extend(named)
         return found
+
+    def _is_listed(self, path: str) -> bool:
+        """A host shows it to the model with the skill, so no other reference need come first."""
+        globs = [host.listed_files for host in limits_of(self._bundle.settings.hosts)]
+        return any(glob and matches_exactly(self._bundle.in_skill(path), glob) for glob in globs)
 
     def _is_named(self, path: str) -> bool:
         """By more than a mention of its folder, which the agent can list whenever it likes."""

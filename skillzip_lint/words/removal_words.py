@@ -9,6 +9,12 @@ ALWAYS = r"\b(?:always)\b|任何|始终|总是|一律|常に|必ず"
 OWN_MOMENT = r"\b(?:before|after|when|whenever)\b|之前|之后|前に|後に"
 """As in "Always back up before a migration", which needs no place in a list to say when."""
 
+SWEEPING = (
+    r"\b(?:all|everything|anything|everyone|anyone|whatever|whoever)\b|"
+    r"一切|全部|所有|什么|すべて|全て|何でも"
+)
+"""As in "Clear out everything", an order that the rule beside it may be there to limit."""
+
 ABOUT_THE_TEXT = (
     r"\b(?:this|these|those|here|above|below|so far|preceding|foregoing|bullets?|"
     r"the (?:\w+ ){0,2}(?:rules|guidelines)|(?:no|other|general|main) (?:rules|guidelines))\b|"

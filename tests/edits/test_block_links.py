@@ -47,6 +47,8 @@ def test_the_line_is_a_paragraph_of_its_own(make_repo):
         bundle(CODE, root=f"{CODE}\n```text\nanother\n```\n"),
         bundle(CODE, copy=CODE.replace("near", "over", 1)),
         bundle(CODE, copy=CODE.replace("text", "sh")),
+        bundle(STEPS, root=f"{STEPS}\nLeave out the third on a small press.\n"),
+        bundle(CODE, root=f"{CODE}\n### Small presses\n\nLeave out the third line.\n"),
         bundle(STEPS, copy=STEPS + "7. Stop.\n"),
         bundle(STEPS, copy=STEPS + "\nThen wait.\n\n7. Stop.\n"),
         bundle(CODE.replace("near", "$ARGUMENTS", 1)),

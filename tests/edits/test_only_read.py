@@ -29,7 +29,8 @@ def bundle(route=f"Read {LINK}.", said=RULE, guide=None):
     ],
 )
 def test_a_route_that_only_has_the_file_read(make_repo, route):
-    assert list(make_repo(bundle(route.replace("@", LINK))).fix()) == ["s/guide.md"]
+    files = bundle(route.replace("@", LINK), guide=RULE + filler(1, 20))
+    assert list(make_repo(files).fix()) == ["s/guide.md"]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from patching import fates, update
 from skillzip_lint.edits.remove.removal_rules import why_needed
 
 CHECK = "Always run the health check and confirm that every node is green."
-BACKUP = "- Never run any migration without a verified backup of the database.\n"
+BACKUP = "- Never run any migration before a verified backup of the database exists.\n"
 OTHER = "- Always write every query with an explicit column list.\n"
 ROOT = f"# Ops\n\n## Rules\n\n{BACKUP}- {CHECK}\n\n## Guides\n\nFor jobs, read [jobs](jobs.md).\n"
 COPY = f"# Production database\n\n## Rules\n\n{OTHER}{BACKUP}"

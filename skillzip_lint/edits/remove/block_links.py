@@ -80,6 +80,8 @@ def _objection(bundle: Bundle, unit: Unit, witness: Unit) -> Kept | None:
         reason = "the other copy has no heading to link to"
     elif blocks_under(witness.document, heading, witness.block.kind) != [witness.block]:
         reason = f"the other copy is not the only {NAMES[unit.block.kind]} of its section"
+    elif _is_followed(witness):
+        reason = "the link would also lead to the text after the other copy"
     elif unit.block.ordered and _is_part_of_more(unit):
         reason = "it is part of a longer procedure"
     elif reads_differently_elsewhere(unit):
@@ -94,6 +96,14 @@ def _opening(unit: Unit) -> list[bytes]:
     heading = unit.document.heading_above(unit.block.start)
     start = heading.end if heading else unit.document.body_start
     return unit.document.data[start : unit.block.start].split()
+
+
+def _is_followed(unit: Unit) -> bool:
+    """By more of its section, subsections included, which may make an exception to it."""
+    document = unit.document
+    heading = document.heading_above(unit.block.start)
+    end = document.section_end(heading) if heading else len(document.data)
+    return bool(document.data[unit.block.end : end].strip(b" \t\r\n-"))
 
 
 def _is_part_of_more(unit: Unit) -> bool:

@@ -30,13 +30,23 @@ def may_be_a_step(copy: Unit, witness: Unit) -> bool:
     section = order.section_of(copy.block)
     is_standing = copy.modality == "must_not" or _ALWAYS.found_in(f"{copy.text} {witness.text}")
     if witness.document is not copy.document or order.section_of(witness.block) is not section:
-        is_free = section.is_all_rules or _OWN_MOMENT.found_in(copy.text)
+        is_alone = all(unit.wording == copy.wording for unit in section.orders)
+        has_no_steps = is_alone or section.is_long or copy.modality == "must_not"
+        is_free = (section.is_all_rules and has_no_steps) or names_its_moment(copy)
         return not (section.is_collection or (is_standing and is_free))
     if section.is_collection and section.repeats_a_prohibition:
         return False
     action = order.action_before.get(copy.block)
     follows_at_once = not action or action.start <= witness.block.start
     return not (is_standing and section.is_all_rules and follows_at_once)
+
+
+def names_its_moment(rule: Unit) -> bool:
+    return _OWN_MOMENT.found_in(rule.text)
+
+
+def section_of(unit: Unit) -> "Section":
+    return unit.document.derive(_Order).section_of(unit.block)
 
 
 def may_follow_a_step(rule: Unit, moved: Container[Block]) -> bool:
@@ -48,9 +58,23 @@ def may_follow_a_step(rule: Unit, moved: Container[Block]) -> bool:
     return order.section_of(action) is section or len(section.units) < MAX_STEPS_OF_A_LIST
 
 
-class _Section:
+class Section:
     def __init__(self) -> None:
         self.units: list[Unit] = []
+
+    @cached_property
+    def wordings(self) -> set[str]:
+        return {unit.wording for unit in self.units}
+
+    @cached_property
+    def orders(self) -> list[Unit]:
+        """One unit for each wording that is no prohibition, at its first place."""
+        first = {unit.wording: unit for unit in reversed(self.units)}
+        return [unit for unit in first.values() if unit.modality != "must_not"]
+
+    @property
+    def is_long(self) -> bool:
+        return len(self.wordings) >= MIN_COLLECTED
 
     @cached_property
     def is_all_rules(self) -> bool:
@@ -63,8 +87,8 @@ class _Section:
     @cached_property
     def is_collection(self) -> bool:
         """It is long, and forbids many things: a procedure mostly says what to do."""
-        size = len({unit.wording for unit in self.units})
-        return MIN_COLLECTED <= size <= MAX_ITEMS_PER_PROHIBITION * len(self._prohibitions)
+        most = MAX_ITEMS_PER_PROHIBITION * len(self._prohibitions)
+        return self.is_long and len(self.wordings) <= most
 
     @cached_property
     def repeats_a_prohibition(self) -> bool:
@@ -76,13 +100,13 @@ class _Order:
     """A document's paragraphs and items, by section."""
 
     def __init__(self, document: Document) -> None:
-        self._sections: dict[Block, _Section] = {}
+        self._sections: dict[Block, Section] = {}
         self.action_before: dict[Block, Block | None] = {}
         """The nearest earlier one that neither forbids something nor links a file."""
-        section, action = _Section(), None
+        section, action = Section(), None
         for top in document.body.children:
             if top.kind == "heading":
-                section = _Section()
+                section = Section()
             self._sections[top] = section
             for block in top.children if top.kind == "list" else [top]:
                 self.action_before[block] = action
@@ -90,5 +114,5 @@ class _Order:
                     section.units.append(unit_of(document, block))
                     action = action if section.units[-1].modality == "must_not" else block
 
-    def section_of(self, block: Block) -> _Section:
+    def section_of(self, block: Block) -> Section:
         return self._sections[block.outermost]

@@ -29,8 +29,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     It works on macOS and Windows, and fails on Linux, where most agents run. The same goes for
     an accented letter that is composed in one spelling and not in the other.
 
-    `--fix` respells the path. Outside links, a name without a folder is left alone if it may be
-    another file: one that the skill writes, or one of the user's project, such as `DESIGN.md`.
+    `--fix` respells a link. It respells any other path only where the file is to be read or run,
+    or is listed, and the document doesn't use the true spelling too.
+
+    Outside links, a name without a folder is not reported if it may be another file: one that the
+    skill writes, or one of the user's project, such as `DESIGN.md`.
     A first folder in capitals, as in `SCRIPTS/fill.py`, is taken for a placeholder.
     """
     for document, edge in edges_that(bundle, "case"):
@@ -43,9 +46,18 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         if fixed != written:
             message = f"`{written}` is spelled `{fixed}` on disk, so it fails on Linux"
             edit = None
-            if edge.reference.form != "front-matter":
+            if _is_safe_to_respell(bundle, document, edge):
                 edit = repair(path_splice(document, edge, fixed))
             yield Finding(edge_place(document, edge), message, f"write `{fixed}`", edit=edit)
+
+
+def _is_safe_to_respell(bundle: Bundle, document: Document, edge: Edge) -> bool:
+    if edge.reference.form == "front-matter":
+        return False
+    if edge.is_link:
+        return True
+    is_other = (document.path, edge.reference.text) in bundle.derive(_other_files)
+    return PathSentence(document, edge.reference).is_instruction and not is_other
 
 
 def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:

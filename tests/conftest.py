@@ -48,4 +48,5 @@ def removing_anywhere(monkeypatch):
     """Removes each copy that has a witness, as the fixes that wrote older locks did."""
     monkeypatch.setattr("skillzip_lint.edits.remove.copies.why_needed", lambda *_: None)
     monkeypatch.setattr("skillzip_lint.edits.remove.copies.other_text", lambda *_: None)
+    monkeypatch.setattr("skillzip_lint.edits.remove.copies.repeated_on_purpose", lambda *_: None)
     return monkeypatch

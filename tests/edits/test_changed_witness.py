@@ -78,7 +78,7 @@ def test_the_message_shows_a_change_at_the_end_of_a_long_rule(make_repo):
     assert 'the author has signed it on staging."' in errors(repo)[0]
 
 
-def test_neither_another_fix_nor_an_update_accepts_it(make_repo):
+def test_neither_another_fix_nor_an_update_accepts_it(make_repo, removing_anywhere):
     repo = fixed(make_repo).replace(ROOT, RULE, PROOF)
     assert repo.write({GUIDE: repo.read(GUIDE) + OTHER}).fix()
     for more in ((), ("--repack",)):
@@ -126,7 +126,10 @@ def test_a_fix_does_not_change_a_witness_itself(make_repo):
 
 def test_a_split_leaves_no_copy_without_its_witness(make_repo):
     notes = f"\n## Notes\n\n{OTHER}{filler('notes', 40)}"
-    files = {ROOT: f"# Press\n\n{GUIDES}{notes}", GUIDE: f"# Guide\n\n## Rules\n\n{PROOF}{OTHER}"}
+    files = {
+        ROOT: f"# Press\n\n{GUIDES}{notes}",
+        GUIDE: f"# Guide\n\n## Rules\n\n{filler(1, 20)}{OTHER}",
+    }
     repo = fixed(make_repo, files).write({"skillzip.toml": "[budget]\nactivation = 300\n"})
     repo.fix("--split")
     assert OTHER in repo.read(ROOT) + repo.read(GUIDE)

@@ -147,6 +147,7 @@ def filled(make_repo, files, filling):
 def test_the_copy_stays_only_where_it_is_needed(make_repo, monkeypatch, files, hazard, harmless):
     # These checks also guard links and merges, which other prose in a file doesn't stop.
     monkeypatch.setattr("skillzip_lint.edits.remove.copies.other_text", lambda *_: None)
+    monkeypatch.setattr("skillzip_lint.edits.remove.copies.repeated_on_purpose", lambda *_: None)
     removals = ("--select", "repeated-in-file,covered-upstream")
     assert not filled(make_repo, files, hazard).fix(*removals)
     assert filled(make_repo, files, harmless).fix(*removals)

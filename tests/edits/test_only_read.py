@@ -62,9 +62,8 @@ def test_any_other_route_keeps_the_file_whole(make_repo, route):
 
 
 def test_a_route_in_a_link_definition_is_no_crash(make_repo):
-    assert list(
-        make_repo(bundle("Read [the guide][g].\n\n[g]: guide.md\n[h]: guide.md")).fix()
-    ) == ["s/guide.md"]
+    route = "Read [the guide][g].\n\n[g]: guide.md\n[h]: guide.md"
+    assert list(make_repo(bundle(route, guide=RULE + filler(1, 20))).fix()) == ["s/guide.md"]
 
 
 def test_so_does_one_further_up(make_repo):
@@ -88,7 +87,8 @@ TRIM = "- Trim all four edges with a guillotine.\n"
         (ALWAYS_WEIGH + GLUE + ALWAYS_WEIGH, False),
         (ALWAYS_WEIGH + RULE + ALWAYS_WEIGH, True),
         (2 * WEIGH.replace("Weigh", "You must weigh"), False),
-        (RULE + TRIM + RULE, True),
+        (RULE + WEIGH + RULE, True),
+        (RULE + TRIM + RULE, False),
         (WEIGH + TRIM + WEIGH + filler(1, 60), False),
         (WEIGH + TRIM + WEIGH + filler(1, 20) + 2 * filler(2, 4).replace("- ", "- Do not "), True),
     ],
@@ -132,4 +132,4 @@ def test_a_step_stays_though_the_root_has_it_as_a_rule(make_repo):
 )
 def test_the_stars_of_a_pattern_are_no_emphasis(make_repo, marked, plain, goes):
     rule = "- Always leave {} out of the parcel for the customer.\n".format
-    assert bool(make_repo(bundle(said=rule(marked), guide=rule(plain) + GLUE)).fix()) == goes
+    assert bool(make_repo(bundle(said=rule(marked), guide=rule(plain) + RULE)).fix()) == goes

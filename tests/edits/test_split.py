@@ -183,7 +183,7 @@ def test_a_name_that_git_ignores_is_not_used(split):
     assert sorted(changed) == ["SKILL.md", "references/details-1.md"]
 
 
-def test_a_witness_stays_in_the_root(make_repo):
+def test_a_witness_stays_in_the_root(make_repo, removing_anywhere):
     rule = "- Always keep the spare key in the blue drawer of the workshop.\n"
     root = f"{OPENING}\nRead [inks](inks.md).\n\n## Lessons learned\n\n{rule}{LONG}"
     repo = make_repo({ROOT: root, "s/inks.md": f"# Inks\n\n## Rules\n\n- Stir it well.\n{rule}"})

@@ -21,6 +21,7 @@ from skillzip_lint.edits.remove.guarantees import (
 )
 from skillzip_lint.edits.remove.removal_rules import immovable, set_aside_earlier, why_needed
 from skillzip_lint.edits.remove.repeated_sections import IN_FILE, UPSTREAM, RepeatedSections
+from skillzip_lint.edits.remove.short_lists import repeated_on_purpose
 from skillzip_lint.edits.remove.unit_index import UnitIndex
 from skillzip_lint.edits.remove.witnesses import Kept, objection
 from skillzip_lint.files.config.settings import Guarantee
@@ -223,6 +224,7 @@ class Copies:
             copy.kept
             or immovable(self._bundle, unit)
             or other_text(self._bundle, unit.document, copy.other.document)
+            or repeated_on_purpose(self._bundle, unit, copy.other)
         )
         if not copy.kept:
             copy.kept, copy.heading = self._take(unit)

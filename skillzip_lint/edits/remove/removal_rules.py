@@ -13,7 +13,6 @@ from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.read_order import ReadOrder, prerequisites, read_first
 from skillzip_lint.edits.remove.sequences import may_be_a_step, may_follow_a_step
-from skillzip_lint.edits.remove.short_lists import repeated_on_purpose
 from skillzip_lint.edits.remove.subjects import holds_always, may_overrule, subjects_of
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.edits.remove.witnesses import Kept, edges_in, frozen, is_routing, needed_whole
@@ -58,11 +57,7 @@ def why_needed(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | None:
         return Kept("not among rules", "it may be a step that is taken twice", _STATE_IT_ONCE)
     if dependence := dependence_on_file(witness) or _in_marked_region(witness):
         return Kept("tied to its place", f"the other copy can't stand in for it: {dependence}")
-    return (
-        narrowed_by_its_file(bundle, witness, copy.path)
-        or _restated(bundle, copy, witness)
-        or repeated_on_purpose(bundle, copy, witness)
-    )
+    return narrowed_by_its_file(bundle, witness, copy.path) or _restated(bundle, copy, witness)
 
 
 def is_among_rules(bundle: Bundle, unit: Unit) -> bool:

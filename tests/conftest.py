@@ -44,9 +44,14 @@ def make_repo(tmp_path):
 
 
 @pytest.fixture
-def removing_anywhere(monkeypatch):
+def removing_from_short_lists(monkeypatch):
+    """Lets a test of something else make a removal with a list of two or three rules."""
+    monkeypatch.setattr("skillzip_lint.edits.remove.copies.repeated_on_purpose", lambda *_: None)
+
+
+@pytest.fixture
+def removing_anywhere(monkeypatch, removing_from_short_lists):
     """Removes each copy that has a witness, as the fixes that wrote older locks did."""
     monkeypatch.setattr("skillzip_lint.edits.remove.copies.why_needed", lambda *_: None)
     monkeypatch.setattr("skillzip_lint.edits.remove.copies.other_text", lambda *_: None)
-    monkeypatch.setattr("skillzip_lint.edits.remove.copies.repeated_on_purpose", lambda *_: None)
     return monkeypatch

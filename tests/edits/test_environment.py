@@ -91,6 +91,7 @@ def test_a_dropped_guarantee_is_reported_and_can_be_restored(make_repo, text):
 
 
 @pytest.mark.parametrize(("resources", "left"), [(None, 0), ("SKILL.md", 1)])
+@pytest.mark.usefixtures("removing_from_short_lists")
 def test_a_witness_goes_only_if_the_guarantee_covers_what_relied_on_it(make_repo, resources, left):
     files = {
         "s/SKILL.md": ROOT + "\n## Guides\n\nFor CSV, read [CSV](csv.md).\n",

@@ -168,6 +168,7 @@ def test_nested_skills_share_only_within_their_own_folders(make_repo):
         assert "../" not in changed[f"s/{name}/references/{name}0.md"]
 
 
+@pytest.mark.usefixtures("removing_from_short_lists")
 def test_a_rule_that_a_file_further_down_relies_on_stays(make_repo):
     first = "- Never leave wet plates on the shelf by the north wall.\n"
     files = bundle(**dict.fromkeys("abc", rules(first + SHARED)), d="")

@@ -132,6 +132,7 @@ def test_a_prohibition_that_is_left_only_in_a_reference_is_shown(make_repo):
     assert told in repo.run("--base", "HEAD").out
 
 
+@pytest.mark.usefixtures("removing_from_short_lists")
 def test_a_removal_with_a_witness_is_not_dropped(make_repo):
     repo = make_repo(
         {"db/SKILL.md": ROOT + "\nSee [a](a.md).\n", "db/a.md": f"# Rules\n\n- Rest.\n- {NEVER}\n"}

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 RULE = "- Never send a draft to the printer before the author has signed it.\n"
-OTHER = "- Always keep one proof of every sheet for 30 days.\n"
+OTHER = "- Never discard a proof before 30 days have passed.\n"
 ROOT = f"# Press\n\n## Rules\n\n{RULE}{OTHER}\n## Guides\n\nSee [the guide](guide.md).\n"
 GUIDE = f"# Guide\n\n## Rules\n\n- Always oil the press.\n{RULE}"
 LOCK = "skillzip.lock"

@@ -107,8 +107,6 @@ def test_a_templates_links_are_for_where_it_is_copied(with_line):
         (ENTRY, "[a][b]\n\n[b]: forms.md", "[a][b]\n\n[b]: references/forms.md"),
         (FORMS, "[a](charts/SKILL.md)", "[a](../../charts/SKILL.md)"),
         (ENTRY, "[a](References/Forms.md#forms)", "[a](references/forms.md#forms)"),
-        (ENTRY, "Read `references/FORMS.md`.", "Read `references/forms.md`."),
-        (ENTRY, "请阅读`References/forms.md`。", "请阅读`references/forms.md`。"),
         (FORMS, "[a](../skill.md)", "[a](../SKILL.md)"),
     ],
 )

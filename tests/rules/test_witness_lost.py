@@ -333,6 +333,7 @@ def test_a_general_rule_comes_back_as_a_general_rule(make_repo, text):
     assert set(text.splitlines()) <= set(repo.read(GUIDE).splitlines())
 
 
+@pytest.mark.usefixtures("removing_from_short_lists")
 def test_a_repeat_within_one_file_comes_back_too(make_repo):
     body = f"# Press\n\n## Rules\n\n{RULE}{OTHER}\n## Lessons learned\n\n{FIRST}{RULE}"
     repo = fixed(make_repo, {ROOT: body}).replace(ROOT, "## Rules", "## Posters")

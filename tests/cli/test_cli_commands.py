@@ -87,7 +87,7 @@ def test_a_command_for_one_bundle_refuses_several(make_repo, command):
     assert (run.code, run.err) == (2, "error: . holds 2 bundles: name one, such as a\n")
 
 
-@pytest.mark.usefixtures("removing_from_short_lists")
+@pytest.mark.usefixtures("removing_anywhere")
 def test_inspect_shows_a_copy_and_then_its_record(make_repo):
     repo = make_repo(BUNDLE)
     data = repo.report("inspect")
@@ -138,7 +138,7 @@ def side_by_side(make_repo):
 
 
 @pytest.mark.parametrize("args", [("old", "new"), ("old/s", "new/s")])
-@pytest.mark.usefixtures("removing_from_short_lists")
+@pytest.mark.usefixtures("removing_anywhere")
 def test_audit_passes_what_a_fix_did(make_repo, args):
     repo = side_by_side(make_repo)
     assert repo.fix("new")

@@ -64,7 +64,7 @@ def test_work_grows_linearly(make_repo, shape):
     assert calls(120) < 4.5 * small
 
 
-@pytest.mark.usefixtures("removing_from_short_lists")
+@pytest.mark.usefixtures("removing_anywhere")
 def test_a_file_at_the_end_of_a_very_long_chain_keeps_its_copy(make_repo):
     chain = {f"s/r{i}.md": links([i + 1]) for i in range(102)}
     ends = {"s/r5.md": reference(5, links([6])), "s/r102.md": reference(102)}

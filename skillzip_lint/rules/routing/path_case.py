@@ -46,18 +46,22 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         if fixed != written:
             message = f"`{written}` is spelled `{fixed}` on disk, so it fails on Linux"
             edit = None
-            if _is_safe_to_respell(bundle, document, edge):
+            if _is_safe_to_respell(bundle, document, edge, fixed):
                 edit = repair(path_splice(document, edge, fixed))
             yield Finding(edge_place(document, edge), message, f"write `{fixed}`", edit=edit)
 
 
-def _is_safe_to_respell(bundle: Bundle, document: Document, edge: Edge) -> bool:
+def _is_safe_to_respell(bundle: Bundle, document: Document, edge: Edge, fixed: str) -> bool:
     if edge.reference.form == "front-matter":
         return False
     if edge.is_link:
         return True
-    is_other = (document.path, edge.reference.text) in bundle.derive(_other_files)
-    return PathSentence(document, edge.reference).is_instruction and not is_other
+    uses_both = (document.path, fixed) in bundle.derive(_spellings)
+    return PathSentence(document, edge.reference).is_instruction and not uses_both
+
+
+def _spellings(bundle: Bundle) -> set[tuple[str, str]]:
+    return {(edge.source, edge.reference.text) for _, edge in bundle.derive(Graph).all_edges()}
 
 
 def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:

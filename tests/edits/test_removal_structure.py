@@ -40,6 +40,13 @@ def test_a_rule_right_after_itself_goes_only_under_a_general_heading(make_repo, 
     assert changed == ({"s/SKILL.md": skill("s", text)} if goes else {})
 
 
+def test_a_run_of_one_rule_goes_in_one_round(make_repo):
+    text = f"# S\n\n## Rules\n\n{OTHER}"
+    repo = make_repo({"s/SKILL.md": text + OTHER * 30})
+    assert [finding["fixable"] for finding in repo.findings()] == [True] * 30
+    assert repo.fix() == {"s/SKILL.md": skill("s", text)}
+
+
 EXCEPTIONS = [
     "- Skip the backup for small migrations.\n",
     "- Small migrations go ahead with no backup.\n",

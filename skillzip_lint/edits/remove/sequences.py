@@ -36,7 +36,7 @@ def may_be_a_step(copy: Unit, witness: Unit) -> bool:
         return not (section.is_collection or (is_standing and is_free))
     if section.is_collection and section.repeats_a_prohibition:
         return False
-    action = order.action_before.get(copy.block)
+    action = order.action_before.get(copy.document.derive(_run_starts).get(copy.block, copy.block))
     follows_at_once = not action or action.start <= witness.block.start
     return not (is_standing and section.is_all_rules and follows_at_once)
 
@@ -116,3 +116,13 @@ class _Order:
 
     def section_of(self, block: Block) -> Section:
         return self._sections[block.outermost]
+
+
+def _run_starts(document: Document) -> dict[Block, Block]:
+    """For each block that repeats the one just above it, the first of that run of copies."""
+    found: dict[Block, Block] = {}
+    for block in document.blocks:
+        above = block.sibling(-1)
+        if above and document.source(above).strip() == document.source(block).strip():
+            found[block] = found.get(above, above)
+    return found

@@ -90,6 +90,7 @@ def test_a_change_inside_a_removed_section_keeps_its_heading(make_repo):
         (TOP + ONE + (SIGNED + LIMIT) * 3 + LONG + TWO, (LIMIT + LONG, FIVE + LONG), "all of its"),
     ],
 )
+@pytest.mark.usefixtures("removing_anywhere")
 def test_a_diff_without_a_sure_place_is_refused_whole(make_repo, old, change, reason):
     root = ROOT.replace(LIMIT, LIMIT + LONG)
     repo = settled(make_repo, SKILL | {"s/SKILL.md": root, "s/a.md": old})

@@ -19,6 +19,7 @@ MAX_HINT_COMPARISONS = 1_000_000
 
 _NAME_TO_FILL_IN = regex(rb"\nname: *+[\"']?[\w-]*+\{\{")
 _TEACHES_SKILLS = regex(r"skill|(?:plugin|hook|command|agent)-(?:structure|dev|creat|writ|eval)")
+_MAKES_A_SKILL = regex(r"(?:^|-)(?:create|write|make|build|add|new)-(?:a-)?skill$")
 _SHELVED = regex(
     r"(?:^|/)(?:[._]archived?|archived-skills|(?<!plugins/)archived?(?=/[^/]+/)|\.evals|"
     r"[\w-]+-workspace/(?:iteration-\d+|[\w-]*snapshot[\w-]*))/|"
@@ -35,7 +36,9 @@ def is_shelved(skill: str) -> bool:
 
 def teaches_skills(bundle: Bundle, path: str) -> bool:
     """Whether a document is a guide to writing skills, which names imagined files."""
-    name = bundle.folder_name(bundle.owner(path)).removesuffix("-skill")
+    name = bundle.folder_name(bundle.owner(path))
+    if not _MAKES_A_SKILL.search(name):
+        name = name.removesuffix("-skill")  # `pdf-skill` is about PDFs
     if paths.name(path) != paths.SKILL_FILE:
         name += " " + paths.name(path)
     return bool(_TEACHES_SKILLS.search(name))

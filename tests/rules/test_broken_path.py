@@ -384,3 +384,82 @@ def test_the_plugins_copy_is_no_excuse_for_an_installed_path(make_repo):
     text = "Run `bash ~/.claude/skills/pdf/scripts/find_fields.sh`.\n"
     repo = make_repo({"skills/pdf/SKILL.md": text, "scripts/find_fields.sh": ""})
     assert dead(repo, SHOWN) == ["scripts/find_fields.sh"]
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("Run `../charts/scripts/plot.py`.", ["../charts/scripts/plot.py"]),
+        ("Read `../shared/style.md` first.", ["../shared/style.md"]),
+        ("Read `../chart/SKILL.md` first.", ["../chart/SKILL.md"]),
+        ("Read `../charts/SKILL.md` first.", []),
+        ("Save the notes to `../shared/style.md`.", []),
+        ("In the user's repository, read `../docs/style.md`.", []),
+        ("```bash\ncd build\npython ../tools/scripts/plot.py\n```", []),
+        ("Read `../data/sizes.json`.", []),
+    ],
+)
+def test_a_dead_path_to_a_nearby_guide_or_script_is_a_warning(make_repo, text, paths):
+    repo = make_repo({**OWN, "pdf/SKILL.md": f"{ROUTES}{text}\n", "charts/SKILL.md": "Plot.\n"})
+    assert dead(repo, SHOWN) == paths
+
+
+def test_a_reference_that_runs_a_missing_script_of_another_skill_is_reported(make_repo):
+    forms = {"pdf/references/forms.md": "Run `../../charts/scripts/plot.py`.\n"}
+    repo = make_repo({**OWN, **forms, "pdf/SKILL.md": ROUTES})
+    assert dead(repo, ["warning"]) == ["../../charts/scripts/plot.py"]
+
+
+@pytest.mark.parametrize(
+    ("name", "paths"), [("create-skill", []), ("pdf-skill", ["STATE.md", "references/start.md"])]
+)
+def test_a_guide_to_making_a_skill_names_imagined_files(make_repo, name, paths):
+    others = {f"{each}/{file}": "Text.\n" for each in "abc" for file in ("SKILL.md", "STATE.md")}
+    text = "See `STATE.md`. Then read `references/start.md`.\n"
+    assert dead(make_repo({**others, f"{name}/SKILL.md": text}), SHOWN) == paths
+
+
+def test_a_file_of_the_plugin_behind_the_skills_variable_gets_a_hint(make_repo):
+    repo = make_repo(
+        {
+            "kit/.claude-plugin/plugin.json": "{}",
+            "kit/scan.sh": "",
+            "kit/skills/pdf/SKILL.md": "Run `{baseDir}/scan.sh`.\n",
+        }
+    )
+    [found] = repo.findings(rule="broken-path")
+    assert found["hint"] == "did you mean `{baseDir}/../../scan.sh`?"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The imported plan stays `references/plan.md`, unchanged.",
+        "Large tables belong with `STATE.md`, mostly.",
+        "```bash\nSKILL_DIR=~/skills/charts\npython $SKILL_DIR/scripts/plot.py\n```",
+        "Rules live in `.claude/rules/`.\n\n- `rules/a11y.md`\n- `rules/api.md`\n- `rules/ui.md`",
+        "It needs `index.json`.\n\n- `scripts/fill.py`\n- `scripts/sign.py`\n- `index.json`",
+    ],
+)
+def test_a_file_of_the_project_or_of_another_skill_gets_no_warning(make_repo, text):
+    others = {f"{each}/{file}": "Text.\n" for each in "abc" for file in ("SKILL.md", "STATE.md")}
+    scripts = {"pdf/scripts/fill.py": "", "pdf/scripts/sign.py": ""}
+    assert dead(make_repo({**others, **scripts, "pdf/SKILL.md": f"{text}\n"}), SHOWN) == []
+
+
+def test_a_variable_that_is_set_to_this_skill_still_counts(make_repo):
+    text = "```bash\nSKILL_DIR=~/skills/pdf\npython $SKILL_DIR/scripts/plot.py\n```\n"
+    assert dead(make_repo({**OWN, "pdf/SKILL.md": ROUTES + text}), SHOWN) == ["scripts/plot.py"]
+
+
+@pytest.mark.parametrize(("other", "is_dead"), [("charts", True), ("maps", False)])
+def test_a_path_from_the_top_counts_if_its_skill_is_here(make_repo, other, is_dead):
+    path = f"skills/{other}/scripts/plot.py"
+    repo = make_repo({"skills/pdf/SKILL.md": f"Run `{path}`.\n", "skills/charts/SKILL.md": "A.\n"})
+    assert (dead(repo, SHOWN) == [path]) is is_dead
+
+
+def test_a_references_list_of_the_skills_files_is_checked(make_repo):
+    listed = "- `scripts/fill.py`\n- `scripts/flatten.py`\n- `references/scans.md`\n"
+    repo = make_repo({**OWN, "pdf/SKILL.md": ROUTES, "pdf/references/forms.md": listed})
+    assert dead(repo, SHOWN) == ["references/scans.md"]

@@ -34,6 +34,7 @@ class Reason(Enum):
     LISTED = "error", "the skill lists it as one of its files"
     OWN_PREFIX = "warning", "its path starts at this skill's folder"
     OWN_FOLDER = "warning", "its path leads into one of the skill's own folders"
+    NEARBY = "warning", "the agent is sent to it as to a guide or script near this skill"
     AMONG_OWN_FILES = "warning", "it is listed among files that the skill has"
     FOLDER_OF_GUIDES = "warning", "it is listed among guides whose whole folder is missing"
     NEIGHBOURS = "warning", "the skills beside this one have such a file"
@@ -60,25 +61,30 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     | error | It is in a standard folder that exists, and is listed as a file of the skill. |
     | warning | The agent is sent to it by a path that starts at the skill, as `skills/pdf/` does. |
     | warning | It is in any folder of the skill's own. A script must be run or listed. |
+    | warning | The agent is sent to a guide or script by way of `../`, or of a skill beside it. |
     | warning | It is listed among files that the skill has. |
     | warning | It is one of three or more guides listed for reading, in a missing folder. |
-    | warning | At least three of the skills beside this one have a file at the same path. |
+    | warning | The agent is sent to it, and three of the skills beside this one have such a file. |
     | warning | The text calls it bundled, or the `license` field names it. |
     | info | It is in such a folder, but the text doesn't say whose file it is. |
 
     The standard folders are `references/`, `reference/`, `scripts/`, `assets/`, `templates/` and
-    `resources/`. `references/` always counts as the skill's own. Projects have the other folders
-    too, so one of those counts only if the skill has it, and if no more than two of the document's
-    paths into folders lead nowhere. A finding is only information if its sentence is about a
-    repository or another skill, or if it follows a `cd`. A data file in a folder such as `scripts/`
-    or `config/` is also only information, because it may be made on first use. A guide to writing
-    skills gets no errors from its text, since it names imagined files.
+    `resources/`. `references/` counts as the skill's own if it exists, or if the agent is sent
+    there. Projects have the other folders too, so one of those counts only if the skill has it, and
+    if no more than two of the document's paths into folders lead nowhere. A finding is only
+    information if its sentence is about a repository or another skill, or if it follows a `cd`. A
+    data file in a folder such as `scripts/` or `config/` is also only information, because it may
+    be made on first use. A guide to writing skills, such as `create-skill`, gets no errors from its
+    text, since it names imagined files.
 
     A path is not reported if it is a placeholder such as `references/<topic>.md`, or if the text
     calls it an output, an example, optional or another skill's. Nor is it reported if the plugin
     has the file, if `.gitignore` covers it, if it lies in `dist/` or `build/`, or if the skill is
-    archived. A bare name that any project has, such as `README.md`, is taken for the user's.
-    Outside SKILL.md, the rule checks only the paths that the agent is told to read or run.
+    archived. A bare name that any project has, such as `README.md`, is taken for the user's. So is
+    a missing `rules/` if the text speaks of `.claude/rules/`. If the text sets `$SKILL_DIR` to
+    another skill's folder, the paths behind it are not checked. Outside SKILL.md, the rule checks
+    only the paths that the agent is told to read or run, or that are listed among the skill's
+    files.
 
     A missing file is reported once for each document that names it. Check a deletion before it is
     committed or merged, because afterwards the rule has only the text to go by. With `--base`,
@@ -116,16 +122,19 @@ def broken_paths(bundle: Bundle) -> list[tuple[MissingPath, Reason]]:
 
 
 def _is_checked(missing: MissingPath) -> bool:
-    """References quote, plan and look back a lot, so only their plain instructions count."""
+    """References quote, plan and look back a lot, so only instructions and lists of files count."""
     bundle, source = missing.bundle, missing.document.path
     local = bundle.in_skill(source)
     if source == bundle.skill_file(bundle.owner(source)):
         return True
-    if not (missing.prefix or missing.folder in ("references", "reference")):
+    starts_here = missing.prefix or missing.is_nearby
+    if not (starts_here or missing.folder in ("references", "reference")):
         return False
     if file_roles.is_housekeeping(local) or file_roles.is_template(local):
         return False
-    is_routed = any(s.is_to_read or (s.is_run and missing.prefix) for s in missing.sentences)
+    is_routed = missing.is_listed_with_own_files or any(
+        s.is_to_read or (s.is_run and starts_here) for s in missing.sentences
+    )
     return is_routed and not teaches_skills(bundle, source)
 
 
@@ -136,7 +145,16 @@ def _reason(missing: MissingPath) -> Reason | None:
         return Reason.BUNDLED
     if missing.prefix or missing.is_in_usual_folder or missing.has_folder:
         return _reason_from_folder(missing)
+    if missing.is_nearby:
+        return Reason.NEARBY if _is_sent_there(missing) else None
     return _reason_from_surroundings(missing)
+
+
+def _is_sent_there(missing: MissingPath) -> bool:
+    meant = (each for each in missing.sentences if _is_meant(missing, each))
+    return not teaches_skills(missing.bundle, missing.document.path) and any(
+        each.is_instruction and not _may_be_elsewhere(missing, each) for each in meant
+    )
 
 
 def _reason_from_folder(missing: MissingPath) -> Reason | None:
@@ -169,7 +187,8 @@ def _reason_from_folder(missing: MissingPath) -> Reason | None:
     if is_instructed and missing.prefix and "PLUGIN_ROOT" not in missing.prefix:
         return Reason.OWN_PREFIX
     # A script that is only spoken of is as often the project's.
-    if is_own_folder and (is_instructed or (here and not file_roles.is_script(missing.text))):
+    is_spoken_of = here and missing.has_folder and not file_roles.is_script(missing.text)
+    if is_own_folder and (is_instructed or is_spoken_of):
         return Reason.OWN_FOLDER
     return _reason_from_surroundings(missing) or Reason.UNCLEAR
 
@@ -184,7 +203,11 @@ def _reason_from_surroundings(missing: MissingPath) -> Reason | None:
         reason = Reason.AMONG_OWN_FILES
     elif missing.is_in_lost_folder_of_guides:
         reason = Reason.FOLDER_OF_GUIDES
-    elif is_a_convention(missing.bundle.tree, missing.skill, missing.text):
+    elif teaches_skills(missing.bundle, missing.document.path):
+        return None
+    elif is_a_convention(missing.bundle.tree, missing.skill, missing.text) and any(
+        each.is_instruction for each in missing.sentences
+    ):
         reason = Reason.NEIGHBOURS
     elif any(each.calls_it_bundled for each in missing.sentences):
         reason = Reason.BUNDLED
@@ -219,6 +242,7 @@ def _is_explained(missing: MissingPath) -> bool:
         or first.is_optional
         or first.names_another_owner
         or all(each.is_past_or_future for each in missing.sentences)
+        or missing.has_redefined_prefix
         or _is_in_a_named_skill(missing)
         or _is_shared(missing)
     )
@@ -255,6 +279,9 @@ def _may_exist(bundle: Bundle, path: str) -> bool:
 def _hint(missing: MissingPath) -> str:
     bundle = missing.bundle
     base = paths.parent(missing.document.path) if missing.folder == ".." else missing.skill
+    if missing.prefix.startswith(_HOST_VARIABLES) and missing.exists_in(bundle.plugin_root):
+        in_plugin = paths.join(bundle.plugin_root, missing.text)
+        return f"did you mean `{missing.prefix}{paths.relative(in_plugin, base)}`?"
     if hint := similar_file(bundle, missing.path, base):
         return hint
     having = neighbours_with(bundle.tree, missing.skill, missing.text)

@@ -13,6 +13,7 @@ from skillzip_lint.bundle import file_roles
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Graph, is_in_link
 from skillzip_lint.bundle.resolver import USUAL_FOLDERS, split_variable
+from skillzip_lint.files.discovery import has_skill
 from skillzip_lint.files.tree import Kind
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
@@ -35,12 +36,16 @@ _FILE_TYPES = (
     file_roles.SCRIPT_SUFFIXES | file_roles.DATA_SUFFIXES | {".md", ".csv", ".svg", ".png", ".pdf"}
 )
 _NEVER_SHIPPED = regex(
-    r"^[/~]|[:\\@]|(?:^|/)(?:\.[^./]|SKILL\.md$)|^\w+\.(?:com|io|org|dev|ai)/|"
+    r"^[/~]|[:\\@]|(?:^|/)\.[^./]|^(?!\.\./.+/)(?:.*/)?SKILL\.md$|"
+    r"^\w+\.(?:com|io|org|dev|ai)/|"
     r"(?:^|/)(?:dist|build|node_modules)/|\.(?:zip|gz|tar|bin|pt|onnx|log|env)$"
 )
+_NEARBY = regex(r"(?:\.\./)+(?:[\w-]+/)+(?:scripts/|[^/]+\.md$)")
+_ASSIGNMENT = regex(rb"(?m)^[ \t]*+(?:export )?(\w++)=(.*)")
 _CHANGES_FOLDER = regex(
     rb"(?m)(?:^[ \t$]{0,12}|&& |; |[(`])(?:cd|pushd|git clone|WORKDIR) (?!\S{0,80}(?i:skill))"
 )
+_IN_A_DOT_FOLDER = regex(rb"(?<![\w.])\.[\w-]++/([\w-]++)/")
 _OPENS_AN_ITEM = regex(rf"\s{{0,12}}(?:{MARKER}|\|) {{0,3}}[*`]{{0,3}}".encode())
 
 
@@ -85,6 +90,28 @@ class MissingPath:
         return self.text.startswith(USUAL_FOLDERS)
 
     @property
+    def is_nearby(self) -> bool:
+        """As `../shared/style.md` is, or `skills/charts/scripts/plot.py` if that skill is here."""
+        if self.is_data:
+            return False
+        beside = paths.parent(self.skill)
+        other, _, rest = self.text.removeprefix(f"{beside}/").partition("/")
+        is_from_the_top = (
+            self.text.startswith(f"{beside}/")
+            and rest.startswith(USUAL_FOLDERS)
+            and has_skill(self.bundle.tree, paths.child(beside, other))
+        )
+        return is_from_the_top or bool(_NEARBY.match(self.text))
+
+    @property
+    def has_redefined_prefix(self) -> bool:
+        """The text sets `$SKILL_DIR` itself, to a path without this skill's name."""
+        variable = self.prefix.partition("/")[0].strip("${}")
+        values = self.document.derive(_assignments).get(variable) if variable else None
+        name = self.bundle.folder_name(self.skill)
+        return bool(values) and all("skills/" in each and name not in each for each in values or ())
+
+    @property
     def is_data(self) -> bool:
         """It is neither Markdown nor a script, and isn't imported with `@`."""
         is_import = self.references[0].form == "import"
@@ -96,7 +123,9 @@ class MissingPath:
     @property
     def is_listed_with_own_files(self) -> bool:
         """It opens an item or row, and files of the skill open at least half of the others."""
-        listings = (_listing_opened_at(self.document, each.start) for each in self.references)
+        # A bare data file that the text speaks of first is an input or an output.
+        mentions = self.references[:1] if self.is_data and not self.folder else self.references
+        listings = (_listing_opened_at(self.document, each.start) for each in mentions)
         return any(each and each in self.bundle.derive(_lists_of_own_files) for each in listings)
 
     @cached_property
@@ -145,7 +174,17 @@ def _may_be_a_lost_guide(missing: MissingPath) -> bool:
         and missing.folder not in ("..", "docs", "doc")
         and paths.is_markdown(missing.text)
         and not missing.bundle.tree.kind(paths.join(missing.skill, missing.folder))
+        and not _is_placed_elsewhere(missing)
     )
+
+
+def _is_placed_elsewhere(missing: MissingPath) -> bool:
+    """The text gives the folder's place in a project, as `.claude/rules/` does for `rules/`."""
+    return missing.folder.encode() in missing.document.derive(_folders_in_dot_folders)
+
+
+def _folders_in_dot_folders(document: Document) -> set[bytes]:
+    return set(_IN_A_DOT_FOLDER.findall(document.data))
 
 
 def _dead_references(bundle: Bundle, document: Document) -> list[Reference]:
@@ -177,6 +216,13 @@ def _locate(bundle: Bundle, document: Document, word: str) -> tuple[str, str, st
     elif text.startswith("../") and not variable:
         base = paths.parent(document.path)
     return variable, text.removeprefix("./"), paths.join(base, text)
+
+
+def _assignments(document: Document) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name, value in _ASSIGNMENT.findall(document.data):
+        found.setdefault(name.decode(), []).append(value.decode(errors="replace"))
+    return found
 
 
 def _folder_changes(document: Document) -> list[int]:

@@ -116,3 +116,17 @@ def test_the_contract_decides_how_bad_leaning_is(declared, declarations, severit
 def test_only_a_file_declared_private_is_closed_to_others(declared, declarations, text, found):
     repo = declared(declarations, {"tax/SKILL.md": f"{text}\n"})
     assert repo.found() == ["private-access tax/SKILL.md:5"] * found
+
+
+@pytest.mark.parametrize(
+    ("declarations", "text", "severity"),
+    [
+        ("", "Read `src/config.md`.", "info"),
+        ("", "Read [the settings](src/config.md).", "warning"),
+        ("", "Read `src/config.md`. Run `scripts/check.py`.", "warning"),
+        ("public = ['ocr/SKILL.md']", "Read `src/config.md`.", "error"),
+    ],
+)
+def test_a_path_that_any_project_may_have_is_information(declared, declarations, text, severity):
+    repo = declared(declarations, {"pdf/ocr/SKILL.md": f"{text}\n", "pdf/src/config.md": "A.\n"})
+    assert [f["severity"] for f in repo.findings(rule="entry-not-standalone")] == [severity]

@@ -7,6 +7,7 @@ from skillzip_lint.bundle.entries import Contracts, Entry
 from skillzip_lint.bundle.file_roles import Role, file_role, is_script
 from skillzip_lint.bundle.findings import Finding, place_in
 from skillzip_lint.bundle.graph import Edge, Graph
+from skillzip_lint.bundle.resolver import USUAL_FOLDERS
 from skillzip_lint.files.config.settings import Severity
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.rules.helpers import MAX_RELATED, edge_place
@@ -35,6 +36,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     link, names text that the agent has never seen. The rule skips pictures and scripts that the
     text only describes. It also skips a SKILL.md without front matter, which no host lists.
 
+    A link, or a path into a standard folder such as `references/` or `scripts/`, gets a warning.
+    Any other path is information, since the user's project may have a `src/config.ts` or an
+    `install.sh` just as the parent does.
+
     Give the path from the entry's own folder, or link the parent. If the file is never used
     alone, declare it `private`, or `conditional` on the parent. For an entry that was declared
     `public` or `conditional`, this is an error.
@@ -62,11 +67,14 @@ def _dependencies(bundle: Bundle, document: Document, entry: Entry) -> Iterator[
         and _needs_the_parent(bundle, document, edge)
     }
     if borrowed:
-        first, *others = sorted(borrowed.values(), key=lambda edge: edge.reference.start)
+        first, *others = sorted(
+            borrowed.values(), key=lambda edge: (not _is_surely_meant(edge), edge.reference.start)
+        )
         message = f"`{first.reference.text}` belongs to the parent skill, and isn't found from here"
         hint = f"write `{paths.relative(first.resolution.path, paths.parent(entry.path))}`"
         related = tuple(edge_place(document, edge, "also here") for edge in others[:MAX_RELATED])
-        yield Finding(edge_place(document, first), message, hint, related, severity=severity)
+        grade = severity if entry.declared or _is_surely_meant(first) else "info"
+        yield Finding(edge_place(document, first), message, hint, related, severity=grade)
     if any(parent in edge.targets for edge in edges):
         return
     text = document.text(0, len(document.data))
@@ -77,6 +85,10 @@ def _dependencies(bundle: Bundle, document: Document, entry: Entry) -> Iterator[
             hint = f"link `{paths.relative(parent, paths.parent(entry.path))}`, or say it here"
             message = "this depends on the parent skill, which isn't loaded with this entry"
             yield Finding(place, message, hint, severity=severity)
+
+
+def _is_surely_meant(edge: Edge) -> bool:
+    return edge.is_link or edge.reference.text.removeprefix("./").startswith(USUAL_FOLDERS)
 
 
 def _needs_the_parent(bundle: Bundle, document: Document, edge: Edge) -> bool:

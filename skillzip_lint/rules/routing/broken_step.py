@@ -24,7 +24,7 @@ MAX_PAST_THE_END = 2
 """A number further beyond the last heading counts the steps of something else."""
 
 
-@rule("broken-step", "routing", "warning")
+@rule("broken-step", "routing", "info")
 def check(bundle: Bundle) -> Iterator[Finding]:
     """The text refers to a step or section that isn't there, or that has another title.
 
@@ -36,7 +36,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     that `--split` has moved are found. An item of a numbered list may be meant too. A sentence that
     speaks of another skill or document, or of a former step, is left alone.
 
-    There is no fix, because only the author knows which step was meant.
+    A finding is information, because a step may be described without a heading, or stand in a
+    document that the skill only quotes from. There is no fix, because only the author knows which
+    step was meant.
     """
     for target in bundle.derive(Graph).documents:
         if not (by_word := target.derive(steps_of)):

@@ -95,6 +95,8 @@ class _Split:
             undone.old[root] = _text(before.files[root], old)
             undone.new[root] = _text(after.files[root], self._with_old_links(old, new))
         for path in set(changed) - self._targets - {root}:
+            if undone.new.get(path) != after.files[path]:
+                continue  # the split of another root has accounted for it
             old, new = (
                 [Line(t, path) for t in lines_of(v.files[path]).lines] for v in (before, after)
             )

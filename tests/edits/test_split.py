@@ -249,6 +249,21 @@ def test_every_door_splits_alike(make_repo, tmp_path):
     assert (tmp_path / "view" / "SKILL.md").read_text() == expected[ROOT]
 
 
+def test_a_pointer_is_no_copy_of_its_file(make_repo):
+    rules = "".join(f"- NEVER {line[2:]}\n" for line in filler(1, 12).splitlines())
+    repo = make_repo({ROOT: f"{OPENING}\n## Posters\n\n{rules}\n{LONG}"} | budget())
+    assert repo.fix("--split")[ROOT].count("NEVER") == 12
+    assert repo.findings() == []
+
+
+def test_the_audit_passes_the_splits_of_nested_skills(make_repo):
+    files = {ROOT: f"{OPENING}\nSee [sub](sub/SKILL.md).\n\n## FAQ\n\n{LONG}"} | budget()
+    files["s/sub/SKILL.md"] = f"{OPENING}\n## FAQ\n\n{filler(1, 60)}"
+    before, repo = make_repo(files), make_repo(files)
+    assert len(repo.fix("--split")) == 4
+    assert repo.run("audit", str(before.top / "s"), "s").code == 0
+
+
 def test_a_split_passes_the_audit_and_adds_no_finding(make_repo):
     files = {ROOT: f"{OPENING}\n## Posters\n\n{LONG}\nNEVER fold one.\n"} | budget()
     before, repo = make_repo(files), make_repo(files)

@@ -14,6 +14,7 @@ from skillzip_lint.edits.reword.claimed_text import RULE
 from skillzip_lint.edits.reword.content_words import prose
 from skillzip_lint.edits.reword.exact_checks import mismatch, protection
 from skillzip_lint.edits.reword.question import Ask, pair_ask, verdicts
+from skillzip_lint.edits.split.earlier_splits import is_an_echo
 from skillzip_lint.files.formats.verdicts_file import ACCEPTING, Passage, Question, Verdict
 from skillzip_lint.markdown.scopes import Scopes
 
@@ -30,6 +31,8 @@ class NearCopy(NamedTuple):
 def near_copies(bundle: Bundle) -> list[NearCopy]:
     found = []
     for pair in (each for run in bundle.derive(large_overlaps) for each in run):
+        if is_an_echo(bundle, pair):
+            continue
         sides = (pair.larger, pair.smaller)
         if (
             (pair.alignment.edited or pair.alignment.own)

@@ -10,6 +10,7 @@ from skillzip_lint.bundle.file_roles import is_dated
 from skillzip_lint.bundle.findings import Finding, place_of_passage
 from skillzip_lint.bundle.look_alikes import look_alikes, opposed, scope_of
 from skillzip_lint.bundle.overlaps import Overlap, overlaps
+from skillzip_lint.edits.split.earlier_splits import is_an_echo
 from skillzip_lint.markdown.differences import Difference, differences, other_words
 from skillzip_lint.markdown.passage_index import similarity
 from skillzip_lint.markdown.passages import Passage, words_of
@@ -68,7 +69,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     own steps. There is no fix: keep the right one.
     """
     reported = set()
-    in_sections = chain.from_iterable(map(_in_sections, bundle.derive(overlaps)))
+    pairs = (pair for pair in bundle.derive(overlaps) if not is_an_echo(bundle, pair))
+    in_sections = chain.from_iterable(map(_in_sections, pairs))
     for first, second, difference, is_sure in chain(_in_sentences(bundle), in_sections):
         place, copied = place_of_passage(second), bundle.derive(CopiedPages)
         if place[:2] not in reported and not all(map(copied.is_synced, (first.path, second.path))):

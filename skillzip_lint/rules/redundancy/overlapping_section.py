@@ -7,6 +7,7 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.tokens import count_tokens
 from skillzip_lint.bundle.findings import Finding, Place, place_of_passage
 from skillzip_lint.bundle.overlaps import Overlap, Sketch, large_overlaps
+from skillzip_lint.edits.split.earlier_splits import is_an_echo
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.helpers import MAX_RELATED
@@ -49,7 +50,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     above it.
     """
     for run in bundle.derive(large_overlaps):
-        pairs = [pair for pair in run if not _is_reported_as_exact(bundle, pair)]
+        pairs = [
+            pair
+            for pair in run
+            if not is_an_echo(bundle, pair) and not _is_reported_as_exact(bundle, pair)
+        ]
         files = (run[0].first.path, run[0].second.path)
         # `duplicate-file` speaks of two files that are the same as a whole.
         are_twins = files[0] != files[1] and bundle.read(files[0]) == bundle.read(files[1])

@@ -434,7 +434,6 @@ def test_a_file_of_the_plugin_behind_the_skills_variable_gets_a_hint(make_repo):
 @pytest.mark.parametrize(
     "text",
     [
-        "The imported plan stays `references/plan.md`, unchanged.",
         "Large tables belong with `STATE.md`, mostly.",
         "```bash\nSKILL_DIR=~/skills/charts\npython $SKILL_DIR/scripts/plot.py\n```",
         "Rules live in `.claude/rules/`.\n\n- `rules/a11y.md`\n- `rules/api.md`\n- `rules/ui.md`",
@@ -463,3 +462,8 @@ def test_a_references_list_of_the_skills_files_is_checked(make_repo):
     listed = "- `scripts/fill.py`\n- `scripts/flatten.py`\n- `references/scans.md`\n"
     repo = make_repo({**OWN, "pdf/SKILL.md": ROUTES, "pdf/references/forms.md": listed})
     assert dead(repo, SHOWN) == ["references/scans.md"]
+
+
+def test_a_reference_is_missed_although_its_folder_went_with_it(make_repo):
+    repo = make_repo({"pdf/SKILL.md": "The patterns live in `references/details.md`.\n"})
+    assert dead(repo, ["warning"]) == ["references/details.md"]

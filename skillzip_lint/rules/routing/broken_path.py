@@ -69,13 +69,12 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     | info | It is in such a folder, but the text doesn't say whose file it is. |
 
     The standard folders are `references/`, `reference/`, `scripts/`, `assets/`, `templates/` and
-    `resources/`. `references/` counts as the skill's own if it exists, or if the agent is sent
-    there. Projects have the other folders too, so one of those counts only if the skill has it, and
-    if no more than two of the document's paths into folders lead nowhere. A finding is only
-    information if its sentence is about a repository or another skill, or if it follows a `cd`. A
-    data file in a folder such as `scripts/` or `config/` is also only information, because it may
-    be made on first use. A guide to writing skills, such as `create-skill`, gets no errors from its
-    text, since it names imagined files.
+    `resources/`. `references/` always counts as the skill's own. Projects have the other folders
+    too, so one of those counts only if the skill has it, and if no more than two of the document's
+    paths into folders lead nowhere. A finding is only information if its sentence is about a
+    repository or another skill, or if it follows a `cd`. A data file in a folder such as `scripts/`
+    or `config/` is also only information, because it may be made on first use. A guide to writing
+    skills, such as `create-skill`, gets no errors from its text, since it names imagined files.
 
     A path is not reported if it is a placeholder such as `references/<topic>.md`, or if the text
     calls it an output, an example, optional or another skill's. Nor is it reported if the plugin
@@ -187,8 +186,7 @@ def _reason_from_folder(missing: MissingPath) -> Reason | None:
     if is_instructed and missing.prefix and "PLUGIN_ROOT" not in missing.prefix:
         return Reason.OWN_PREFIX
     # A script that is only spoken of is as often the project's.
-    is_spoken_of = here and missing.has_folder and not file_roles.is_script(missing.text)
-    if is_own_folder and (is_instructed or is_spoken_of):
+    if is_own_folder and (is_instructed or (here and not file_roles.is_script(missing.text))):
         return Reason.OWN_FOLDER
     return _reason_from_surroundings(missing) or Reason.UNCLEAR
 

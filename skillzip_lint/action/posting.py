@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from skillzip_lint.action.comment import keep_comment
 from skillzip_lint.action.github_api import Api, ApiError
 from skillzip_lint.action.inputs import Context
+from skillzip_lint.action.sticky_comment import keep_comment
 from skillzip_lint.basics.errors import UsageError
 from skillzip_lint.files.config.schema import validate
 from skillzip_lint.reports.markdown_parts import Setting

@@ -36,7 +36,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     that `--split` has moved are found. An item of a numbered list may be meant too. A sentence that
     speaks of another skill or document, or of a former step, is left alone.
 
-    A finding is information, because a step may be described without a heading, or stand in a
+    A step past the last one of its own file is a warning, if no numbered list has such an item. Any
+    other finding is information, because a step may be described without a heading, or stand in a
     document that the skill only quotes from. There is no fix, because only the author knows which
     step was meant.
     """
@@ -84,7 +85,10 @@ def _missing(bundle: Bundle, mention: Mention, steps: Steps) -> Finding | None:
         return None
     where = "here" if mention.target is document else f"in `{bundle.in_skill(mention.target.path)}`"
     hint = f"the headings {where} have " + ", ".join([*steps][:MAX_SHOWN])
-    return Finding(place_in(document, mention.start, mention.end), f"there is no {written}", hint)
+    place = place_in(document, mention.start, mention.end)
+    is_past_the_last = mention.target is document and int(whole) > max(wholes)
+    is_sure = is_past_the_last and mention.word != "section" and not lists
+    return Finding(place, f"there is no {written}", hint, severity="warning" if is_sure else None)
 
 
 def _may_be_unheaded(number: str, steps: Steps) -> bool:

@@ -22,6 +22,13 @@ ABOUT_THE_TEXT = (
 )
 """As in "Only this page applies", which changes what other text is for."""
 
+PARTS_OF_A_SKILL = (
+    r"\b(?:rules?|guidelines?|references?|bullets?|above|below|skill\.md|"
+    r"(?:this|these|each|linked) (?:file|document|page|guide)s?)\b|"
+    r"本[页文节]|规则|参考|ルール|規則|参照|このファイル"
+)
+"""As in "Each reference has its own rules", where a description speaks of more than the task."""
+
 CLOSING_SECTION = (
     r"\b(?:pitfalls|troubleshooting|gotchas|references|resources|see also|related|faq|changelog|"
     r"further reading|limitations)\b|常见问题|参考|相关|故障排|踩坑|関連|トラブル"

@@ -193,3 +193,15 @@ def test_the_lines_follow_the_language_and_line_ends_of_the_branches(make_repo):
     assert changed["s/references/a.md"] == (
         "# 指南a\r\n\r\n先阅读[共享规则](shared-rules.md)。\r\n\r\n## 备注\r\n\r\n- 纸张a。\r\n"
     )
+
+
+@pytest.mark.parametrize("repeat", [rules(), SETUP], ids=["rules", "section"])
+@pytest.mark.parametrize(
+    "prose", ["The printer gets one page by fax.", "Tick off each line of the page for the job."]
+)
+def test_prose_in_the_root_keeps_the_branches_whole(make_repo, prose, repeat):
+    files = bundle(a=repeat, b=repeat, c=repeat)
+    files["s/SKILL.md"] = files["s/SKILL.md"].replace("# S\n", f"# S\n\n{prose}\n\n## Guides\n")
+    repo = make_repo(files)
+    assert [f["kept"] for f in repo.findings(rule="repeated-across-branches")] == ["other text"]
+    assert repo.fix() == {}

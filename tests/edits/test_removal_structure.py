@@ -203,3 +203,23 @@ def test_a_removal_of_an_older_version_keeps_its_witness(make_repo, removing_any
     removing_anywhere.setattr("skillzip_lint.edits.remove.copies.why_needed", why_needed)
     assert repo.findings(rule="witness-lost") == []
     assert repo.fix() == {}
+
+
+@pytest.mark.parametrize(
+    ("description", "goes"),
+    [
+        ("Runs jobs. Use this skill for any job.", True),
+        ("Runs jobs. Each guide's Rules win over the defaults.", False),
+        ("Runs jobs. Forget this file once a job starts.", False),
+        ("Runs jobs. A reference is all that a job goes by.", False),
+    ],
+)
+def test_a_description_that_speaks_of_the_text_keeps_a_rule(make_repo, description, goes):
+    root = f"---\nname: s\ndescription: {description}\n---\n{ROOT}"
+    repo = make_repo(
+        {
+            "s/SKILL.md": root,
+            "s/jobs.md": f"# Jobs\n\n## Rules\n\n{BACKUP}- Never start two imports at once.\n",
+        }
+    )
+    assert bool(repo.fix()) == goes

@@ -132,3 +132,15 @@ def test_the_audit_takes_a_repeated_command_for_no_paste():
     start = f"## Upgrade\n\nCheck:\n\n{CODE}\nUpgrade the nodes.\n\n"
     old, new = ({"SKILL.md": page(start, more).encode()} for more in (CODE, ""))
     assert "coverage" in {fault.check for fault in find_faults(old, new, Terms({}))}
+
+
+KNEAD = "## Knead\n\nFold the dough over itself ten times, then let it rest under a damp cloth.\n\n"
+
+
+@pytest.mark.parametrize(
+    "repeats", [2 * KNEAD, 3 * KNEAD, 3 * PLAIN, 4 * PLAIN, 3 * RUN], ids=range(5)
+)
+def test_what_is_short_or_stands_three_times_is_only_reported(make_repo, repeats):
+    repo = make_repo({ROOT: page(FOLD, repeats, END)})
+    assert "warning" in {f["severity"] for f in repo.findings(rule="repeated-in-file")}
+    assert repo.fix() == {}

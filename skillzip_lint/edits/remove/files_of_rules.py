@@ -20,6 +20,7 @@ from skillzip_lint.words import removal_words
 MAX_OPENING_WORDS = 5
 
 _ABOUT_THE_TEXT = WordList(removal_words.ABOUT_THE_TEXT)
+_PARTS_OF_A_SKILL = WordList(removal_words.PARTS_OF_A_SKILL)
 
 
 def other_text(bundle: Bundle, *documents: Document) -> Kept | None:
@@ -27,7 +28,15 @@ def other_text(bundle: Bundle, *documents: Document) -> Kept | None:
         if block := document.derive(_first_other_block):
             place = f"{bundle.local(document.path)}:{document.line_of(block.start)}"
             return Kept("other text", f"{place} is no rule, and may say what the rules are for")
+        if document.derive(_describes_its_parts):
+            place = f"the description of {bundle.local(document.path)}"
+            return Kept("other text", f"{place} may say what the rules are for")
     return None
+
+
+def _describes_its_parts(document: Document) -> bool:
+    text = f"{document.field('description')} {document.field('when_to_use')}"
+    return _PARTS_OF_A_SKILL.found_in(" ".join(text.lower().split()))
 
 
 def _first_other_block(document: Document) -> Block | None:

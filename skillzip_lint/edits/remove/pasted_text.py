@@ -13,6 +13,7 @@ from skillzip_lint.markdown.scopes import Scopes, is_general, label_of
 from skillzip_lint.words import removal_words, rule_words
 
 MIN_SECTION_BYTES, MIN_RUN_BYTES, MIN_FAR_BYTES = 60, 160, 200
+MIN_SURE_SECTION_BYTES = 300
 MIN_RUN_OF_TEXT = 3
 MAX_ADDED_SHARE = 1 / 3
 
@@ -55,6 +56,20 @@ def pastes(document: Document) -> list[Paste]:
             found.append(paste)
             taken.update(paste.copy, paste.original)
     return found
+
+
+def why_it_may_be_meant(document: Document, paste: Paste) -> str:
+    """An accident is long and stands twice. A rinse or a chorus is short, or comes more often."""
+    uses = document.derive(_uses)
+    if all(uses[text_of(document, block)] > 2 for block in paste.copy):
+        return "it stands three times or more"
+    if paste.copy[0].kind == "heading" and _size(paste.copy) < MIN_SURE_SECTION_BYTES:
+        return "a short section may be meant twice"
+    return ""
+
+
+def _uses(document: Document) -> Counter[bytes]:
+    return Counter(text_of(document, block) for block in passages(document.body.children))
 
 
 def _pasted_sections(document: Document) -> Iterator[Paste]:

@@ -19,7 +19,7 @@ from skillzip_lint.edits.move.self_references import (
     points_outside,
 )
 from skillzip_lint.edits.remove.emptied_sections import is_pointed_at
-from skillzip_lint.edits.remove.pasted_text import Paste, pastes, text_of
+from skillzip_lint.edits.remove.pasted_text import Paste, pastes, text_of, why_it_may_be_meant
 from skillzip_lint.edits.remove.unit_index import UnitIndex, unit_of
 from skillzip_lint.edits.remove.witnesses import (
     Kept,
@@ -100,6 +100,10 @@ class RepeatedSections:
         message = f"this {what} was pasted twice: it repeats line {related[0].line}"
         if kept := frozen_lines(self._bundle, document, start, end):
             return kept.finding(place, message, related)
+        if reason := why_it_may_be_meant(document, paste):
+            message = f"this {what} repeats line {related[0].line}"
+            hint = f"delete it unless it is meant (--fix leaves it: {reason})"
+            return Finding(place, message, hint, related)
         if kept := needed_whole(self._bundle, document.path) or self._shifts_links(document, paste):
             return Finding(place, message, f"delete it (--fix leaves it: {kept.reason})", related)
         edit = Edit(

@@ -19,6 +19,7 @@ from skillzip_lint.edits.move.new_files import NewFiles
 from skillzip_lint.edits.move.section_body import Body, in_place_of
 from skillzip_lint.edits.remove.copies import removal_splices
 from skillzip_lint.edits.remove.emptied_sections import Remains
+from skillzip_lint.edits.remove.files_of_rules import other_text
 from skillzip_lint.edits.remove.removal_rules import may_be_read_first
 from skillzip_lint.edits.remove.witnesses import Kept
 from skillzip_lint.edits.share.module_text import ModuleText, is_module
@@ -70,7 +71,9 @@ def sharings(bundle: Bundle) -> Iterator[Sharing]:
         module = existing.get(branches)
         if not common or (not module and sum(r.size for r in common) < MIN_NOTED_BYTES):
             continue
-        if module:
+        if kept := other_text(bundle, *_roots(bundle, branches)):
+            sharing = Sharing(branches, common, kept)
+        elif module:
             sharing = _share(bundle, branches, common, module)
         elif max(reads[path] for path in branches) >= MAX_MODULES_READ:
             sharing = Sharing(branches, common, _TOO_MANY)
@@ -82,6 +85,14 @@ def sharings(bundle: Bundle) -> Iterator[Sharing]:
                 left[repeat] -= set(branches)
         if sharing.edit or not module:
             yield sharing
+
+
+def _roots(bundle: Bundle, branches: tuple[str, ...]) -> Iterator[Document]:
+    """Each SKILL.md that leads to these files, and so may say what is done with them."""
+    above = {path for branch in branches for path in bundle.derive(ReadOrder).upstream(branch)}
+    for path in sorted({bundle.entry, *above}):
+        if paths.name(path) == paths.SKILL_FILE and (document := bundle.document(path)):
+            yield document
 
 
 def _existing(bundle: Bundle) -> dict[tuple[str, ...], Document]:

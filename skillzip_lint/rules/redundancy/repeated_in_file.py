@@ -22,9 +22,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     ```
 
     A section or a run of blocks that was pasted twice is one finding, and `--fix` removes it whole.
-    If one copy has a little more, that one stays. An equal section further down may be a step that
-    is taken again, so it usually keeps its heading and a link replaces its text. A link also
-    replaces a repeated ordered list, table or code block.
+    If one copy has a little more, that one stays. A short section, or text that stands three times,
+    may be meant, so it is only reported. An equal section further down may be a step that is taken
+    again, so it usually keeps its heading and a link replaces its text. A link also replaces a
+    repeated ordered list, table or code block.
 
     `--fix` removes a single paragraph or item when both copies stand under general headings, the
     file holds only rules and routes, and nothing between the two speaks of the same subject. The

@@ -17,6 +17,7 @@ class Generator:
         self.rng = random.Random(seed)
         self._made = 0
         self._only_rules = seed % 2 == 0
+        self._root_only_routes = seed % 4 == 1  # other text in the root would forbid sharing
         self.common = self.sentences(8)
         if self._only_rules:
             self.common[:2] = ["Never leave the lights on overnight.", "Never lend out the keys."]
@@ -110,5 +111,8 @@ class Generator:
         if rng.random() < 0.4:
             files["s/sub/SKILL.md"] = self.saved(skill("sub", self.document("Sub", [], True)))
             links["SKILL.md"].append("sub/SKILL.md")
-        files["s/SKILL.md"] = self.saved(skill("s", self.document("S", links["SKILL.md"], False)))
+        root = self.document("S", links["SKILL.md"], False)
+        if self._root_only_routes:
+            root = "# S\n\n" + "".join(f"- Read [a guide]({to}).\n" for to in links["SKILL.md"])
+        files["s/SKILL.md"] = self.saved(skill("s", root))
         return files

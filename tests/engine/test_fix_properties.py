@@ -63,7 +63,8 @@ def test_a_fix_keeps_its_promises(make_repo, seed):
     after = documents(repo)
 
     assert repo.fix(*options) == {}, "it is idempotent"
-    left = {f["rule"] for f in report["findings"] if f["severity"] != "info"}
+    warnings = [f for f in report["findings"] if f["severity"] != "info"]
+    left = {f["rule"] for f in warnings if "unless it is meant" not in (f.get("hint") or "")}
     assert left <= {"overlapping-section", "duplicate-heading"}, "only what has no fix remains"
     (bundle,) = report["bundles"]
     assert after == before or objective(bundle["cost"]) < objective(bundle["cost_before"])

@@ -3,6 +3,7 @@
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.bundle.plain_reading import only_sends_to_read
 from skillzip_lint.files.tree import Kind
 from skillzip_lint.markdown.plain_text import CJK, own_text
@@ -20,6 +21,8 @@ def is_same_file(bundle: Bundle, source: str, written: str, found: str, line: st
     """`written` is the link's path, and `line` the line of `source` that it stands on."""
     parts = [part for part in written.replace("\\", "/").split("/") if part not in ("", ".")]
     ups, here = parts.count(".."), source.split("/")[:-1]
+    if ups and paths.name(source) == paths.SKILL_FILE and _is_linked(bundle, source, found):
+        return False  # the author knows the way to the skill's own file, and means one outside
     is_folder = bundle.tree.kind(found) is Kind.FOLDER
     named = parts[ups:] if is_folder else parts[ups:-1]
     dead = [*here[: max(len(here) - ups, 0)], *named]
@@ -42,6 +45,11 @@ def is_same_file(bundle: Bundle, source: str, written: str, found: str, line: st
     entered = _subjects(_beyond(fit, dead)) - set(named)
     said = _words(_PATH.sub("", line))
     return not entered and not any(_words(folder) <= said for folder in dropped)
+
+
+def _is_linked(bundle: Bundle, source: str, found: str) -> bool:
+    edges = bundle.derive(Graph).edges(source) if paths.within(found, paths.parent(source)) else []
+    return any(each.resolution.is_direct and each.resolution.path == found for each in edges)
 
 
 def _subjects(folders: list[str]) -> set[str]:

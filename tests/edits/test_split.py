@@ -256,6 +256,14 @@ def test_a_pointer_is_no_copy_of_its_file(make_repo):
     assert repo.findings() == []
 
 
+def test_a_dead_path_that_is_quoted_is_reported_once(make_repo):
+    text = f"{OPENING}\n## Posters\n\n{LONG}\nRead `references/foil.md` first. NEVER skip it.\n"
+    repo = make_repo({ROOT: text, "s/references/inks.md": "Inks.\n"} | budget())
+    assert "references/foil.md" in repo.fix("--split")[ROOT]
+    paths = [each["path"] for each in repo.findings(rule="broken-path")]
+    assert paths == ["s/references/posters.md"]
+
+
 def test_the_audit_passes_the_splits_of_nested_skills(make_repo):
     files = {ROOT: f"{OPENING}\nSee [sub](sub/SKILL.md).\n\n## FAQ\n\n{LONG}"} | budget()
     files["s/sub/SKILL.md"] = f"{OPENING}\n## FAQ\n\n{filler(1, 60)}"

@@ -8,6 +8,7 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Stage, place_in
 from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.bundle.resolver import USUAL_FOLDERS
+from skillzip_lint.edits.split.earlier_splits import earlier_splits
 from skillzip_lint.files.config.settings import Severity
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.rules.helpers import MAX_RELATED, is_shelved, similar_file, teaches_skills
@@ -104,6 +105,16 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         yield Finding(first, message, _hint(missing), related, severity=reason.severity)
 
 
+def _is_only_quoted(missing: MissingPath) -> bool:
+    """A split's pointer repeats text of its file, where the same path is reported."""
+    document = missing.document
+    blocks = [document.block_at(each.start) for each in missing.references]
+    if any(not block.parent or block.outermost.kind not in ("list", "quote") for block in blocks):
+        return False
+    echoes = missing.bundle.derive(earlier_splits).echoes
+    return all(not echoes.isdisjoint((block, *block.ancestors())) for block in blocks)
+
+
 def broken_paths(bundle: Bundle) -> list[tuple[MissingPath, Reason]]:
     """The files that the bundle should have and hasn't, once for each document that names them."""
     found = {}
@@ -113,7 +124,7 @@ def broken_paths(bundle: Bundle) -> list[tuple[MissingPath, Reason]]:
             continue
         for missing in missing_paths(bundle, document):
             reason = _reason(missing) if _is_checked(missing) else None
-            if reason and not _is_explained(missing):
+            if reason and not _is_explained(missing) and not _is_only_quoted(missing):
                 found[document.path, missing.path] = missing, reason
     for missing in deleted_paths(bundle):
         found[missing.document.path, missing.path] = missing, Reason.DELETED

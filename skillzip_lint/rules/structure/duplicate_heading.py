@@ -120,7 +120,10 @@ def _finding(document: Document, pairs: list[Pair]) -> Finding:
         place_in(document, first.start, first.end, "the first one"),
         *(place_in(document, b.start, b.end, "so does this") for _, b in others[:MAX_RELATED]),
     )
-    if not _is_a_stutter(document, first, second):
+    above = first.sibling(-1)
+    # Under a lead-in, the headings may be a layout to fill in.
+    is_a_layout = above and document.source(above).rstrip("*\r\n ").endswith((":", "："))
+    if is_a_layout or not _is_a_stutter(document, first, second):
         return Finding(place, message, "join the two sections, or rename one", related)
     edit = Edit(Stage.REPAIR, tuple(Splice(document.path, a.start, b.start) for a, b in pairs))
     return Finding(place, message, "delete one", related, edit, done="took out a doubled heading")

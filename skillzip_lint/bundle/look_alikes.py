@@ -17,7 +17,7 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.differences import differences, other_words
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.passages import Passage
-from skillzip_lint.markdown.plain_text import may_hold_cjk
+from skillzip_lint.markdown.plain_text import ASCII_LOWER, may_hold_cjk
 from skillzip_lint.markdown.scopes import Scope, Scopes
 from skillzip_lint.markdown.units import modality_of
 
@@ -31,7 +31,6 @@ OPENING_BYTES = 400
 _FULL_STOP = regex(rb"\.\s")
 _CODE = regex(rb"`[^`\0\1]*`")
 _NOT_IN_KEY = (string.punctuation + string.whitespace + string.digits + "notildaNOTILDA’").encode()
-_LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 # Never, always, must, should, may, you and the, once the bytes above are gone.
 _TRACES = (b"ever", b"wys", b"mus", b"shu", b"my", b"yu", b"he")
 _SAMPLE_MARKS = ("❌", "✗", "✘", "✅", "✓", '"', "“", "「")
@@ -96,7 +95,7 @@ class _Keys:
         text = _FULL_STOP.sub(b"\1", b"\0".join(sources).replace(b"\1", b" "))
         if has_cjk := may_hold_cjk(text):
             text = text.replace("。".encode(), b"\1")
-        garbled = _CODE.sub(b"", text).translate(_LOWER, _NOT_IN_KEY)
+        garbled = _CODE.sub(b"", text).translate(ASCII_LOWER, _NOT_IN_KEY)
         for trace in _TRACES:
             garbled = garbled.replace(trace, b"")
         self._texts, self._keys = text.split(b"\0"), garbled.split(b"\0")

@@ -21,6 +21,7 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.passage_index import Match, PassageIndex
 from skillzip_lint.markdown.passages import Passage, Section, section_under, words_of
+from skillzip_lint.markdown.plain_text import ASCII_LOWER
 from skillzip_lint.markdown.scopes import title_of
 
 MIN_KEY, MAX_KEY = 10, 40
@@ -37,7 +38,6 @@ CODE_WEIGHT = 0.4
 _NUMBERING = regex(r"\A\W*(?:[^\W\d]+ )?\d[\d.]*[.):、]? ")
 _DIGITS = regex(r"\d+")
 _NOISE = (string.punctuation + string.digits + " \t\r").encode()
-_LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 
 
 class Sketch:
@@ -191,7 +191,7 @@ def _keys(document: Document) -> Iterator[tuple[tuple[Document, int, int, int], 
         data = data.replace("。".encode(), b"..\n")  # as long, so that offsets hold
     starts = [document.body_start, *(each.start for each in document.headings), len(data)]
     for number, (start, end) in enumerate(pairwise(starts)):
-        lines = data[start:end].translate(_LOWER, _NOISE).split(b"\n")
+        lines = data[start:end].translate(ASCII_LOWER, _NOISE).split(b"\n")
         yield (document, number, start, end), {e[:MAX_KEY] for e in lines if len(e) >= MIN_KEY}
 
 

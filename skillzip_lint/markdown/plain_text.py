@@ -29,7 +29,7 @@ _LITERAL = "\0"
 # Dropping n, o, t, i and l makes "don't" and "do not", or "won't" and "will not", fall together.
 # The high bytes are those of the curly apostrophe and the ideographic full stop.
 _NOISE = (string.punctuation + string.whitespace + "notilNOTIL").encode() + "’。".encode()
-_LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
+ASCII_LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 
 
 def may_hold_cjk(data: bytes) -> bool:
@@ -41,7 +41,7 @@ def may_hold_cjk(data: bytes) -> bool:
 
 def rough_key(source: bytes) -> bytes:
     """A cheap key that texts with the same `wording` share. It only finds candidates."""
-    return source.translate(_LOWER, _NOISE)
+    return source.translate(ASCII_LOWER, _NOISE)
 
 
 def rough_keys(sources: list[bytes]) -> list[bytes]:

@@ -25,6 +25,8 @@ INTRODUCTION = 50
 OPENING = 500
 """So many tokens under the title stay, however long the text there is."""
 LONGEST_FOOTER = 100
+IS_A_POINTER = "it points to moved text"
+"""The reason in `Parts.held` by which pointers are recognised."""
 
 
 @dataclass(eq=False)
@@ -59,7 +61,7 @@ class Parts:
             ):
                 if pointer.is_current:
                     self.pointers[pointer.blocks[-1]] = pointer
-                self.held |= dict.fromkeys(pointer.blocks, "it points to moved text")
+                self.held |= dict.fromkeys(pointer.blocks, IS_A_POINTER)
         if section.kind is Kind.RULES:
             reason = "it holds standing rules, or says when to use the skill"
             self.held |= dict.fromkeys([section.heading, *blocks], reason)
@@ -75,7 +77,7 @@ class Parts:
                 self.held = dict.fromkeys(group, self.held[block]) | self.held
 
     def _is_pointer(self, group: list[Block]) -> bool:
-        return any(self.held.get(block) == "it points to moved text" for block in group)
+        return any(self.held.get(block) == IS_A_POINTER for block in group)
 
     def _footer(self, blocks: list[Block]) -> list[Block]:
         """A few words below the last rule are about the whole file."""

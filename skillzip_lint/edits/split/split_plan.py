@@ -8,7 +8,7 @@ from typing import NamedTuple
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Edit, SplitGain
 from skillzip_lint.edits.split.outline import Outline
-from skillzip_lint.edits.split.parts import Part, Parts
+from skillzip_lint.edits.split.parts import IS_A_POINTER, Part, Parts
 from skillzip_lint.edits.split.section_kinds import Kind
 from skillzip_lint.edits.split.split_edit import Rewrite, Rewriter
 from skillzip_lint.edits.split.titles import Detail
@@ -182,7 +182,7 @@ def _held(outline: Outline, parts: Parts, moved: list[Part], left: int) -> Itera
     first = outline.sections[0].heading.start if outline.sections else len(outline.document.data)
     unheaded = outline.tokens(start, first)
     yield Held("it stands under no heading", unheaded, start)
-    pointers = totals.pop("it points to moved text", 0)
+    pointers = totals.pop(IS_A_POINTER, 0)
     pointers += max(left - unheaded - pointers - totals.total(), 0)
     yield Held("it is headings, pointers and quoted prohibitions", pointers, start)
     yield from (Held(reason, tokens, heaviest[reason][1]) for reason, tokens in totals.items())

@@ -1,7 +1,6 @@
 """One run of the Action."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
 
 from skillzip_lint.action import posting
@@ -49,7 +48,7 @@ def _check(context: Context, remote: Remote) -> int:
     pushed = _fix(context, remote, request, checked)
     if pushed.commit and checked.fixed:
         changes = {path: each for bundle in pushed.bundles for path, each in bundle.changes.items()}
-        checked.fixed = replace(checked.fixed, bundles=list(pushed.bundles), changes=changes)
+        checked.fixed.bundles, checked.fixed.changes = list(pushed.bundles), changes
     show_info = checked.fails_on_info
     summary = summarise(request, checked, applied=bool(pushed.commit), show_info=show_info)
     summary.notes += pushed.notes

@@ -1,7 +1,6 @@
 """What rules report, and the edits that findings carry."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
@@ -115,13 +114,12 @@ class SplitGain(NamedTuple):
         return f"{self.before:,} to {self.after:,} tokens; {moves}, none is lost"
 
 
-@dataclass(frozen=True, eq=False)
-class Edit:
+class Edit(NamedTuple):
     """One change that is made whole or not at all."""
 
     stage: Stage
     splices: tuple[Splice, ...]
-    files: Mapping[str, bytes | None] = field(default_factory=dict)
+    files: Mapping[str, bytes | None] = {}
     """Files that it creates or deletes."""
     tokens: int = 0
     """Saved."""
@@ -134,9 +132,18 @@ class Edit:
     restores: tuple[str, ...] = ()
     """The text that it puts back."""
 
+    # Findings that share one edit are told by its identity.
+    def __eq__(self, other: object) -> bool:
+        return self is other
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+    def __ne__(self, other: object) -> bool:
+        return self is not other
+
+    def __hash__(self) -> int:
+        return id(self)
+
+
+class Finding(NamedTuple):
     place: Place
     message: str
     hint: str = ""
@@ -159,8 +166,7 @@ class Finding:
     """What is over a limit, and its tokens. A baseline excuses that size and no more."""
 
 
-@dataclass(frozen=True)
-class MadeEdit:
+class MadeEdit(NamedTuple):
     rule: str
     path: str
     line: int

@@ -4,7 +4,6 @@ import os
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -92,7 +91,7 @@ def unlisted(findings: Sequence[Finding], spare: dict[Key, list[Entry]]) -> list
         entry = _take(finding, spare)
         if entry and entry.measure and finding.size > entry.size:
             message = f"{finding.message}, and the baseline allows {entry.size:,}"
-            left[number] = replace(finding, message=message, status="new" if finding.status else "")
+            left[number] = finding._replace(message=message, status="new" if finding.status else "")
         elif entry:
             del left[number]
     return list(left.values())
@@ -101,7 +100,7 @@ def unlisted(findings: Sequence[Finding], spare: dict[Key, list[Entry]]) -> list
 def _take(finding: Finding, spare: dict[Key, list[Entry]]) -> Entry | None:
     # A finding that has since become milder stays listed.
     for severity in LEVELS[LEVELS.index(finding.severity or "error") :]:
-        entries = spare.get(key_of(replace(finding, severity=severity)), [])
+        entries = spare.get(key_of(finding._replace(severity=severity)), [])
         for number, entry in enumerate(entries):
             if entry.measure in ("", finding.measure):
                 return entries.pop(number)

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from skillzip_lint.basics import paths
@@ -47,15 +46,25 @@ _OUTWARD_RULES = expand(["routing", "reachability", "entry", "witness-lost"], wi
 """Those that can find something new in a bundle whose own files and settings are as they were."""
 
 
-@dataclass(kw_only=True)
 class ChangedWorkspace(Workspace):
-    delta: Delta
-    configs: Configs
     before: Workspace
-    committed: LockFiles
-    """As the change has them. `locks` are those on disk, staged or not, which a fix adds to."""
-    writing: bool
-    _inbound_before: Inbound = field(default_factory=dict)
+
+    def __init__(
+        self,
+        now: Workspace,
+        before: Workspace,
+        delta: Delta,
+        configs: Configs,
+        committed: LockFiles,
+        *,
+        writing: bool,
+    ) -> None:
+        vars(self).update(vars(now))
+        self.before, self.delta, self.configs, self.writing = before, delta, configs, writing
+        self.committed = committed
+        """As the change has them. `locks` are those on disk, staged or not, which a fix adds to."""
+        self.marks_findings = not delta.is_staged
+        self._inbound_before: Inbound = {}
 
     @cached_property
     def removals(self) -> Mapping[str, tuple[Removal, ...]]:
@@ -103,7 +112,8 @@ class ChangedWorkspace(Workspace):
         if is_staged and (
             why := unstaged.why_not_fixed(self, bundle, result, writing=self.writing)
         ):
-            result = replace(super().result_of(bundle, None), notices=[why])
+            result = super().result_of(bundle, None)
+            result.notices.append(why)
         result.findings = earlier_state.one_for_each_cause(result.findings)
         if not is_staged:
             result.findings = earlier_state.marked(bundle, result.findings)
@@ -214,26 +224,12 @@ def _open(location: Location, options: Options, delta: Delta, writing: bool) -> 
         settings_by_root(old_configs, olds, inner),
     )
     for root in own.keys() - affected.named - reconfigured:
-        own[root] = replace(own[root], rules=own[root].rules & _OUTWARD_RULES)
-    return ChangedWorkspace(
-        top,
-        delta.head,
-        settings,
-        roots,
-        LockFiles(top, delta.head, folders, disk) if delta.is_staged else committed,
-        own,
-        committed.skipped,
-        starts,
-        before=Workspace(top, delta.base, settings, olds, old_locks, old_own),
-        changed=affected.named.intersection(roots),
-        former=former,
-        marks_findings=not delta.is_staged,
-        delta=delta,
-        configs=configs,
-        committed=committed,
-        removed=removed,
-        writing=writing,
-    )
+        own[root] = own[root]._replace(rules=own[root].rules & _OUTWARD_RULES)
+    locks = LockFiles(top, delta.head, folders, disk) if delta.is_staged else committed
+    now = Workspace(top, delta.head, settings, roots, locks, own, committed.skipped, starts)
+    now.changed, now.former, now.removed = affected.named.intersection(roots), former, removed
+    before = Workspace(top, delta.base, settings, olds, old_locks, old_own)
+    return ChangedWorkspace(now, before, delta, configs, committed, writing=writing)
 
 
 def _configs_before(
@@ -248,7 +244,7 @@ def _configs_before(
         for path in delta.difference.old if may_differ else ():
             if paths.name(path) in CONFIG_FILES:
                 before.at(paths.parent(path))
-        return before, {root for root in roots if before.at(root) != now[root]}
+        return before, {root for root in roots if not before.at(root).means_the_same(now[root])}
     except UsageError:  # the change may be the one that corrects a config
         return configs, set()
 

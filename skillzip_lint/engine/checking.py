@@ -74,10 +74,8 @@ def _check_bundles(workspace: Workspace, pace: Pace, fix: Fix | None) -> list[Bu
             routes.extend(map(tuple, outbound))
             if findings is None:
                 changing.add(root)
-            found = unpack(findings) if findings else []
-            results[root] = BundleResult(
-                root, name, found, cost_before=before, cost=cost, text_changes=listed
-            )
+            results[root] = result = BundleResult(root, name, unpack(findings) if findings else [])
+            result.cost_before, result.cost, result.text_changes = before, cost, listed
 
     with workspace.learning_deletions():
         cache = Cache(workspace, enabled=pace.cache and not workspace.before)

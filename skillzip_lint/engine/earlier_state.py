@@ -1,7 +1,6 @@
 """What a bundle's earlier state says about its findings."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding
@@ -35,7 +34,7 @@ def marked(bundle: Bundle, findings: list[Finding]) -> list[Finding]:
         rules = [r for r in selected(before) if r.name in names or "unreadable-file" in names]
         known = known_before(findings, run_rules(before, rules), now_at)
     return [
-        replace(finding, status="existing" if is_known else "new")
+        finding._replace(status="existing" if is_known else "new")
         for finding, is_known in zip(findings, known, strict=True)
     ]
 

@@ -6,7 +6,7 @@ Neither writes anything, so neither finishes an interrupted fix.
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from copy import copy
 
 from skillzip_lint.basics import paths
 from skillzip_lint.bundle.bundle import Bundle, Past
@@ -24,12 +24,18 @@ from skillzip_lint.files.memory_tree import MemoryTree
 from skillzip_lint.files.tree import Changes, Tree
 
 
-@dataclass(kw_only=True)
 class EditedWorkspace(Workspace):
     """Reports only what has come about since `before`."""
 
     before: Workspace
-    edited: Changes
+
+    def __init__(self, now: Workspace, edited: Changes) -> None:
+        """`edited` is what the edited files held."""
+        vars(self).update(vars(now))
+        self.edited, self.before = edited, copy(now)
+        self.before.tree = tree = MemoryTree(edited, now.tree)
+        self.before.roots = [root for root in now.roots if has_skill(tree, root)]
+        self.changed, self.former = set(now.roots), {root: root for root in self.before.roots}
 
     def bundle(self, root: str, inbound: Mapping[str, str] | None = None) -> Bundle:
         bundle = super().bundle(root, inbound)
@@ -60,21 +66,21 @@ class EditedWorkspace(Workspace):
             known = known_before(unmarked, past.findings, lambda path: path)
             result.findings = [finding for finding in result.findings if finding.status]
             result.findings += (
-                replace(finding, status="new")
+                finding._replace(status="new")
                 for finding, is_known in zip(unmarked, known, strict=True)
                 if not is_known
             )
         return results
 
 
-@dataclass
 class Buffers:
     """An editor's text, and what the run for one keystroke can leave to the next."""
 
-    texts: dict[str, bytes] = field(default_factory=dict)
-    """By absolute path."""
-    inbound: dict[tuple[str, str], Mapping[str, str]] = field(default_factory=dict)
-    deleted: dict[tuple[str, ...], Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
+    def __init__(self) -> None:
+        self.texts: dict[str, bytes] = {}
+        """By absolute path."""
+        self.inbound: dict[tuple[str, str], Mapping[str, str]] = {}
+        self.deleted: dict[tuple[str, ...], Mapping[str, tuple[str, ...]]] = {}
 
     def look_again(self) -> None:
         """Files have changed on disk."""
@@ -82,11 +88,12 @@ class Buffers:
         self.deleted.clear()
 
 
-@dataclass(kw_only=True)
 class UnsavedWorkspace(Workspace):
     """Searches the repository and asks git only for what `buffers` doesn't know yet."""
 
-    buffers: Buffers
+    def __init__(self, opened: Workspace, buffers: Buffers) -> None:
+        vars(self).update(vars(opened))
+        self.buffers = buffers
 
     def bundle(self, root: str, inbound: Mapping[str, str] | None = None) -> Bundle:
         return super().bundle(root, self.buffers.inbound.get((self.top, root), inbound))
@@ -110,15 +117,7 @@ class UnsavedWorkspace(Workspace):
 
 def after_edit(given: Sequence[str], options: Options, earlier: Changes) -> list[Workspace]:
     """`earlier` is what the edited files held, by absolute path."""
-    opened: list[Workspace] = []
-    for now in _open(given, options):
-        edited = _in_tree(now.top, earlier)
-        tree = MemoryTree(edited, now.tree)
-        before = replace(now, tree=tree, roots=[r for r in now.roots if has_skill(tree, r)])
-        now.before, now.changed = before, set(now.roots)
-        now.former = {root: root for root in before.roots}
-        opened.append(EditedWorkspace(**vars(now), edited=edited))
-    return opened
+    return [EditedWorkspace(now, _in_tree(now.top, earlier)) for now in _open(given, options)]
 
 
 def with_buffers(given: Sequence[str], options: Options, buffers: Buffers) -> list[Workspace]:
@@ -126,7 +125,7 @@ def with_buffers(given: Sequence[str], options: Options, buffers: Buffers) -> li
         return MemoryTree(_in_tree(top, buffers.texts), disk)
 
     opened = (open_workspace(location, options, overlay) for location in locate(given))
-    return [UnsavedWorkspace(**vars(each), buffers=buffers) for each in opened]
+    return [UnsavedWorkspace(each, buffers) for each in opened]
 
 
 def _open(given: Sequence[str], options: Options) -> Iterator[Workspace]:

@@ -3,14 +3,11 @@
 Of an edit only the outline is kept: a check says what a fix would save, and `--fix` plans its own.
 """
 
-from dataclasses import fields
-from operator import attrgetter
 from typing import Any
 
 from skillzip_lint.bundle.findings import Edit, Finding, Place, SplitGain, Stage, Witness
 
-_NAMES = [field.name for field in fields(Finding)]
-_VALUES = attrgetter(*_NAMES)
+_NAMES = Finding._fields
 _PLACE, _RELATED, _EDIT, _WITNESS = map(_NAMES.index, ("place", "related", "edit", "witness"))
 _SPLIT = _NAMES.index("split")
 _STAGES = {stage.value: stage for stage in Stage}
@@ -18,7 +15,7 @@ _STAGES = {stage.value: stage for stage in Stage}
 
 def pack(findings: list[Finding]) -> list[Any]:
     numbers: dict[Edit, int] = {}  # several findings may share one edit
-    rows = [list(_VALUES(finding)) for finding in findings]
+    rows: list[list[Any]] = [list(finding) for finding in findings]
     for row in rows:
         if row[_EDIT]:
             row[_EDIT] = numbers.setdefault(row[_EDIT], len(numbers))
@@ -40,7 +37,7 @@ def unpack(packed: list[Any]) -> list[Finding]:
             row[_WITNESS] = Witness(*row[_WITNESS])
         if row[_SPLIT]:
             row[_SPLIT] = SplitGain(*row[_SPLIT])
-    return [Finding(*row) for row in rows]
+    return [Finding._make(row) for row in rows]
 
 
 def _place(values: list[Any]) -> Place:

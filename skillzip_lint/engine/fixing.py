@@ -1,7 +1,5 @@
 """The ways in which a run can change one bundle. A plain check never imports this."""
 
-from dataclasses import replace
-
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.meter import compare
 from skillzip_lint.bundle.findings import Finding, MadeEdit, Stage
@@ -42,7 +40,7 @@ def restore(bundle: Bundle) -> BundleResult:
 
     def propose(current: Bundle, stage: Stage) -> list[Finding]:
         found = restorations(current, ("lost", "deleted")) if stage is Stage.REPAIR else []
-        return [replace(finding, rule="witness-lost") for finding in found if finding.edit]
+        return [finding._replace(rule="witness-lost") for finding in found if finding.edit]
 
     return _result(bundle, fix_bundle(bundle, propose))
 

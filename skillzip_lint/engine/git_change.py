@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import quote
 
@@ -21,22 +20,30 @@ from skillzip_lint.files.tree import Tree
 _MARKDOWN = (":(icase)*.md", ":(icase)*.markdown")
 
 
-@dataclass
 class Delta:
-    top: str
-    head: Tree
-    objects: Objects
-    difference: Difference
-    index: dict[str, str]
-    touched: set[str]
-    """The paths whose bundles are to be checked."""
-    is_staged: bool = True
-    """Whether `head` holds only what git is about to commit."""
-    unstaged: Collection[str] = ()
-    """Files of `head` that are not as they are on disk."""
-    is_checked_out: bool = True
-    """If not, `head` is another commit, which the config and locks on disk say nothing about."""
-    _searches: dict[object, list[str] | None] = field(default_factory=dict)
+    def __init__(
+        self,
+        top: str,
+        head: Tree,
+        objects: Objects,
+        difference: Difference,
+        index: dict[str, str],
+        touched: set[str],
+        is_staged: bool = True,
+        unstaged: Collection[str] = (),
+        is_checked_out: bool = True,
+    ) -> None:
+        self.top, self.head, self.objects = top, head, objects
+        self.difference, self.index = difference, index
+        self.touched = touched
+        """The paths whose bundles are to be checked."""
+        self.is_staged = is_staged
+        """Whether `head` holds only what git is about to commit."""
+        self.unstaged = unstaged
+        """Files of `head` that are not as they are on disk."""
+        self.is_checked_out = is_checked_out
+        """If not, `head` is another commit, which the config and locks on disk say nothing of."""
+        self._searches: dict[object, list[str] | None] = {}
 
     @cached_property
     def base(self) -> Tree:

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-from dataclasses import replace
 
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding
@@ -48,7 +47,7 @@ def with_unstaged_files(
         target = targets.get((finding.place.path, finding.place.offset))
         if target and finding.rule in ("broken-link", "broken-path"):
             hint = f"it is on disk, but not in the commit: {_add(workspace, target)}"
-            finding = replace(finding, hint=hint, edit=None)
+            finding = finding._replace(hint=hint, edit=None)
         found.append(finding)
     return found
 

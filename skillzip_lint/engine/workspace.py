@@ -2,9 +2,8 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from skillzip_lint.basics import paths
@@ -23,36 +22,44 @@ Inbound = dict[str, dict[str, str]]
 Fix = Callable[[Bundle], BundleResult]
 
 
-@dataclass
 class Workspace:
-    top: str
-    tree: Tree
-    settings: Settings
-    """Those that all its bundles share, or else those of the folder that was asked for."""
-    roots: list[str]
-    locks: LockFiles
-    own_settings: Mapping[str, Settings] = field(default_factory=dict)
-    """For each bundle, those of its nearest config."""
-    skipped: Mapping[str, str] = field(default_factory=dict)
-    """Folders that could not be searched, with the cause."""
-    starts: tuple[str, ...] = ("",)
-    """The paths that the user named."""
-    shown_from_top: bool = False
-    deleted: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    shown_from_top = False
+    deleted: Mapping[str, tuple[str, ...]] = {}
     """For each bundle, the files that git has and the working tree hasn't, once they are known."""
     before: "Workspace | None" = None
     """With a change: the bundles that it touches, as they were."""
-    changed: set[str] = field(default_factory=set)
+    changed: Set[str] = frozenset()
     """The roots that the change touches. The others are checked for what it does to them."""
-    former: dict[str, str] = field(default_factory=dict)
+    former: Mapping[str, str] = {}
     """Where each bundle stood before, unless it is new or there is nothing to compare."""
-    removed: list[str] = field(default_factory=list)
+    removed: Sequence[str] = ()
     """The bundles that the change deletes."""
-    marks_findings: bool = False
+    marks_findings = False
     """Whether findings are told apart as new or existing, as with `--base`."""
-    gives_costs: bool = False
+    gives_costs = False
     """Whether to give each changed bundle's costs before and after, which loads the tokenizer."""
-    lists_changes: bool = False
+    lists_changes = False
+
+    def __init__(
+        self,
+        top: str,
+        tree: Tree,
+        settings: Settings,
+        roots: list[str],
+        locks: LockFiles,
+        own_settings: Mapping[str, Settings],
+        skipped: Mapping[str, str] | None = None,
+        starts: tuple[str, ...] = ("",),
+    ) -> None:
+        self.top, self.tree, self.roots, self.locks = top, tree, roots, locks
+        self.settings = settings
+        """Those that all its bundles share, or else those of the folder that was asked for."""
+        self.own_settings = own_settings
+        """For each bundle, those of its nearest config."""
+        self.skipped = skipped or {}
+        """Folders that could not be searched, with the cause."""
+        self.starts = starts
+        """The paths that the user named."""
 
     # A change does each of these five in its own way.
 
@@ -106,8 +113,8 @@ class Workspace:
 
     def as_new(self, findings: Iterable[Finding]) -> list[Finding]:
         if not self.marks_findings:
-            return [replace(finding, status="") for finding in findings]
-        return [replace(finding, status=finding.status or "new") for finding in findings]
+            return [finding._replace(status="") for finding in findings]
+        return [finding._replace(status=finding.status or "new") for finding in findings]
 
     def asks_for(self, path: str) -> bool:
         return any(paths.within(path, start) for start in self.starts)

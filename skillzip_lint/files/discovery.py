@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from skillzip_lint.basics import paths
@@ -71,16 +71,15 @@ def _entries_named(tree: Tree, starts: Iterable[str], names: Container[str]) -> 
                     todo.append(paths.child(folder, entry))
 
 
-@dataclass
-class Discovery:
-    roots: set[str] = field(default_factory=set)
-    skipped: dict[str, str] = field(default_factory=dict)
+class Discovery(NamedTuple):
+    roots: set[str]
+    skipped: dict[str, str]
     """Folders that could not be searched, with the cause."""
 
 
 def find_bundles(tree: Tree, ignores: Ignores, starts: list[str]) -> Discovery:
     """Every bundle at, above or below these real paths. A symlinked mirror counts once."""
-    found, seen = Discovery(), set()
+    found, seen = Discovery(set(), {}), set()
     todo = [(start, True) for start in starts]
     while todo:
         folder, jumped = todo.pop()
@@ -112,18 +111,17 @@ def find_bundles(tree: Tree, ignores: Ignores, starts: list[str]) -> Discovery:
     return found
 
 
-@dataclass
-class Contents:
+class Contents(NamedTuple):
     """A bundle's files, by the paths under which an agent sees them."""
 
-    files: dict[str, str] = field(default_factory=dict)
+    files: dict[str, str]
     """The real path of each file. It differs for what is reached through a symlink."""
-    escaping: list[str] = field(default_factory=list)
-    unreadable: dict[str, str] = field(default_factory=dict)
+    escaping: list[str]
+    unreadable: dict[str, str]
 
 
 def list_bundle(tree: Tree, ignores: Ignores, root: str) -> Contents:
-    contents = Contents()
+    contents = Contents({}, [], {})
     todo, linked_folders = [(root, root)], set()
     root_file = skill_file(tree, root)
     while todo:
@@ -161,13 +159,12 @@ def list_bundle(tree: Tree, ignores: Ignores, root: str) -> Contents:
             return _refused(root_file, f"{MAX_BUNDLE_FILES:,} files")
     if _has_too_much_markdown(tree, contents):
         return _refused(root_file, f"{MAX_BUNDLE_MARKDOWN // 2**20} MiB of Markdown")
-    contents.files = dict(sorted(contents.files.items()))
-    return contents
+    return contents._replace(files=dict(sorted(contents.files.items())))
 
 
 def _refused(root_file: str, limit: str) -> Contents:
     cause = f"its bundle is over the limit of {limit}"
-    return Contents(unreadable={root_file: cause})
+    return Contents({}, [], {root_file: cause})
 
 
 def _has_too_much_markdown(tree: Tree, contents: Contents) -> bool:

@@ -1,6 +1,5 @@
 """YAML front matter, read without ever expanding an alias."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import yaml
@@ -26,13 +25,11 @@ class Field(NamedTuple):
     """Whether the value is a scalar without quotes."""
 
 
-@dataclass
 class FrontMatter:
-    start: int
-    end: int
-    fields: dict[str, Field] = field(default_factory=dict)
-    error: str = ""
-    error_at: int = 0
+    def __init__(self, start: int, end: int) -> None:
+        self.start, self.end = start, end
+        self.fields: dict[str, Field] = {}
+        self.error, self.error_at = "", start
 
     def text(self, key: str) -> str:
         found = self.fields.get(key)
@@ -47,7 +44,7 @@ def locate(data: bytes) -> tuple[int, int, int] | None:
 
 
 def parse_front_matter(data: bytes, start: int, end: int) -> FrontMatter:
-    matter = FrontMatter(start, end, error_at=start)
+    matter = FrontMatter(start, end)
     if end - start > MAX_BYTES:
         matter.error = f"it is over the size limit of {MAX_BYTES // 1024} KiB"
         return matter

@@ -1,13 +1,14 @@
 """The JSON report."""
 
 import json
-from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from skillzip_lint.bundle.costs.meter import Costs
 from skillzip_lint.bundle.findings import Finding, MadeEdit
-from skillzip_lint.bundle.text_changes import TextChange
 from skillzip_lint.engine.results import BundleResult, Report
+
+if TYPE_CHECKING:
+    from skillzip_lint.bundle.text_changes import TextChange
 
 JSON_VERSION = 1
 
@@ -40,12 +41,14 @@ def bundle_data(bundle: BundleResult) -> dict[str, Any]:
     return {"path": bundle.path, "name": bundle.name, **known, **listed}
 
 
-def changes_data(changes: list[TextChange]) -> list[dict[str, Any]]:
+def changes_data(changes: "list[TextChange]") -> list[dict[str, Any]]:
+    from dataclasses import asdict
+
     return [asdict(change) for change in changes]
 
 
 def cost_data(costs: Costs) -> dict[str, Any]:
-    return {**vars(costs), "path_mean": round(costs.path_mean, 1)}
+    return {**costs._asdict(), "path_mean": round(costs.path_mean, 1)}
 
 
 def finding_data(finding: Finding) -> dict[str, Any]:

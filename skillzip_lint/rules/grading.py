@@ -1,7 +1,5 @@
 """Where damage to a document is worth a warning."""
 
-from dataclasses import replace
-
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding
 from skillzip_lint.bundle.graph import Graph
@@ -19,7 +17,7 @@ def graded(bundle: Bundle, document: Document, finding: Finding) -> Finding:
         and bundle.derive(earlier_splits).echoes.isdisjoint((block, *block.ancestors()))
     ):
         return finding
-    return replace(finding, severity="info", edit=None)
+    return finding._replace(severity="info", edit=None)
 
 
 def graded_among_siblings(bundle: Bundle, document: Document, finding: Finding) -> Finding:
@@ -29,5 +27,5 @@ def graded_among_siblings(bundle: Bundle, document: Document, finding: Finding) 
         document.path in splits.files or document.parent_headings[heading] in splits.headings
     )
     if is_regrouped and not finding.edit:
-        return replace(finding, severity="info")
+        return finding._replace(severity="info")
     return graded(bundle, document, finding)

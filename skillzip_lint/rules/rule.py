@@ -1,6 +1,5 @@
 """What a rule is."""
 
-import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
@@ -56,7 +55,9 @@ class Rule(NamedTuple):
     @property
     def explanation(self) -> str:
         """Markdown: the check's docstring."""
-        return inspect.cleandoc(self.check.__doc__ or "")
+        from inspect import cleandoc
+
+        return cleandoc(self.check.__doc__ or "")
 
     @property
     def summary(self) -> str:

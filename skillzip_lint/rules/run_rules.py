@@ -1,7 +1,6 @@
 """Running rules over a bundle, and honouring what the author has silenced or locked."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from skillzip_lint.basics import paths
 from skillzip_lint.bundle.bundle import Bundle
@@ -42,7 +41,7 @@ def reported(bundle: Bundle, rule: Rule, found: Iterable[Finding]) -> Iterator[F
             severity = each.severity or rule.severity
             if severity == "warning" and _is_moot(bundle, rule, each):
                 severity = "info"
-            yield _without_locked_edit(bundle, replace(each, rule=rule.name, severity=severity))
+            yield _without_locked_edit(bundle, each._replace(rule=rule.name, severity=severity))
 
 
 def with_set_severity(finding: Finding, settings: Settings) -> Finding:
@@ -50,7 +49,7 @@ def with_set_severity(finding: Finding, settings: Settings) -> Finding:
     severity = settings.severities.get(finding.rule)
     if not severity or (finding.severity == "info" and RULES[finding.rule].severity != "info"):
         return finding
-    return replace(finding, severity=severity)
+    return finding._replace(severity=severity)
 
 
 def _is_moot(bundle: Bundle, rule: Rule, finding: Finding) -> bool:
@@ -76,7 +75,7 @@ def _without_locked_edit(bundle: Bundle, finding: Finding) -> Finding:
     if not reason:
         return finding
     hint = f"{finding.hint} (--fix leaves it: {reason})".lstrip()
-    return replace(finding, edit=None, hint=hint, kept="locked")
+    return finding._replace(edit=None, hint=hint, kept="locked")
 
 
 def locked_reason(bundle: Bundle, edit: Edit) -> str:

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from dataclasses import replace
 
 from skillzip_lint.bundle.findings import Finding, place_of_text
 from skillzip_lint.rules.rule import Repository, repository_rule
@@ -37,4 +36,4 @@ def check(repository: Repository) -> Iterator[Finding]:
             _MESSAGES[each.key].format(each.glob),
             "correct or delete it: until then, --fix leaves this config's bundles as they are",
         )
-        yield replace(finding, status="existing") if each in known else finding
+        yield finding._replace(status="existing") if each in known else finding

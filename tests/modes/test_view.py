@@ -3,7 +3,6 @@
 import itertools
 import os
 import shutil
-from dataclasses import replace
 
 import pytest
 
@@ -164,7 +163,7 @@ def test_a_failed_audit_gives_the_verbatim_closure(make_repo, out, monkeypatch):
     def greedy(*args, real=copies.removal_edit):
         edit = real(*args)
         (splice,) = edit.splices
-        return replace(edit, splices=(splice._replace(start=len("# Posters\n\n## Rules\n\n")),))
+        return edit._replace(splices=(splice._replace(start=len("# Posters\n\n## Rules\n\n")),))
 
     monkeypatch.setattr(copies, "removal_edit", greedy)
     repo = make_repo(REPEATING)

@@ -1,8 +1,8 @@
 """The four costs of a bundle, and the objective that a compressing edit must lower."""
 
 import heapq
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from skillzip_lint.basics.errors import UnreadableError
 from skillzip_lint.bundle.bundle import Bundle
@@ -19,8 +19,7 @@ ADVISED_ACTIVATION = 5000
 CATALOG_KEYS = ("name", "description", "when_to_use")
 
 
-@dataclass(frozen=True)
-class Costs:
+class Costs(NamedTuple):
     catalog: int
     activation: int
     path_mean: float

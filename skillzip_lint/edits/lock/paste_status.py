@@ -1,7 +1,5 @@
 """How the removal of text that was pasted twice stands."""
 
-from dataclasses import replace
-
 from skillzip_lint.basics import paths
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Graph
@@ -27,7 +25,7 @@ def of_paste(bundle: Bundle, status: RemovalStatus, document: Document) -> Remov
     heading, gone = find_section(document, removal.witness)
     blocks = [] if gone else passages(document.derive(Scopes).own_blocks(heading))
     if not blocks:
-        return replace(status, state="deleted")
+        return status._replace(state="deleted")
     words = document.text(blocks[0].start, blocks[-1].end).replace("\r\n", "\n").rstrip()
     return status.changed_to(words, unit_of(document, blocks[0]))
 

@@ -1,6 +1,5 @@
 """How steps stand that `--reword` folded into a procedure."""
 
-from dataclasses import replace
 from functools import cache
 
 from skillzip_lint.bundle.bundle import Bundle
@@ -29,15 +28,14 @@ class Procedures:
     def assess(self, status: RemovalStatus) -> RemovalStatus:
         call, document = status.removal.stand_in, status.document
         if not document or not self._calls(document, call):
-            return replace(status, state="settled")  # the author has changed or dropped the call
+            return status._replace(state="settled")  # the author has changed or dropped the call
         witness = next(iter(self._calls(document, call).values()))
         if witness and _has_changed(witness, status.removal.witness_words):
             changed = status.changed_to(witness.source, witness)
-            return replace(changed, swaps=self._swaps(document, call))
+            return changed._replace(swaps=self._swaps(document, call))
         if witness and not is_past_kept_part(self._bundle, witness):
-            return replace(status, witness=witness)
-        return replace(
-            status,
+            return status._replace(witness=witness)
+        return status._replace(
             state="lost" if witness else "deleted",
             reason="the procedure lies past the part of SKILL.md that a host keeps",
             witness=witness,

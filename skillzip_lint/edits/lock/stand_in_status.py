@@ -1,7 +1,6 @@
 """How a removal stands whose witness is behind a link, a guarantee or a whole file."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from skillzip_lint.basics import paths
 from skillzip_lint.bundle.bundle import Bundle
@@ -35,8 +34,7 @@ PASTED, SECTION = "pasted", "section"
 """Text that was pasted twice, and a section that gave way to a link."""
 
 
-@dataclass
-class RemovalStatus:
+class RemovalStatus(NamedTuple):
     removal: Removal
     state: State
     document: Document | None = None
@@ -53,7 +51,7 @@ class RemovalStatus:
     """The line that stood in for the text has been rewritten or deleted."""
 
     def changed_to(self, words: str, witness: Unit | None = None) -> "RemovalStatus":
-        return replace(self, state="deleted", witness=witness, new_words=words)
+        return self._replace(state="deleted", witness=witness, new_words=words)
 
 
 def blocks_under(document: Document, heading: Block, kind: str) -> list[Block]:
@@ -83,9 +81,9 @@ def of_stand_in(bundle: Bundle, status: RemovalStatus, original: Unit) -> Remova
     removal, document = status.removal, status.document
     start = document.data.find(removal.stand_in.encode()) if document else -1
     if not document or (start < 0 and _holds(document, removal)):
-        return replace(status, state="settled")
+        return status._replace(state="settled")
     if start < 0:
-        return replace(status, state="deleted", is_unlinked=True)
+        return status._replace(state="deleted", is_unlinked=True)
     edges = edges_in(bundle, document.path, start, start + len(removal.stand_in.encode()))
     edge = next((edge for edge in edges if edge.is_link), None)
     if edge and edge.resolution.path in bundle.unreadable:
@@ -93,7 +91,7 @@ def of_stand_in(bundle: Bundle, status: RemovalStatus, original: Unit) -> Remova
     target = bundle.document(edge.targets[0]) if edge and edge.targets else None
     at = target.derive(anchors).get(edge.fragment.lower()) if target and edge else None
     if not target or at is None:
-        return replace(status, state="deleted")
+        return status._replace(state="deleted")
     heading = target.block_at(at)
     if removal.kind == SECTION:
         return _of_section(bundle, status, document, unit_of(target, heading))
@@ -106,17 +104,17 @@ def of_stand_in(bundle: Bundle, status: RemovalStatus, original: Unit) -> Remova
             unit_of(target, block) for block in blocks_under(target, heading, original.block.kind)
         ]
         if len(blocks) > 1:
-            return replace(status, state="lost", reason="the link now fits more than one block")
+            return status._replace(state="lost", reason="the link now fits more than one block")
         witness, current = (
             (blocks[0], blocks[0].source) if blocks else (unit_of(target, heading), "")
         )
     if not current.strip():
-        return replace(status, state="deleted")
+        return status._replace(state="deleted")
     if wording(current) != wording(removal.witness_words):
         return status.changed_to(current, witness)
-    status = replace(status, witness=witness)
+    status = status._replace(witness=witness)
     if kept := objection(bundle, witness, document.path, Scope(removal.place.scope)):
-        return replace(status, state="lost", reason=kept.reason.replace("other copy", "witness"))
+        return status._replace(state="lost", reason=kept.reason.replace("other copy", "witness"))
     return status
 
 
@@ -126,15 +124,15 @@ def _of_section(
     target, removal = witness.document, status.removal
     body = body_under(target, witness.block) if witness.block in target.parent_headings else None
     if not body:
-        return replace(status, state="deleted")
+        return status._replace(state="deleted")
     current = body.data.decode().replace("\r\n", "\n")
     if wording(current) != wording(removal.witness_words):
         return status.changed_to(current, witness)
-    status = replace(status, witness=witness)
+    status = status._replace(witness=witness)
     if len(witness.scope.labels) > len(removal.witness.scope):
-        return replace(status, state="lost", reason="the witness now has a narrower heading")
+        return status._replace(state="lost", reason="the witness now has a narrower heading")
     if kept := not_loaded_first(bundle, unit_of(target, body.blocks[-1]), document.path):
-        return replace(status, state="lost", reason=kept.reason.replace("other copy", "witness"))
+        return status._replace(state="lost", reason=kept.reason.replace("other copy", "witness"))
     return status
 
 
@@ -163,8 +161,8 @@ def of_guarantee(bundle: Bundle, status: RemovalStatus, original: Unit) -> Remov
                     guarantee=guarantee.id,
                     sha256=environment.sha256,
                 )
-                return replace(status, renewed=renewed)
+                return status._replace(renewed=renewed)
             elif removal.kind == "environment":
                 reason = f"the guarantee `{guarantee.id}` has been narrowed"
-                uncovered = replace(status, state="lost", reason=reason)
+                uncovered = status._replace(state="lost", reason=reason)
     return uncovered

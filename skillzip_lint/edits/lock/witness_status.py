@@ -1,7 +1,6 @@
 """Whether each removal in the lock still has its witness."""
 
 import textwrap
-from dataclasses import replace
 from functools import cache, cached_property
 
 from skillzip_lint.basics import paths
@@ -99,36 +98,35 @@ class _Judge:
                 and status.state == "covered"
                 and (answer := self._refusal(removal.verdict))
             ):
-                return replace(status, state="lost", reason=f"the verdict on it is now `{answer}`")
+                return status._replace(state="lost", reason=f"the verdict on it is now `{answer}`")
             return status
         if self._is_back(removal, document):
-            return replace(status, state="settled")
+            return status._replace(state="settled")
         scopes = [Scope(removal.place.scope)]
         if anchor := found.before or found.after:
             scopes.append(Scope(document.derive(Scopes).of(anchor).labels))
         if removal.verdict and (answer := self._refusal(removal.verdict)):
-            return replace(status, state="lost", reason=f"the verdict on it is now `{answer}`")
+            return status._replace(state="lost", reason=f"the verdict on it is now `{answer}`")
         for unit in same:
             if self._objection(unit, document, scopes) is None:
-                status.witness = unit
-                return status
+                return status._replace(witness=unit)
         if guaranteed := of_guarantee(self._bundle, status, original):
             # A paraphrase keeps its kind, which says what to put back.
-            return replace(guaranteed, renewed=None) if removal.rule == REWORDED else guaranteed
+            return guaranteed._replace(renewed=None) if removal.rule == REWORDED else guaranteed
         if removal.kind == "environment":
-            return replace(status, state="deleted")
+            return status._replace(state="deleted")
         path = paths.child(self._bundle.root, removal.witness.path)
         if path in self._bundle.unreadable or not self._bundle.derive(Graph).complete:
             return status
         moved = self._moved(same, path, document)
         witness = self._successor(removal.witness, original.wording, moved)
         if not witness:
-            return replace(status, state="deleted")
+            return status._replace(state="deleted")
         if witness.wording != original.wording:
             return status.changed_to(witness.source, witness)
         reason = self._objection(witness, document, scopes) or ""
-        return replace(
-            status, state="lost" if reason else "covered", witness=witness, reason=reason
+        return status._replace(
+            state="lost" if reason else "covered", witness=witness, reason=reason
         )
 
     def _refusal(self, question: str) -> str:

@@ -1,7 +1,6 @@
 """Ordered lists, tables and code blocks that give way to a link to a copy that is loaded."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.tokens import count_tokens
@@ -37,7 +36,7 @@ def block_findings(bundle: Bundle) -> list[tuple[str, Finding]]:
         for unit in group:
             copies = [Copy(unit, other, None) for other in siblings.offers(bundle, unit)]
             copies = [
-                replace(copy, kept=_objection(bundle, unit, copy.other))
+                Copy(unit, copy.other, _objection(bundle, unit, copy.other))
                 for copy in copies
                 if copy.other not in gone and bundle.settings.reports(copy.rule, unit.path)
             ]

@@ -1,6 +1,5 @@
 """Paragraphs and list items that are already said: which can go, and why the others stay."""
 
-from dataclasses import dataclass
 from functools import cache, cached_property
 
 from skillzip_lint.bundle.bundle import Bundle
@@ -34,28 +33,25 @@ MIN_RULE_WORDS, MIN_WORDS, MIN_NOTED_WORDS = 3, 6, 9
 MAX_TRIES = 8
 
 
-@dataclass
 class Copy:
-    unit: Unit
-    other: Unit
-    """The witness, or for a copy that stays, the nearest thing to one."""
-    kept: Kept | None
-    heading: Block | None = None
-    """A heading that goes with it, having nothing else under it."""
+    def __init__(self, unit: Unit, other: Unit, kept: Kept | None) -> None:
+        self.unit, self.kept = unit, kept
+        self.other = other
+        """The witness, or for a copy that stays, the nearest thing to one."""
+        self.heading: Block | None = None
+        """A heading that goes with it, having nothing else under it."""
 
     @property
     def rule(self) -> str:
         return IN_FILE if self.other.path == self.unit.path else UPSTREAM
 
 
-@dataclass
 class Guaranteed:
     """A copy of what the host says."""
 
-    unit: Unit
-    guarantee: Guarantee
-    kept: Kept | None
-    heading: Block | None = None
+    def __init__(self, unit: Unit, guarantee: Guarantee, kept: Kept | None) -> None:
+        self.unit, self.guarantee, self.kept = unit, guarantee, kept
+        self.heading: Block | None = None
 
 
 class Siblings:

@@ -1,7 +1,6 @@
 """All that `repeated-in-file` and `covered-upstream` report."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding
@@ -28,4 +27,4 @@ def repeat_findings(bundle: Bundle, rule: str) -> Iterator[Finding]:
     for first, *others in staying.values():
         more = f" ({len(others) + 1:,} repeats stay in this section)" if others else ""
         places = (each.place._replace(note="another repeat") for each in others[:MAX_LISTED])
-        yield replace(first, message=first.message + more, related=(*first.related, *places))
+        yield first._replace(message=first.message + more, related=(*first.related, *places))

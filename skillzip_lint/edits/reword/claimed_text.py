@@ -1,7 +1,6 @@
 """What one round of rewording has taken or relies on, so that its edits don't undo each other."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from skillzip_lint.bundle.bundle import Bundle
@@ -116,10 +115,10 @@ class Claims:
             if not witness:
                 return found
             if not self.bundle.settings.reword:
-                return replace(found, hint=f"{found.hint} (`--fix --reword` does)")
+                return found._replace(hint=f"{found.hint} (`--fix --reword` does)")
             records = tuple(record(each, witness.kind) for each in removed)
             edit = Edit(Stage.REWORD, (*splices,), tokens=tokens, witness=witness, records=records)
-            return replace(found, edit=edit)
+            return found._replace(edit=edit)
 
         return list(map(finding, proposals))
 

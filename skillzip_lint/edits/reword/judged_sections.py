@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
@@ -158,7 +158,7 @@ def guarded(bundle: Bundle) -> Iterator[Finding]:
         elif branch.edit:
             moved_file, edit = (
                 bundle.local(branch.moved_file),
-                replace(branch.edit, stage=Stage.REROUTE),
+                branch.edit._replace(stage=Stage.REROUTE),
             )
             done = f"moved the section to {moved_file}, on a guard from {verdict.by}"
             yield Finding(place, message, f"move it to {moved_file}", edit=edit, done=done)

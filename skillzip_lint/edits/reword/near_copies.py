@@ -1,7 +1,6 @@
 """Overlapping sections that differ, and what the recorded verdicts make of them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from skillzip_lint.bundle.bundle import Bundle
@@ -76,10 +75,10 @@ def links(bundle: Bundle) -> Iterator[Finding]:
             if found and found.edit:
                 text = original.data.decode().replace("\r\n", "\n")
                 record = found.edit.records[0]._replace(witness_text=text, verdict=ask.question.id)
-                edit = replace(found.edit, stage=Stage.REWORD, records=(record,))
-                found = replace(found, edit=edit, done=f"{message}; linked to it")
+                edit = found.edit._replace(stage=Stage.REWORD, records=(record,))
+                found = found._replace(edit=edit, done=f"{message}; linked to it")
             if found:
-                yield replace(found, message=message)
+                yield found._replace(message=message)
 
 
 def _whole_body(section: Sketch) -> Body | None:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from skillzip_lint.basics import paths
@@ -155,15 +154,12 @@ def _share(
     return Sharing(branches, common, _TIED)
 
 
-@dataclass
 class _Attempt:
-    bundle: Bundle
-    branches: tuple[str, ...]
-    repeats: list[Repeat]
-    module: Document
-    refused: set[Repeat] = field(default_factory=set)
-
-    def __post_init__(self) -> None:
+    def __init__(
+        self, bundle: Bundle, branches: tuple[str, ...], repeats: list[Repeat], module: Document
+    ) -> None:
+        self.bundle, self.branches, self.repeats, self.module = bundle, branches, repeats, module
+        self.refused: set[Repeat] = set()
         self._is_new = self.module.path not in self.bundle.files
         self._text = ModuleText(self.module, [r.places[self.branches[0]] for r in self.repeats])
         self._remains: dict[str, Remains] = {}

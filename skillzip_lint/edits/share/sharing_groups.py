@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
@@ -40,11 +39,11 @@ _NOT_FOR_EVERY_READER = regex(r"(?i)(?:part|chapter|lesson) \d|optional\b|第.{1
 """A chapter is read in its turn and an option when it is chosen, but a module is read first."""
 
 
-@dataclass(frozen=True, eq=False)
 class Repeat:
     """One rule, or one whole section, with its place in each file that could give it up."""
 
-    places: dict[str, Unit | Body]
+    def __init__(self, places: dict[str, Unit | Body]) -> None:
+        self.places = places
 
     @property
     def size(self) -> int:

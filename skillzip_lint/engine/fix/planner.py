@@ -1,7 +1,7 @@
 """Makes every edit that the audit passes, stage by stage, until nothing is left to make."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from skillzip_lint.audit.gate import audit_cost, audit_meaning, audit_rewording
 from skillzip_lint.audit.terms import Fault
@@ -117,7 +117,7 @@ class _Planner:
         if not fault:
             return finding
         hint = f"the audit refused the fix: {fault.path}: {fault.message}"
-        return replace(finding, edit=None, hint=hint, kept=REFUSED)
+        return finding._replace(edit=None, hint=hint, kept=REFUSED)
 
 
 def _identity(finding: Finding) -> object:

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol, get_args
 
 from skillzip_lint.basics import paths
@@ -25,20 +24,23 @@ class Expand(Protocol):
         """The rules that these rule and family names stand for; for None, the default ones."""
 
 
-@dataclass(frozen=True)
 class Options:
     """What the command line can override."""
 
-    config: str | None = None
-    environment: str | None = None
-    select: tuple[str, ...] | None = None
-    extend_select: tuple[str, ...] = ()
-    ignore: tuple[str, ...] = ()
-    fail_on: FailOn | None = None
-    reword: bool = False
-    split: bool = False
-
-    def __post_init__(self) -> None:
+    def __init__(
+        self,
+        config: str | None = None,
+        environment: str | None = None,
+        select: tuple[str, ...] | None = None,
+        extend_select: tuple[str, ...] = (),
+        ignore: tuple[str, ...] = (),
+        fail_on: FailOn | None = None,
+        reword: bool = False,
+        split: bool = False,
+    ) -> None:
+        self.config, self.environment, self.fail_on = config, environment, fail_on
+        self.select, self.extend_select, self.ignore = select, extend_select, ignore
+        self.reword, self.split = reword, split
         if self.fail_on not in (None, *get_args(FailOn)):
             raise UsageError(f"fail_on must be one of {', '.join(get_args(FailOn))}")
         for name in ("select", "extend_select", "ignore"):
@@ -110,7 +112,7 @@ class ConfigReader:
         except (ValueError, UsageError) as error:
             raise UsageError(f"{_shown(file)}: {error}") from error
         environment = environment and os.path.join(os.path.dirname(file), environment)
-        return Config(path, folder, text, replace(settings, base=folder), environment)
+        return Config(path, folder, text, settings._replace(base=folder), environment)
 
 
 def _from_table(table: object, path: str, expand: Expand) -> tuple[Settings, str | None]:

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import matches_exactly
@@ -66,8 +65,7 @@ class Configs:
         rules = settings.rules if options.select is None else expand(options.select)
         rules |= {"restated"} if options.reword else set()
         environment = options.environment or environment
-        return replace(
-            settings,
+        return settings._replace(
             reword=options.reword,
             split=options.split or settings.split,
             rules=(rules | expand(options.extend_select)) - expand(options.ignore, with_off=True),
@@ -94,8 +92,7 @@ class Configs:
             locked += anchored(config, config.settings.locked)
         if nearest:
             ignores, folder = own.per_file_ignores, from_origin(nearest.folder)
-            own = replace(
-                own,
+            own = own._replace(
                 exclude=anchored(nearest, own.exclude),
                 file_budgets=tuple((_anchored(glob, folder), n) for glob, n in own.file_budgets),
                 bundle_budgets={
@@ -106,8 +103,7 @@ class Configs:
                     zip(anchored(nearest, ignores), ignores.values(), strict=True)
                 ),
             )
-        return replace(
-            own,
+        return own._replace(
             top=from_origin(""),
             locked=tuple(locked),
             bundles=tuple(

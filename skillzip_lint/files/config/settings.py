@@ -1,7 +1,6 @@
 """The settings of a run, as plain data."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from skillzip_lint.basics import paths
@@ -52,8 +51,15 @@ class Environment(NamedTuple):
     guarantees: tuple[Guarantee, ...]
 
 
-@dataclass(frozen=True)
-class Settings:
+class View(NamedTuple):
+    """A view moves files. The config's globs are about their places in the source."""
+
+    sources: Mapping[str, str]
+    root: str
+    private: tuple[str, ...]
+
+
+class Settings(NamedTuple):
     rules: frozenset[str] = frozenset()
     fail_on: FailOn = "error"
     reword: bool = False
@@ -66,30 +72,36 @@ class Settings:
     tokenizer: Tokenizer = "cl100k_base"
     hosts: tuple[Host, ...] = ()
     branch_probability: float = 0.5
-    budget: Mapping[str, int] = field(default_factory=dict)
-    bundle_budgets: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    budget: Mapping[str, int] = {}
+    bundle_budgets: Mapping[str, Mapping[str, int]] = {}
     """By the glob that names the skills' folders."""
     file_budgets: tuple[tuple[str, int], ...] = ()
     """Globs with their limits. The last one that names a file holds."""
     growth: float | None = None
     """The percentage by which one change may raise a cost."""
-    per_file_ignores: Mapping[str, frozenset[str]] = field(default_factory=dict)
-    severities: Mapping[str, Severity] = field(default_factory=dict)
+    per_file_ignores: Mapping[str, frozenset[str]] = {}
+    severities: Mapping[str, Severity] = {}
     baseline: str = ""
     """Its path in the tree."""
     bundles: tuple[Declarations, ...] = ()
     unmatched: tuple[Unmatched, ...] = ()
     """While there are any, no fix can tell which files it must leave."""
-    texts: Mapping[str, str] = field(default_factory=dict, compare=False)
+    texts: Mapping[str, str] = {}
     """The text of each config that has a say, by its path in the tree."""
-    config: str = field(default="", compare=False)
+    config: str = ""
     """The nearest config's path."""
     base: str = ""
     """The nearest config's folder."""
     top: str = ""
     """The way to the top of the tree from where the globs start, if a config lies above it."""
+    view: View | None = None
+
+    def means_the_same(self, other: "Settings") -> bool:
+        return self._replace(texts=other.texts, config=other.config) == other
 
     def _matches(self, path: str, globs: tuple[str, ...]) -> bool:
+        if self.view:
+            path = self.view.sources.get(path, path)
         return (
             bool(globs) and not paths.escapes(path) and matches(paths.child(self.top, path), globs)
         )
@@ -113,6 +125,8 @@ class Settings:
 
     def declarations(self, folder: str) -> list[Declarations]:
         """The tables that name this skill folder."""
+        if self.view:
+            return [Declarations(private=self.view.private)] if folder == self.view.root else []
         return [table for table in self.bundles if self._names_skill(table.skills, folder)]
 
     def _names_skill(self, glob: str, folder: str) -> bool:

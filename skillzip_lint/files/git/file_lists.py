@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from skillzip_lint.files.git.commands import git, names
 from skillzip_lint.files.git.objects import Stored
@@ -30,12 +30,11 @@ def untracked(top: str) -> list[str]:
     return [path for path in found if not path.endswith("/")]
 
 
-@dataclass
-class Difference:
-    old: dict[str, Stored | None] = field(default_factory=dict)
+class Difference(NamedTuple):
+    old: dict[str, Stored | None]
     """What stood at each path that differs; None if nothing did."""
-    deleted: set[str] = field(default_factory=set)
-    renamed: dict[str, str] = field(default_factory=dict)
+    deleted: set[str]
+    renamed: dict[str, str]
     """The new path for each old one. The old ones count as deleted too."""
 
 
@@ -43,7 +42,7 @@ def difference(top: str, *sides: str) -> Difference:
     """`git diff` between these sides, whatever the user has configured for it."""
     plain = "--raw -z --no-abbrev --no-relative --no-ext-diff --ignore-submodules --find-renames"
     fields = iter(names(git(top, "diff", *plain.split(), "--ita-invisible-in-index", *sides, "--")))
-    found = Difference()
+    found = Difference({}, set(), {})
     for header in fields:
         mode, _, old, _, status = header[1:].split()
         path = next(fields)

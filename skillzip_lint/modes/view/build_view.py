@@ -7,7 +7,8 @@ out the same, the compression is recalled.
 import json
 import os
 import time
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from skillzip_lint.audit.gate import contents
@@ -74,7 +75,9 @@ def view_bundle(given: str, out: str, entry: str | None, options: Options, *, ca
             return _plan(watched, request, compressed)
 
         # The starts name the cache file, and each view has one of its own.
-        store = Cache(replace(workspace, starts=("view", repr(request))), enabled=cache)
+        named = copy(workspace)
+        named.starts = ("view", repr(request))
+        store = Cache(named, enabled=cache)
         (found,) = store.map(plan, [request], jobs=1)
         store.save()
         files = _files(workspace, found["sources"], found["texts"])
@@ -121,7 +124,7 @@ def _plan(workspace: Workspace, request: _Request, compressed: list[Bundle]) -> 
             path: data for path, data in result.changes.items() if data or path not in spare
         }
         texts = {path: data and data.decode() for path, data in changes.items() if data != b""}
-        costs = [vars(result.cost_before), vars(result.cost)]
+        costs = [result.cost_before._asdict(), result.cost._asdict()]
         stored = [
             json.dumps({"texts": texts, "costs": costs, "verbatim": result.verbatim}).encode()
         ]

@@ -1,7 +1,6 @@
 """Compressing a laid-out closure as a bundle of its own."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from skillzip_lint.basics import paths
@@ -12,7 +11,7 @@ from skillzip_lint.bundle.entries import Contracts
 from skillzip_lint.bundle.findings import REFUSED, Stage
 from skillzip_lint.edits.remove.guarantees import BY_ENVIRONMENT, applies_to, contracts_in_force
 from skillzip_lint.engine.fix.planner import fix_bundle
-from skillzip_lint.files.config.settings import Declarations, Settings
+from skillzip_lint.files.config.settings import Settings, View
 from skillzip_lint.files.formats.lock_file import Removal
 from skillzip_lint.files.memory_tree import MemoryTree
 from skillzip_lint.modes.view.view_layout import Layout
@@ -30,21 +29,6 @@ class Compressed(NamedTuple):
     cost: Costs
     verbatim: str = ""
     """Why nothing was compressed, if the audit failed."""
-
-
-@dataclass(frozen=True)
-class _MovedSettings(Settings):
-    """The config's globs are about the places where the files stand in the source."""
-
-    sources: Mapping[str, str] = field(default_factory=dict)
-    root: str = ""
-    private: tuple[str, ...] = ()
-
-    def _matches(self, path: str, globs: tuple[str, ...]) -> bool:
-        return super()._matches(self.sources.get(path, path), globs)
-
-    def declarations(self, folder: str) -> list[Declarations]:
-        return [Declarations(private=self.private)] if folder == self.root else []
 
 
 def as_bundle(source: Bundle, layout: Layout) -> Bundle:
@@ -77,12 +61,9 @@ def _settings(source: Bundle, layout: Layout) -> Settings:
     rules = settings.rules & COMPRESSING
     if not settings.environment:  # one that only the lock names removes nothing more
         rules -= {BY_ENVIRONMENT}
-    return _MovedSettings(
-        **vars(replace(settings, rules=rules, environment=environment, locked=())),
-        sources={paths.child(root, place): path for place, path in layout.sources.items()},
-        root=root,
-        private=private,
-    )
+    sources = {paths.child(root, place): path for place, path in layout.sources.items()}
+    view = View(sources, root, private)
+    return settings._replace(rules=rules, environment=environment, locked=(), view=view)
 
 
 def _records(source: Bundle, layout: Layout) -> Iterator[Removal]:
@@ -111,7 +92,7 @@ def compress_view(laid_out: Bundle) -> Compressed:
 
 
 def _with_rules(bundle: Bundle, rules: frozenset[str]) -> Bundle:
-    settings = replace(bundle.settings, rules=rules)
+    settings = bundle.settings._replace(rules=rules)
     other = Bundle(bundle.tree, bundle.root, settings, removals=bundle.removals)
     other.reuse_documents(bundle, ())
     return other

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from dataclasses import replace
 
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.cost_change import costs_since
@@ -163,7 +162,7 @@ def _activation(bundle: Bundle, document: Document, tokens: int, limit: int) -> 
         place_in(document, section.start, section.start, f"{section.tokens:,} tokens")
         for section in sorted(sections, key=lambda section: -section.tokens)[:HEAVIEST]
     )
-    return replace(finding, hint=hint, related=related)
+    return finding._replace(hint=hint, related=related)
 
 
 def _with_split(
@@ -185,8 +184,7 @@ def _with_split(
         for each in held
     )
     edit = split.edit if bundle.settings.split else None
-    return replace(
-        finding,
+    return finding._replace(
         hint="; ".join(hints),
         related=related,
         edit=edit,

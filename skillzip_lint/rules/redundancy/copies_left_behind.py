@@ -2,7 +2,6 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
 from skillzip_lint.basics import paths
@@ -112,7 +111,7 @@ def _in_bundle(bundle: Bundle, past: Past) -> Iterator[Finding]:
         else:
             also = (each.place._replace(note="also stale") for each in others[:MAX_RELATED])
             message = f"{first.message} and {len(others):,} more in this file"
-            yield replace(first, message=message, related=(first.related[0], *also))
+            yield first._replace(message=message, related=(first.related[0], *also))
 
 
 def _finding(bundle: Bundle, new: list[Statement], copies: list[Statement]) -> Finding:

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from dataclasses import replace
 
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Stage
@@ -33,4 +32,4 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     """
     for finding in repeat_findings(bundle, UPSTREAM):
         is_theirs = finding.edit and bundle.derive(CopiedPages).is_synced(finding.place.path)
-        yield replace(finding, severity="info") if is_theirs else finding
+        yield finding._replace(severity="info") if is_theirs else finding

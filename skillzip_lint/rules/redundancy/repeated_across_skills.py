@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from skillzip_lint.basics import paths
@@ -51,7 +50,7 @@ def check(repository: Repository) -> Iterator[Finding]:
         first, *others = group.spots
         related = tuple(_place(bundle, spot, group.note) for spot in others)
         finding = Finding(_place(bundle, first), group.message, group.hint, related)
-        yield replace(finding, status="existing") if group.is_known else finding
+        yield finding._replace(status="existing") if group.is_known else finding
 
 
 def _place(bundle: Bundle, spot: "Spot", note: str = "") -> Place:

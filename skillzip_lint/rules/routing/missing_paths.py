@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from skillzip_lint.basics import paths
@@ -49,21 +48,20 @@ _IN_A_DOT_FOLDER = regex(rb"(?<![\w.])\.[\w-]++/([\w-]++)/")
 _OPENS_AN_ITEM = regex(rf"\s{{0,12}}(?:{MARKER}|\|) {{0,3}}[*`]{{0,3}}".encode())
 
 
-@dataclass
 class MissingPath:
     """A file that isn't there, with every mention of it in one document."""
 
-    bundle: Bundle
-    document: Document
-    text: str
-    """As it is written, without the prefix."""
-    path: str
-    prefix: str = ""
+    prefix = ""
     """What stands for the skill's or plugin's folder in front of one of the mentions."""
-    references: list[Reference] = field(default_factory=list)
-    is_among_project_paths: bool = False
+    is_among_project_paths = False
     """Several of the document's paths into folders other than `references/` lead nowhere."""
-    is_in_lost_folder_of_guides: bool = False
+    is_in_lost_folder_of_guides = False
+
+    def __init__(self, bundle: Bundle, document: Document, text: str, path: str) -> None:
+        self.bundle, self.document, self.path = bundle, document, path
+        self.text = text
+        """As it is written, without the prefix."""
+        self.references: list[Reference] = []
 
     @cached_property
     def sentences(self) -> list[PathSentence]:

@@ -1,7 +1,6 @@
 """The files and headings that a change has renamed, and the routes that still use the old name."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from skillzip_lint.basics import paths
 from skillzip_lint.bundle.bundle import Bundle, Past
@@ -22,14 +21,12 @@ SAME_TEXT = 0.5
 """The share of its passages that a section must keep to be the same one under another heading."""
 
 
-@dataclass
 class Rename:
-    old: str
-    new: str
-    target: Place
-    places: list[Place] = field(default_factory=list)
-    splices: list[Splice | None] = field(default_factory=list)
-    has_link: bool = False
+    def __init__(self, old: str, new: str, target: Place) -> None:
+        self.old, self.new, self.target = old, new, target
+        self.places: list[Place] = []
+        self.splices: list[Splice | None] = []
+        self.has_link = False
 
     def finding(self) -> Finding:
         first, *others = sorted(self.places)

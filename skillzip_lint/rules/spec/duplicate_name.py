@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from dataclasses import replace
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.grouping import grouped
@@ -67,7 +66,7 @@ def _clash(repository: Repository, roots: list[str], fresh: set[str]) -> Iterato
     message = f"the skill in `{other}` is also called `{name[:80]}`"
     finding = Finding(place, message, "rename one of them, or delete the older copy", related)
     is_known = repository.before is not None and root not in fresh
-    yield replace(finding, status="existing") if is_known else finding
+    yield finding._replace(status="existing") if is_known else finding
 
 
 def _name_place(bundle: Bundle) -> Place | None:

@@ -4,7 +4,7 @@ import sys
 
 
 def main() -> None:
-    # An agent's host runs the hook around every edit, so the hook doesn't wait for click to load.
+    # An agent's host runs the hook around every edit, so the hook loads no parser.
     if len(sys.argv) == 3 and sys.argv[1] == "hook":
         from skillzip_lint.hook import events
 

@@ -5,6 +5,7 @@ assert repo.found() == ["broken-link pdf/SKILL.md:5"]
 assert repo.fix() == {}
 """
 
+import io
 import json
 import os
 import random
@@ -13,10 +14,9 @@ import sys
 from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
-from click.testing import CliRunner
-
-from skillzip_lint.cli import app
+from skillzip_lint import cli
 
 PROJECT = Path(__file__).resolve().parent.parent
 COMMAND = (sys.executable, "-m", "skillzip_lint")
@@ -26,6 +26,10 @@ _THINGS = (
     "crate barrel ribbon kettle ladder basket candle saddle anvil bobbin funnel trowel "
     "pulley easel mallet tarp spindle flask hinge pallet"
 ).split()
+
+
+def _stream(data=b""):
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8", "backslashreplace", write_through=True)
 
 
 def skill(name, body=""):
@@ -122,11 +126,16 @@ class Repo:
 
     def run(self, *args, cwd=".", env=None, stdin=None):
         """The command line, in this process. A crash fails the test with its traceback."""
-        with chdir(self.top / cwd):
-            done = CliRunner().invoke(
-                app, args, stdin, env, catch_exceptions=False, prog_name="skillzip-lint"
-            )
-        return Run(done.exit_code, done.stdout_bytes.decode(), done.stderr_bytes.decode())
+        typed = stdin.encode() if isinstance(stdin, str) else stdin or b""
+        streams = {"stdin": _stream(typed), "stdout": _stream(), "stderr": _stream()}
+        with (
+            chdir(self.top / cwd),
+            patch.dict(os.environ, env or {}),
+            patch.multiple(sys, **streams),
+        ):
+            code = cli.run([str(each) for each in args])
+        out, err = (streams[name].buffer.getvalue().decode() for name in ("stdout", "stderr"))
+        return Run(code, out, err)
 
     def spawn(self, *args, cwd=".", env=None, stdin=b""):
         """The command line, as a process of its own."""

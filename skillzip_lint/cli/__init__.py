@@ -6,11 +6,12 @@ import os
 import sys
 from importlib import import_module
 
-import click
-
 from skillzip_lint import __version__
 from skillzip_lint.basics.errors import UsageError
+from skillzip_lint.cli import output
+from skillzip_lint.cli.parsing import HELP, Command, Group, suggestion
 
+PROGRAM = "skillzip-lint"
 COMMANDS = (
     "check",
     "cost",
@@ -27,48 +28,44 @@ COMMANDS = (
     "hook",
     "server",
 )
+ABOUT = """Lint agent skill bundles, and fix them without changing what they tell an agent.
+
+With no command, `check` is run: `skillzip-lint --fix skills/` works as it stands.
+`skillzip-lint check --help` lists its options, and `--version` prints the version."""
 
 
-class _Commands(click.Group):
-    """Imports only the command that is run, and takes `check` when none is named."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return (
-            import_module(f"{__name__}.{cmd_name}_command").command
-            if cmd_name in COMMANDS
-            else None
-        )
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        is_named = args and args[0] in (*COMMANDS, "-h", "--help", "--version")
-        if args and not is_named and args[0].isalpha() and not os.path.lexists(args[0]):
-            from difflib import get_close_matches
-
-            for name in get_close_matches(args[0], COMMANDS, n=1, cutoff=0.75):
-                ctx.fail(f"No such command or path '{args[0]}'. Did you mean '{name}'?")
-        return super().parse_args(ctx, args if is_named else ["check", *args])
-
-    def invoke(self, ctx: click.Context) -> object:
-        try:
-            return super().invoke(ctx)
-        except UsageError as error:
-            from skillzip_lint.cli.output import complain
-
-            complain(f"error: {error}")
-            ctx.exit(2)
+def load(name: str) -> Command | Group:
+    """Only the command that is run is imported."""
+    command: Command | Group = import_module(f"{__name__}.{name}_command").command
+    return command
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__, prog_name="skillzip-lint", message="%(prog)s %(version)s")
-def app() -> None:
-    """Lint agent skill bundles, and fix them without changing what they tell an agent.
+def _dispatch(args: list[str]) -> None:
+    first = args[0] if args else ""
+    if first == "--version":
+        return output.show([f"{PROGRAM} {__version__}"])
+    if first in HELP:
+        return Group(ABOUT, **{name: load(name) for name in COMMANDS}).run(PROGRAM, args)
+    if first in COMMANDS:
+        return load(first).run(f"{PROGRAM} {first}", args[1:])
+    if first.isalpha() and not os.path.lexists(first) and (hint := suggestion(first, COMMANDS)):
+        raise UsageError(f"No such command or path '{first}'.{hint}")
+    return load("check").run(f"{PROGRAM} check", args)
 
-    With no command, `check` is run: `skillzip-lint --fix skills/` works as it stands.
-    `skillzip-lint check --help` lists its options.
-    """
+
+def run(args: list[str]) -> int:
+    """The exit code."""
+    try:
+        _dispatch(args)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except UsageError as error:
+        output.complain(f"error: {error}")
+        return 2
+    except KeyboardInterrupt:
+        output.complain("\nAborted!")
+        return 1
+    return 0
 
 
 def main() -> None:
@@ -77,10 +74,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    try:
-        app(prog_name="skillzip-lint")
-    except SystemExit as stop:
-        from skillzip_lint.cli.output import flush
-
-        flush()
-        os._exit(int(stop.code or 0))  # freeing a tokenizer object by object takes a while
+    code = run(sys.argv[1:])
+    output.flush()
+    os._exit(code)  # freeing a tokenizer object by object takes a while

@@ -3,11 +3,10 @@
 import sys
 from collections.abc import Iterator
 
-import click
-
 from skillzip_lint.basics.errors import UsageError
 from skillzip_lint.basics.terminal import counted, printable
 from skillzip_lint.cli import options, output
+from skillzip_lint.cli.parsing import option, takes
 from skillzip_lint.engine.audit_rewrite import Verdict, judge, judge_change
 from skillzip_lint.engine.opening import workspaces
 from skillzip_lint.engine.run import Request, open_request
@@ -17,14 +16,16 @@ from skillzip_lint.reports.fixes import cost_table
 from skillzip_lint.reports.json_report import as_json, changes_data, cost_data
 
 
-@click.command("audit")
-@click.argument("given", nargs=-1, metavar="BEFORE AFTER | --base REF [PATH]...")
-@click.option("--base", metavar="REF", help="Judge what changed since REF, under the PATHs.")
-@options.format_option("text", "json")
-@options.config_option
-@options.environment_option
+@takes(
+    "BEFORE AFTER | --base REF [PATH]...",
+    options.paths_argument,
+    option("--base", metavar="REF", help="Judge what changed since REF, under the PATHs."),
+    options.format_option("text", "json"),
+    options.config_option,
+    options.environment_option,
+)
 def command(
-    given: tuple[str, ...], base: str | None, form: str, config: str | None, environment: str | None
+    given: list[str], base: str | None, form: str, config: str | None, environment: str | None
 ) -> None:
     """List what a rewrite of a bundle drops, changes, rewords, moves and adds.
 

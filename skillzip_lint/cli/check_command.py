@@ -3,20 +3,19 @@
 import os
 import shlex
 import sys
+from argparse import ArgumentTypeError
 from collections.abc import Callable, Iterator
 from typing import get_args
-
-import click
 
 from skillzip_lint.basics.errors import UsageError
 from skillzip_lint.basics.terminal import Style, counted, printable
 from skillzip_lint.cli import options, output
+from skillzip_lint.cli.parsing import at_least, flag, option, takes
 from skillzip_lint.engine.pool import Pace
 from skillzip_lint.engine.results import Report
 from skillzip_lint.engine.run import Request, run
 from skillzip_lint.files.config.config_file import Options
 from skillzip_lint.files.config.settings import FailOn
-from skillzip_lint.reports.change_list import MAX_CHANGES, changes_text
 from skillzip_lint.reports.fixes import fixes_text, savings, untouched_text
 from skillzip_lint.reports.json_report import as_json, report_data
 from skillzip_lint.reports.text_report import (
@@ -26,54 +25,64 @@ from skillzip_lint.reports.text_report import (
     statistics_text,
 )
 
+MAX_TIMEOUT = 3600
 
-@click.command("check")
-@options.paths_argument
-@click.option("--fix", is_flag=True, help="Write the fixes.")
-@click.option("--diff", is_flag=True, help="Print the fixes as a patch, and write nothing.")
-@click.option("--exit-non-zero-on-fix", is_flag=True, help="Exit 1 if --fix wrote anything.")
-@options.split_option
-@click.option("--reword", is_flag=True, help="Also find and fix what only rewording can shorten.")
-@click.option("--model", metavar="NAME", help="Send --reword's open questions to this model.")
-@click.option("--preview", is_flag=True, help="Show what --model would send, and send nothing.")
-@click.option(
-    "--max-requests",
-    type=click.IntRange(min=2),
-    default=50,
-    metavar="N",
-    help="Send --model at most N requests.  [default: 50]",
+
+def seconds(text: str) -> float:
+    if not 0 < float(text) <= MAX_TIMEOUT:
+        raise ArgumentTypeError(f"it must be above 0 and at most {MAX_TIMEOUT}")
+    return float(text)
+
+
+@takes(
+    "[PATH]...",
+    options.paths_argument,
+    flag("--fix", "Write the fixes."),
+    flag("--diff", "Print the fixes as a patch, and write nothing."),
+    flag("--exit-non-zero-on-fix", "Exit 1 if --fix wrote anything."),
+    options.split_option,
+    flag("--reword", "Also find and fix what only rewording can shorten."),
+    option("--model", metavar="NAME", help="Send --reword's open questions to this model."),
+    flag("--preview", "Show what --model would send, and send nothing."),
+    option(
+        "--max-requests",
+        type=at_least(2),
+        default=50,
+        metavar="N",
+        help="Send --model at most N requests.  [default: 50]",
+    ),
+    option(
+        "--timeout",
+        type=seconds,
+        default=120,
+        metavar="SECONDS",
+        help="Wait so long for each of its replies.  [default: 120]",
+    ),
+    flag("--staged", "Check what is staged, in the bundles it affects."),
+    option("--base", metavar="REF", help="Check what changed since REF. Only new findings fail."),
+    flag("--pre-commit", "Run as the hook: PATHs are pre-commit's files."),
+    option("--baseline", metavar="FILE", help="Leave out the findings that FILE lists."),
+    option("--write-baseline", metavar="FILE", help="List the present findings in FILE."),
+    options.rules_option("--select", "Run only these rules or families."),
+    options.rules_option("--extend-select", "Run these too."),
+    options.rules_option("--ignore", "Don't run these."),
+    options.format_option("text", "concise", "json", "github", "sarif", "markdown"),
+    option(
+        "--fail-on",
+        help="The lowest severity that exits 1.  [default: error]",
+        choices=get_args(FailOn),
+    ),
+    flag("--show-info", "List info findings, rather than count them."),
+    flag("--statistics", "Count the findings by rule, and list none."),
+    options.config_option,
+    options.environment_option,
+    options.no_cache_option,
+    options.jobs_option,
+    options.scheduler_option,
 )
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, 3600, min_open=True),
-    default=120,
-    metavar="SECONDS",
-    help="Wait so long for each of its replies.  [default: 120]",
-)
-@click.option("--staged", is_flag=True, help="Check what is staged, in the bundles it affects.")
-@click.option("--base", metavar="REF", help="Check what changed since REF. Only new findings fail.")
-@click.option("--pre-commit", is_flag=True, help="Run as the hook: PATHs are pre-commit's files.")
-@click.option("--baseline", metavar="FILE", help="Leave out the findings that FILE lists.")
-@click.option("--write-baseline", metavar="FILE", help="List the present findings in FILE.")
-@options.rules_option("--select", "Run only these rules or families.")
-@options.rules_option("--extend-select", "Run these too.")
-@options.rules_option("--ignore", "Don't run these.")
-@options.format_option("text", "concise", "json", "github", "sarif", "markdown")
-@click.option(
-    "--fail-on",
-    type=click.Choice(get_args(FailOn)),
-    help="The lowest severity that exits 1.  [default: error]",
-)
-@click.option("--show-info", is_flag=True, help="List info findings, rather than count them.")
-@click.option("--statistics", is_flag=True, help="Count the findings by rule, and list none.")
-@options.config_option
-@options.environment_option
-@options.no_cache_option
-@options.jobs_option
-@options.scheduler_option
 def command(
     *,
-    given: tuple[str, ...],
+    given: list[str],
     fix: bool,
     diff: bool,
     exit_non_zero_on_fix: bool,
@@ -88,9 +97,9 @@ def command(
     pre_commit: bool,
     baseline: str | None,
     write_baseline: str | None,
-    select: tuple[str, ...],
-    extend_select: tuple[str, ...],
-    ignore: tuple[str, ...],
+    select: list[str],
+    extend_select: list[str],
+    ignore: list[str],
     form: str,
     fail_on: FailOn | None,
     show_info: bool,
@@ -113,7 +122,14 @@ def command(
     if statistics and (diff or not is_text):
         raise UsageError("--statistics prints a table: it doesn't go with --diff or this --format")
     chosen = Options(
-        config, environment, select or None, extend_select, ignore, fail_on, reword, split
+        config,
+        environment,
+        tuple(select) or None,
+        tuple(extend_select),
+        tuple(ignore),
+        fail_on,
+        reword,
+        split,
     )
     has_summary = form == "markdown" and not write_baseline
     request = Request(
@@ -151,8 +167,8 @@ def command(
         consult(request, model, max_requests, timeout, fixing=fix or diff, shows=preview)
         if preview:
             return None
-    pace = Pace(options.executor(jobs, scheduler, given), output.progress, not no_cache)
-    report = run(request._replace(pace=pace))
+    with options.executor(jobs, scheduler, given) as workers:
+        report = run(request._replace(pace=Pace(workers, output.progress, not no_cache)))
     show_info |= report.fails_on_info
     if write_baseline:
         return _show_baseline(report, write_baseline)
@@ -231,7 +247,10 @@ def _show_text(
     style = output.style()
     if fix:
         output.show([*fixes_text(report, style), *untouched_text(report, style)])
-    output.show(changes_text(report.text_changes, style, MAX_CHANGES))
+    if changes := report.text_changes:
+        from skillzip_lint.reports.change_list import MAX_CHANGES, changes_text
+
+        output.show(changes_text(changes, style, MAX_CHANGES))
     output.show(listing(report, style, show_info=show_info))
     if report.written:
         files = counted(len(report.written), "file")

@@ -1,8 +1,7 @@
 """`skillzip-lint cost`."""
 
-import click
-
 from skillzip_lint.cli import options, output
+from skillzip_lint.cli.parsing import flag, takes
 from skillzip_lint.engine.inbound_links import find_all_inbound
 from skillzip_lint.engine.opening import workspaces
 from skillzip_lint.engine.pool import map_items
@@ -13,16 +12,18 @@ from skillzip_lint.reports.json_report import as_json
 from skillzip_lint.reports.page.cost_page import Part, as_page, bundle_part
 
 
-@click.command("cost")
-@options.paths_argument
-@options.format_option("text", "json", "html")
-@click.option("--detail", is_flag=True, help="List every file and section.")
-@options.config_option
-@options.no_cache_option
-@options.jobs_option
+@takes(
+    "[PATH]...",
+    options.paths_argument,
+    options.format_option("text", "json", "html"),
+    flag("--detail", "List every file and section."),
+    options.config_option,
+    options.no_cache_option,
+    options.jobs_option,
+)
 def command(
     *,
-    given: tuple[str, ...],
+    given: list[str],
     form: str,
     detail: bool,
     config: str | None,

@@ -1,17 +1,18 @@
 """`skillzip-lint graph`."""
 
-import click
-
 from skillzip_lint.cli import options, output
+from skillzip_lint.cli.parsing import option, takes
 from skillzip_lint.files.config.config_file import Options
 from skillzip_lint.reports.graphs import as_dot, as_mermaid, as_tree, graph_data
 from skillzip_lint.reports.json_report import as_json
 
 
-@click.command("graph")
-@click.argument("path", metavar="BUNDLE", default=".")
-@options.format_option("text", "mermaid", "dot", "json")
-@options.config_option
+@takes(
+    "[BUNDLE]",
+    option("path", metavar="BUNDLE", default=".", nargs="?"),
+    options.format_option("text", "mermaid", "dot", "json"),
+    options.config_option,
+)
 def command(path: str, form: str, config: str | None) -> None:
     """Show which file of a bundle leads to which."""
     with options.one_bundle(path, Options(config)) as (workspace, bundle):

@@ -1,12 +1,10 @@
-"""`skillzip-lint hook`. The console script calls `answer` itself, without loading click."""
+"""`skillzip-lint hook`. The console script calls `answer` itself, without loading the parser."""
 
-import click
-
+from skillzip_lint.cli.parsing import option, takes
 from skillzip_lint.hook.events import HOSTS, answer
 
 
-@click.command("hook")
-@click.argument("host", type=click.Choice(list(HOSTS)))
+@takes("HOST", option("host", choices=list(HOSTS), metavar="HOST"))
 def command(host: str) -> None:
     """Tell an agent what its edit did to a skill.
 

@@ -3,11 +3,10 @@
 import os
 from typing import BinaryIO
 
-import click
-
 from skillzip_lint.basics.errors import UsageError
 from skillzip_lint.basics.terminal import counted
 from skillzip_lint.cli import options, output
+from skillzip_lint.cli.parsing import Group, at_least, input_file, option, takes
 from skillzip_lint.engine.opening import workspaces
 from skillzip_lint.engine.pool import Pace
 from skillzip_lint.files.config.config_file import Options
@@ -16,28 +15,28 @@ from skillzip_lint.modes.library.store import open_index
 from skillzip_lint.reports.json_report import as_json
 
 
-@click.group("library")
-def command() -> None:
-    """Search a whole library of skills, or pack it."""
-
-
 def _warn(notices: list[str]) -> None:
     for notice in notices:
         output.complain(f"warning: {notice}")
 
 
-@command.command("index")
-@click.argument("path")
-@click.option("--out", metavar="FILE", required=True, help="The index to make or bring up to date.")
-@options.config_option
-@options.jobs_option
-@options.scheduler_option
+@takes(
+    "PATH",
+    option("path", metavar="PATH"),
+    option("--out", metavar="FILE", required=True, help="The index to make or bring up to date."),
+    options.config_option,
+    options.jobs_option,
+    options.scheduler_option,
+)
 def index_command(
     path: str, out: str, config: str | None, jobs: int | None, scheduler: str | None
 ) -> None:
     """Index the skills under PATH. A second run reads only those that changed."""
-    with workspaces([path], Options(config)) as (workspace,):
-        pace = Pace(options.executor(jobs, scheduler, (path,)), output.progress)
+    with (
+        workspaces([path], Options(config)) as (workspace,),
+        options.executor(jobs, scheduler, [path]) as workers,
+    ):
+        pace = Pace(workers, output.progress)
         with open_index(out, "create") as index:
             done = indexing.update(index, workspace, pace)
             skills, sections = index.count("skills"), index.count("shapes")
@@ -54,18 +53,19 @@ def index_command(
     )
 
 
-@command.command("hydrate")
-@click.argument("file", metavar="INDEX")
-@click.argument("task")
-@click.option(
-    "--budget",
-    type=click.IntRange(min=1),
-    default=hydration.DEFAULT_BUDGET,
-    metavar="N",
-    show_default=True,
-    help="The most tokens to print.",
+@takes(
+    "INDEX TASK",
+    option("file", metavar="INDEX"),
+    option("task", metavar="TASK"),
+    option(
+        "--budget",
+        type=at_least(1),
+        default=hydration.DEFAULT_BUDGET,
+        metavar="N",
+        help="The most tokens to print.  [default: %(default)s]",
+    ),
+    options.format_option("markdown", "json"),
 )
-@options.format_option("markdown", "json")
 def hydrate_command(file: str, task: str, budget: int, form: str) -> None:
     """Print the sections that TASK needs, with all that they depend on."""
     with open_index(file) as index:
@@ -86,9 +86,11 @@ def hydrate_command(file: str, task: str, budget: int, form: str) -> None:
     _warn([context.note] if context.note else [])
 
 
-@command.command("feedback")
-@click.argument("file", metavar="INDEX")
-@click.argument("events", type=click.File("rb"))
+@takes(
+    "INDEX EVENTS",
+    option("file", metavar="INDEX"),
+    option("events", type=input_file, metavar="EVENTS"),
+)
 def feedback_command(file: str, events: BinaryIO) -> None:
     """Give risky macros more detail, split or retire them.
 
@@ -104,11 +106,13 @@ def feedback_command(file: str, events: BinaryIO) -> None:
     output.show([f"Recorded {counted(count, 'event')}; changed {counted(len(done), 'macro')}."])
 
 
-@command.command("pack")
-@click.argument("path")
-@click.option("--out", metavar="DIR", required=True, help="A new or empty folder for the pack.")
-@options.config_option
-@options.jobs_option
+@takes(
+    "PATH",
+    option("path", metavar="PATH"),
+    option("--out", metavar="DIR", required=True, help="A new or empty folder for the pack."),
+    options.config_option,
+    options.jobs_option,
+)
 def pack_command(path: str, out: str, config: str | None, jobs: int | None) -> None:
     """Store the folder PATH with recurring sections as macros."""
     if os.path.isfile(path):
@@ -127,9 +131,21 @@ def pack_command(path: str, out: str, config: str | None, jobs: int | None) -> N
     )
 
 
-@command.command("expand")
-@click.argument("pack", metavar="DIR")
-@click.option("--out", metavar="DIR", required=True, help="A new or empty folder for the files.")
+@takes(
+    "DIR",
+    option("pack", metavar="DIR"),
+    option("--out", metavar="DIR", required=True, help="A new or empty folder for the files."),
+)
 def expand_command(pack: str, out: str) -> None:
     """Give back every byte and mode of the folder that was packed."""
     output.show([f"Expanded {counted(unpack.expand(pack, out), 'entry', 'entries')}."])
+
+
+command = Group(
+    "Search a whole library of skills, or pack it.",
+    index=index_command,
+    hydrate=hydrate_command,
+    feedback=feedback_command,
+    pack=pack_command,
+    expand=expand_command,
+)

@@ -2,11 +2,10 @@
 
 import sys
 
-import click
-
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.terminal import counted, printable
 from skillzip_lint.cli import options, output
+from skillzip_lint.cli.parsing import Group, takes
 from skillzip_lint.engine import fixing
 from skillzip_lint.engine.results import Report
 from skillzip_lint.engine.run import Request, run
@@ -17,14 +16,7 @@ from skillzip_lint.reports.fixes import fixes_text
 from skillzip_lint.reports.text_report import findings_text
 
 
-@click.group("lock")
-def command() -> None:
-    """Settle removals whose witness has changed or is gone."""
-
-
-def _settle(
-    fix: Fix, given: tuple[str, ...], config: str | None, environment: str | None
-) -> Report:
+def _settle(fix: Fix, given: list[str], config: str | None, environment: str | None) -> Report:
     chosen = Options(config, environment, select=("witness-lost",), fail_on="warning")
     return run(Request(given, chosen, fix, write=True))
 
@@ -35,11 +27,8 @@ def _settled(report: Report) -> int:
     return max(had - sum(len(parse_lock(new)) for _, new in locks if new), 0)
 
 
-@command.command()
-@options.paths_argument
-@options.config_option
-@options.environment_option
-def accept(given: tuple[str, ...], config: str | None, environment: str | None) -> None:
+@takes("[PATH]...", options.paths_argument, options.config_option, options.environment_option)
+def accept(given: list[str], config: str | None, environment: str | None) -> None:
     """Let each changed witness's new words hold for the files that relied on it."""
     report = _settle(fixing.accept, given, config, environment)
     edits = [each for each in report.edits if paths.name(each.path) != LOCK_FILE]
@@ -50,11 +39,8 @@ def accept(given: tuple[str, ...], config: str | None, environment: str | None) 
     sys.exit(int(report.failed))
 
 
-@command.command()
-@options.paths_argument
-@options.config_option
-@options.environment_option
-def restore(given: tuple[str, ...], config: str | None, environment: str | None) -> None:
+@takes("[PATH]...", options.paths_argument, options.config_option, options.environment_option)
+def restore(given: list[str], config: str | None, environment: str | None) -> None:
     """Put the removed copies back where they stood."""
     report = _settle(fixing.restore, given, config, environment)
     style, restored = output.style(), counted(_settled(report), "copy", "copies")
@@ -63,12 +49,17 @@ def restore(given: tuple[str, ...], config: str | None, environment: str | None)
     sys.exit(int(report.failed))
 
 
-@command.command()
-@options.paths_argument
-@options.config_option
-@options.environment_option
-def forget(given: tuple[str, ...], config: str | None, environment: str | None) -> None:
+@takes("[PATH]...", options.paths_argument, options.config_option, options.environment_option)
+def forget(given: list[str], config: str | None, environment: str | None) -> None:
     """Accept that the text is gone, and drop its records from the lock."""
     report = _settle(fixing.forget, given, config, environment)
     forgotten = counted(_settled(report), "removal")
     output.show([f"Checked {counted(len(report.bundles), 'bundle')}: forgot {forgotten}."])
+
+
+command = Group(
+    "Settle removals whose witness has changed or is gone.",
+    accept=accept,
+    restore=restore,
+    forget=forget,
+)

@@ -7,13 +7,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import click
-
 from skillzip_lint.basics.errors import UsageError
 from skillzip_lint.basics.terminal import Style, printable
 
 QUIET_SECONDS = 0.7
 """A run that is over sooner shows no progress."""
+REDRAW_SECONDS = 0.1
 
 
 def style() -> Style:
@@ -59,14 +58,12 @@ def complain(text: str) -> None:
 
 
 def progress(results: Iterator[Any], total: int, label: str) -> Iterator[Any]:
-    started, done = time.monotonic(), 0
-    for result in results:
+    """Counts on one line of a terminal, which is blanked at the end."""
+    due, line = time.monotonic() + QUIET_SECONDS, ""
+    for done, result in enumerate(results, 1):
         yield result
-        done += 1
-        if done < total and time.monotonic() - started > QUIET_SECONDS and sys.stderr.isatty():
-            break
-    else:
-        return
-    with click.progressbar(results, total, label, file=sys.stderr) as bar:
-        bar.update(done)
-        yield from bar
+        if time.monotonic() > due and sys.stderr.isatty():
+            due, line = time.monotonic() + REDRAW_SECONDS, f"{label} {done:,} of {total:,}"
+            print(line, end="\r", file=sys.stderr, flush=True)
+    if line:
+        print(" " * len(line), end="\r", file=sys.stderr, flush=True)

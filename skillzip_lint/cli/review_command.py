@@ -4,11 +4,10 @@ import sys
 from collections.abc import Sequence
 from typing import BinaryIO
 
-import click
-
 from skillzip_lint.basics.errors import UsageError
 from skillzip_lint.basics.terminal import counted, printable
 from skillzip_lint.cli import options, output
+from skillzip_lint.cli.parsing import input_file, option, takes
 from skillzip_lint.edits.reword.question import Ask
 from skillzip_lint.engine.opening import settled, workspaces
 from skillzip_lint.files.config.config_file import Options
@@ -26,14 +25,18 @@ _QUESTIONS = {
 }
 
 
-@click.command("review")
-@options.paths_argument
-@options.format_option("text", "json")
-@click.option("--answers", type=click.File("rb"), help="Record the filled-in JSON; - is stdin.")
-@click.option("--by", metavar="NAME", help="Who filled it in.")
-@options.config_option
+@takes(
+    "[PATH]...",
+    options.paths_argument,
+    options.format_option("text", "json"),
+    option(
+        "--answers", type=input_file, help="Record the filled-in JSON; - is stdin.", metavar="FILE"
+    ),
+    option("--by", metavar="NAME", help="Who filled it in."),
+    options.config_option,
+)
 def command(
-    given: tuple[str, ...], form: str, answers: BinaryIO | None, by: str | None, config: str | None
+    given: list[str], form: str, answers: BinaryIO | None, by: str | None, config: str | None
 ) -> None:
     """Give the verdicts that --reword waits for.
 

@@ -3,14 +3,12 @@
 import sys
 from importlib.util import find_spec
 
-import click
-
 from skillzip_lint.basics.errors import UsageError
+from skillzip_lint.cli.parsing import flag, takes
 
 
-@click.command("server")
-@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add it
-def command() -> None:
+@takes("", flag("--stdio", "Changes nothing. Some editors add it."))
+def command(stdio: bool) -> None:
     """Run the language server, on stdin and stdout."""
     if not find_spec("pygls"):
         raise UsageError("the language server needs pygls: install skillzip-lint's `server` extra")

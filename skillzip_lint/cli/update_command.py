@@ -4,10 +4,9 @@ import sys
 import traceback
 from typing import BinaryIO
 
-import click
-
 from skillzip_lint.basics.errors import UsageError
 from skillzip_lint.cli import options, output
+from skillzip_lint.cli.parsing import flag, input_file, option, takes
 from skillzip_lint.files.config.config_file import Options
 from skillzip_lint.modes.update.diffs import MAX_PATCH_BYTES
 from skillzip_lint.modes.update.update_bundle import update_bundle
@@ -17,15 +16,17 @@ from skillzip_lint.reports.update_report import update_data, update_text
 CRASHED, INTERRUPTED = 3, 130
 
 
-@click.command("update")
-@click.argument("bundle")
-@click.argument("patch", type=click.File("rb"))
-@click.option("--append", metavar="FILE", help="PATCH is plain text, to be added to FILE's end.")
-@click.option("--repack", is_flag=True, help="Then compress the whole bundle, as --fix does.")
-@options.split_option
-@options.format_option("text", "json")
-@options.config_option
-@options.environment_option
+@takes(
+    "BUNDLE PATCH",
+    option("bundle", metavar="BUNDLE"),
+    option("patch", type=input_file, metavar="PATCH"),
+    option("--append", metavar="FILE", help="PATCH is plain text, to be added to FILE's end."),
+    flag("--repack", "Then compress the whole bundle, as --fix does."),
+    options.split_option,
+    options.format_option("text", "json"),
+    options.config_option,
+    options.environment_option,
+)
 def command(
     *,
     bundle: str,
@@ -42,7 +43,7 @@ def command(
     PATCH is a file with a unified diff, or - for standard input. The patch has landed on exit 0,
     and on exit 1, which means that errors are left. On exit 2 nothing was written.
     """
-    # Python and click would exit 1 on these, which tells the caller that the patch is in.
+    # These would otherwise exit 1, which tells the caller that the patch is in.
     try:
         text, chosen = patch.read(MAX_PATCH_BYTES + 1), Options(config, environment, split=split)
         update = update_bundle(bundle, text, chosen, append=append, repack=repack)

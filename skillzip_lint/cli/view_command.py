@@ -1,23 +1,24 @@
 """`skillzip-lint view`."""
 
-import click
-
 from skillzip_lint.cli import options, output
+from skillzip_lint.cli.parsing import option, takes
 from skillzip_lint.files.config.config_file import Options
 from skillzip_lint.modes.view.build_view import view_bundle
 from skillzip_lint.reports.json_report import as_json
 from skillzip_lint.reports.view_report import view_data, view_text
 
 
-@click.command("view")
-@click.argument("bundle")
-@click.option("--out", required=True, metavar="DIR", help="A new folder, or an earlier view.")
-@click.option("--entry", metavar="PATH", help="A nested skill or declared entry of the bundle.")
-@options.split_option
-@options.format_option("text", "json")
-@options.config_option
-@options.environment_option
-@options.no_cache_option
+@takes(
+    "BUNDLE",
+    option("bundle", metavar="BUNDLE"),
+    option("--out", required=True, metavar="DIR", help="A new folder, or an earlier view."),
+    option("--entry", metavar="PATH", help="A nested skill or declared entry of the bundle."),
+    options.split_option,
+    options.format_option("text", "json"),
+    options.config_option,
+    options.environment_option,
+    options.no_cache_option,
+)
 def command(
     *,
     bundle: str,

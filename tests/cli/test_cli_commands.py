@@ -165,3 +165,29 @@ def test_audit_holds_the_rewrite_to_the_contracts_before_it(make_repo):
     assert repo.run("audit", "old", "new").code == 0
     repo.write({"old/skillzip.toml": '[bundle.s]\npublic = ["refs/a.md"]\n'})
     assert repo.run("audit", "old", "new").code == 1
+
+
+def test_options_and_paths_mix_until_two_dashes(make_repo):
+    repo = make_repo({f"{name}/SKILL.md": "# A\n" for name in ("a", "b", "c", "--fix")})
+    report = repo.run("a", "--format=json", "b", "--no-cache", "--", "--fix").json
+    assert [bundle["path"] for bundle in report["bundles"]] == ["--fix", "a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["--stat"], "No such option '--stat'"),
+        (["--fixx"], "Did you mean '--fix'?"),
+        (["--jobs", "0"], "--jobs: it must be at least 1"),
+        (["--timeout", "nan"], "--timeout: it must be above 0"),
+        (["lock"], "name a command: accept, restore, forget"),
+        (["lock", "acept"], "Did you mean 'accept'?"),
+        (["view", "a"], "required: --out"),
+        (["graph", "a", "b"], "unrecognized arguments"),
+        (["update", "a", "none.diff"], "none.diff: No such file"),
+    ],
+)
+def test_wrong_usage_is_named(make_repo, args, message):
+    done = make_repo({"a/SKILL.md": "# A\n"}).run(*args)
+    assert (done.code, done.out) == (2, "")
+    assert message in done.err

@@ -167,7 +167,7 @@ def test_a_file_in_no_skill_loads_next_to_nothing(make_repo):
         text=True,
     )
     loaded = done.stdout.split()
-    assert "click" not in loaded
+    assert "argparse" not in loaded
     assert [name.partition(".")[2] for name in loaded if name.startswith("skillzip_lint.")] == [
         "__main__",
         "basics",

@@ -6,12 +6,10 @@ import shutil
 import subprocess
 import sys
 
-import click
 import pytest
 
 from helpers import PROJECT
-from skillzip_lint import api
-from skillzip_lint.cli import app
+from skillzip_lint import api, cli
 from skillzip_lint.files.config.config_file import parse_entry_points, parse_environment
 from skillzip_lint.files.config.schema import ConfigFile, GuaranteeEntry
 from skillzip_lint.markdown.anchors import anchors
@@ -93,13 +91,12 @@ def test_every_config_key_is_documented():
 
 
 def test_every_option_is_documented():
-    context = click.Context(app)
-    commands = (app.get_command(context, name) for name in app.list_commands(context))
-    options = (
-        p for c in commands for p in c.params if isinstance(p, click.Option) and not p.hidden
-    )
+    loaded = [cli.load(name) for name in cli.COMMANDS if name != "server"]
+    commands = [c for each in loaded for c in getattr(each, "commands", {"": each}).values()]
+    names = {each.name for command in commands for each in command.options if each.name[0] == "-"}
     docs = "".join(map(page, PAGES))
-    assert sorted({name for option in options for name in option.opts if name not in docs}) == []
+    assert "--out" in names
+    assert sorted(name for name in names if name not in docs) == []
 
 
 def test_the_rule_of_the_architecture_page_passes_its_test(tmp_path):

@@ -11,8 +11,8 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, SecretStr
 
+from skillzip_lint.action.validation import validate
 from skillzip_lint.basics.errors import UsageError
-from skillzip_lint.files.config.schema import validate
 from skillzip_lint.files.config.settings import FailOn
 
 PREFIX = "SKILLZIP_INPUT_"

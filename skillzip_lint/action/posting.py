@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field
 from skillzip_lint.action.github_api import Api, ApiError
 from skillzip_lint.action.inputs import Context
 from skillzip_lint.action.sticky_comment import keep_comment
+from skillzip_lint.action.validation import validate
 from skillzip_lint.basics.errors import UsageError
-from skillzip_lint.files.config.schema import validate
 from skillzip_lint.reports.markdown_parts import Setting
 from skillzip_lint.reports.markdown_report import as_markdown
 from skillzip_lint.reports.summary import Summary

@@ -11,7 +11,7 @@ import pytest
 from helpers import PROJECT
 from skillzip_lint import api, cli
 from skillzip_lint.files.config.config_file import parse_entry_points, parse_environment
-from skillzip_lint.files.config.schema import ConfigFile, GuaranteeEntry
+from skillzip_lint.files.config.schema import CONFIG_KEYS, GUARANTEE_KEYS
 from skillzip_lint.markdown.anchors import anchors
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.references import link_references
@@ -85,8 +85,7 @@ def test_the_report_example_has_the_real_fields(make_repo):
 
 
 def test_every_config_key_is_documented():
-    fields = (ConfigFile.model_fields | GuaranteeEntry.model_fields).items()
-    keys = [field.alias or name for name, field in fields]
+    keys = CONFIG_KEYS | GUARANTEE_KEYS
     assert [key for key in keys if f"`{key}" not in page("docs/configuration.md")] == []
 
 

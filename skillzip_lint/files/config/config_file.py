@@ -1,6 +1,5 @@
 """From a config file and command-line options to `Settings`."""
 
-import hashlib
 import json
 import os
 from collections.abc import Callable, Iterable
@@ -15,6 +14,7 @@ from skillzip_lint.files.config.settings import (
     Guarantee,
     Settings,
 )
+from skillzip_lint.files.config.value_checks import validate
 
 CONFIG_FILES = ("skillzip.toml", "pyproject.toml")
 
@@ -116,79 +116,83 @@ class ConfigReader:
 
 
 def _from_table(table: object, path: str, expand: Expand) -> tuple[Settings, str | None]:
-    from skillzip_lint.files.config.schema import ConfigFile, validate
+    from skillzip_lint.files.config.schema import CONFIG
 
-    config = validate(ConfigFile, table)
+    config, default = validate(CONFIG, table), Settings()
+    budget, bundles = config.get("budget", {}), config.get("bundle", {})
+    severities, baseline = config.get("severity", {}), config.get("baseline")
     settings = Settings(
-        rules=(expand(config.select) | expand(config.extend_select))
-        - expand(config.ignore, with_off=True),
-        fail_on=config.fail_on,
-        split=config.split,
-        exclude=tuple(config.exclude),
-        locked=tuple(config.locked),
-        tokenizer=config.tokenizer,
-        hosts=tuple(config.hosts),
-        branch_probability=config.branch_probability,
-        budget=config.budget.model_dump(exclude_none=True, exclude={"growth", "files"}),
+        rules=(expand(config.get("select")) | expand(config.get("extend-select", ())))
+        - expand(config.get("ignore", ()), with_off=True),
+        fail_on=config.get("fail-on", default.fail_on),
+        split=config.get("split", default.split),
+        exclude=tuple(config.get("exclude", ())),
+        locked=tuple(config.get("locked", ())),
+        tokenizer=config.get("tokenizer", default.tokenizer),
+        hosts=tuple(config.get("hosts", ())),
+        branch_probability=float(config.get("branch-probability", default.branch_probability)),
+        budget={key: limit for key, limit in budget.items() if key not in ("growth", "files")},
         bundle_budgets={
-            glob: limits
-            for glob, bundle in config.bundle.items()
-            if (limits := bundle.budget.model_dump(exclude_none=True))
+            glob: each["budget"] for glob, each in bundles.items() if each.get("budget")
         },
-        file_budgets=tuple(config.budget.files.items()),
-        growth=float(config.budget.growth[:-1]) if config.budget.growth else None,
+        file_budgets=tuple(budget.get("files", {}).items()),
+        growth=float(budget["growth"][:-1]) if "growth" in budget else None,
         per_file_ignores={
-            glob: expand(names, with_off=True) for glob, names in config.per_file_ignores.items()
+            glob: expand(names, with_off=True)
+            for glob, names in config.get("per-file-ignores", {}).items()
         },
         severities={
-            rule: config.severity[name]
+            rule: severities[name]
             # A rule's own line outranks that of its family.
-            for name in sorted(config.severity, key=lambda name: expand([name]) == {name})
+            for name in sorted(severities, key=lambda name: expand([name]) == {name})
             for rule in sorted(expand([name], with_off=True))
         },
-        baseline=paths.join(paths.parent(path), config.baseline) if config.baseline else "",
+        baseline=paths.join(paths.parent(path), baseline) if baseline else "",
         config=path,
         bundles=tuple(
             Declarations(
-                tuple(bundle.public),
-                tuple(bundle.private),
-                {entry: tuple(context) for entry, context in bundle.conditional.items()},
-                tuple(bundle.required),
+                tuple(bundle.get("public", ())),
+                tuple(bundle.get("private", ())),
+                {entry: tuple(files) for entry, files in bundle.get("conditional", {}).items()},
+                tuple(bundle.get("required", ())),
                 glob,
                 path,
             )
-            for glob, bundle in config.bundle.items()
-            if bundle.model_fields_set != {"budget"}
+            for glob, bundle in bundles.items()
+            if bundle.keys() != {"budget"}
         ),
     )
-    return settings, config.environment
+    return settings, config.get("environment")
 
 
 def parse_environment(text: str, path: str) -> Environment:
     """Raises ValueError, naming the field at fault."""
-    from skillzip_lint.files.config.schema import EnvironmentFile, validate
+    from hashlib import sha256
+
+    from skillzip_lint.files.config.schema import ENVIRONMENT
 
     guarantees: dict[str, Guarantee] = {}
-    for index, entry in enumerate(validate(EnvironmentFile, _json(text)).guarantees):
-        if entry.id in guarantees:
-            raise ValueError(f"`guarantees[{index}].id`: `{entry.id}` is used twice")
-        guarantees[entry.id] = Guarantee(
-            entry.id,
-            entry.content,
-            entry.type,
-            entry.modality,
-            entry.guard or "",
-            ("**",) if entry.resources is None else tuple(entry.resources),
-            entry.allow_workflow,
+    for index, entry in enumerate(validate(ENVIRONMENT, _json(text))["guarantees"]):
+        if entry["id"] in guarantees:
+            raise ValueError(f"`guarantees[{index}].id`: `{entry['id']}` is used twice")
+        resources = "**" if entry.get("resources") is None else entry["resources"]
+        guarantees[entry["id"]] = Guarantee(
+            entry["id"],
+            entry["content"],
+            entry["type"],
+            entry.get("modality"),
+            entry.get("guard") or "",
+            (resources,) if isinstance(resources, str) else tuple(resources),
+            entry.get("allow_workflow", False),
         )
-    return Environment(path, hashlib.sha256(text.encode()).hexdigest(), tuple(guarantees.values()))
+    return Environment(path, sha256(text.encode()).hexdigest(), tuple(guarantees.values()))
 
 
 def parse_entry_points(data: bytes) -> Declarations:
     """Raises ValueError, naming the field at fault."""
-    from skillzip_lint.files.config.schema import EntryPoints, validate
+    from skillzip_lint.files.config.schema import ENTRY_POINTS
 
-    contracts = validate(EntryPoints, _json(data)).contracts
+    contracts = validate(ENTRY_POINTS, _json(data))["contracts"]
 
     def having(contract: str) -> tuple[str, ...]:
         return tuple(path for path in contracts if contracts[path] == contract)

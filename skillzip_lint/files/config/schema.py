@@ -1,154 +1,112 @@
-"""The formats that users write. Imported only when there is such a file: pydantic starts slowly."""
+"""The formats that users write: the config, `entrypoints.json` and the environment contract."""
 
-import difflib
 import re
-from typing import Annotated, Any, Literal, TypeVar, get_args
-
-from pathspec import GitIgnoreSpec
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from collections.abc import Iterator
+from typing import Any, get_args
 
 from skillzip_lint.files.config.hosts import Host
 from skillzip_lint.files.config.settings import FailOn, Severity, Tokenizer
-
-Model = TypeVar("Model", bound=BaseModel)
-
-
-def _valid_glob(glob: str) -> str:
-    GitIgnoreSpec.from_lines([glob])
-    return glob
-
-
-def _valid_percentage(text: str) -> str:
-    if not re.fullmatch(r"\d{1,6}(?:\.\d+)?%", text):
-        raise ValueError('write a percentage, such as "10%"')
-    return text
-
-
-def _as_list(value: object) -> object:
-    return [value] if isinstance(value, str) else value
+from skillzip_lint.files.config.value_checks import (
+    ANYTHING,
+    BOOLEAN,
+    SOME_TEXT,
+    TEXT,
+    Check,
+    list_of,
+    mapping_of,
+    one_of,
+    or_null,
+    table,
+    that,
+)
 
 
-Glob = Annotated[str, Field(min_length=1), AfterValidator(_valid_glob)]
-Tokens = Annotated[int, Field(gt=0)]
+def _glob(value: Any, place: str) -> Iterator[str]:
+    if not (isinstance(value, str) and value):
+        yield f"`{place}` should be a glob"
+    else:
+        from pathspec import GitIgnoreSpec
+
+        try:
+            GitIgnoreSpec.from_lines([value])
+        except ValueError as error:
+            yield f"`{place}`: {error}"
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid",
-        strict=True,
-        defer_build=True,
-        alias_generator=lambda name: name.replace("_", "-"),
-    )
+def _globs_or_one(value: Any, place: str) -> Iterator[str]:
+    return (_glob if isinstance(value, str) else _GLOBS)(value, place)
 
 
-class Layers(_Table):
-    catalog: Tokens | None = None
-    activation: Tokens | None = None
-    path: Tokens | None = None
-    deployment: Tokens | None = None
-
-
-class Budget(Layers):
-    descriptions: Tokens | None = None
-    files: dict[Glob, Tokens] = {}
-    growth: Annotated[str, AfterValidator(_valid_percentage)] | None = None
-
-
-class BundleTable(_Table):
-    public: list[Glob] = []
-    private: list[Glob] = []
-    conditional: dict[Glob, list[str]] = {}
-    required: list[Glob] = []
-    budget: Layers = Field(default_factory=Layers)
-
-
-class ConfigFile(_Table):
-    version: Literal[1] = 1
-    select: list[str] | None = None
-    extend_select: list[str] = []
-    ignore: list[str] = []
-    fail_on: FailOn = "error"
-    severity: dict[str, Severity] = {}
-    baseline: Annotated[str, Field(min_length=1)] | None = None
-    split: bool = False
-    exclude: list[Glob] = []
-    locked: list[Glob] = []
-    environment: str | None = None
-    tokenizer: Tokenizer = "cl100k_base"
-    hosts: list[Host] = []
-    branch_probability: Annotated[float, Field(ge=0, le=1)] = 0.5
-    budget: Budget = Field(default_factory=Budget)
-    per_file_ignores: dict[Glob, list[str]] = {}
-    bundle: dict[Glob, BundleTable] = {}
-
-
-class EntryPoints(BaseModel):
-    """Other tools write this file too, so keys of theirs are let through."""
-
-    model_config = ConfigDict(defer_build=True)
-
-    version: Literal[1] = 1
-    contracts: dict[Glob, Literal["public", "private", "conditional"]]
-
-
-class GuaranteeEntry(BaseModel):
-    model_config = ConfigDict(extra="forbid", defer_build=True)
-
-    id: Annotated[str, Field(min_length=1)]
-    content: Annotated[str, Field(pattern=r"\S")]
-    type: Literal["interface", "workflow", "tool", "rule", "output"]
-    modality: Literal["must", "must_not", "should", "info"] | None = None
-    guard: str | None = None
-    resources: Annotated[list[Glob] | None, BeforeValidator(_as_list)] = None
-    source: str | None = None
-    tool: Any = None
-    args: Any = None
-    fields: Any = None
-    validation: Any = None
-    allow_workflow: bool = False
-
-
-class EnvironmentFile(BaseModel):
-    model_config = ConfigDict(extra="forbid", defer_build=True)
-
-    version: Literal[1]
-    name: str | None = None
-    guarantees: list[GuaranteeEntry]
-
-
-def validate(model: type[Model], data: object) -> Model:
-    """Raises ValueError with one clause for each fault, naming its field."""
-    try:
-        return model.model_validate(data)
-    except ValidationError as error:
-        raise ValueError("; ".join(_describe(model, each) for each in error.errors())) from error
-
-
-def _describe(model: type[BaseModel], error: Any) -> str:
-    location = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in error["loc"])[1:]
-    if error["type"] == "missing":
-        return f"`{location}` is missing"
-    if error["type"] in ("model_type", "dict_type"):
-        return f"`{location or 'the top level'}` should hold keys and values"
-    if error["type"] != "extra_forbidden":
-        return f"`{location}`: {error['msg']}"
-    if location == "tool":
+def _where_it_belongs(key: str) -> str:
+    if key == "tool":
         return "`[tool.skillzip-lint]` is for pyproject.toml; here the keys stand at the top"
-    *way, typed = error["loc"]
-    top, table = _keys(model), _keys(_table_at(model, way))
-    if close := difflib.get_close_matches(str(typed), table, n=1):
-        return f"unknown key `{location}` (did you mean `{close[0]}`?)"
-    if typed in top:  # in TOML, a key that follows a table's header lands in that table
-        return f"unknown key `{location}` (`{typed}` belongs at the top, above any table)"
-    return f"unknown key `{location}` (the keys here are {', '.join(table)})"
+    # In TOML, a key that follows a table's header lands in that table.
+    return f"`{key}` belongs at the top, above any table" if key in CONFIG_KEYS else ""
 
 
-def _keys(model: Any) -> dict[str, Any]:
-    return {field.alias or name: field.annotation for name, field in model.model_fields.items()}
+def _config_table(keys: dict[str, Check]) -> Check:
+    return table(keys, misplaced=_where_it_belongs)
 
 
-def _table_at(model: Any, way: list[Any]) -> Any:
-    """Each step is a table's key, or else an index or a name in a list or dict of tables."""
-    for step in way:
-        model = get_args(model)[-1] if get_args(model) else _keys(model)[step]
-    return model
+_GLOBS, _NAMES = list_of(_glob), list_of(TEXT)
+_TOKENS = that(lambda value: type(value) is int and value > 0, "a whole number above 0")
+_LIMITS = dict.fromkeys(("catalog", "activation", "path", "deployment"), _TOKENS)
+_PERCENTAGE = that(
+    lambda value: isinstance(value, str) and re.fullmatch(r"\d{1,6}(?:\.\d+)?%", value),
+    'a percentage, such as "10%"',
+)
+_BUDGET = _LIMITS | {
+    "descriptions": _TOKENS,
+    "files": mapping_of(_glob, _TOKENS),
+    "growth": _PERCENTAGE,
+}
+_BUNDLE = {
+    "public": _GLOBS,
+    "private": _GLOBS,
+    "conditional": mapping_of(_glob, _NAMES),
+    "required": _GLOBS,
+    "budget": _config_table(_LIMITS),
+}
+CONFIG_KEYS: dict[str, Check] = {
+    "version": one_of(1),
+    "select": _NAMES,
+    "extend-select": _NAMES,
+    "ignore": _NAMES,
+    "fail-on": one_of(*get_args(FailOn)),
+    "severity": mapping_of(TEXT, one_of(*get_args(Severity))),
+    "baseline": SOME_TEXT,
+    "split": BOOLEAN,
+    "exclude": _GLOBS,
+    "locked": _GLOBS,
+    "environment": TEXT,
+    "tokenizer": one_of(*get_args(Tokenizer)),
+    "hosts": list_of(one_of(*get_args(Host))),
+    "branch-probability": that(
+        lambda value: type(value) in (int, float) and 0 <= value <= 1, "a number from 0 to 1"
+    ),
+    "budget": _config_table(_BUDGET),
+    "per-file-ignores": mapping_of(_glob, _NAMES),
+    "bundle": mapping_of(_glob, _config_table(_BUNDLE)),
+}
+CONFIG = _config_table(CONFIG_KEYS)
+
+_CONTRACTS = mapping_of(_glob, one_of("public", "private", "conditional"))
+ENTRY_POINTS = table({"version": one_of(1), "contracts": _CONTRACTS}, ["contracts"], is_open=True)
+"""Other tools write this file too, so keys of theirs are let through."""
+
+GUARANTEE_KEYS: dict[str, Check] = {
+    "id": SOME_TEXT,
+    "content": SOME_TEXT,
+    "type": one_of("interface", "workflow", "tool", "rule", "output"),
+    "modality": or_null(one_of("must", "must_not", "should", "info")),
+    "guard": or_null(TEXT),
+    "resources": or_null(_globs_or_one),
+    "source": or_null(TEXT),
+    **dict.fromkeys(("tool", "args", "fields", "validation"), ANYTHING),
+    "allow_workflow": BOOLEAN,
+}
+_GUARANTEES = list_of(table(GUARANTEE_KEYS, ["id", "content", "type"]))
+ENVIRONMENT = table(
+    {"version": one_of(1), "name": or_null(TEXT), "guarantees": _GUARANTEES},
+    ["version", "guarantees"],
+)

@@ -5,6 +5,7 @@ Any path that has a bundle's folder in it counts, whatever stands before that: a
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import repeat
 from urllib.parse import unquote
 
 from skillzip_lint.basics import paths
@@ -17,7 +18,7 @@ from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.files.discovery import enclosing_bundle, walk
 from skillzip_lint.files.gitignore import Ignores
 from skillzip_lint.files.tree import Kind, Tree
-from skillzip_lint.markdown.references import document_words, path_words
+from skillzip_lint.markdown.references import document_words, words_with_a_slash
 
 Roots = Mapping[str, list[str]]
 """The bundles of interest, by the name of their folder."""
@@ -95,7 +96,7 @@ def _routes_in_file(tree: Tree, path: str, own: str | None, roots: Roots) -> Ite
     except UnreadableError:
         return
     if len(roots) > 8 or any(name.encode(errors="replace") in data for name in roots):
-        yield from _routes(tree, path, data, path_words(data), own, roots)
+        yield from _routes(tree, path, data, words_with_a_slash(data), own, roots)
 
 
 def _routes(
@@ -121,8 +122,8 @@ def _routes(
         ):
             # "See `references/x.md` of the pdf skill."
             near = data[max(start - _NEAR, 0) : start + len(word) + _NEAR].translate(_NAME_MASK)
-            names = {each.rstrip(".-") for each in near.decode().split()}
-            named = [(name, word) for name in names & roots.keys()]
+            names = map(str.rstrip, near.decode().split(), repeat(".-"))
+            named = [(name, word) for name in roots.keys() & names]
         for name, rest in named:
             if name != own_name:
                 for root in roots[name]:

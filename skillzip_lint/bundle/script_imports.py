@@ -11,6 +11,7 @@ from skillzip_lint.bundle.bundle import Bundle
 
 _NAME_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
 _MASK = bytes(byte if byte in _NAME_BYTES or byte > 127 else 32 for byte in range(256))
+_LAST_DOTS = regex(rb"\.(?<!\.\.)\.*+ ")
 # A folder's name that ends a string or a path, or that a placeholder follows.
 _FOLDER_AS_SUCH = regex(rb"""["'`/]([\w.-]+)(?:/?["'`]|/[\w.-]*[*{$%<]|/(?:\s|\Z))""")
 
@@ -30,13 +31,15 @@ class Scripts:
         return self._found[path]
 
     def named_in(self, data: bytes, *, is_script: bool) -> list[tuple[str, ...]]:
-        masked = data.translate(_MASK)
-        words = {word.rstrip(b".") for word in set(masked.split())}
+        distinct = b" ".join([*set(data.translate(_MASK).split()), b""])
+        distinct = _LAST_DOTS.sub(b" ", distinct)
+        words = set(distinct.split())
         found = [self._files[word] for word in sorted(words & self._files.keys())]
         found += [self._files[name] for name in self._spaced_names if name in data]
         if is_script:
-            parts = {part for word in words for part in word.split(b".")}
-            found += [self._modules[part] for part in sorted(parts & self._modules.keys())]
+            # The empty part of `./` or `from . import` names an index file at the very top.
+            parts = distinct.replace(b".", b" ").split(b" ")[:-1]
+            found += [self._modules[part] for part in sorted(self._modules.keys() & parts)]
             if not words.isdisjoint(self._folders):
                 as_such = set(_FOLDER_AS_SUCH.findall(data)) & self._folders.keys()
                 found += [self._folders[name] for name in sorted(as_such)]

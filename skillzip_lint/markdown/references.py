@@ -1,5 +1,6 @@
 """Everything in a document that may name a file: links, and words that look like paths."""
 
+import re
 import string
 from collections.abc import Iterator
 from functools import lru_cache
@@ -27,7 +28,8 @@ _PATH_BYTES = (string.ascii_letters + string.digits + "_./-${}<>*@~%+:\\").encod
 _MASK = bytes(byte if byte in _PATH_BYTES or byte > 127 else 32 for byte in range(256))
 _SLASH_AS_DOT = bytes.maketrans(b"/", b".")
 _PLAIN_STARTS = frozenset(string.ascii_letters + string.digits + "./$")
-_FROM_DOT = regex(rb"\.[^ ]*")
+_LAST_DOT = regex(rb"\. ")
+_FROM_DOT, _FROM_SLASH = regex(rb"\.[^ ]*"), regex(rb"/[^ ]*")
 _WIDE_WORD = regex(r"[\w./${}<>*@~%+:\\-]+")
 _UP_TO_EXTENSION = regex(r".{0,300}?\.[A-Za-z][A-Za-z0-9]*(?=[^\x00-\x7f]|\Z)|.{1,300}")
 _WIDE_PREFIX = regex(
@@ -105,11 +107,22 @@ def document_words(document: Document) -> list[tuple[int, str]]:
 @shared_by_copies
 def path_words(data: bytes) -> list[tuple[int, str]]:
     """Each word that has a slash or an extension and is no URL, with its offset."""
-    masked, words = data.translate(_MASK), []
-    marked = masked.replace(b". ", b"_ ").translate(_SLASH_AS_DOT)
-    text = masked.decode("latin-1")  # keeps the offsets, and spares decoding word by word
+    masked = data.translate(_MASK)
     # A search for one byte is several times faster than a search for either of two.
-    for match in _FROM_DOT.finditer(marked):
+    marked = _LAST_DOT.sub(b"_ ", masked).translate(_SLASH_AS_DOT)
+    return _words_ending(masked, _FROM_DOT.finditer(marked))
+
+
+def words_with_a_slash(data: bytes) -> list[tuple[int, str]]:
+    """Those `path_words`, and a few others. In code, they are a small part of all."""
+    masked = data.translate(_MASK)
+    return _words_ending(masked, _FROM_SLASH.finditer(masked))
+
+
+def _words_ending(masked: bytes, ends: Iterator[re.Match[bytes]]) -> list[tuple[int, str]]:
+    words = []
+    text = masked.decode("latin-1")  # keeps the offsets, and spares decoding word by word
+    for match in ends:
         at, end = match.span()
         start = text.rfind(" ", 0, at) + 1
         word = text[start:end]

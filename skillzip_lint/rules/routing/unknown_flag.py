@@ -39,14 +39,13 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     if not any(path.endswith(".py") for path in bundle.files):
         return
     source = cache(lambda path: bundle.read(path) or b"")
-    options = cache(partial(_options, source))
+    options, may_lack = cache(partial(_options, source)), cache(partial(_may_lack, source))
     for document, edge in bundle.derive(Graph).all_edges():
         if not edge.reference.text.endswith(".py") or not _names_a_script(bundle, edge):
             continue
         script = edge.targets[0]
-        for start, flag in _flags(document, edge) if b"argparse" in source(script) else ():
-            # Nearly every option stands in its script word for word, which spares parsing it.
-            if any(quote + flag.encode() in source(script) for quote in (b'"', b"'")):
+        for start, flag in _flags(document, edge):
+            if not may_lack(script, flag):
                 continue
             known = options(script)
             if known is not None and not any(each.startswith(flag) for each in known):
@@ -57,6 +56,13 @@ def check(bundle: Bundle) -> Iterator[Finding]:
                 message = f"`{paths.name(script)}` has no option `{flag}`"
                 place = place_in(document, start, start + len(flag))
                 yield graded(bundle, document, Finding(place, message, hint))
+
+
+def _may_lack(source: Callable[[str], bytes], script: str, flag: str) -> bool:
+    """Nearly every option stands in its script word for word, which spares parsing it."""
+    data = source(script)
+    is_there = flag == "--help" or any(quote + flag.encode() in data for quote in (b'"', b"'"))
+    return not is_there and b"argparse" in data
 
 
 def _options(source: Callable[[str], bytes], script: str) -> set[str] | None:

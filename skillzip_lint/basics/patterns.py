@@ -28,10 +28,11 @@ class WordList:
     This is many times faster than one search that ignores case.
     """
 
-    def __init__(self, source: str) -> None:
-        words, _, signs = source.removeprefix(r"\b").rpartition(r")\b|")
+    def __init__(self, *sources: str) -> None:
+        lists = [each.removeprefix(r"\b(?:").rpartition(r")\b|") for each in sources]
+        words, signs = "|".join(each[0] for each in lists), "|".join(each[2] for each in lists)
         # A search skips quickly to a set of characters, but tries a boundary at every one.
-        self._words, self._signs = regex(rf"\W{words})\b"), regex(signs)
+        self._words, self._signs = regex(rf"\W(?:{words})\b"), regex(signs)
 
     def found_in(self, text: str) -> bool:
         text = f" {text.lower()}"

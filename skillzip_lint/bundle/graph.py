@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 from skillzip_lint.basics import paths
@@ -64,10 +64,13 @@ class Graph:
     def scan(self, document: Document) -> Iterator[Edge]:
         source, resolve = document.path, self.resolver.mentions_in(document.path)
         taken = bytearray(len(document.data) + 1)
-        link = cache(partial(self._link, source))
+        links: dict[str, Resolution] = {}
         for reference in document.derive(link_references):
             taken[reference.start : reference.end] = b"\1" * (reference.end - reference.start)
-            yield Edge(source, reference, link(split_link(reference.text)[0]))
+            path = split_link(reference.text)[0]
+            if path not in links:
+                links[path] = self._link(source, path)
+            yield Edge(source, reference, links[path])
         for start, word in document.derive(document_words):
             found = None if taken[start] else resolve(word)
             if found and not is_in_link(document, start):

@@ -7,6 +7,7 @@ from itertools import chain, combinations
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.grouping import grouped
+from skillzip_lint.basics.memo import shared_by_copies
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.file_roles import is_handed_on
@@ -89,32 +90,43 @@ class _Keys:
                 and not (block.children and block.children[0].kind == "paragraph")
             )
         ]
-        ends = (b.head_end if b.children else b.end for b in self._blocks)
-        sources = (data[b.start : end] for b, end in zip(self._blocks, ends, strict=True))
+        sources = [data[b.start : b.head_end if b.children else b.end] for b in self._blocks]
         # One pass over the whole document is many times faster than one for each sentence.
-        text = _FULL_STOP.sub(b"\1", b"\0".join(sources).replace(b"\1", b" "))
-        if has_cjk := may_hold_cjk(text):
-            text = text.replace("。".encode(), b"\1")
-        garbled = _CODE.sub(b"", text).translate(ASCII_LOWER, _NOT_IN_KEY)
-        for trace in _TRACES:
-            garbled = garbled.replace(trace, b"")
-        self._texts, self._keys = text.split(b"\0"), garbled.split(b"\0")
-        for number, source in enumerate(self._texts if has_cjk else ()):
-            if may_hold_cjk(source):
-                sentences = source.decode(errors="ignore").split("\1")
-                keys = ("".join(other_words(sentence)) for sentence in sentences)
-                self._keys[number] = "\1".join(keys).encode()
-        self.all = b"\1".join(self._keys).split(b"\1")
+        self._text, self._keys = _keyed(b"\0".join(sources))
+        self.all = self._keys.replace(b"\0", b"\1").split(b"\1")
 
     def among(self, wanted: set[bytes]) -> Iterator[tuple[bytes, Block, bytes]]:
         """Each of these keys, with its block and its sentence."""
         if wanted.isdisjoint(self.all):
             return
-        for block, text, joined in zip(self._blocks, self._texts, self._keys, strict=False):
+        texts, keyed = self._text.split(b"\0"), self._keys.split(b"\0")
+        for block, text, joined in zip(self._blocks, texts, keyed, strict=False):
             if not wanted.isdisjoint(keys := joined.split(b"\1")):
                 for key, sentence in zip(keys, text.split(b"\1"), strict=True):
                     if key in wanted:
                         yield key, block, sentence.strip()
+
+
+@shared_by_copies
+def _keyed(blocks: bytes) -> tuple[bytes, bytes]:
+    """The text and its keys. In both, a NUL ends a block, and the byte 1 a sentence."""
+    text = _FULL_STOP.sub(b"\1", blocks.replace(b"\1", b" "))
+    if not may_hold_cjk(text):
+        return text, _garbled(text)
+    text = text.replace("。".encode(), b"\1")
+    keys = _garbled(text).split(b"\0")
+    for number, source in enumerate(text.split(b"\0")):
+        if may_hold_cjk(source):
+            sentences = source.decode(errors="ignore").split("\1")
+            keys[number] = "\1".join(["".join(other_words(each)) for each in sentences]).encode()
+    return text, b"\0".join(keys)
+
+
+def _garbled(text: bytes) -> bytes:
+    text = _CODE.sub(b"", text).translate(ASCII_LOWER, _NOT_IN_KEY)
+    for trace in _TRACES:
+        text = b"".join(text.split(trace))  # `replace` would search twice
+    return text
 
 
 def _may_meet(bundle: Bundle, files: list[str]) -> bool:

@@ -7,11 +7,12 @@ copies from variants for different cases. Only what is left is matched statement
 import string
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain, combinations, pairwise, permutations
 from typing import NamedTuple
 
 from skillzip_lint.basics import paths
+from skillzip_lint.basics.memo import shared_by_copies
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.file_roles import is_dated, is_handed_on, is_housekeeping
@@ -21,7 +22,7 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.passage_index import Match, PassageIndex
 from skillzip_lint.markdown.passages import Passage, Section, section_under, words_of
-from skillzip_lint.markdown.plain_text import ASCII_LOWER
+from skillzip_lint.markdown.plain_text import ASCII_LOWER, may_hold_cjk
 from skillzip_lint.markdown.scopes import title_of
 
 MIN_KEY, MAX_KEY = 10, 40
@@ -36,6 +37,7 @@ CODE_WEIGHT = 0.4
 """Two samples share imports, options and braces without being copies."""
 
 _NUMBERING = regex(r"\A\W*(?:[^\W\d]+ )?\d[\d.]*[.):、]? ")
+_FULL_STOP = regex(rb"\. ")
 _DIGITS = regex(r"\d+")
 _NOISE = (string.punctuation + string.digits + " \t\r").encode()
 
@@ -43,10 +45,10 @@ _NOISE = (string.punctuation + string.digits + " \t\r").encode()
 class Sketch:
     """A section without its subsections, known at first only by its bytes."""
 
-    def __init__(self, document: Document, number: int, start: int, end: int) -> None:
+    def __init__(self, document: Document, number: int) -> None:
         self.document, self.path, self.number = document, document.path, number
         self.heading = document.headings[number - 1] if number else None
-        self.start, self.end = start, end
+        self.start, self.end = document.derive(_starts)[number : number + 2]
 
     @property
     def data(self) -> bytes:
@@ -184,30 +186,44 @@ def _is_large(run: list[Overlap]) -> bool:
     return weight >= (SMALL if is_close else LARGE)
 
 
-def _keys(document: Document) -> Iterator[tuple[tuple[Document, int, int, int], set[bytes]]]:
-    """Each section with the letters of its lines and sentences."""
-    data = document.data.replace(b". ", b".\n")
-    if not data.isascii():
+@shared_by_copies
+def _keys(data: bytes, starts: tuple[int, ...]) -> list[set[bytes]]:
+    """For each section, the letters of its lines and sentences."""
+    data = _FULL_STOP.sub(b".\n", data)
+    if may_hold_cjk(data):
         data = data.replace("。".encode(), b"..\n")  # as long, so that offsets hold
-    starts = [document.body_start, *(each.start for each in document.headings), len(data)]
-    for number, (start, end) in enumerate(pairwise(starts)):
-        lines = data[start:end].translate(ASCII_LOWER, _NOISE).split(b"\n")
-        yield (document, number, start, end), {e[:MAX_KEY] for e in lines if len(e) >= MIN_KEY}
+    sections = (data[start:end].translate(ASCII_LOWER, _NOISE) for start, end in pairwise(starts))
+    return [{e[:MAX_KEY] for e in each.split(b"\n") if len(e) >= MIN_KEY} for each in sections]
+
+
+def _starts(document: Document) -> tuple[int, ...]:
+    """Of its sections, and its end."""
+    return document.body_start, *[each.start for each in document.headings], len(document.data)
 
 
 def _candidates(documents: list[Document]) -> Iterator[tuple[Sketch, Sketch]]:
-    sections = [each for document in documents for each in _keys(document)]
-    uses = Counter(chain.from_iterable(keys for _, keys in sections))
-    shared = {key for key, count in uses.items() if 1 < count <= MAX_COPIES}
+    keys = [*chain.from_iterable(_keys(each.data, each.derive(_starts)) for each in documents)]
+    seen: set[bytes] = set()
+    shared: set[bytes] = set()
+    for own in keys:
+        if not seen.isdisjoint(own):
+            shared |= seen & own
+        seen |= own
     holders: dict[bytes, list[int]] = {}
-    for number, (_, keys) in enumerate(sections if shared else ()):
-        for key in keys & shared:
+    for number, own in enumerate(keys if shared else ()):
+        for key in own & shared:
             holders.setdefault(key, []).append(number)
-    votes = Counter(pair for each in holders.values() for pair in combinations(each, 2))
-    sketch = lru_cache(maxsize=None)(lambda number: Sketch(*sections[number][0]))
-    for (first, second), count in sorted(each for each in votes.items() if each[1] > 1):
-        if count >= CANDIDATE_SHARE * min(len(sections[first][1]), len(sections[second][1])):
-            yield sketch(first), sketch(second)
+    few = (each for each in holders.values() if len(each) <= MAX_COPIES)
+    votes = Counter(pair for each in few for pair in combinations(each, 2))
+    pairs = sorted(
+        (first, second)
+        for (first, second), count in votes.items()
+        if count > 1 and count >= CANDIDATE_SHARE * min(len(keys[first]), len(keys[second]))
+    )
+    if pairs:
+        sections = [(each, n) for each in documents for n in range(len(each.headings) + 1)]
+        sketches = {number: Sketch(*sections[number]) for number in {*chain.from_iterable(pairs)}}
+        yield from ((sketches[first], sketches[second]) for first, second in pairs)
 
 
 def _are_variants(first: Sketch, second: Sketch) -> bool:

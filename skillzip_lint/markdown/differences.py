@@ -2,13 +2,15 @@
 
 from collections import Counter
 from functools import lru_cache
+from itertools import filterfalse
 from typing import Literal, NamedTuple
 
-from skillzip_lint.basics.patterns import regex
+from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.markdown.passages import Passage, words_of
 from skillzip_lint.markdown.sentences import SENTENCE_END
 from skillzip_lint.markdown.units import guard_of
-from skillzip_lint.words import rule_words, stop_words
+from skillzip_lint.words import stop_words
+from skillzip_lint.words.rule_words import ADVICE, OBLIGATION, PROHIBITION
 
 DifferenceKind = Literal["number", "literal", "negation", "modal", "guard"]
 
@@ -22,13 +24,12 @@ _NUMBER = regex(
     r"(?:(?<![\d.,])(?:(?<![\w-])-)?\d+(?:[.,]\d+)*|[<>]=|[≤≥]|(?<![-=])[<>](?= ?\d))"
 )
 _THOUSANDS = regex(r",(?=\d{3}\b)")
-_NEGATION = regex(
-    rf"(?i){rule_words.PROHIBITION}|\b(?:not|no|cannot|without|\w+n[’']t)\b|[不没无未勿]|ない|ません"
-)
-_MODAL = regex(
-    rf"(?i)(?P<must>{rule_words.OBLIGATION})|(?P<should>{rule_words.ADVICE})|"
-    r"(?P<may>\b(?:may|optional(?:ly)?)\b|可以|可选)"
-)
+_NOT = r"\b(?:not|no|cannot|without|\w+n[’']t)\b|[不没无未勿]|ない|ません"
+_MAY = r"\b(?:may|optional(?:ly)?)\b|可以|可选"
+_NEGATION = regex(rf"(?i){PROHIBITION}|{_NOT}")
+_MODAL = regex(rf"(?i)(?P<must>{OBLIGATION})|(?P<should>{ADVICE})|(?P<may>{_MAY})")
+_NEGATION_OR_MODAL = WordList(PROHIBITION, _NOT, OBLIGATION, ADVICE, _MAY)
+"""Most sentences have neither, and this tells so in a fraction of the time."""
 _SAME_GUARD = {"when": "if", "whenever": "if", "the": "", "a": "", "an": "", "you": ""}
 
 
@@ -74,9 +75,10 @@ def code_differences(old: str, new: str) -> list[Difference]:
 @lru_cache(maxsize=1024)
 def other_words(text: str) -> tuple[str, ...]:
     """What a text says apart from its numbers, literals, negations and modal words."""
-    for pattern in (_LITERAL, _NUMBER, _NEGATION, _MODAL):
-        text = pattern.sub(" ", text)
-    return tuple(word for word in words_of(text) if word not in stop_words.IN_COPIES)
+    text = _NUMBER.sub(" ", _LITERAL.sub(" ", text))
+    if _NEGATION_OR_MODAL.found_in(text):
+        text = _MODAL.sub(" ", _NEGATION.sub(" ", text))
+    return tuple(filterfalse(stop_words.IN_COPIES.__contains__, words_of(text)))
 
 
 def _unmatched(old: list[_Detail], new: list[_Detail], joint: str) -> tuple[str, str]:

@@ -32,7 +32,8 @@ class Mispairing(NamedTuple):
 def mispairing(document: Document) -> Mispairing | None:
     if b"```" not in document.data and b"~~~" not in document.data:
         return None
-    fenced = [b for b in document.body.children if b.language is not None or b.kind == "html"]
+    verbatim = [block for block in document.body.children if block.kind in ("code", "html")]
+    fenced = [block for block in verbatim if block.kind == "html" or block.language is not None]
     wrong = [block for block in fenced if _is_mispaired(document, block)]
     if not wrong:
         return None

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import yaml
 
+from skillzip_lint.basics.memo import shared_by_copies
 from skillzip_lint.basics.patterns import regex
 
 BOM = b"\xef\xbb\xbf"
@@ -43,6 +44,7 @@ def locate(data: bytes) -> tuple[int, int, int] | None:
     return (opening.end(), closing.start(), closing.end()) if opening and closing else None
 
 
+@shared_by_copies
 def parse_front_matter(data: bytes, start: int, end: int) -> FrontMatter:
     matter = FrontMatter(start, end)
     if end - start > MAX_BYTES:

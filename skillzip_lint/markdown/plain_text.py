@@ -24,6 +24,8 @@ _CJK_LEADS, _FULL_WIDTH = range(0xE3, 0xEA), regex(rb"\xef[\xbc-\xbf]")
 """How those characters start in UTF-8."""
 _PATTERN_EDGE = regex(rb"\A[*_]+[/.\\-]|[/\\-][*_]+\Z|\A\*[^\s*]+\.\*\Z")
 _PATTERN_GOES_ON = regex(rb"/|\.\w")
+_BARE_HEADING = regex(r"#{1,6} ([^\0- #&*<\[\\_`]++(?: [^\0- #&*<\[\\_`]++)*+)(?<!\s)\r?\n?")
+"""Most headings have no markup, and need no parser."""
 _LITERAL = "\0"
 
 # Dropping n, o, t, i and l makes "don't" and "do not", or "won't" and "will not", fall together.
@@ -64,6 +66,8 @@ def own_text(document: Document, block: Block) -> str:
 
 @lru_cache(maxsize=4096)
 def plain_text(markdown: str) -> str:
+    if heading := _BARE_HEADING.fullmatch(markdown):
+        return heading[1]
     parts = []
     events: Iterator[Any] = PARSER.events(markdown.strip())
     for event in events:

@@ -26,8 +26,8 @@ _SKIPS_STEPS = regex(section_words.SKIPS_STEPS)
 _WARNING = regex(section_words.WARNING)
 _OBLIGATION = regex(section_words.EMPHATIC_OBLIGATION)
 _CONDITION = regex(conditions.ANYWHERE)
-_LINE_START = regex(rf"(?m)^[ \t>]*(?:{BULLET}[ \t]+(?:{CHECKBOX}[ \t])?|{NUMBER}[ \t]+)?")
-_MARKUP = regex(r"(`+).*?\1|\*\*|!?\[([^\[\]]*)\]\([^()]*\)")
+_LINE_START = regex(rf"\n[ \t>]*(?:{BULLET}[ \t]+(?:{CHECKBOX}[ \t])?|{NUMBER}[ \t]+)?")
+_MARKUP = regex(r"(?=[`*!\[])(?:(`+).*?\1|\*\*|!?\[([^\[\]]*)\]\([^()]*\))")
 _HIDDEN = regex(r"<!--.*?-->|</?(?:a|img)\b[^<>]*>")
 _SPACE_AFTER_A_STOP = regex(r"(?<=[。！？]) ")
 _BETWEEN_CELLS = regex(r"(`[^`]*`)| \| ")
@@ -36,10 +36,12 @@ _NUMBERS = regex(r"[\d—]+")
 
 def as_one_line(markdown: str) -> str:
     """Without list markers, bold and link targets. Code spans stay as they are."""
-    text = " ".join(_LINE_START.sub("", markdown).split())
-    text = _MARKUP.sub(lambda found: found[0] if found[1] else found[2] or "", text)
-    pieces = (piece.strip() for piece in _HIDDEN.split(text)) if "`" not in text else [text.strip()]
-    return " … ".join(filter(None, pieces))
+    text = " ".join(_LINE_START.sub("\n", f"\n{markdown}").split())
+    if "**" in text or "](" in text:
+        text = _MARKUP.sub(lambda found: found[0] if found[1] else found[2] or "", text)
+    if "`" in text or "<" not in text:
+        return text.strip()
+    return " … ".join(filter(None, map(str.strip, _HIDDEN.split(text))))
 
 
 def names_a_case(text: str) -> bool:

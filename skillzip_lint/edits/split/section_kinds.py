@@ -1,6 +1,7 @@
 """What a heading says about how often its section is needed."""
 
 from enum import IntEnum
+from functools import lru_cache
 
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.markdown.plain_text import word_count
@@ -48,6 +49,7 @@ class Kind(IntEnum):
     """Standing rules, and when to use the skill. These never leave."""
 
 
+@lru_cache(maxsize=1024)
 def subject(heading: str) -> str:
     """A heading without its number, its signs and a remark in brackets or behind a dash."""
     text = _NUMBER.sub("", heading)
@@ -75,6 +77,7 @@ def is_changelog(heading: str) -> bool:
     return bool(_CHANGELOG.fullmatch(subject(heading).lower()))
 
 
+@lru_cache(maxsize=1024)
 def kind_of(heading: str, parent: Kind | None) -> Kind:
     whole, name = heading.lower(), subject(heading).lower()
     if _WHEN_TO_USE.search(name) and parent is None:

@@ -25,7 +25,7 @@ _BOLD_LEAD = regex(
     rf"(?s)\A\s*(?:{MARKER}\s+|>\s*)?(?:{CHECKBOX}\s)?[^\w*`]{{0,4}}(?:\d+[a-z]?[.)]\s)?"
     r"\*\*(\S.{0,400}?)\*\*(.*)"
 )
-_BOLD_ANYWHERE = regex(r"(?m)^[ \t>*+-]*?\*\*([^*\n]{1,80})\*\*")
+_BOLD_ANYWHERE = regex(r"\n[ \t>*+-]*?\*\*([^*\n]{1,80})\*\*")
 _GOOD_OR_BAD = regex("[❌✅✓✗]")
 _NUMBERING = regex(r"[(（][^()（）]*[)）]|\d[\d.-]*")
 _WORD = regex(rf"`[^`]*`\S*|[{CJK}]{{1,2}}|[^\s`{CJK}]+|`")
@@ -82,7 +82,7 @@ def bold_title(document: Document, block: Block) -> str:
 
 
 def _bold_uses(document: Document) -> Counter[str]:
-    leads = _BOLD_ANYWHERE.findall(document.text(document.body_start, len(document.data)))
+    leads = _BOLD_ANYWHERE.findall("\n" + document.text(document.body_start, len(document.data)))
     return Counter(lead.strip(" :：.。") for lead in leads)
 
 

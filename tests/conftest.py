@@ -30,6 +30,8 @@ def isolated(tmp_path_factory, monkeypatch):
         settings |= {f"GIT_{role}_NAME": "Test", f"GIT_{role}_EMAIL": "test@example.invalid"}
     for name, value in settings.items():
         monkeypatch.setenv(name, value)
+    # Most tests have one small bundle, and should still go through the cache.
+    monkeypatch.setattr("skillzip_lint.engine.checking.MIN_CACHED_BYTES", 0)
 
 
 @pytest.fixture

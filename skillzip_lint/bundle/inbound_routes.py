@@ -6,12 +6,12 @@ Any path that has a bundle's folder in it counts, whatever stands before that: a
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import repeat
-from urllib.parse import unquote
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.errors import UnreadableError
 from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.basics.patterns import regex
+from skillzip_lint.basics.percent_escapes import unquote
 from skillzip_lint.bundle import file_roles
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Graph
@@ -111,7 +111,7 @@ def _routes(
     for start, word in words:
         if "/" not in word:
             continue
-        parts = (unquote(word) if "%" in word else word).split("/")
+        parts = unquote(word).split("/")
         if not word.endswith(".md") and roots.keys().isdisjoint(parts):
             continue
         named = [(part, "/".join(parts[n + 1 :])) for n, part in enumerate(parts) if part in roots]

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Container
 from functools import cache, cached_property, lru_cache, partial
 from typing import Literal, NamedTuple
-from urllib.parse import unquote
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
+from skillzip_lint.basics.percent_escapes import unquote
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.files.discovery import has_skill
 from skillzip_lint.files.misnamed_skills import skill_file

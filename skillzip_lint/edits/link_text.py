@@ -1,9 +1,8 @@
 """Writing links, and pointing existing ones at another place."""
 
-from urllib.parse import quote
-
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
+from skillzip_lint.basics.percent_escapes import quote
 from skillzip_lint.bundle.findings import Splice
 from skillzip_lint.bundle.graph import Edge
 from skillzip_lint.markdown.document import Document

@@ -5,11 +5,11 @@ names it either.
 """
 
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.errors import UnreadableError
 from skillzip_lint.basics.patterns import regex
+from skillzip_lint.basics.percent_escapes import unquote
 from skillzip_lint.bundle import file_roles
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Graph

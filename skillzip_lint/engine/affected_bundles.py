@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
-from urllib.parse import unquote
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.errors import UnreadableError
+from skillzip_lint.basics.percent_escapes import unquote
 from skillzip_lint.bundle.inbound_routes import roots_by_name, routes_from_the_rest
 from skillzip_lint.engine.git_change import Delta
 from skillzip_lint.files.discovery import enclosing_bundle

@@ -4,12 +4,12 @@ A task reaches files only through a tree that notes each question and its answer
 used again only if every one of those questions still gets the same answer.
 """
 
-import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from typing import Any, NamedTuple, TypeVar
 
+from skillzip_lint.basics.digests import sha256
 from skillzip_lint.engine.cache_file import CacheFile
 from skillzip_lint.engine.pool import Jobs, map_items
 from skillzip_lint.engine.workspace import Workspace
@@ -97,4 +97,4 @@ def _dump(value: Any) -> bytes:
 
 
 def digest_of(value: Any) -> str:
-    return hashlib.sha256(_dump(value)).hexdigest()[:32]
+    return sha256(_dump(value))[:32]

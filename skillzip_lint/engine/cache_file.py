@@ -3,7 +3,6 @@
 A cache is only ever a shortcut, so no failure to read or write it is an error.
 """
 
-import hashlib
 import os
 import sys
 import zlib
@@ -11,6 +10,7 @@ from contextlib import suppress
 from functools import cache
 
 import skillzip_lint
+from skillzip_lint.basics.digests import sha256
 
 VERSION = 1
 PREFIX, SUFFIX = "skillzip-results-", ".jsonl"
@@ -27,16 +27,15 @@ def folder() -> str:
 @cache
 def program_digest() -> str:
     """Changes with this package's source, with Python, and with any installed library."""
-    digest = hashlib.sha256(f"{sys.version} {skillzip_lint.__version__}".encode())
+    parts = [sys.version, skillzip_lint.__version__]
     for parent, folders, names in os.walk(skillzip_lint.__path__[0]):
         folders[:] = sorted(name for name in folders if name != "__pycache__")
         for name in sorted(name for name in names if name.endswith(".py")):
             status = os.stat(f"{parent}/{name}")
-            digest.update(b"%d %d %d," % (status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+            parts.append(f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}")
     for place in filter(os.path.isdir, sys.path):
-        installed = sorted(name for name in os.listdir(place) if name.endswith("-info"))
-        digest.update(os.fsencode("".join(installed)))
-    return digest.hexdigest()
+        parts += sorted(name for name in os.listdir(place) if name.endswith("-info"))
+    return sha256(os.fsencode(",".join(parts)))
 
 
 class CacheFile:

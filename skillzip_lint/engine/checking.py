@@ -1,10 +1,12 @@
 """Checking and fixing the bundles of one workspace, without writing anything."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
 from skillzip_lint.basics import paths
+from skillzip_lint.basics.errors import UnreadableError
 from skillzip_lint.bundle.costs.tokens import encoding
 from skillzip_lint.bundle.inbound_routes import (
     Route,
@@ -24,6 +26,8 @@ from skillzip_lint.files.formats.lock_file import Removal
 from skillzip_lint.rules.catalog import RULES
 from skillzip_lint.rules.cost.over_budget import is_to_be_split
 from skillzip_lint.rules.run_rules import with_set_severity
+
+MIN_CACHED_BYTES = 100_000
 
 
 class _Look(NamedTuple):
@@ -70,15 +74,17 @@ def _check_bundles(workspace: Workspace, pace: Pace, fix: Fix | None) -> list[Bu
             for r in roots
         ]
         seen = pace.progress(cache.map(_look, looks, pace.jobs, preload), len(looks), label)
-        for root, (name, findings, outbound, before, cost, listed) in zip(roots, seen, strict=True):
+        for root, row in zip(roots, seen, strict=True):
+            name, findings, outbound, notes, before, cost, listed = row
             routes.extend(map(tuple, outbound))
             if findings is None:
                 changing.add(root)
             results[root] = result = BundleResult(root, name, unpack(findings) if findings else [])
             result.cost_before, result.cost, result.text_changes = before, cost, listed
+            result.notes = notes
 
     with workspace.learning_deletions():
-        cache = Cache(workspace, enabled=pace.cache and not workspace.before)
+        cache = Cache(workspace, enabled=pace.cache and _is_worth_caching(workspace))
         # Copies of one skill come one after another, and so share some of the work.
         look_at(sorted(workspace.roots, key=paths.name), {}, "Checking")
     look_at(sorted(workspace.deleted), {}, "Checking deletions")
@@ -97,6 +103,17 @@ def _check_bundles(workspace: Workspace, pace: Pace, fix: Fix | None) -> list[Bu
         fixed = map_items(_fix, shared, fixing, pace.jobs)
         results |= {result.path: result for result in pace.progress(fixed, len(fixing), "Fixing")}
     return [results[root] for root in workspace.roots]
+
+
+def _is_worth_caching(workspace: Workspace) -> bool:
+    """One small bundle is checked in less time than it takes to open the cache."""
+    if workspace.before or len(workspace.roots) != 1:
+        return not workspace.before
+    tree, size = workspace.tree, 0
+    for path, real in workspace.bundle(workspace.roots[0]).files.items():
+        with suppress(UnreadableError):
+            size += tree.size(real) if paths.is_markdown(path) else 0
+    return size >= MIN_CACHED_BYTES
 
 
 def _may_change(workspace: Workspace, result: BundleResult) -> bool:
@@ -120,10 +137,15 @@ def _look(workspace: Workspace, look: _Look) -> list[Any]:
         result = workspace.result_of(bundle, None)
     is_first = not (look.inbound or workspace.before)
     outbound = sorted(set(routes_from_bundle(bundle, workspace.by_name))) if is_first else []
+    notes = {
+        rule.name: rule.notes(bundle.tree, bundle.root)
+        for rule in RULES.values()
+        if rule.notes and rule.name in bundle.settings.rules
+    }
     bundle.release()
     costs = result.cost_before, result.cost
     findings = None if is_left_to_fix else pack(result.findings)
-    return [result.name, findings, outbound, *costs, result.text_changes]
+    return [result.name, findings, outbound, notes, *costs, result.text_changes]
 
 
 def _routes_from_the_rest(workspace: Workspace, wanted: list[str]) -> list[Route]:

@@ -1,8 +1,8 @@
 """Knowing a finding again after the text around it has moved."""
 
-import hashlib
 from collections.abc import Callable, Hashable, Sequence
 
+from skillzip_lint.basics.digests import sha256
 from skillzip_lint.bundle.findings import Finding
 
 Key = tuple[str, str, str]
@@ -15,7 +15,7 @@ def key_of(finding: Finding, path: str | None = None) -> Key:
     place = finding.place
     meant = place.excerpt[slice(*place.marked)] or place.excerpt
     text = " ".join([finding.severity or "", *meant.split()])
-    digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+    digest = sha256(text.encode(errors="replace"))[:12]
     return place.path if path is None else path, finding.rule, digest
 
 

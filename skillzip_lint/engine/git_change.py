@@ -3,9 +3,9 @@
 import os
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
-from urllib.parse import quote
 
 from skillzip_lint.basics import paths
+from skillzip_lint.basics.percent_escapes import quote
 from skillzip_lint.files.discovery import has_skill
 from skillzip_lint.files.folder_tree import FolderTree
 from skillzip_lint.files.git import file_lists

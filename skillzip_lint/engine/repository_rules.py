@@ -22,7 +22,10 @@ def add_repository_findings(workspace: Workspace, results: list[BundleResult], p
         workspace = copy(workspace)
         workspace.tree = MemoryTree(fixed, workspace.tree)
     repository, by_root = _repository(workspace, pace), {result.path: result for result in results}
-    repository = repository._replace(names={root: each.name for root, each in by_root.items()})
+    repository = repository._replace(
+        names={root: each.name for root, each in by_root.items()},
+        notes={root: each.notes for root, each in by_root.items()},
+    )
     added = set()
     for rule in (rule for rule in RULES.values() if rule.scope == "repository"):
         users = [root for root in by_root if rule.name in workspace.settings_of(root).rules]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from copy import copy
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from skillzip_lint.bundle.costs.meter import Costs
 from skillzip_lint.bundle.findings import Finding, MadeEdit
@@ -41,6 +41,8 @@ class BundleResult:
         self.relied_on: dict[str, str | None] = {}
         """The digest of each file that the changes were judged on."""
         self.notices: list[str] = []
+        self.notes: dict[str, Any] = {}
+        """What each rule about the whole repository has noted of the bundle."""
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, BundleResult) and vars(self) == vars(other)

@@ -5,7 +5,6 @@ each is only ever renamed into its file, which is atomic and needs no room on th
 run finds a manifest goes on from what the files hold: forward if it can, else back.
 """
 
-import hashlib
 import json
 import os
 import shutil
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from skillzip_lint.basics import paths
+from skillzip_lint.basics.digests import sha256
 from skillzip_lint.basics.errors import UsageError
 from skillzip_lint.files.formats.lock_file import LOCK_FILE, VERDICTS_FILE
 from skillzip_lint.files.git.working_tree import GitCheckout
@@ -217,7 +217,7 @@ def _cause(error: OSError) -> str:
 
 
 def digest(data: bytes | None) -> str | None:
-    return None if data is None else hashlib.sha256(data).hexdigest()
+    return None if data is None else sha256(data)
 
 
 def _digest_of(file: Path) -> str | None:

@@ -100,10 +100,14 @@ class Ignores:
 
     def hides(self, folder: str, entry: str, is_folder: bool) -> bool:
         """Whether this one entry is ignored, whatever holds for the folders above it."""
-        path = paths.child(folder, entry)
-        if entry in TOOL_FOLDERS or self._shared_verdict(path, is_folder):
+        if entry in TOOL_FOLDERS:
             return True
         unfetched = self._tree.checkout.unfetched
+        if self._tree.private_ignores is None and not unfetched and not self._files_for(folder):
+            return False
+        path = paths.child(folder, entry)
+        if self._shared_verdict(path, is_folder):
+            return True
         if unfetched and paths.child(path, paths.SKILL_FILE) in unfetched:  # nothing to check
             return True
         return self._tree.private_ignores is not None and self.git_ignores(path, is_folder)

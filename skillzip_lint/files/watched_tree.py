@@ -1,8 +1,8 @@
 """A tree that notes all that is asked of it, so that a later run can tell if the answers hold."""
 
-import hashlib
 from collections.abc import Mapping
 
+from skillzip_lint.basics.digests import sha256
 from skillzip_lint.basics.errors import UnreadableError
 from skillzip_lint.files.tree import Kind, Tree
 
@@ -13,7 +13,7 @@ _LISTING, _SIZE, _CONTENTS, _LINK = "dsfl"
 
 
 def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:24]
+    return sha256(data)[:24]
 
 
 class Questioner:

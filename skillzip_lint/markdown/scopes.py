@@ -1,12 +1,12 @@
 """How widely each block of a document applies: its headings, lead-ins and parent items."""
 
-import hashlib
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
 from skillzip_lint.basics import paths
+from skillzip_lint.basics.digests import sha256
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.directives import is_comment
@@ -238,7 +238,7 @@ def _limits_subsections(document: Document, last: Block) -> bool:
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:8]
+    return sha256(text.encode())[:8]
 
 
 def _enclosed_spans(document: Document) -> list[int]:

@@ -32,6 +32,8 @@ class Repository(NamedTuple):
     """The name of each bundle that is checked, known without reading it again."""
     all_roots: Callable[[], list[str]] = list
     """Every bundle under the paths, changed or not."""
+    notes: Mapping[str, Mapping[str, Any]] = {}
+    """By root and rule, what was noted of each bundle when it was checked."""
 
 
 class Rule(NamedTuple):
@@ -46,6 +48,8 @@ class Rule(NamedTuple):
     """Its findings may change once the links into the bundle are known."""
     scope: Scope
     also_in: Family | None = None
+    notes: Callable[[Tree, str], Any] | None = None
+    """What a repository rule needs of each bundle, as JSON. It is cached with the findings."""
 
     @property
     def families(self) -> tuple[Family, ...]:
@@ -81,7 +85,14 @@ def rule(
 
 
 def repository_rule(
-    name: str, family: Family, severity: Severity, *, default: bool = True
+    name: str,
+    family: Family,
+    severity: Severity,
+    *,
+    default: bool = True,
+    notes: Callable[[Tree, str], Any] | None = None,
 ) -> Callable[[Callable[[Repository], Iterable[Finding]]], Rule]:
     """In a change, its findings are new unless it gives them the status `existing`."""
-    return lambda check: Rule(name, family, severity, check, (), default, False, "repository")
+    return lambda check: Rule(
+        name, family, severity, check, (), default, False, "repository", notes=notes
+    )

@@ -214,3 +214,12 @@ def test_a_mistyped_command_gets_a_suggestion_unless_it_is_a_folder(make_repo):
 
 def test_version(make_repo):
     assert make_repo().run("--version").out == f"skillzip-lint {__version__}\n"
+
+
+def test_a_small_check_imports_nothing_that_is_slow_to_load(make_repo):
+    files = {"a/SKILL.md": "See [b](b.md).\n", "a/b.md": "# B\n", "skillzip.toml": "hosts = []"}
+    done = make_repo(files).spawn(env={"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.rpartition("|")[2].strip() for line in done.err.splitlines()}
+    slow = "dataclasses hashlib inspect logging markdown_it networkx pydantic rapidfuzz tiktoken"
+    assert "pyromark" in loaded
+    assert loaded.intersection(slow.split()) == set()

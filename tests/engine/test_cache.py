@@ -227,3 +227,10 @@ def test_it_is_bounded_and_leaves_other_files_alone(make_repo, monkeypatch, limi
 def test_workers_give_the_same_result(repo):
     alone = repo.report("--no-cache", "--jobs", "1")
     assert repo.spawn("--format", "json", "--jobs", "2").json == alone == repo.report()
+
+
+@pytest.mark.parametrize(("lines", "is_kept"), [(10, False), (2000, True)])
+def test_one_bundle_is_cached_only_if_it_is_large(make_repo, tmp_path, lines, is_kept):
+    repo = make_repo({"a/SKILL.md": "See [b](b.md).\n", "a/b.md": filler("b", lines)})
+    assert repo.spawn(env={"SKILLZIP_CACHE_DIR": str(tmp_path / "kept")}).code == 0
+    assert (tmp_path / "kept").exists() == is_kept

@@ -1,11 +1,11 @@
 """Describing a place for the lock, and finding it again after the file has changed."""
 
-import hashlib
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+from skillzip_lint.basics.digests import sha256
 from skillzip_lint.files.formats.lock_file import Spot
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
@@ -15,7 +15,7 @@ from skillzip_lint.markdown.units import Unit
 
 @lru_cache(maxsize=4096)
 def _fingerprint(source: bytes) -> str:
-    return hashlib.sha256(rough_key(source)).hexdigest()[:8]
+    return sha256(rough_key(source))[:8]
 
 
 class Leaves:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol, get_args
 
 from skillzip_lint.basics import paths
+from skillzip_lint.basics.digests import sha256
 from skillzip_lint.basics.errors import UsageError
 from skillzip_lint.files.config.settings import (
     Declarations,
@@ -167,8 +168,6 @@ def _from_table(table: object, path: str, expand: Expand) -> tuple[Settings, str
 
 def parse_environment(text: str, path: str) -> Environment:
     """Raises ValueError, naming the field at fault."""
-    from hashlib import sha256
-
     from skillzip_lint.files.config.schema import ENVIRONMENT
 
     guarantees: dict[str, Guarantee] = {}
@@ -185,7 +184,7 @@ def parse_environment(text: str, path: str) -> Environment:
             (resources,) if isinstance(resources, str) else tuple(resources),
             entry.get("allow_workflow", False),
         )
-    return Environment(path, sha256(text.encode()).hexdigest(), tuple(guarantees.values()))
+    return Environment(path, sha256(text.encode()), tuple(guarantees.values()))
 
 
 def parse_entry_points(data: bytes) -> Declarations:

@@ -1,11 +1,11 @@
 """The verdicts file: what models, agents and people have answered."""
 
-import hashlib
 import json
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
+from skillzip_lint.basics.digests import sha256
 from skillzip_lint.basics.errors import UnreadableError, UsageError
 from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.files.formats.json_lines import Format
@@ -41,7 +41,7 @@ class Question(NamedTuple):
 
     @property
     def id(self) -> str:
-        return hashlib.sha256(json.dumps(self).encode()).hexdigest()[:12]
+        return sha256(json.dumps(self).encode())[:12]
 
 
 class Verdict(NamedTuple):

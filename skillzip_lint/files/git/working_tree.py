@@ -4,7 +4,6 @@ import os
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.errors import UnreadableError, UsageError
@@ -24,10 +23,11 @@ class GitCheckout(Checkout):
 
     @cached_property
     def is_sparse(self) -> bool:
-        own = Path(self._top, ".git")
-        with suppress(OSError):  # in a worktree or a submodule, it is a file that names the folder
-            own = own.parent / os.fsdecode(own.read_bytes()).removeprefix("gitdir:").strip()
-        return os.path.exists(own / "info" / "sparse-checkout")
+        own = os.path.join(self._top, ".git")
+        # In a worktree or a submodule, it is a file that names the folder.
+        with suppress(OSError), open(own, "rb") as file:
+            own = os.path.join(self._top, os.fsdecode(file.read()).removeprefix("gitdir:").strip())
+        return os.path.exists(os.path.join(own, "info", "sparse-checkout"))
 
     @cached_property
     def left_out(self) -> Mapping[str, Stored]:
@@ -74,6 +74,8 @@ class GitCheckout(Checkout):
 
     @cached_property
     def private_ignores(self) -> str:
+        from pathlib import Path
+
         home = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
         default = f"--default={home}/git/ignore"
         texts = []

@@ -1,14 +1,16 @@
 """The names of a repository's skills, and the evidence that it lacks one."""
 
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.errors import UnreadableError
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.files.discovery import find_bundles, walk
 from skillzip_lint.files.gitignore import Ignores
+from skillzip_lint.files.misnamed_skills import SPELLINGS
 from skillzip_lint.files.tree import Kind, Tree
 from skillzip_lint.rules.helpers import is_shelved
 from skillzip_lint.words.route_words import HOST_PREFIXES
@@ -29,11 +31,17 @@ def _is_in_a_plugin(tree: Tree, root: str) -> bool:
     return is_plugin and paths.name(paths.parent(root)) == "skills"
 
 
+def declared_name(data: bytes) -> str:
+    declared = _DECLARED.search(data)
+    return declared[1].decode().rpartition(":")[2] if declared else ""
+
+
 class SkillNames:
     """Each part is worked out on first use, and most runs need only the first."""
 
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+    def __init__(self, tree: Tree, declared: Mapping[str, str]) -> None:
+        """`declared` has the names of the skills that were read already, by their folder."""
+        self._tree, self._declared = tree, declared
 
     @cached_property
     def _roots(self) -> list[str]:
@@ -88,13 +96,13 @@ class SkillNames:
     @cached_property
     def _all(self) -> set[str]:
         found = set()
+        is_called = cache(lambda folder: not _CALLED_LIKE_SKILLS.isdisjoint(folder.split("/")))
         for path, kind in walk(self._tree, Ignores(self._tree), set()):
-            folder = paths.parent(path)
-            if paths.name(path).upper() == paths.SKILL_FILE.upper() and not is_shelved(folder):
+            folder, _, name = path.rpartition("/")
+            if name in SPELLINGS and not is_shelved(folder):
                 found.add(paths.name(folder))
                 with suppress(UnreadableError):
-                    declared = _DECLARED.search(self._tree.read(path))
-                    found.add(declared[1].decode().rpartition(":")[2] if declared else "")
-            elif kind is Kind.LINK or not _CALLED_LIKE_SKILLS.isdisjoint(folder.split("/")):
-                found.add(paths.name(path).partition(".")[0])
+                    found.add(self._declared.get(folder) or declared_name(self._tree.read(path)))
+            elif kind is Kind.LINK or is_called(folder):
+                found.add(name.partition(".")[0])
         return found

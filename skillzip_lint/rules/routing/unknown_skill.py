@@ -11,16 +11,23 @@ from skillzip_lint.files.tree import Tree
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.rules.helpers import did_you_mean, is_shelved
 from skillzip_lint.rules.routing.skill_mentions import named_skills, possible_skills
-from skillzip_lint.rules.routing.skill_names import SkillNames
+from skillzip_lint.rules.routing.skill_names import SkillNames, declared_name
 from skillzip_lint.rules.rule import Repository, repository_rule
 from skillzip_lint.words.route_words import FORMER
 
+NAME = "unknown-skill"
 NEAR_BYTES = 80
 
 _FORMER = regex(FORMER)
 
 
-@repository_rule("unknown-skill", "routing", "warning")
+def _notes(tree: Tree, root: str) -> tuple[str, list[tuple[int, str]]]:
+    """The name that its SKILL.md declares, and the skills that it names."""
+    data = _read(tree, root)
+    return declared_name(data), sorted(named_skills(data))
+
+
+@repository_rule(NAME, "routing", "warning", notes=_notes)
 def check(repository: Repository) -> Iterator[Finding]:
     """A skill hands work to a skill that this repository evidently had, or meant to have.
 
@@ -38,11 +45,15 @@ def check(repository: Repository) -> Iterator[Finding]:
 
     A line that says that the skill is gone or planned is left alone. There is no fix.
     """
-    names = SkillNames(repository.tree)
+    notes = {
+        root: repository.notes.get(root, {}).get(NAME) or _notes(repository.tree, root)
+        for root in repository.settings
+    }
+    names = SkillNames(repository.tree, {root: declared for root, (declared, _) in notes.items()})
     lost = _lost_skills(repository, names)
-    for root in repository.settings:
-        if not is_shelved(root):
-            yield from _never_there(repository, root, names, lost)
+    for root, (_, named) in notes.items():
+        if (named or lost) and not is_shelved(root):
+            yield from _never_there(repository, root, named, names, lost)
             if lost:
                 yield from _left_behind(repository.bundle(root), lost)
 
@@ -54,10 +65,14 @@ def _read(tree: Tree, root: str) -> bytes:
 
 
 def _never_there(
-    repository: Repository, root: str, names: SkillNames, lost: dict[str, str]
+    repository: Repository,
+    root: str,
+    named: list[tuple[int, str]],
+    names: SkillNames,
+    lost: dict[str, str],
 ) -> Iterator[Finding]:
     beside, seen = repository.tree.listing(paths.parent(root)), set(lost)
-    for start, written in sorted(named_skills(_read(repository.tree, root))):
+    for start, written in named:
         name = written.rpartition(":")[2]
         if name in beside or name in seen:
             continue

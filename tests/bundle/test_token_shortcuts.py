@@ -1,12 +1,14 @@
 """The tokenizer's shortcuts give what tiktoken's own definitions give."""
 
 import random
+import subprocess
+import sys
 
 import pytest
 import tiktoken
 from tiktoken_ext import openai_public
 
-from helpers import filler
+from helpers import filler, skill
 from skillzip_lint.bundle.costs import tokens
 
 NAMES = ("cl100k_base", "o200k_base")
@@ -50,6 +52,26 @@ def test_exceeds_is_exact_before_the_whole_tokenizer_is_loaded(monkeypatch):
         tokens.exceeds(data, limit, "cl100k_base") for limit in (count - 1, count, count * 2)
     ]
     assert answers == [True, False, False]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_bound_is_never_below_the_count(name):
+    rng = random.Random(3)
+    pieces = [*PIECES, " ", " the", "The", "in", "**", "\r\n", "  ", "123", "é", "\ufeff", "\x1c"]
+    for _ in range(10_000):
+        data = "".join(rng.choices(pieces, k=rng.randrange(10))).encode()
+        assert tokens.most_tokens(data, name) >= tokens.count_tokens(data, name), data
+    assert tokens.most_tokens(b"Read the file, and then run it.\r\n", name) == 9
+
+
+def test_a_skill_of_middling_size_is_checked_without_tiktoken(tmp_path):
+    lines = (f"Read the file for part {n}, and then check what it says.\n\n" for n in range(130))
+    (tmp_path / "SKILL.md").write_text(skill("pdf", "".join(lines)))
+    check = [sys.executable, "-X", "importtime", "-m", "skillzip_lint", "--no-cache"]
+    run = subprocess.run([*check, "--select", "over-budget", tmp_path], capture_output=True)
+    assert (tmp_path / "SKILL.md").stat().st_size > 7000
+    assert run.returncode == 0 and b"costs.tokens" in run.stderr
+    assert b"tiktoken" not in run.stderr
 
 
 def test_more_blanks_than_the_pattern_engine_has_stack_for():

@@ -1,12 +1,14 @@
 """Token counts from the rank files that ship with the package, so no run needs the network."""
 
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import count
 from typing import TYPE_CHECKING
 
+from skillzip_lint.basics.patterns import regex
 from skillzip_lint.files.config.settings import Tokenizer
 
 if TYPE_CHECKING:
@@ -26,18 +28,23 @@ _LEAD, _UPPER, _LOWER = (
 _SPACES = r"|\s{1,100000}(?!\S)|\s"
 PIECES = {
     "cl100k_base": (
-        r"(?:'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*"
-        rf"|\s+$|\s*[\r\n]){_SPACES}"
+        r"(?:'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?[\p{L}]+|[\p{N}]{1,3}"
+        r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s+$|\s*[\r\n])" + _SPACES
     ),
     "o200k_base": (
         f"(?:{_LEAD}{_UPPER}*{_LOWER}+{_CLITIC}|{_LEAD}{_UPPER}+{_LOWER}*{_CLITIC}"
-        r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+)" + _SPACES
+        r"|[\p{N}]{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+)" + _SPACES
     ),
 }
 COMMON_BYTES = {2.5: 24_000, 4: 128_000}
 """The start of a rank file has its commonest tokens, which load much faster. These many bytes of
 it mostly do for a text that has up to so many bytes for each token of its limit."""
+BYTES_FOR_A_BOUND = 2.1
+"""For each token of its limit. A longer text is seldom shown to fit by `most_tokens`."""
 
+_IN_ASCII = {"L": "A-Za-z", "Lu": "A-Z", "Ll": "a-z", "N": "0-9"}
+_BEFORE_A_SPACE = regex(rb"(?<=[!-~])(?= )")
+"""No piece spans such a place."""
 _loaded: set[Tokenizer] = set()
 
 
@@ -87,11 +94,28 @@ def count_tokens(data: bytes, name: Tokenizer) -> int:
 
 
 def exceeds(data: bytes, limit: int, name: Tokenizer) -> bool:
-    """Most texts are shown to be within the limit without loading the whole tokenizer."""
+    """Most texts are shown to be within the limit with a part of the tokenizer, or none of it."""
+    is_short = limit < len(data) < BYTES_FOR_A_BOUND * limit
+    if is_short and not encoding.cache_info().currsize and most_tokens(data, name) <= limit:
+        return False
     fitting = (most for ratio, most in COMMON_BYTES.items() if len(data) < ratio * limit)
     # Pairs are merged in the order of their ranks, so the later ranks can only lower a count.
     tries = (0,) if name in _loaded else (*fitting, 0)
     return all(_counts_past(data, limit, name, most) for most in tries)
+
+
+def most_tokens(data: bytes, name: Tokenizer) -> int:
+    """A bound that needs no tiktoken: a common piece is one token, and any other byte may be."""
+    data = data.replace(b"\r\n", b"\n")
+    plain = b"".join([each for each in _BEFORE_A_SPACE.split(data) if each.isascii()])
+    pieces = re.sub(r"\\p\{(\w+)\}", lambda found: _IN_ASCII.get(found[1], ""), PIECES[name])
+    common = _common_tokens(name)
+    return len(data) - sum(len(p) - 1 for p in re.findall(pieces.encode(), plain) if p in common)
+
+
+@cache
+def _common_tokens(name: Tokenizer) -> set[bytes]:
+    return set(ranked_tokens(name, max(COMMON_BYTES.values())))
 
 
 def _counts_past(data: bytes, limit: int, name: Tokenizer, most: int) -> bool:

@@ -47,8 +47,10 @@ def make_repo(tmp_path):
 
 @pytest.fixture
 def removing_from_short_lists(monkeypatch):
-    """Lets a test of something else make a removal with a list of two or three rules."""
+    """Lets a test of something else make a removal with any list of two or three rules."""
     monkeypatch.setattr("skillzip_lint.edits.remove.copies.repeated_on_purpose", lambda *_: None)
+    passes = "skillzip_lint.edits.remove.removal_rules.passes_an_exception"
+    monkeypatch.setattr(passes, lambda *_: False)
 
 
 @pytest.fixture

@@ -11,6 +11,8 @@ from helpers import PROJECT
 from patching import INK, SIGNED, SKILL, A, B, diff
 from skillzip_lint import api
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 
 def test_the_example_shows_each_mode(capsys):
     runpy.run_path(str(PROJECT / "fixtures" / "evolve.py"))

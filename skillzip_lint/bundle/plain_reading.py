@@ -14,12 +14,15 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.directives import is_comment
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.list_markers import MARKER
-from skillzip_lint.markdown.scopes import is_general, label_of
+from skillzip_lint.markdown.plain_text import word_count
+from skillzip_lint.markdown.scopes import Scopes, is_general, label_of, title_of
 from skillzip_lint.markdown.sentences import SENTENCE_END
 from skillzip_lint.markdown.surrounding_text import sentence_around
 from skillzip_lint.words import conditions
 
 MAX_ROUTE_BYTES = 2000
+MAX_SHORT_ROUTE_WORDS = 7
+"""With its link: "For" and "read", and a few words for the subject."""
 
 # In the patterns below, § stands for a link or a path.
 _FILE = regex(
@@ -38,6 +41,7 @@ _READS = regex(
     rf"(?: and (?:{_VERB}))?(?: also| all(?: of)?|(?: [\w-]+){{1,4}} (?:in|from|under))?:? |"
     r"\b(?:based on|according to)(?:(?: [\w-]+){1,3} in)? |"
     r"(?:\b(?:are|is|live|lives|listed|defined|described|documented|explained|details|found) in) |"
+    rf"(?:^\W*|[，：（；]|时|前)(?:请|先|必须|务必|详情|详细内容)*"
     rf"(?:阅读|读取|先读|参[见考阅照]|[详请]?见|查[看阅])[:：]? ?){_FILES}"
     rf"(?: (?:file|guide|reference|first|(?:{_PURPOSE})\b{_NO_SECOND_ORDER})|"
     r" ?[:—–(-].*|[)）].*| ?(?:了解|获取)[^，]*)?\W*$|"
@@ -47,6 +51,19 @@ _ENTRY = regex(
     rf"[^\w§]*+(?:[^§:：—–→]{{1,120}}(?:[:：—–→]| -) ?)?{_FILES}(?:(?: ?[:：—–(（→]| -).*|\W*)"
 )
 """A line of an index: files, with a label before them or a description after."""
+_OCCASION = r"(?:for|when|if|before) (?:(?!\b(?:you|your)\b)[^,:;§])+"
+_SHORT_ORDER = regex(
+    rf"(?:(?:{_OCCASION},? )?(?:first |then )?(?:read|see|use|follow) {_FILES}"
+    rf"(?: first| {_OCCASION})?|(?:[^§，你]+[时前]，?)?[请先]*(?:阅?读|参见|见) ?§|"
+    r"(?:[^§、]+(?:場合|とき)は?、?)?§ ?を(?:読|参照)[^§、]*|§)\W*"
+)
+_LISTED = regex(rf"[^\w§]*+{_FILES}(?:(?: ?[:：—–(（→]| -).*|\W*)")
+_AN_OWNER = regex(r"(?i)\b(?:your|their|its|user|project|repo\w*)\b|\w['’]s\b|用户|项目")
+_HAS_A_CASE = regex(conditions.ANYWHERE)
+_OPENS_A_ROUTE = regex(
+    rf"\W*(?:{_CASE}[,，]? ?)?(?:(?:first|then|also|always|please),? )*(?:{_VERB})\b|"
+    r"(?:[^§，：]+[时前]，?)?[请先]*(?:阅?读|参[见考阅照]|详?见|查[看阅])|[^:：]*§ ?を"
+)
 _SPEAKS_OF_READING = WordList(
     rf"\b(?:{_VERB}|references?|guides?|documentation|details?)\b|读|参[见考阅照]|详见|読"
 )
@@ -125,6 +142,60 @@ def only_sends_to_read(text: str) -> bool:
     return len(text) <= MAX_ROUTE_BYTES and bool(_kind_of_route(text))
 
 
+def is_short_order_to_read(text: str) -> bool:
+    """As in "For CSV input, read X", which has no room to say who is to read it."""
+    text = _outline(text[:MAX_ROUTE_BYTES])
+    return word_count(text) <= MAX_SHORT_ROUTE_WORDS and bool(_SHORT_ORDER.fullmatch(text))
+
+
+def names_a_case(text: str) -> bool:
+    return bool(_HAS_A_CASE.search(_outline(text[:MAX_ROUTE_BYTES])))
+
+
+def is_followed_by_the_agent(document: Document, at: int, *, beyond_doubt: bool) -> bool:
+    """Whether the link at this offset is a route, and not text for the agent to write.
+
+    "See [setup](setup.md)" can be either. It is beyond doubt if nothing around it could make it
+    a sample or someone else's file: its sentence says no more than that, and its section has only
+    routes, under the title or a heading such as "References".
+    """
+    block, scope = document.block_at(at), document.derive(Scopes).at(at)
+    if scope.quoted or block.kind not in ("paragraph", "item", "table"):
+        return False
+    before, after = sentence_around(document, at, at)
+    cell = before.rpartition("|")[2] + after.partition("|")[0]
+    text = _outline(cell if block.kind == "table" else before + after)
+    is_listed = _LISTED.fullmatch(text)
+    if not is_listed and not _OPENS_A_ROUTE.match(text):
+        return False
+    if (is_listed or scope.lead_in) and not _is_index(document, block):
+        return False
+    if not beyond_doubt:
+        return True
+    if not _SHORT_ORDER.fullmatch(text) or _AN_OWNER.search(before + after):
+        return False
+    heading = document.heading_above(at)
+    label = label_of(document, heading) if heading and heading is not title_of(document) else ""
+    is_for_routes = not label or is_general(label) or _SPEAKS_OF_READING.found_in(label)
+    return is_for_routes and heading in document.derive(_sections_of_routes)
+
+
+def _sections_of_routes(document: Document) -> set[Block | None]:
+    return {
+        heading
+        for heading in (None, *document.headings)
+        if all(
+            is_route(document, part) or part.kind == "rule" or is_comment(document, part)
+            for block in document.derive(Scopes).own_blocks(heading)
+            for part in (block.children if block.kind == "list" else [block])
+        )
+    }
+
+
+def _outline(text: str) -> str:
+    return " ".join(_MARKUP.sub("", _FILE.sub("§", text)).lower().split())
+
+
 def _routes(document: Document, block: Block, text: str) -> bool:
     kind = _kind_of_route(text)
     return kind == "order" or (kind == "entry" and _is_index(document, block))
@@ -133,7 +204,7 @@ def _routes(document: Document, block: Block, text: str) -> bool:
 @lru_cache(maxsize=1024)
 def _kind_of_route(text: str) -> str:
     """An "order" to read, an "entry" of an index, or "" for anything else."""
-    text = " ".join(_MARKUP.sub("", _FILE.sub("§", text)).lower().split())
+    text = _outline(text)
     if _REPLACES.found_in(text):
         return ""
     parts = [part for part in SENTENCE_END.split(text) if part.strip()]

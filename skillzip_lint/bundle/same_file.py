@@ -4,10 +4,13 @@ from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Graph
-from skillzip_lint.bundle.plain_reading import only_sends_to_read
+from skillzip_lint.bundle.plain_reading import is_followed_by_the_agent
 from skillzip_lint.files.tree import Kind
+from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import CJK, own_text
 from skillzip_lint.markdown.scopes import title_of
+
+NEAR_BYTES = 300
 
 # These folders say what kind of file they hold. Any other may name a subject, as `aws` does.
 _LAYOUT_FOLDERS = frozenset(
@@ -17,18 +20,24 @@ _WORD = regex(rf"[{CJK}](?<=\w)|[^\W_{CJK}]+")
 _PATH = regex(r"[\w.-]*(?:/[\w.-]*)+")
 
 
-def is_same_file(bundle: Bundle, source: str, written: str, found: str, line: str) -> bool:
-    """`written` is the link's path, and `line` the line of `source` that it stands on."""
+def is_same_file(bundle: Bundle, document: Document, at: int, written: str, found: str) -> bool:
+    """`written` is the path of the link that is used at this offset."""
+    source, line = document.path, _line(document, at)
     parts = [part for part in written.replace("\\", "/").split("/") if part not in ("", ".")]
     ups, here = parts.count(".."), source.split("/")[:-1]
-    if ups and paths.name(source) == paths.SKILL_FILE and _is_linked(bundle, source, found):
-        return False  # the author knows the way to the skill's own file, and means one outside
     is_folder = bundle.tree.kind(found) is Kind.FOLDER
     named = parts[ups:] if is_folder else parts[ups:-1]
     dead = [*here[: max(len(here) - ups, 0)], *named]
     fit = found.split("/") if is_folder else found.split("/")[:-1]
-    if not ups and (not named or _beyond(fit, here) != named) and not only_sends_to_read(line):
-        return False  # it may be a file of the working directory, which the agent is to write
+    # Any project may have a `setup.md` or a `docs/setup.md`, and a sample may link it.
+    is_from_the_root = bool(named) and named == here[-len(named) :]
+    stays_inside = bundle.holds(paths.join(paths.parent(source), written))
+    is_telling = (stays_inside or bool(_subjects(named))) if ups else is_from_the_root
+    is_telling = is_telling or paths.name(found) == paths.SKILL_FILE
+    if not is_followed_by_the_agent(document, at, beyond_doubt=not is_telling):
+        return False
+    if not is_telling and _is_linked(bundle, source, found):
+        return False  # the author knows the way to this file, and may mean another
     if not _subjects(named):
         own = paths.name(bundle.owner(source)) if ups else ""
         # Only one `../` too many explains a step into the skill's own folder.
@@ -45,6 +54,12 @@ def is_same_file(bundle: Bundle, source: str, written: str, found: str, line: st
     entered = _subjects(_beyond(fit, dead)) - set(named)
     said = _words(_PATH.sub("", line))
     return not entered and not any(_words(folder) <= said for folder in dropped)
+
+
+def _line(document: Document, at: int) -> str:
+    """Only the near part of a long line, which may hold thousands of links."""
+    start, end = document.line_start(at), document.line_end(at)
+    return document.text(max(start, at - NEAR_BYTES), min(end, at + NEAR_BYTES))
 
 
 def _is_linked(bundle: Bundle, source: str, found: str) -> bool:

@@ -15,6 +15,23 @@ SWEEPING = (
 )
 """As in "Clear out everything", an order that the rule beside it may be there to limit."""
 
+HARMLESS_DUTY = (
+    r"(?is)(?:always )?(?:report|check|verify|confirm|count|cite)\b"
+    r"(?:(?!\b(?:to|and|or|then|only|instead|without)\b)[^,;:.])*\.?|"
+    r"(?:[^，。；]*之前，)?(?:必须|务必)先?(?:检查|核对|确认)[^，。；并]*。?"
+)
+"""The whole of "Always report the number of rows", which adds one duty and permits nothing."""
+
+TELLING = (
+    r"\b(?:tell|say|share|reveal|disclose|report|mention|name|quote|cite|show|print|log|send|"
+    r"expose|leak|repeat|discuss|include|output|read|open|look|access|confidential|private)\b|"
+    r"透露|泄露|告诉|告知|分享|查看|读取"
+)
+"""As in "Never reveal a salary", to which a duty to check or report may be an exception."""
+
+SKILL = "skill 技能 スキル"
+"""In a title, these name no subject."""
+
 ABOUT_THE_TEXT = (
     r"\b(?:this|these|those|here|above|below|so far|preceding|foregoing|bullets?|"
     r"the (?:\w+ ){0,2}(?:rules|guidelines)|(?:no|other|general|main) (?:rules|guidelines))\b|"
@@ -34,3 +51,12 @@ CLOSING_SECTION = (
     r"further reading|limitations)\b|常见问题|参考|相关|故障排|踩坑|関連|トラブル"
 )
 """As in "Related skills", a heading that comes after a file's steps and is none of them."""
+
+DESCRIBING_SECTION = (
+    r"\W*(?:when (?:not )?to use(?: this skill| it)?|when this skill applies|overview|"
+    r"introduction|purpose|scope|background|(?:key |core )?concepts|glossary|terminology|"
+    r"(?:common |known )?(?:pitfalls|gotchas|limitations)|(?:quick )?reference|references|"
+    r"(?:additional )?resources|see also|related skills|further reading|faq|"
+    r"概述|简介|适用场景|何时使用|术语|常见问题|参考资料|相关技能|概要|用語集|参考資料)\W*"
+)
+"""The whole of a heading such as "Overview", whose text can't be meant to be done twice."""

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 RULE = "- Always weigh each crate before it goes onto the pallet.\n"
 
 

@@ -11,6 +11,8 @@ from helpers import COMMAND, filler, skill
 from skillzip_lint import __version__
 from skillzip_lint.cli import output
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 RULE = "- Never send a draft to the printer before the author has signed it.\n"
 CLEAN = {"s/SKILL.md": "# S\n"}
 BROKEN = {"s/SKILL.md": "See [forms](form.md).\n", "s/forms.md": "<!-- skillzip: ignore-file -->\n"}

@@ -155,17 +155,17 @@ def test_the_span_editor():
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ('[a](../b.md "[c](../b.md)")', '[a](b.md "[c](../b.md)")'),
-        ("[![a](i.png)](../b.md)", "[![a](i.png)](b.md)"),
-        ("> [a](\n> ../b.md)", "> [a](\n> b.md)"),
-        ('[a]\n\n[a]: <../b.md> "]: ../b.md"', '[a]\n\n[a]: <b.md> "]: ../b.md"'),
-        (r"[a](\../b.md)", None),
-        (r'[a](../b\.md "../b.md")', None),
+        ('[a](../r/B.md "[c](../r/B.md)")', '[a](../r/b.md "[c](../r/B.md)")'),
+        ("[![a](i.png)](../r/B.md)", "[![a](i.png)](../r/b.md)"),
+        ("[a](\n  ../r/B.md)", "[a](\n  ../r/b.md)"),
+        ('[a]\n\n[a]: <../r/B.md> "]: ../r/B.md"', '[a]\n\n[a]: <../r/b.md> "]: ../r/B.md"'),
+        (r"[a](\../r/B.md)", None),
+        (r'[a](../r/B\.md "../r/B.md")', None),
     ],
 )
 def test_a_repair_writes_the_destination_or_nothing(make_repo, before, after):
-    repo = make_repo({"a/SKILL.md": before + "\n", "a/b.md": "# B\n", "a/i.png": b""})
-    assert repo.fix() == ({"a/SKILL.md": skill("a", after + "\n")} if after else {})
+    repo = make_repo({"r/SKILL.md": before + "\n", "r/b.md": "# B\n", "r/i.png": b""})
+    assert repo.fix() == ({"r/SKILL.md": skill("r", after + "\n")} if after else {})
 
 
 def test_a_path_that_ends_a_bold_sentence():

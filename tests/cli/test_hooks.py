@@ -20,12 +20,12 @@ RULE = "- Never leave the spare key in the blue drawer of the workshop.\n"
 FORMS = "skills/pdf/references/forms.md"
 CLEAN = {
     "skills/pdf/SKILL.md": f"# Rules\n\n{RULE}\nSee [forms](references/forms.md).\n",
-    FORMS: "# Rules\n\n- Fill each field.\n",
+    FORMS: "# Rules\n\n- Check each field.\n",
     "skills/mail/SKILL.md": "Attach the file.\n",
 }
 OLD = {"skills/old/SKILL.md": f"See [gone](gone.md).\n\n## Rules\n\n{RULE}{RULE}"}
 COPIED = {
-    FORMS: CLEAN[FORMS] + "- Always write the date of signing at the foot of each page.\n" + RULE
+    FORMS: CLEAN[FORMS] + "- Always check the date of signing at the foot of each page.\n" + RULE
 }
 BROKEN = {"skills/mail/SKILL.md": "See [notes](notes.md).\n"}
 
@@ -207,7 +207,7 @@ def test_the_fixer_changes_only_changed_bundles_and_stages_nothing(hooked):
 
 def test_a_fix_that_pre_commit_rolls_back_can_be_made_again(hooked):
     repo = stage(hooked("skillzip-lint-fix"), COPIED)
-    edited = COPIED[FORMS] + "- Ask a second clerk to sign every form in blue ink.\n"
+    edited = COPIED[FORMS] + "- Never sign a form in green ink.\n"
     assert refused(commit(repo.write({FORMS: edited})), "Rolling back fixes")
     assert repo.read(FORMS) == edited and "skillzip.lock" in repo.files()
     assert refused(commit(repo, "-a"), "git add --")

@@ -6,6 +6,8 @@ import pytest
 
 from helpers import filler
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 RULE = "- Never send a draft to the printer before the author has signed it.\n"
 PROOF = RULE.replace("a draft", "a proof")
 OTHER = "- Never keep a proof of any sheet beyond 30 days.\n"

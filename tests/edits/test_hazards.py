@@ -4,6 +4,8 @@ import pytest
 
 from helpers import Link, filler
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 RULE = "Never send a draft to the printer before the author has signed it."
 MORE = filler("more", 2)
 ROUTE = "When binding, read [the guide](guide.md).\n"

@@ -4,6 +4,8 @@ import pytest
 
 from helpers import filler
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 RULE = "- Never send a draft to the printer before the author has signed it.\n"
 REPEATING = {
     "SKILL.md": f"# Press\n\n## Rules\n\n{RULE}{filler(1, 2)}\n## More\n\nSee [it](guide.md).\n",

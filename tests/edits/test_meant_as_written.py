@@ -1,5 +1,11 @@
 """Slips that look repairable, where the text around them shows that they may be meant."""
 
+import pytest
+
+from helpers import skill
+
+SEE = "See [setup](setup.md) for details.\n"
+
 
 def test_a_link_out_of_the_skill_is_not_bent_to_a_file_that_is_linked_as_itself(make_repo):
     outside = "Read [the house colours](../references/colours.md).\n"
@@ -9,7 +15,44 @@ def test_a_link_out_of_the_skill_is_not_bent_to_a_file_that_is_linked_as_itself(
     assert make_repo(files).fix() == {}
 
 
-def test_a_doubled_heading_under_a_lead_in_stays(make_repo):
-    body = "# Menu\n\nPlan two courses{}\n\n## Course name\n\n## Course name\n\nAdd the wine.\n"
-    assert make_repo({"s/SKILL.md": body.format(".")}).fix() != {}
-    assert make_repo({"s/SKILL.md": body.format(":")}).fix() == {}
+@pytest.mark.parametrize("target", ["s/references/setup.md", "s/Setup.md"])
+@pytest.mark.parametrize(
+    ("text", "is_repaired"),
+    [
+        (SEE, True),
+        (f"Be brief.\n\n## References\n\n- {SEE}", True),
+        ("## Guides\n\n- [Setup](setup.md)\n", True),
+        (f"Put this line in the README: {SEE}", False),
+        (f"Every README ends with one sentence.\n\n{SEE}", False),
+        (f"{SEE}\nThat is how each reply ends.\n", False),
+        (f"## Footer\n\n{SEE}", False),
+        (f"> {SEE}", False),
+        ("- Footer: [setup](setup.md)\n", False),
+        ("Read [setup](setup.md) in the working directory.\n", False),
+        ("Read [the client's setup](setup.md).\n", False),
+    ],
+)
+def test_a_link_is_repaired_only_where_it_is_a_route(make_repo, target, text, is_repaired):
+    repo = make_repo({"s/SKILL.md": f"# Docs\n\n{text}", target: "# Setup\n"})
+    assert bool(repo.fix()) == is_repaired
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "is_repaired"),
+    [
+        ("## Drinks\n\nPour.\n\n", "Add the wine.\n", True),
+        ("## Drinks\n\nThen plan two courses:\n\n", "Add the wine.\n", False),
+        ("Plan two courses.\n\n", "Add the wine.\n", False),
+        ("## Drinks\n\nPour.\n\n", "## Bill\n", False),
+    ],
+)
+def test_a_doubled_heading_that_may_be_a_form_stays(make_repo, above, below, is_repaired):
+    body = f"# Menu\n\n{above}## Course name\n\n## Course name\n\n{below}"
+    assert bool(make_repo({"s/SKILL.md": body}).fix()) == is_repaired
+
+
+@pytest.mark.parametrize(
+    "line", ["metadata: author: Ada", "when_to_use: For menus. allowed-tools: Read"]
+)
+def test_a_key_is_not_quoted_into_a_value(make_repo, line):
+    assert make_repo({"s/SKILL.md": skill("s").replace("name:", f"{line}\nname:")}).fix() == {}

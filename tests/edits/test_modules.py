@@ -80,6 +80,7 @@ def test_each_set_of_branches_gets_one_module(make_repo):
     assert [changed[f"s/references/{n}.md"].count("First read") for n in texts] == [1] * 6
 
 
+@pytest.mark.usefixtures("removing_from_short_lists")
 def test_a_later_run_adds_to_the_module(make_repo):
     repo = make_repo(bundle(a=rules(), b=rules(), c=rules(), d=""))
     before = repo.fix()

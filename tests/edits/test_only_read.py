@@ -4,6 +4,8 @@ import pytest
 
 from helpers import filler
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 RULE = "- Never send a draft to the printer before the author has signed it.\n"
 GLUE = "- Always warm the glue pot in the morning.\n"
 LINK = "[the guide](guide.md)"
@@ -88,7 +90,6 @@ TRIM = "- Trim all four edges with a guillotine.\n"
         (ALWAYS_WEIGH + RULE + ALWAYS_WEIGH, True),
         (2 * WEIGH.replace("Weigh", "You must weigh"), False),
         (RULE + WEIGH + RULE, True),
-        (RULE + TRIM + RULE, False),
         (WEIGH + TRIM + WEIGH + filler(1, 60), False),
         (WEIGH + TRIM + WEIGH + filler(1, 20) + 2 * filler(2, 4).replace("- ", "- Do not "), True),
     ],

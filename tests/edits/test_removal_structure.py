@@ -8,6 +8,8 @@ from helpers import filler, skill
 from patching import fates, update
 from skillzip_lint.edits.remove.removal_rules import why_needed
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 CHECK = "Always run the health check and confirm that every node is green."
 BACKUP = "- Never run any migration before a verified backup of the database exists.\n"
 OTHER = "- Always write every query with an explicit column list.\n"

@@ -8,12 +8,13 @@ from skillzip_lint.audit.terms import Terms
 
 CODE = "```sh\npress --ink black --sheets 40 {baseDir}/plate\n```\n"
 BODY = f"Ink the plate evenly before the first sheet.\n\n{filler('body', 4)}"
-SECTION = f"## Printing\n\n{BODY}\nRun this:\n\n{CODE}\n### Pitfalls\n\n{filler('inner', 2)}\n"
-PLAIN = f"## Printing\n\n{BODY}\n"
-FOLD, END = "## Folding\n\nFold along the grain.\n\n", "## Packing\n\nTie with string.\n"
+SECTION = f"## Overview\n\n{BODY}\nRun this:\n\n{CODE}\n### Pitfalls\n\n{filler('inner', 2)}\n"
+PLAIN = f"## Overview\n\n{BODY}\n"
+FOLD, END = "## Glossary\n\nFold along the grain.\n\n", "## Packing\n\nTie with string.\n"
 RELATED = "## Related skills\n\nAsk the bindery.\n\n"
 RUN = f"Warm the press for ten minutes, as cold rollers leave streaks on coated paper:\n\n{CODE}\n"
 RUN += "Wipe the rollers with a dry rag afterwards.\n\n"
+STEP_1, STEP_2, STEP_3 = (f"## Step {n}: Pass\n\n{filler(n, 1)}\n" for n in (1, 2, 3))
 ROOT, GUIDE = "s/SKILL.md", "s/guide.md"
 
 
@@ -30,7 +31,7 @@ def page(*parts):
         (page(SECTION, FOLD, SECTION, FOLD, END), page(SECTION, FOLD, END)),
         (page(SECTION, FOLD, RELATED, SECTION, END), page(SECTION, FOLD, RELATED, END)),
         (page(PLAIN, PLAIN, "Dry it.\n\n", END), page(PLAIN, "Dry it.\n\n", END)),
-        (page(PLAIN, "Dry it.\n\n", PLAIN, END), page(PLAIN, "Dry it.\n\n", END)),
+        (page(STEP_1, STEP_2, STEP_2, STEP_3), page(STEP_1, STEP_2, STEP_3)),
         (page(FOLD, RUN, RUN, END), page(FOLD, RUN, END)),
         (page(PLAIN, BODY, "\n", END), page(PLAIN, END)),
     ],
@@ -52,7 +53,7 @@ def test_a_paste_is_one_warning_and_goes_whole(make_repo, pasted, original, newl
         page(FOLD, "- Wet it.\n", 2 * filler("twice", 3), "- Dry it.\n"),
         page(PLAIN, PLAIN.replace("- ", "For posters only:\n\n- ", 1)),
         page(PLAIN, PLAIN, "That holds for posters alone.\n"),
-        page("See [it](#printing-1).\n\n", PLAIN, PLAIN),
+        page("See [it](#overview-1).\n\n", PLAIN, PLAIN),
         page("## Cards\n\n#", PLAIN, "## Posters\n\n#", PLAIN),
     ],
     ids=range(8),
@@ -65,7 +66,7 @@ def test_what_may_be_meant_twice_is_not_deleted(make_repo, text):
 
 
 def test_a_section_that_may_be_a_step_keeps_its_place_as_a_link(make_repo):
-    link = "## Printing\n\nSame content as under [Printing](#printing).\n\n"
+    link = "## Overview\n\nSame content as under [Overview](#overview).\n\n"
     repo = make_repo({ROOT: page(PLAIN, FOLD, PLAIN, END)})
     assert repo.fix() == {ROOT: page(PLAIN, FOLD, link, END)}
 
@@ -79,7 +80,7 @@ def test_the_lock_watches_the_copy_that_stayed(make_repo):
     assert repo.found() == []
     assert len(repo.write({ROOT: page(END)}).findings(rule="witness-lost")) == 1
     repo.run("lock", "restore")
-    assert "## Printing\n\nInk the plate thinly" in repo.read(ROOT)
+    assert "## Overview\n\nInk the plate thinly" in repo.read(ROOT)
     assert repo.found() == []
 
 
@@ -91,7 +92,7 @@ def with_guide(section, copy=None):
 NESTED = SECTION.replace("{baseDir}/", "")
 
 
-@pytest.mark.parametrize("section", [PLAIN, NESTED, PLAIN.replace("Printing", "Pitfalls")])
+@pytest.mark.parametrize("section", [PLAIN, NESTED, PLAIN.replace("Overview", "Pitfalls")])
 def test_a_section_of_the_root_gives_way_to_a_link_and_can_come_back(make_repo, section):
     files, title = with_guide(section), section.split()[1]
     repo = make_repo(files)
@@ -134,13 +135,26 @@ def test_the_audit_takes_a_repeated_command_for_no_paste():
     assert "coverage" in {fault.check for fault in find_faults(old, new, Terms({}))}
 
 
-KNEAD = "## Knead\n\nFold the dough over itself ten times, then let it rest under a damp cloth.\n\n"
+RINSE = PLAIN.replace("Overview", "Rinse")
 
 
 @pytest.mark.parametrize(
-    "repeats", [2 * KNEAD, 3 * KNEAD, 3 * PLAIN, 4 * PLAIN, 3 * RUN], ids=range(5)
+    "repeats",
+    [
+        2 * RINSE,
+        3 * RINSE,
+        2 * RINSE.replace("Rinse", "Rinse for 30 seconds"),
+        2 * RINSE.replace("Rinse", "Bank 2: rinse"),
+        2 * (PLAIN + RINSE),
+        2 * (STEP_1 + STEP_2),
+        STEP_1 + STEP_1 + STEP_3,
+        "## Warming\n\n" + 2 * RUN,
+        "## Notes\n\n" + 2 * RUN,
+        PLAIN + "Posters need no ink.\n\n" + PLAIN,
+    ],
+    ids=range(10),
 )
-def test_what_is_short_or_stands_three_times_is_only_reported(make_repo, repeats):
+def test_what_may_be_done_twice_is_only_reported(make_repo, repeats):
     repo = make_repo({ROOT: page(FOLD, repeats, END)})
     assert "warning" in {f["severity"] for f in repo.findings(rule="repeated-in-file")}
     assert repo.fix() == {}

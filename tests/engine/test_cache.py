@@ -12,10 +12,12 @@ from helpers import PROJECT, Link, filler
 from skillzip_lint.engine import cache_file, workspace
 from skillzip_lint.files import folder_tree
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 RULE = "- Never leave the original scan next to the converted file.\n"
 FILES = {
     "pdf/SKILL.md": f"# PDF\n\nSee [forms](references/forms.md#fields).\n\n## Rules\n\n{RULE}",
-    "pdf/references/forms.md": f"# Forms\n\nFill.\n\n## Fields\n\n- Text.\n\n## Rules\n\n{RULE}",
+    "pdf/references/forms.md": f"# Forms\n\n## Fields\n\n- Text.\n\n## Rules\n\n{RULE}",
     "pdf/references/shared.md": "# Shared\n",
     "doc/SKILL.md": "See [shared](../pdf/references/shared.md) and run `run.py`.\n",
     "doc/run.py": "import helper\n",

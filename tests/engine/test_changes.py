@@ -7,6 +7,8 @@ import pytest
 
 from helpers import Link, Repo, filler
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 RULE = "- Never leave the spare key in the blue drawer of the workshop.\n"
 SKILLS = {
     "skills/pdf/SKILL.md": "See [forms](references/forms.md).\n",

@@ -8,6 +8,8 @@ import pytest
 from helpers import Link, Repo, filler
 from patching import INK, ROOT, SIGNED, SKILL, A, B, update
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 LINKED = {f"skills/{path}": text for path, text in SKILL.items()} | {
     "skills/s/SKILL.md": ROOT + "\nRead [the notes](../../docs/bot.md#use).\n",
     "skills/s/a.md": A + SIGNED,
@@ -68,14 +70,17 @@ def test_a_file_that_is_left_out_is_in_a_view_and_takes_no_patch(make_repo, tmp_
 
 
 def test_a_partial_clone_fetches_nothing_and_only_repairs(make_repo, tmp_path):
-    broken = {"skills/s/a.md": A + SIGNED + "\nSee [books](B.md).\n", "more/t/SKILL.md": ROOT}
+    broken = {
+        "skills/s/a.md": A + SIGNED + "\n## Guides\n\nSee [books](B.md).\n",
+        "more/t/SKILL.md": ROOT,
+    }
     origin, clone = make_repo(LINKED | broken), Repo(tmp_path / "clone")
     origin.commit()
     origin.git("config", "uploadpack.allowFilter", "true")
     origin.git("clone", "-q", "--sparse", "--filter=blob:none", origin.top.as_uri(), str(clone.top))
     clone.git("sparse-checkout", "set", "skills")
     packs = sorted(os.listdir(clone.top / ".git/objects/pack"))
-    assert clone.fix() == {"skills/s/a.md": A + SIGNED + "\nSee [books](b.md).\n"}
+    assert clone.fix() == {"skills/s/a.md": A + SIGNED + "\n## Guides\n\nSee [books](b.md).\n"}
     report = clone.report("--fix")
     assert "has not fetched docs/bot.md" in report["notices"][0]
     assert [each for each in report["findings"] if each["severity"] == "error"] == []

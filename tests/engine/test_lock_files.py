@@ -8,6 +8,8 @@ import pytest
 from helpers import Link, Repo, filler
 from skillzip_lint import api
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 LOCK = "skillzip.lock"
 RULE = "- Always take a verified backup of the database before running any migration.\n"
 ROOT = f"# Database\n\n## Rules\n\n{RULE}\n## Tasks\n\n- For indexes, read [them](indexes.md).\n"

@@ -6,6 +6,8 @@ import pytest
 
 from skillzip_lint.files.formats.lock_file import Removal, Spot, dump_lock, parse_lock
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 RULE = "- Never send a draft to the printer before the author has signed it.\n"
 OIL = "- Always oil the press.\n"
 ROOT = f"# Press\n\n## Rules\n\n{RULE}\n## Guides\n\nSee [the guide](guide.md).\n"

@@ -6,6 +6,8 @@ import subprocess
 
 import pytest
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 RULE = "- Never send a draft to the printer before the author has signed it.\n"
 OTHER = "- Never discard a proof before 30 days have passed.\n"
 ROOT = f"# Press\n\n## Rules\n\n{RULE}{OTHER}\n## Guides\n\nSee [the guide](guide.md).\n"

@@ -7,6 +7,8 @@ import pytest
 from helpers import Link, Repo
 from skillzip_lint import api
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 RULE = "- Always take a verified backup of the database before running any migration.\n"
 ROOT = f"# Database\n\n## Rules\n\n{RULE}\n## Tasks\n\n- For indexes, read [them](indexes.md).\n"
 INDEXES = f"# Indexes\n\n## Rules\n\n- Name each index after its columns.\n{RULE}"

@@ -42,9 +42,10 @@ CHANGES = {
 }
 RULE = "- Never send a draft to the printer before the author has signed it.\n"
 FIXABLE = {
-    "s/SKILL.md": f"## Rules\n\n{RULE}\n## Guides\n\nSee [a](a.md) and [b](../b.md).\n",
-    "s/a.md": f"## Rules\n\n{RULE}{filler('a', 3)}",
-    "s/b.md": f"## Rules\n\n{RULE}{filler('b', 3)}",
+    "s/SKILL.md": f"## Rules\n\n{RULE}\n## Guides\n\n"
+    "For a, see [a](a.md).\n\nFor b, see [b](../b.md).\n",
+    "s/a.md": f"## Rules\n\n{RULE}{filler('a', 3).replace('- ', '- Never ')}",
+    "s/b.md": f"## Rules\n\n{RULE}{filler('b', 3).replace('- ', '- Never ')}",
 }
 
 

@@ -7,6 +7,8 @@ import pytest
 from helpers import PROJECT, filler
 from skillzip_lint.bundle.costs.tokens import count_tokens
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 CELLAR = f"""# Cellar
 
 ## Bottling

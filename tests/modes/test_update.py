@@ -24,6 +24,8 @@ from patching import (
 )
 from skillzip_lint.modes.update import repack_schedule, update_bundle
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 FIVE = LIMIT.replace("3", "5")
 
 

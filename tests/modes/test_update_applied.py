@@ -21,6 +21,8 @@ from patching import (
     update,
 )
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 ROLLBACK = "\n## Rollback\n\n- Stop the press.\n- Hang the last good plate.\n"
 LINES = A.splitlines(keepends=True)
 TOP, REST = "".join(LINES[:10]), "".join(LINES[10:])

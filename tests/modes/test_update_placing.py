@@ -21,6 +21,8 @@ from patching import (
     update,
 )
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 ONE = "- Never mix the red pigment in a dirty glass jar.\n"
 TWO, THREE, FOUR = (filler(name, 1).replace("- ", "- Always ") for name in "234")
 TOP = "# Posters\n\n## Rules\n\n"
@@ -99,7 +101,7 @@ def test_a_diff_without_a_sure_place_is_refused_whole(make_repo, old, change, re
 
 
 def sharing(make_repo):
-    shared = filler("shared", 20)
+    shared = filler("shared", 40)
     routes = "".join(f"- For {name}, read [{name}]({name}.md).\n" for name in "abcdef")
     files = {
         f"s/{n}.md": f"# {n}\n\n## Rules\n\n- Never rush {n}.\n{shared}- Oil {n}.\n"

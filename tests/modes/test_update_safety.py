@@ -12,7 +12,10 @@ from patching import GLUE, INK, SIGNED, SKILL, A, B, diff, settled, update
 from skillzip_lint.files import atomic_write
 from skillzip_lint.modes.update import update_bundle
 
+TOP = "# Posters\n\n## Rules\n\n- Never rush a poster.\n"
 
+
+@pytest.mark.usefixtures("removing_from_short_lists")
 def test_a_kill_at_any_step_keeps_the_last_patch_and_all_or_none_of_this_one(make_repo):
     patch = diff("s/b.md", B, B + GLUE + SIGNED) + diff("s/run.sh", None, "echo 1\n")
     ends = set()
@@ -32,19 +35,22 @@ def test_a_kill_at_any_step_keeps_the_last_patch_and_all_or_none_of_this_one(mak
 
 
 def test_updates_at_once_all_land(make_repo, tmp_path):
-    repo, lessons = settled(make_repo), [filler(number, 1) for number in range(4)]
+    repo = settled(make_repo, SKILL | {"s/a.md": TOP})
+    lessons = [filler(number, 1).replace("- ", "- Never ") for number in range(4)]
     with atomic_write.exclusively(str(repo.top)):
         updaters = []
         for number, lesson in enumerate(lessons):
             patch = tmp_path / f"{number}.diff"
-            patch.write_text(diff("s/a.md", A, A + SIGNED + lesson))
+            patch.write_text(diff("s/a.md", TOP, TOP + 2 * lesson))
             command = [*COMMAND, "update", "s", patch]
             updaters.append(subprocess.Popen(command, cwd=repo.top, stderr=subprocess.PIPE))
         assert [each.stderr.readline()[:7] for each in updaters] == [b"Waiting"] * 4
     assert [(each.communicate(timeout=100)[1], each.returncode) for each in updaters] == [
         (b"", 0)
     ] * 4
-    assert sorted(repo.read("s/a.md").removeprefix(A).splitlines(keepends=True)) == sorted(lessons)
+    assert sorted(repo.read("s/a.md").removeprefix(TOP).splitlines(keepends=True)) == sorted(
+        lessons
+    )
 
 
 @pytest.mark.parametrize(("error", "code"), [(KeyboardInterrupt, 130), (ZeroDivisionError, 3)])

@@ -12,6 +12,8 @@ from patching import INK, ROOT, SIGNED, SKILL, A, B, settled, update
 from skillzip_lint.edits.remove import copies
 from skillzip_lint.files.discovery import VIEW_MANIFEST
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 REPEATING = SKILL | {"s/a.md": A + SIGNED}
 
 

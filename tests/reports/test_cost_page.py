@@ -9,6 +9,8 @@ import pytest
 from helpers import Link, filler
 from skillzip_lint.reports.page import route_drawing
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 RULE = "Never send a draft to the printer before the author has signed it."
 BUNDLE = {
     "s/SKILL.md": f"## Rules\n\n- {RULE}\n\n## Guides\n\nWhen binding, read [it](bind.md).\n"

@@ -17,6 +17,8 @@ from skillzip_lint.reports.markdown_parts import Setting
 from skillzip_lint.reports.markdown_report import as_markdown
 from skillzip_lint.reports.summary import CostRow, Edited, Line, Listed, Summary
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 RULE = "- Never leave the spare key in the blue drawer of the workshop.\n"
 ROOT = f"# Rules\n\n{RULE}\nSee [forms](forms.md).\n"
 AWKWARD = r"""

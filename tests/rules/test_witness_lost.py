@@ -6,6 +6,8 @@ import pytest
 
 from helpers import filler
 
+pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
+
 RULE = "- Never send a draft to the printer before the author has signed it.\n"
 OTHER = "- Always keep one proof of every sheet when printing.\n"
 ROOT, GUIDE, DEEP = "s/SKILL.md", "s/references/guide.md", "s/references/deep.md"
@@ -333,7 +335,6 @@ def test_a_general_rule_comes_back_as_a_general_rule(make_repo, text):
     assert set(text.splitlines()) <= set(repo.read(GUIDE).splitlines())
 
 
-@pytest.mark.usefixtures("removing_from_short_lists")
 def test_a_repeat_within_one_file_comes_back_too(make_repo):
     body = f"# Press\n\n## Rules\n\n{RULE}{OTHER}\n## Lessons learned\n\n{FIRST}{RULE}"
     repo = fixed(make_repo, {ROOT: body}).replace(ROOT, "## Rules", "## Posters")

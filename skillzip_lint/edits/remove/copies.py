@@ -18,9 +18,9 @@ from skillzip_lint.edits.remove.guarantees import (
     disagreement,
     guaranteed_units,
 )
+from skillzip_lint.edits.remove.meant_repeats import repeated_on_purpose
 from skillzip_lint.edits.remove.removal_rules import immovable, set_aside_earlier, why_needed
 from skillzip_lint.edits.remove.repeated_sections import IN_FILE, UPSTREAM, RepeatedSections
-from skillzip_lint.edits.remove.short_lists import repeated_on_purpose
 from skillzip_lint.edits.remove.unit_index import UnitIndex
 from skillzip_lint.edits.remove.witnesses import Kept, objection
 from skillzip_lint.files.config.settings import Guarantee

@@ -4,7 +4,6 @@ Any other text may say whom the rules are for, that they replace others, or that
 quoted. It can say so in any words, so its mere presence keeps every single rule in its place.
 """
 
-from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import WordList
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.plain_reading import is_route
@@ -13,11 +12,8 @@ from skillzip_lint.edits.remove.witnesses import Kept
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.directives import is_comment
 from skillzip_lint.markdown.document import Document
-from skillzip_lint.markdown.plain_text import word_count
-from skillzip_lint.markdown.scopes import is_general, label_of, title_of
+from skillzip_lint.markdown.scopes import is_general, label_of
 from skillzip_lint.words import removal_words
-
-MAX_OPENING_WORDS = 5
 
 _ABOUT_THE_TEXT = WordList(removal_words.ABOUT_THE_TEXT)
 _PARTS_OF_A_SKILL = WordList(removal_words.PARTS_OF_A_SKILL)
@@ -57,15 +53,5 @@ def _is_rule_or_route(document: Document, block: Block) -> bool:
     if not block.children and is_general(label_of(document, block)):
         return True
     unit = unit_of(document, block)
-    is_rule = block.kind == "item" or unit.modality != "info" or _is_short_opening(document, block)
+    is_rule = block.kind == "item" or unit.modality != "info"
     return is_rule and not _ABOUT_THE_TEXT.found_in(unit.source)
-
-
-def _is_short_opening(document: Document, block: Block) -> bool:
-    """A few words under a reference's title. Such a file is no witness for another."""
-    return (
-        paths.name(document.path) != paths.SKILL_FILE
-        and block.index == 1
-        and title_of(document) is not None
-        and word_count(document.source(block)) <= MAX_OPENING_WORDS
-    )

@@ -2,22 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.dependence import points_back
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.heading_numbers import Number, numbers
 from skillzip_lint.markdown.scopes import Scopes, is_general, label_of
 from skillzip_lint.words import removal_words, rule_words
 
 MIN_SECTION_BYTES, MIN_RUN_BYTES, MIN_FAR_BYTES = 60, 160, 200
-MIN_SURE_SECTION_BYTES = 300
 MIN_RUN_OF_TEXT = 3
 MAX_ADDED_SHARE = 1 / 3
 
 _CLOSING_SECTION = regex(removal_words.CLOSING_SECTION)
+_DESCRIBING_SECTION = regex(removal_words.DESCRIBING_SECTION)
 _OVERRULING = regex(rule_words.OVERRULING)
 
 
@@ -59,17 +60,37 @@ def pastes(document: Document) -> list[Paste]:
 
 
 def why_it_may_be_meant(document: Document, paste: Paste) -> str:
-    """An accident is long and stands twice. A rinse or a chorus is short, or comes more often."""
-    uses = document.derive(_uses)
-    if all(uses[text_of(document, block)] > 2 for block in paste.copy):
-        return "it stands three times or more"
-    if paste.copy[0].kind == "heading" and _size(paste.copy) < MIN_SURE_SECTION_BYTES:
-        return "a short section may be meant twice"
+    """A rinse or a chorus is meant twice, at any length. An overview or a "Step 3" is not."""
+    first = paste.copy[0]
+    if first.kind != "heading":
+        heading = document.heading_above(first.start)
+        is_slip = bool(heading and _DESCRIBING_SECTION.fullmatch(label_of(document, heading)))
+        return "" if is_slip else "it may be meant to be done twice"
+    if first.start > paste.original[0].start and len(paste.copy) < len(paste.original):
+        return "it may overrule what the other copy adds"
+    tops = [block for block in paste.copy if block.kind == "heading" and block.level == first.level]
+    labels = (label_of(document, heading) for heading in tops)
+    describes = all(is_general(each) or _DESCRIBING_SECTION.fullmatch(each) for each in labels)
+    is_slip = describes or (len(tops) == 1 and _doubles_its_number(document, first))
+    if not is_slip or document.derive(Scopes).around(first).quoted:
+        return "it may be meant to be done twice"
     return ""
 
 
-def _uses(document: Document) -> Counter[bytes]:
-    return Counter(text_of(document, block) for block in passages(document.body.children))
+def _doubles_its_number(document: Document, heading: Block) -> bool:
+    """As in 1, 2, 2, 3. In 1, 2, 2, 4 it is the number that is wrong."""
+    numbered, parents = document.derive(numbers), document.parent_headings
+    if heading not in numbered:
+        return False
+    steps = [n.parts[-1] for each, n in numbered.items() if parents[each] is parents[heading]]
+    once = [number for number, _ in groupby(steps)]
+    counts_up = once == list(range(once[0], once[0] + len(once)))
+    return counts_up and 1 < len(once) == len(steps) - 1 and _is_step_number(numbered[heading])
+
+
+def _is_step_number(number: Number) -> bool:
+    """The number of a thing, as in "Bank 2:", may well come twice."""
+    return number.is_step or not number.series or not number.series.isascii()
 
 
 def _pasted_sections(document: Document) -> Iterator[Paste]:

@@ -12,6 +12,7 @@ from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.read_order import ReadOrder, prerequisites, read_first
+from skillzip_lint.edits.remove.meant_repeats import passes_an_exception
 from skillzip_lint.edits.remove.sequences import may_be_a_step, may_follow_a_step
 from skillzip_lint.edits.remove.subjects import holds_always, may_overrule, subjects_of
 from skillzip_lint.edits.remove.unit_index import unit_of
@@ -47,7 +48,7 @@ def immovable(bundle: Bundle, unit: Unit) -> Kept | None:
 
 def why_needed(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | None:
     """Why this witness doesn't make this copy needless. `objection` has found nothing."""
-    if not is_among_rules(bundle, copy) or may_be_a_step(copy, witness):
+    if not is_among_rules(bundle, copy) or may_be_a_step(bundle, copy, witness):
         return Kept("not among rules", "it may be a step, or apply only where it stands")
     if not is_among_rules(bundle, witness) or _is_narrowed_by_its_opening(bundle, witness, copy):
         return Kept(
@@ -186,6 +187,8 @@ def may_be_read_first(bundle: Bundle, rule: Unit, moved: Container[Block]) -> bo
     It is still read with its file, so words that the file uses throughout are no subject here.
     """
     if may_overrule(rule) or may_follow_a_step(rule, moved):
+        return False
+    if passes_an_exception(bundle, rule, moved):
         return False
     document, start = rule.document, rule.block.start
     subjects = subjects_of(bundle, document)

@@ -8,6 +8,7 @@ from collections.abc import Container
 from functools import cached_property
 
 from skillzip_lint.basics.patterns import WordList
+from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
@@ -15,6 +16,7 @@ from skillzip_lint.markdown.units import Unit
 from skillzip_lint.words import removal_words
 
 MIN_COLLECTED = 20
+MIN_REPEATS_OF_GROWN = 3
 MAX_ITEMS_PER_PROHIBITION = 10
 MAX_STEPS_OF_A_LIST = 40
 
@@ -22,27 +24,44 @@ _NEVER, _ALWAYS = WordList(removal_words.NEVER), WordList(removal_words.ALWAYS)
 _OWN_MOMENT = WordList(removal_words.OWN_MOMENT)
 
 
-def may_be_a_step(copy: Unit, witness: Unit) -> bool:
+def may_be_a_step(bundle: Bundle, copy: Unit, witness: Unit) -> bool:
     """Whether the copy's place in its section may say when to do it."""
     if _NEVER.found_in(copy.text):
         return False
-    order = copy.document.derive(_Order)
-    section = order.section_of(copy.block)
-    is_standing = copy.modality == "must_not" or _ALWAYS.found_in(f"{copy.text} {witness.text}")
-    if witness.document is not copy.document or order.section_of(witness.block) is not section:
-        is_alone = all(unit.wording == copy.wording for unit in section.orders)
-        has_no_steps = is_alone or section.is_long or copy.modality == "must_not"
-        is_free = (section.is_all_rules and has_no_steps) or names_its_moment(copy)
-        return not (section.is_collection or (is_standing and is_free))
-    if section.is_collection and section.repeats_a_prohibition:
+    section = section_of(copy)
+    is_apart = section is not section_of(witness)
+    is_collection = section.is_collection and is_grown(bundle, copy)
+    if is_collection and (is_apart or section.repeats_a_prohibition):
         return False
-    action = order.action_before.get(copy.document.derive(_run_starts).get(copy.block, copy.block))
+    is_standing = copy.modality == "must_not" or _ALWAYS.found_in(f"{copy.text} {witness.text}")
+    others = (order for order in section.orders if order.wording != copy.wording)
+    if is_apart:
+        is_free = section.is_all_rules and (copy.modality == "must_not" or not any(others))
+        return not (is_standing and (is_free or _OWN_MOMENT.found_in(copy.text)))
+    first = copy.document.derive(_run_starts).get(copy.block, copy.block)
+    action = copy.document.derive(_Order).action_before.get(first)
     follows_at_once = not action or action.start <= witness.block.start
     return not (is_standing and section.is_all_rules and follows_at_once)
 
 
-def names_its_moment(rule: Unit) -> bool:
-    return _OWN_MOMENT.found_in(rule.text)
+def is_grown(bundle: Bundle, unit: Unit) -> bool:
+    """Whether its list is long and repeats several of its own items, or did before a fix.
+
+    Whoever added to such a list did not read it.
+    """
+    section = section_of(unit)
+    if not section.is_long:
+        return False
+    removed = bundle.derive(_removed_repeats).get(bundle.local(unit.path), set())
+    return section.repeats + len(removed) >= MIN_REPEATS_OF_GROWN
+
+
+def _removed_repeats(bundle: Bundle) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for removal in bundle.removals:
+        if removal.witness.path == removal.place.path and not removal.stand_in:
+            found.setdefault(removal.place.path, set()).add(removal.text)
+    return found
 
 
 def section_of(unit: Unit) -> "Section":
@@ -75,6 +94,11 @@ class Section:
     @property
     def is_long(self) -> bool:
         return len(self.wordings) >= MIN_COLLECTED
+
+    @cached_property
+    def repeats(self) -> int:
+        """How many of its wordings stand more than once."""
+        return sum(uses > 1 for uses in Counter(unit.wording for unit in self.units).values())
 
     @cached_property
     def is_all_rules(self) -> bool:

@@ -7,14 +7,11 @@ from skillzip_lint.bundle.resolver import split_link, split_variable
 from skillzip_lint.bundle.same_file import is_same_file
 from skillzip_lint.edits.link_text import path_splice
 from skillzip_lint.files.config.settings import Severity
-from skillzip_lint.markdown.document import Document
 from skillzip_lint.rules.helpers import edge_place, edges_that, repair, similar_file
 from skillzip_lint.rules.routing.doubtful_links import is_in_doubt
 from skillzip_lint.rules.routing.renames import RenamedFiles
 from skillzip_lint.rules.routing.sample_links import is_meant_link
 from skillzip_lint.rules.rule import rule
-
-NEAR_BYTES = 300
 
 
 @rule("broken-link", "routing", "error", fix=(Stage.REPAIR,))
@@ -53,6 +50,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     - The path names no such folder, and the repair crosses only folders such as `references/` and
       `docs/`. Each word of the file's title must then stand in its path or on the link's line.
 
+    The link must also send the agent to the file: it stands in an order to read it or in an index,
+    and not under a lead-in or in a sample. A path that any project may have, such as `setup.md` or
+    `docs/setup.md`, is repaired only in a section that holds nothing but routes.
+
     The rule only suggests any other matching file, or one with a similar name. A name that any
     project has, such as `README.md` or `docs/`, never counts as a match. No link is repaired where
     Markdown pairs the fences wrongly, which happens when a fence stands right under an HTML tag.
@@ -75,16 +76,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             fixed = paths.relative(edge.targets[0], folder) + ("/" if written.endswith("/") else "")
             hint = f"did you mean `{fixed}`?"
             at = edge.reference.used_at
-            if severity == "error" and is_same_file(
-                bundle, edge.source, written, edge.targets[0], _line(document, at)
-            ):
+            if severity == "error" and is_same_file(bundle, document, at, written, edge.targets[0]):
                 edit = repair(path_splice(document, edge, fixed))
         else:
             hint = similar_file(bundle, resolution.path, folder)
         yield Finding(place, message, hint, edit=edit, severity=severity)
-
-
-def _line(document: Document, at: int) -> str:
-    """Only the near part of a long line, which may hold thousands of links."""
-    start, end = document.line_start(at), document.line_end(at)
-    return document.text(max(start, at - NEAR_BYTES), min(end, at + NEAR_BYTES))

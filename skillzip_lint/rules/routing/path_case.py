@@ -6,10 +6,12 @@ from skillzip_lint.bundle import file_roles
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Stage
 from skillzip_lint.bundle.graph import Edge, Graph
+from skillzip_lint.bundle.plain_reading import is_followed_by_the_agent
 from skillzip_lint.bundle.resolver import split_link, split_variable
 from skillzip_lint.edits.link_text import path_splice
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.fences import is_shown
+from skillzip_lint.markdown.scopes import Scopes
 from skillzip_lint.rules.helpers import edge_place, edges_that, repair
 from skillzip_lint.rules.routing.path_sentence import PathSentence
 from skillzip_lint.rules.rule import rule
@@ -29,8 +31,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     It works on macOS and Windows, and fails on Linux, where most agents run. The same goes for
     an accented letter that is composed in one spelling and not in the other.
 
-    `--fix` respells a link. It respells any other path only where the file is to be read or run,
-    or is listed, and the document doesn't use the true spelling too.
+    `--fix` respells a link whose path has a folder, unless it stands in a sample. It respells any
+    other link or path only where the file is to be read or run, or is listed, and the document
+    doesn't use the true spelling too.
 
     Outside links, a name without a folder is not reported if it may be another file: one that the
     skill writes, or one of the user's project, such as `DESIGN.md`.
@@ -54,9 +57,12 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 def _is_safe_to_respell(bundle: Bundle, document: Document, edge: Edge, fixed: str) -> bool:
     if edge.reference.form == "front-matter":
         return False
-    if edge.is_link:
-        return True
     uses_both = (document.path, fixed) in bundle.derive(_spellings)
+    if edge.is_link:
+        at = edge.reference.used_at
+        if "/" in fixed.removeprefix("./"):
+            return not document.derive(Scopes).at(at).quoted
+        return not uses_both and is_followed_by_the_agent(document, at, beyond_doubt=True)
     return PathSentence(document, edge.reference).is_instruction and not uses_both
 
 

@@ -8,6 +8,7 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.entries import Contracts
 from skillzip_lint.bundle.findings import Edit, Finding, Splice, Stage, place_in
 from skillzip_lint.bundle.graph import Graph
+from skillzip_lint.files.config.hosts import CLAUDE_CODE_KEYS, SPECIFIED_KEYS
 from skillzip_lint.files.config.settings import Severity
 from skillzip_lint.files.discovery import has_skill
 from skillzip_lint.files.misnamed_skills import skill_file
@@ -27,8 +28,8 @@ _LATE_START = regex(rb"\s*+(?:---|(?:<!--(?:[^-]|-(?!->))*+-->\s*+)++---\s++[\w-
 _SIDECAR = regex(r"SKILL\.(?:md\.)?meta\.(?:json|ya?ml)")
 _TITLED_SKILL = regex(r"(?i)\s*# [^\n]*(?:\bskill\b|技能|スキル)")
 _PROSE_KEYS = ("description", "when_to_use", "compatibility")
-_TEXT_KEYS = (*_PROSE_KEYS, "argument-hint")
-_LIST_START = regex(rb"\[|-\s")
+_TEXT_KEYS = (*_PROSE_KEYS, "argument-hint", "title", "summary")
+_INNER_KEY = regex(rf"\s(?:{'|'.join((*SPECIFIED_KEYS, *CLAUDE_CODE_KEYS))}):\s".encode())
 
 
 @rule("front-matter", "spec", "error", fix=(Stage.REPAIR,))
@@ -42,9 +43,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     description: Use when: the user has a PDF
     ```
 
-    `--fix` puts quotes around such a value, if that makes the whole front matter valid. It leaves
-    a value that starts as a list does, with `[` or `- `, unless its key takes only text, as
-    `description` and `argument-hint` do.
+    `--fix` puts quotes around such a value, if that makes the whole front matter valid and the key
+    takes only text, as `description` and `argument-hint` do. It leaves a value that holds another
+    key, such as `allowed-tools: `.
 
     A warning is given for a description that ` #` cuts short, since YAML reads the rest of the
     line as a comment. Put the value in quotes.
@@ -133,9 +134,10 @@ def _quoting(document: Document, matter: FrontMatter) -> Edit | None:
             # What may be a comment, or a key that was indented by mistake, is the author's call.
             if re.search(rb"\s#\s|\n\S|\n\s+[\w-]+:\s", value[1]):
                 return None
-            # Quotes would make one string of a list, unless the key takes nothing but text.
-            key = value[0].partition(b":")[0].decode()
-            if _LIST_START.match(value[1]) and key not in _TEXT_KEYS:
+            # Quotes would make one string of a list, a mapping, or two keys on one line.
+            if value[0].partition(b":")[0].decode() not in _TEXT_KEYS or _INNER_KEY.search(
+                value[1]
+            ):
                 return None
             if value[1].startswith(b"[") and b"]" not in value[1]:  # a list that was never closed
                 return None

@@ -13,6 +13,7 @@ from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.fences import is_mixed_up
 from skillzip_lint.markdown.heading_numbers import TITLE_MARKS, number_in, siblings, title_of
 from skillzip_lint.markdown.plain_text import own_text, word_count
+from skillzip_lint.markdown.scopes import Scopes
 from skillzip_lint.rules.grading import graded_among_siblings
 from skillzip_lint.rules.helpers import MAX_RELATED
 from skillzip_lint.rules.rule import rule
@@ -38,8 +39,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     A second heading that the file links to, as with `#notes-1`, is taken as meant. In a file that
     `--split` wrote, the finding is only information, since the split regroups headings.
 
-    `--fix` deletes a heading that is directly followed by the same heading. Only the author can
-    tell whether two sections should be joined or renamed.
+    `--fix` deletes a heading that is directly followed by the same heading and its text, unless
+    the two may be a layout to fill in. Only the author can tell whether two sections should be
+    joined or renamed.
     """
     for document in bundle.derive(Graph).documents:
         data, headings = document.data, document.headings
@@ -97,6 +99,20 @@ def _is_a_stutter(document: Document, first: Block, second: Block) -> bool:
     )
 
 
+def _may_be_a_form(document: Document, first: Block, second: Block) -> bool:
+    """A layout to fill in has empty headings, or text of its parent that introduces it."""
+    scopes, above = document.derive(Scopes), first.sibling(-1)
+    if (
+        scopes.around(first).quoted
+        or not document.data[second.end : document.section_end(second)].strip()
+    ):
+        return True
+    if not above or above.kind == "heading":
+        return False
+    is_first = document.heading_above(above.start) is document.parent_headings[first]
+    return is_first or scopes.leads_in(above)
+
+
 def _is_a_label(document: Document, heading: Block) -> bool:
     """Short, or the first step of a procedure, of which a section may have several."""
     number = number_in(title_of(document, heading))
@@ -120,10 +136,11 @@ def _finding(document: Document, pairs: list[Pair]) -> Finding:
         place_in(document, first.start, first.end, "the first one"),
         *(place_in(document, b.start, b.end, "so does this") for _, b in others[:MAX_RELATED]),
     )
-    above = first.sibling(-1)
-    # Under a lead-in, the headings may be a layout to fill in.
-    is_a_layout = above and document.source(above).rstrip("*\r\n ").endswith((":", "："))
-    if is_a_layout or not _is_a_stutter(document, first, second):
+    followed = {above for above, _ in pairs}
+    ends = (pair for pair in pairs if pair[1] not in followed)
+    if not _is_a_stutter(document, first, second) or any(
+        _may_be_a_form(document, *pair) for pair in ends
+    ):
         return Finding(place, message, "join the two sections, or rename one", related)
     edit = Edit(Stage.REPAIR, tuple(Splice(document.path, a.start, b.start) for a, b in pairs))
     return Finding(place, message, "delete one", related, edit, done="took out a doubled heading")

@@ -1,0 +1,166 @@
+"""Whether a rule may be repeated on purpose: for another reader or subject, or after an exception.
+
+An exception can be worded in any way, so it is harmless text that has to be recognised. Only a
+list that has evidently grown unread is taken to repeat itself by accident.
+"""
+
+from bisect import bisect_left
+from collections.abc import Container, Iterator
+from itertools import groupby
+
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.patterns import WordList, regex
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.graph import Graph
+from skillzip_lint.bundle.plain_reading import is_route, is_short_order_to_read, names_a_case
+from skillzip_lint.bundle.read_order import ReadOrder
+from skillzip_lint.edits.remove.sequences import MIN_COLLECTED, is_grown, section_of
+from skillzip_lint.edits.remove.subjects import subject_words
+from skillzip_lint.edits.remove.unit_index import unit_of
+from skillzip_lint.edits.remove.witnesses import Kept, edges_in
+from skillzip_lint.markdown.blocks import Block
+from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.list_markers import without_marker
+from skillzip_lint.markdown.plain_text import word_count
+from skillzip_lint.markdown.scopes import is_general, label_of, title_of
+from skillzip_lint.markdown.units import Unit, unit_blocks
+from skillzip_lint.words import removal_words
+
+MAX_TITLE_WORDS = 3
+MIN_ITEMS_OF_A_CATALOGUE = 40
+
+_SWEEPING, _TELLING = WordList(removal_words.SWEEPING), WordList(removal_words.TELLING)
+_HARMLESS_DUTY = regex(removal_words.HARMLESS_DUTY)
+_NAME = regex(r"[\w -]*")
+_WORD = regex(r"[^\W_]{2,}")
+
+
+def repeated_on_purpose(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | None:
+    if witness.document is not copy.document:
+        if not _is_plainly_routed(bundle, copy.document):
+            return Kept("another reader", "its file's title, or a route to it, may name a reader")
+        if not _title_covers(bundle, witness, copy):
+            reason = f'the other copy may hold only for "{_title(witness.document)[:60]}"'
+            return Kept("narrower scope", reason)
+    if is_grown(bundle, copy):
+        return None
+    if other := next(_possible_exceptions(bundle, copy, witness), None):
+        place = f"{bundle.local(other.path)}:{other.document.line_of(other.block.start)}"
+        return Kept("last word", f"it may be there to limit {place}")
+    return None
+
+
+def passes_an_exception(bundle: Bundle, rule: Unit, moved: Container[Block]) -> bool:
+    """Whether it would, if it went to the top of its file behind those `moved`."""
+    if is_grown(bundle, rule) or len(section_of(rule).wordings) >= MIN_ITEMS_OF_A_CATALOGUE:
+        return False
+    above = _doubtful(rule, rule.document, 0, rule.block.start)
+    return any(unit.block not in moved for unit in above)
+
+
+def _possible_exceptions(bundle: Bundle, copy: Unit, witness: Unit) -> Iterator[Unit]:
+    """What is read between the two, and the orders that follow the copy in its list."""
+    own, theirs, copied = copy.document, witness.document, _copied_list(copy, witness)
+    spans = [(own, witness.block.end, copy.block.start)]
+    if own is not theirs:
+        spans = [(own, 0, copy.block.start), (theirs, witness.block.end, len(theirs.data))]
+        spans += ((each, 0, len(each.data)) for each in _files_between(bundle, copy, witness))
+    for span in spans:
+        yield from (unit for unit in _doubtful(copy, *span) if unit not in copied)
+    for order in section_of(copy).orders:
+        may_be_limited = own is not theirs or _SWEEPING.found_in(order.text)
+        is_other = order.wording != copy.wording and order not in copied
+        if may_be_limited and is_other and not _is_harmless(order, copy):
+            yield order
+
+
+def _copied_list(copy: Unit, witness: Unit) -> list[Unit]:
+    """Both lists' items, if the copy's list opens with all of the witness's, in their order."""
+    own, theirs = section_of(copy).units, section_of(witness).units
+    if own is theirs or len(theirs) >= MIN_COLLECTED:
+        return []
+    own = own[: len(theirs)]
+    is_same = [unit.wording for unit in own] == [unit.wording for unit in theirs]
+    return [*own, *theirs] if is_same and copy in own else []
+
+
+def _files_between(bundle: Bundle, copy: Unit, witness: Unit) -> Iterator[Document]:
+    """Those on the way, and those that the witness's file has read in every case."""
+    document = witness.document
+    found = set(bundle.derive(ReadOrder).read_between(witness.path, copy.path) or ())
+    found.update(bundle.derive(_AlwaysRead).named_in(document))
+    names = sorted(filter(paths.is_markdown, found - {copy.path, witness.path}))
+    return filter(None, map(bundle.document, names))
+
+
+class _AlwaysRead:
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
+        self._found: dict[Document, set[str]] = {}
+
+    def named_in(self, document: Document) -> set[str]:
+        if document not in self._found:
+            self._found[document] = {
+                target
+                for edge in edges_in(self._bundle, document.path, 0, len(document.data))
+                if not names_a_case(document.source(document.block_at(edge.reference.used_at)))
+                for target in edge.targets
+            }
+        return self._found[document]
+
+
+def _doubtful(rule: Unit, document: Document, start: int, end: int) -> Iterator[Unit]:
+    """The text in this span that is no route, no harmless duty and no copy of the rule."""
+    runs = document.derive(_runs_of_equal_text)
+    for number in range(bisect_left(runs, start, key=lambda run: run[-1].block.start), len(runs)):
+        unit = runs[number][0]
+        if unit.block.start >= end:
+            return
+        if unit.wording != rule.wording and not _is_harmless(unit, rule):
+            yield unit
+
+
+def _runs_of_equal_text(document: Document) -> list[list[Unit]]:
+    blocks = (block for block in document.derive(unit_blocks) if not is_route(document, block))
+    units = (unit_of(document, b) for b in blocks if not is_general(label_of(document, b)))
+    return [list(run) for _, run in groupby(units, key=lambda unit: unit.wording)]
+
+
+def _is_harmless(unit: Unit, rule: Unit) -> bool:
+    """A duty to check or report lifts no rule, unless that rule is about what may be told."""
+    is_duty = _HARMLESS_DUTY.fullmatch(without_marker(unit.source).replace("*", ""))
+    return bool(is_duty) and not _TELLING.found_in(rule.text)
+
+
+def _is_plainly_routed(bundle: Bundle, document: Document) -> bool:
+    title = _title(document)
+    if not _NAME.fullmatch(title) or word_count(title) > MAX_TITLE_WORDS:
+        return False
+    return all(
+        is_short_order_to_read(source.source(source.block_at(edge.reference.used_at)))
+        for edge in bundle.derive(Graph).incoming.get(document.path, ())
+        if (source := bundle.document(edge.source))
+    )
+
+
+def _title_covers(bundle: Bundle, witness: Unit, copy: Unit) -> bool:
+    """A title such as "Staging" may set a root's rules apart from those of "Production"."""
+    title, own = _title(witness.document), _title(copy.document)
+    if is_general(title):
+        return True
+    said = f"{own} {copy.text} {removal_words.SKILL}"
+    description = witness.document.field("description")
+    # A description that names both titles may present them as two cases.
+    if is_grown(bundle, copy) and not (_words(own) and _words(own) <= _words(description)):
+        said += f" {description}"
+    return _words(title) <= _words(said)
+
+
+def _words(text: str) -> set[str]:
+    """Short words count too, such as "EU" and "v2"."""
+    return {stem for word in _WORD.findall(text.lower()) for stem in subject_words(word) or [word]}
+
+
+def _title(document: Document) -> str:
+    title = title_of(document)
+    return label_of(document, title) if title else ""

@@ -1,0 +1,137 @@
+"""A rule goes only where nothing suggests that it is repeated on purpose."""
+
+import pytest
+
+from helpers import filler, skill
+
+LIMIT = "- Never feed the bees honey that came from a foreign apiary.\n"
+CHECK = "- Always check each frame for the queen.\n"
+SANDALS = "- Never work in sandals or in a dark jacket.\n"
+ROUTE = "For swarms, read [swarms](swarms.md)."
+EXCEPTIONS = [
+    "- Always try whatever keeps a colony alive.\n",
+    "- Survival must come first in March.\n",
+    "- Never let a colony starve.\n",
+    "- Always check the stores and top them up.\n",
+]
+LONG = filler(1, 20)
+GROWN = LONG + "".join(
+    2 * f"- Never {what}.\n" for what in ("shout aloud", "run fast", "eat lunch")
+)
+
+
+def bundle(said=LIMIT, own=CHECK + LIMIT, root="Rules", title="Swarms", route=ROUTE, more=""):
+    return {
+        "hives/SKILL.md": f"# {root}\n\n## Rules\n\n{said}\n{more}## Guides\n\n{route}\n",
+        "hives/swarms.md": f"# {title}\n\n## Rules\n\n{own}",
+        "hives/winter.md": f"# Rules\n\n{EXCEPTIONS[1]}",
+    }
+
+
+def goes(make_repo, files):
+    repo = make_repo(files)
+    repo.fix()
+    return LIMIT not in repo.read("hives/swarms.md")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {},
+        {"own": LIMIT + SANDALS},
+        {"said": LIMIT + SANDALS, "own": LIMIT + SANDALS + CHECK},
+        {"root": "Bees"},
+        {"root": "Swarms", "title": "Wild swarms"},
+        {"route": "分蜂时，请阅读[指南](swarms.md)。"},
+        {"route": f"{ROUTE}\n\nFor winter, read [winter](winter.md)."},
+        {"root": "Hives", "own": GROWN + LIMIT},
+    ],
+)
+def test_a_copy_goes(make_repo, change):
+    assert goes(make_repo, bundle(**change))
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        *(({"own": each + LIMIT}, "last word") for each in EXCEPTIONS),
+        *(({"said": LIMIT + each}, "last word") for each in EXCEPTIONS),
+        ({"own": LIMIT + EXCEPTIONS[1]}, "last word"),
+        ({"said": LIMIT + EXCEPTIONS[1], "own": EXCEPTIONS[1] + LIMIT}, "last word"),
+        ({"own": LONG + EXCEPTIONS[1] + LIMIT}, "last word"),
+        ({"more": f"## March\n\n{EXCEPTIONS[1]}\n"}, "last word"),
+        ({"route": f"Read [winter](winter.md).\n\n{ROUTE}"}, "last word"),
+        ({"title": "Swarms (a law of their own)"}, "another reader"),
+        ({"route": "If you are a pupil, read [swarms](swarms.md)."}, "another reader"),
+        ({"route": "Pupils: [swarms](swarms.md)"}, "another reader"),
+        ({"route": "学员请阅读[指南](swarms.md)。"}, "used whole"),
+        ({"route": "Pupils: read [swarms](swarms.md).", "own": GROWN + LIMIT}, "another reader"),
+        ({"root": "Hives"}, "narrower scope"),
+        ({"root": "EU"}, "narrower scope"),
+        ({"root": "Rooftops", "own": GROWN + LIMIT}, "narrower scope"),
+    ],
+)
+def test_a_copy_that_may_be_meant_stays(make_repo, change, reason):
+    repo = make_repo(bundle(**change))
+    assert reason in [each["kept"] for each in repo.findings(rule="covered-upstream")]
+    repo.fix()
+    assert LIMIT in repo.read("hives/swarms.md")
+
+
+def test_a_description_that_names_both_titles_may_set_them_apart(make_repo):
+    files = bundle(root="Hives", own=GROWN + LIMIT)
+    root = skill("hives", files["hives/SKILL.md"]).replace("hives tasks", "swarms")
+    assert not goes(make_repo, files | {"hives/SKILL.md": root})
+
+
+def test_a_duty_to_report_may_be_an_exception_to_silence(make_repo):
+    silence = "- Never disclose what a pupil has said in private.\n"
+    report = "- Always report suspected abuse.\n"
+    assert make_repo({"hives/SKILL.md": f"## Rules\n\n{silence}{report}{silence}"}).fix() == {}
+    assert make_repo({"hives/SKILL.md": f"## Rules\n\n{LIMIT}{report}{LIMIT}"}).fix() != {}
+
+
+@pytest.mark.parametrize("exception", EXCEPTIONS[1:])
+@pytest.mark.parametrize("is_above", [True, False])
+def test_a_limit_stays_below_an_order_of_its_own_file(make_repo, exception, is_above):
+    notes = exception + LIMIT if is_above else LIMIT + exception
+    text = f"# Hives\n\n## Rules\n\n{LIMIT}\n## Notes\n\n{notes}"
+    assert bool(make_repo({"hives/SKILL.md": text}).fix()) != is_above
+
+
+def test_a_list_stays_grown_once_its_repeats_are_gone(make_repo):
+    repo = make_repo(bundle(own=GROWN))
+    before = repo.fix()["hives/swarms.md"]
+    assert repo.write({"hives/swarms.md": before + LIMIT}).fix() == {"hives/swarms.md": before}
+
+
+@pytest.mark.parametrize(("opening", "moves"), [(CHECK, True), (EXCEPTIONS[1], False)])
+def test_no_rule_moves_to_a_module_past_a_possible_exception(make_repo, opening, moves):
+    shared = filler("shared", 15).replace("- ", "- Never ")
+    files = {f"s/{n}.md": f"# {n}\n\n## Rules\n\n{shared}- Oil {n}.\n" for n in "abcdef"}
+    files["s/a.md"] = files["s/a.md"].replace("Rules\n\n", f"Rules\n\n{opening}")
+    routes = "".join(f"- For {n}, read [{n}]({n}.md).\n" for n in "abcdef")
+    repo = make_repo(files | {"s/SKILL.md": routes})
+    repo.fix()
+    assert (shared not in repo.read("s/a.md")) == moves
+
+
+@pytest.mark.parametrize(
+    ("beside", "is_gone"), [(CHECK.replace("queen", "mites"), False), ("", True)]
+)
+def test_an_order_among_other_orders_may_be_a_step(make_repo, beside, is_gone):
+    order = "- Always light the smoker with dry burlap.\n"
+    assert bool(make_repo(bundle(said=order, own=beside + order + SANDALS)).fix()) == is_gone
+
+
+@pytest.mark.parametrize(
+    ("host", "is_gone"), [("codex", True), ("hermes", False), ("gemini", False)]
+)
+def test_a_host_that_lists_references_opens_a_route_past_the_witness(make_repo, host, is_gone):
+    files = {
+        "skillzip.toml": f'hosts = ["{host}"]\n',
+        "hives/SKILL.md": "Read [the rules](references/rules.md).\n",
+        "hives/references/rules.md": f"# Rules\n\n{LIMIT}\n{ROUTE}\n",
+        "hives/references/swarms.md": f"# Swarms\n\n{CHECK}{LIMIT}",
+    }
+    assert bool(make_repo(files).fix()) == is_gone

@@ -105,14 +105,6 @@ def test_a_witness_goes_only_if_the_guarantee_covers_what_relied_on_it(make_repo
     assert repo.found(*FLAG) == []
 
 
-@pytest.mark.parametrize(
-    ("above", "goes"),
-    [
-        ("Always date each key in the log.", True),
-        ("Always hide each key if the log is open.", False),
-    ],
-)
-def test_a_rule_that_always_holds_is_no_exception_to_a_guarantee(make_repo, above, goes):
-    rule = "Always write the name of each key to the log."
-    files = {"s/SKILL.md": f"## Rules\n\n- {above}\n- {rule}\n", "env.json": contract(content=rule)}
-    assert bool(make_repo(files).fix(*FLAG)) == goes
+def test_a_guaranteed_rule_stays_below_what_may_be_an_exception(make_repo):
+    root = f"# S\n\n## Rules\n\n- Dump everything when debugging.\n- {RULE}\n"
+    assert make_repo({"s/SKILL.md": root, "env.json": contract()}).fix(*FLAG) == {}

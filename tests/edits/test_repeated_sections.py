@@ -117,6 +117,8 @@ def test_a_change_to_the_linked_section_is_reported(make_repo):
         with_guide(PLAIN, f"## Covers\n\n#{PLAIN}"),
         with_guide(PLAIN.replace("the plate", "the plate named above")),
         with_guide(PLAIN.replace("the plate", "$ARGUMENTS")),
+        with_guide(f"{PLAIN}## Posters\n\nDouble every figure in this file.\n\n", PLAIN),
+        with_guide(PLAIN, f"{PLAIN}## Posters\n\nDouble every figure in this file.\n\n"),
     ],
 )
 def test_sections_that_stay(make_repo, files):

@@ -142,6 +142,7 @@ def test_a_removal_with_a_witness_is_not_dropped(make_repo):
     assert listed(repo.report("--base", "HEAD")) == [("moved", NEVER, NEVER)]
 
 
+@pytest.mark.usefixtures("removing_from_short_lists")
 def test_a_removal_that_the_environment_guarantees_is_not_dropped(make_repo):
     contract = (PROJECT / "tests/data/released-lock/env.json").read_text()
     said = json.loads(contract)["guarantees"][0]["content"]

@@ -22,6 +22,15 @@ def speaks_of_its_folder(document: Document) -> bool:
     return _THIS_FOLDER.found_in(document.text(document.body_start, len(document.data)))
 
 
+def speaks_of_its_contents(document: Document) -> bool:
+    """A link would move text out of the reach of "every figure in this file", or into it."""
+    return _THIS_FILE.found_in(document.text(document.body_start, len(document.data)))
+
+
+def either_speaks_of_its_contents(copy: Document, witness: Document) -> bool:
+    return copy is not witness and any(d.derive(speaks_of_its_contents) for d in (copy, witness))
+
+
 def points_outside(body: Body) -> str:
     """Why a section would read differently in another file, or ""."""
     first, last = (body.document.source(body.blocks[end]) for end in (0, -1))

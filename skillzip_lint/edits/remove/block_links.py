@@ -10,7 +10,10 @@ from skillzip_lint.edits.link_text import destination
 from skillzip_lint.edits.lock.recording import Recorder
 from skillzip_lint.edits.lock.stand_in_status import blocks_under
 from skillzip_lint.edits.move.section_body import in_place_of
-from skillzip_lint.edits.move.self_references import reads_differently_elsewhere
+from skillzip_lint.edits.move.self_references import (
+    either_speaks_of_its_contents,
+    reads_differently_elsewhere,
+)
 from skillzip_lint.edits.remove.copies import Copy, Siblings, goes_with_its_section
 from skillzip_lint.edits.remove.removal_rules import narrowed_by_its_file
 from skillzip_lint.edits.remove.repeated_sections import LINE_FACTOR
@@ -83,6 +86,8 @@ def _objection(bundle: Bundle, unit: Unit, witness: Unit) -> Kept | None:
         reason = "the link would also lead to the text after the other copy"
     elif unit.block.ordered and _is_part_of_more(unit):
         reason = "it is part of a longer procedure"
+    elif either_speaks_of_its_contents(unit.document, witness.document):
+        reason = "one of the two files speaks of what it holds"
     elif reads_differently_elsewhere(unit):
         reason = "it points at the text around it"
     else:

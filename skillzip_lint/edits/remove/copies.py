@@ -18,7 +18,7 @@ from skillzip_lint.edits.remove.guarantees import (
     disagreement,
     guaranteed_units,
 )
-from skillzip_lint.edits.remove.meant_repeats import repeated_on_purpose
+from skillzip_lint.edits.remove.meant_repeats import follows_an_exception, repeated_on_purpose
 from skillzip_lint.edits.remove.removal_rules import immovable, set_aside_earlier, why_needed
 from skillzip_lint.edits.remove.repeated_sections import IN_FILE, UPSTREAM, RepeatedSections
 from skillzip_lint.edits.remove.unit_index import UnitIndex
@@ -136,9 +136,10 @@ class Copies:
         self._pinned: set[Block] = set()
         self._noted: set[Block] = set()
         self.all: list[Copy] = []
+        self._guarantees = dict(guaranteed_units(bundle))
         self.guaranteed = [
             self._weigh(unit, guarantees)
-            for unit, guarantees in guaranteed_units(bundle)
+            for unit, guarantees in self._guarantees.items()
             if bundle.settings.reports(BY_ENVIRONMENT, unit.path)
         ]
         offered = [
@@ -165,6 +166,7 @@ class Copies:
             or immovable(self._bundle, unit)
             or _completes_lead_in(unit)
             or set_aside_earlier(self._bundle, unit)
+            or follows_an_exception(self._bundle, unit, self._guarantees)
             or self._relied_on_beyond(unit, guarantee)
         )
         if not found.kept:

@@ -44,10 +44,7 @@ def repeated_on_purpose(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | Non
             return Kept("narrower scope", reason)
     if is_grown(bundle, copy):
         return None
-    if other := next(_possible_exceptions(bundle, copy, witness), None):
-        place = f"{bundle.local(other.path)}:{other.document.line_of(other.block.start)}"
-        return Kept("last word", f"it may be there to limit {place}")
-    return None
+    return _limits(bundle, _possible_exceptions(bundle, copy, witness))
 
 
 def passes_an_exception(bundle: Bundle, rule: Unit, moved: Container[Block]) -> bool:
@@ -56,6 +53,22 @@ def passes_an_exception(bundle: Bundle, rule: Unit, moved: Container[Block]) -> 
         return False
     above = _doubtful(rule, rule.document, 0, rule.block.start)
     return any(unit.block not in moved for unit in above)
+
+
+def follows_an_exception(bundle: Bundle, rule: Unit, harmless: Container[Unit]) -> Kept | None:
+    """For a witness outside the bundle: whether other orders stand above it in its own list."""
+    if is_grown(bundle, rule):
+        return None
+    heading = rule.document.heading_above(rule.block.start)
+    above = _doubtful(rule, rule.document, heading.end if heading else 0, rule.block.start)
+    return _limits(bundle, (unit for unit in above if unit not in harmless))
+
+
+def _limits(bundle: Bundle, others: Iterator[Unit]) -> Kept | None:
+    if other := next(others, None):
+        place = f"{bundle.local(other.path)}:{other.document.line_of(other.block.start)}"
+        return Kept("last word", f"it may be there to limit {place}")
+    return None
 
 
 def _possible_exceptions(bundle: Bundle, copy: Unit, witness: Unit) -> Iterator[Unit]:

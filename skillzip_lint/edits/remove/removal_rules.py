@@ -14,7 +14,7 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.read_order import ReadOrder, prerequisites, read_first
 from skillzip_lint.edits.remove.meant_repeats import passes_an_exception
 from skillzip_lint.edits.remove.sequences import may_be_a_step, may_follow_a_step
-from skillzip_lint.edits.remove.subjects import holds_always, may_overrule, subjects_of
+from skillzip_lint.edits.remove.subjects import may_overrule, subjects_of
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.edits.remove.witnesses import Kept, edges_in, frozen, is_routing, needed_whole
 from skillzip_lint.markdown.blocks import Block
@@ -157,13 +157,7 @@ def set_aside_earlier(bundle: Bundle, copy: Unit) -> Kept | None:
     between = bundle.derive(ReadOrder).read_between("", copy.path)
     if between is None:
         return Kept("another route", "too many files can be read before it")
-    # Rules that hold always stand side by side, and none of them is an exception to another.
-    start, block = 0, copy.block
-    above = subjects_of(bundle, copy.document).about(copy, 0, end=block.start)
-    if holds_always(copy) and all(holds_always(unit_of(copy.document, each)) for each in above):
-        start = block.start
-        between = [*between, *_read_on_the_way(bundle, copy, 0)]
-    return _set_aside(bundle, copy, start, between)
+    return _set_aside(bundle, copy, 0, between)
 
 
 def _set_aside(

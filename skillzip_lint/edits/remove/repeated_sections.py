@@ -14,6 +14,7 @@ from skillzip_lint.edits.lock.recording import Recorder
 from skillzip_lint.edits.lock.stand_in_status import PASTED, SECTION
 from skillzip_lint.edits.move.section_body import Body, body_under, in_place_of
 from skillzip_lint.edits.move.self_references import (
+    either_speaks_of_its_contents,
     leans_on_its_subject,
     names_another_section,
     points_outside,
@@ -237,6 +238,8 @@ def _objection(bundle: Bundle, body: Body, original: Body) -> Kept | None:
         reason = "the other copy has no heading to link to"
     elif any(is_pointed_at(bundle, document, heading) for heading in inner):
         reason = "other text points at one of its headings"
+    elif either_speaks_of_its_contents(document, original.document):
+        reason = "one of the two files speaks of what it holds"
     elif (
         points_outside(body)
         or leans_on_its_subject(body)

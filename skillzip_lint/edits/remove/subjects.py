@@ -68,12 +68,6 @@ def may_overrule(rule: Unit) -> bool:
     return _overrules(rule.source)
 
 
-def holds_always(rule: Unit) -> bool:
-    """It opens with "Always", and has no condition or exception."""
-    is_plain = rule.modality == "must" and not rule.guard and not rule.scope.labels
-    return is_plain and rule.text.startswith("Always ") and not _exempts(rule.source)
-
-
 class Subjects:
     def __init__(self, document: Document, title_words: frozenset[str]) -> None:
         self._document, self._title_words = document, title_words

@@ -18,6 +18,7 @@ from skillzip_lint.edits.move.self_references import (
     leans_on_its_subject,
     names_another_section,
     points_outside,
+    speaks_of_its_contents,
     turns_readers_away,
 )
 from skillzip_lint.edits.remove.copies import Copies, sayings
@@ -189,6 +190,7 @@ class _Shareable:
             or scope.procedure
             or _NOT_FOR_EVERY_READER.match(own_text(document, body.heading))
             or dependence_of(body)
+            or document.derive(speaks_of_its_contents)
             or points_outside(body)
             or names_another_section(document, body.heading.start, body.end)
             or leans_on_its_subject(body)

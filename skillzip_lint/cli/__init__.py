@@ -70,7 +70,7 @@ def run(args: list[str]) -> int:
 
 def main() -> None:
     # A run makes millions of short-lived objects and few cycles, so collect rarely.
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(500_000, 20, 100)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -467,3 +467,58 @@ def test_a_references_list_of_the_skills_files_is_checked(make_repo):
 def test_a_reference_is_missed_although_its_folder_went_with_it(make_repo):
     repo = make_repo({"pdf/SKILL.md": "The patterns live in `references/details.md`.\n"})
     assert dead(repo, ["warning"]) == ["references/details.md"]
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("Run `scripts/fill.py` and `scripts/flatten.py`. Run `scripts/a.py`.", ["scripts/a.py"]),
+        ("Run `scripts/a.py`.", []),
+        ("Run `scripts/fill.py` and `scripts/flatten.py`. It wraps `scripts/a.py`.", []),
+        ("- `references/scans.md`: scans", ["references/scans.md"]),
+        ("| Good scans | `references/scans.md` |\n|---|---|", []),
+        ("**See**: `references/scans.md`", ["references/scans.md"]),
+        ("It rests on `../references/scans.md`.", ["../references/scans.md"]),
+        ("It rests on `../notes/scans.md`.", []),
+        ("See `old-pdf/references/forms.md`.", ["old-pdf/references/forms.md"]),
+    ],
+)
+def test_the_paths_around_it_speak_for_a_path_in_a_reference(make_repo, text, paths):
+    repo = make_repo({**OWN, "pdf/SKILL.md": ROUTES, "pdf/references/forms.md": f"{text}\n"})
+    assert dead(repo, SHOWN) == paths
+
+
+@pytest.mark.parametrize(
+    ("path", "is_dead"),
+    [
+        ("plugins/docs/scripts/plot.py", True),
+        ("plugins/old-docs/scripts/scan.py", True),
+        ("plugins/gallery/scripts/plot.py", False),
+        ("src/docs/plot.py", False),
+    ],
+)
+def test_a_path_from_the_top_into_the_skills_plugin(make_repo, path, is_dead):
+    files = {"plugins/docs/scripts/scan.py": "", "src/docs/index.py": ""}
+    files[".claude-plugin/marketplace.json"] = "{}"
+    repo = make_repo({**files, "plugins/docs/skills/pdf/SKILL.md": f"Run `{path}`.\n"})
+    assert dead(repo, SHOWN) == [path] * is_dead
+
+
+@pytest.mark.parametrize(("home", "is_dead"), [(".claude/skills", True), ("skills", False)])
+def test_an_installed_skill_means_its_own_project(make_repo, home, is_dead):
+    repo = make_repo({f"{home}/pdf/SKILL.md": "Run `scripts/a.py`.\n", "scripts/b.py": ""})
+    assert dead(repo, SHOWN) == ["scripts/a.py"] * is_dead
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| Kind | Example |\n|---|---|\n| Relative | `references/guide.md` |",
+        "It collects `plan.md`, `spec.md` and `references/imported.md`.",
+        "- `references/axes.md`: the axes (in the `chart-expert` skill)",
+        "- `references/grids.md`: shared with map-maker",
+    ],
+)
+def test_an_example_or_anothers_file_gets_no_warning(make_repo, text):
+    cousin = {"geo/map-maker/SKILL.md": "A.\n", "geo/map-maker/references/grids.md": "A.\n"}
+    assert dead(make_repo({**cousin, "office/pdf/SKILL.md": f"{text}\n"}), SHOWN) == []

@@ -198,9 +198,9 @@ def test_a_whole_stranded_folder_is_one_finding(make_repo):
     [
         ("Text.", "references/policy.md", ["unreachable-required pdf/references/policy.md:1"]),
         ("Text.", "references/*.md", ["unreachable-required pdf/references/policy.md:1"]),
-        ("See policy.md.", "references/gone.md", ["unreachable-required skillzip.toml:2"]),
-        ("See policy.md.", "references/policy.md", []),
-        ("See policy.md.", "references/*.md", []),
+        ("It follows policy.md.", "references/gone.md", ["unreachable-required skillzip.toml:2"]),
+        ("It follows policy.md.", "references/policy.md", []),
+        ("It follows policy.md.", "references/*.md", []),
     ],
 )
 def test_required_files(make_repo, text, required, expected):

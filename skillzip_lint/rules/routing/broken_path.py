@@ -13,10 +13,13 @@ from skillzip_lint.files.config.settings import Severity
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.rules.helpers import MAX_RELATED, is_shelved, similar_file, teaches_skills
 from skillzip_lint.rules.neighbours import is_a_convention, neighbours_with
-from skillzip_lint.rules.routing.missing_paths import MissingPath, deleted_paths, missing_paths
+from skillzip_lint.rules.routing.deleted_paths import deleted_paths
+from skillzip_lint.rules.routing.missing_paths import MissingPath, gives_instructions, missing_paths
 from skillzip_lint.rules.routing.path_sentence import PathSentence
 from skillzip_lint.rules.routing.renames import RenamedFiles
 from skillzip_lint.rules.rule import rule
+
+MAX_CATEGORIES = 50
 
 _HOST_VARIABLES = ("${CLAUDE_SKILL_DIR}", "{baseDir}")
 _FOLDERS_OF_DATA = ("references", "reference", "assets", "templates", "resources", "examples")
@@ -35,11 +38,14 @@ class Reason(Enum):
     LISTED = "error", "the skill lists it as one of its files"
     OWN_PREFIX = "warning", "its path starts at this skill's folder"
     OWN_FOLDER = "warning", "its path leads into one of the skill's own folders"
-    NEARBY = "warning", "the agent is sent to it as to a guide or script near this skill"
+    NEARBY = "warning", "it is named as a guide or script near this skill"
     AMONG_OWN_FILES = "warning", "it is listed among files that the skill has"
     FOLDER_OF_GUIDES = "warning", "it is listed among guides whose whole folder is missing"
     NEIGHBOURS = "warning", "the skills beside this one have such a file"
     BUNDLED = "warning", "the text says that it comes with the skill"
+    OTHER_START = "warning", "a file has the same path without the first folders"
+    AMONG_WORKING = "warning", "the document's other paths into that folder work"
+    THIS_PROJECT = "warning", "the skill is installed in this repository, which has that folder"
     UNCLEAR = "info", "the text doesn't say whether it is the skill's file or the user's"
 
     def __init__(self, severity: Severity, words: str) -> None:
@@ -62,11 +68,14 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     | error | It is in a standard folder that exists, and is listed as a file of the skill. |
     | warning | The agent is sent to it by a path that starts at the skill, as `skills/pdf/` does. |
     | warning | It is in any folder of the skill's own. A script must be run or listed. |
-    | warning | The agent is sent to a guide or script by way of `../`, or of a skill beside it. |
+    | warning | It is a guide or script near the skill, by `../` or from the repository's top. |
     | warning | It is listed among files that the skill has. |
     | warning | It is one of three or more guides listed for reading, in a missing folder. |
     | warning | The agent is sent to it, and three of the skills beside this one have such a file. |
     | warning | The text calls it bundled, or the `license` field names it. |
+    | warning | The agent is sent to it, and its path works without its first folders. |
+    | warning | The agent is sent to it, and most of the document's paths into that folder work. |
+    | warning | The agent is sent to it, in a folder of the project that has installed the skill. |
     | info | It is in such a folder, but the text doesn't say whose file it is. |
 
     The standard folders are `references/`, `reference/`, `scripts/`, `assets/`, `templates/` and
@@ -77,14 +86,19 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     or `config/` is also only information, because it may be made on first use. A guide to writing
     skills, such as `create-skill`, gets no errors from its text, since it names imagined files.
 
+    A path from the top counts if its first two folders exist and the skill lies in the first, as
+    with `plugins/docs/scripts/plot.py`. A project has installed a skill that lies in a folder such
+    as `.claude/skills/` at its top. If the skill has the file in another folder, see
+    `wrong-folder`.
+
     A path is not reported if it is a placeholder such as `references/<topic>.md`, or if the text
     calls it an output, an example, optional or another skill's. Nor is it reported if the plugin
     has the file, if `.gitignore` covers it, if it lies in `dist/` or `build/`, or if the skill is
     archived. A bare name that any project has, such as `README.md`, is taken for the user's. So is
     a missing `rules/` if the text speaks of `.claude/rules/`. If the text sets `$SKILL_DIR` to
     another skill's folder, the paths behind it are not checked. Outside SKILL.md, the rule checks
-    only the paths that the agent is told to read or run, or that are listed among the skill's
-    files.
+    only the paths that the agent is told to read or run, that are listed among the skill's files,
+    or that lead into a folder near the skill.
 
     A missing file is reported once for each document that names it. Check a deletion before it is
     committed or merged, because afterwards the rule has only the text to go by. With `--base`,
@@ -124,6 +138,8 @@ def broken_paths(bundle: Bundle) -> list[tuple[MissingPath, Reason]]:
             continue
         for missing in missing_paths(bundle, document):
             reason = _reason(missing) if _is_checked(missing) else None
+            if reason in (None, Reason.UNCLEAR):
+                reason = _reason_from_other_paths(missing) or reason
             if reason and not _is_explained(missing) and not _is_only_quoted(missing):
                 found[document.path, missing.path] = missing, reason
     for missing in deleted_paths(bundle):
@@ -158,6 +174,39 @@ def _reason(missing: MissingPath) -> Reason | None:
     if missing.is_nearby:
         return Reason.NEARBY if _is_sent_there(missing) else None
     return _reason_from_surroundings(missing)
+
+
+def _reason_from_other_paths(missing: MissingPath) -> Reason | None:
+    """For a guide or script, where the place of its path says too little."""
+    bundle, source = missing.bundle, missing.document.path
+    if not missing.folder or missing.is_data:
+        return None
+    # Reading sentences is slow, and most paths are a project's.
+    is_known = missing.has_folder or missing.has_folder_at_the_top or missing.is_nearby
+    if not (is_known or missing.found_by_its_end) or not gives_instructions(bundle, source):
+        return None
+    meant = [each for each in missing.sentences if _is_meant(missing, each)]
+    here = [each for each in meant if not _may_be_elsewhere(missing, each)]
+    if not here:
+        return None
+    if missing.is_in_a_nearby_folder or (missing.is_nearby and missing.opens_an_item):
+        return Reason.NEARBY
+    is_used = any(each.is_to_read or each.is_run for each in here)
+    is_listed = any(each.is_listed for each in here)
+    is_in_entry = bundle.is_skill_file(source)
+    if (is_used or (is_listed and is_in_entry)) and missing.found_by_its_end:
+        return Reason.OTHER_START
+    is_own_list = missing.opens_an_item and (is_in_entry or missing.folder == "references")
+    if not (is_used or (is_listed and is_own_list)):
+        return None
+    if missing.is_of_this_project:
+        return Reason.THIS_PROJECT if is_used else None
+    if missing.is_among_foreign_paths:
+        return None
+    if missing.is_among_working_paths:
+        return Reason.AMONG_WORKING
+    is_own = missing.has_folder and missing.is_in_usual_folder and missing.folder != "scripts"
+    return Reason.OWN_FOLDER if is_own else None
 
 
 def _is_sent_there(missing: MissingPath) -> bool:
@@ -196,8 +245,11 @@ def _reason_from_folder(missing: MissingPath) -> Reason | None:
     is_instructed = any(each.is_instruction for each in here)
     if is_instructed and missing.prefix and "PLUGIN_ROOT" not in missing.prefix:
         return Reason.OWN_PREFIX
-    # A script that is only spoken of is as often the project's.
-    if is_own_folder and (is_instructed or (here and not file_roles.is_script(missing.text))):
+    # A script that is only spoken of is as often the project's, and so is one file of a series.
+    is_spoken_of = not file_roles.is_script(missing.text) and any(
+        not missing.is_beside_a_foreign_name(each) for each in here
+    )
+    if is_own_folder and (is_instructed or is_spoken_of):
         return Reason.OWN_FOLDER
     return _reason_from_surroundings(missing) or Reason.UNCLEAR
 
@@ -260,9 +312,13 @@ def _is_explained(missing: MissingPath) -> bool:
 def _is_in_a_named_skill(missing: MissingPath) -> bool:
     if missing.prefix.startswith(_HOST_VARIABLES) or "skills/" in missing.prefix:
         return False
-    bundle, beside = missing.bundle, paths.parent(missing.skill)
+    bundle, beside, tree = missing.bundle, paths.parent(missing.skill), missing.bundle.tree
+    homes = [beside]
+    if beside and "skills" not in paths.name(beside):  # it is one of several categories
+        above = paths.parent(beside)
+        homes += [paths.child(above, each) for each in tree.folders_in(above)[:MAX_CATEGORIES]]
     names = {n for s in missing.sentences for n in _NAME.findall(f"{s.before} {s.after[:80]}")}
-    folders = [paths.child(beside, name) for name in names if name in bundle.tree.listing(beside)]
+    folders = [paths.child(home, n) for home in homes for n in names if n in tree.listing(home)]
     folders += [folder for folder in bundle.skills if paths.name(folder) in names]
     return any(map(missing.exists_in, folders))
 
@@ -293,6 +349,8 @@ def _hint(missing: MissingPath) -> str:
         return f"did you mean `{missing.prefix}{paths.relative(in_plugin, base)}`?"
     if hint := similar_file(bundle, missing.path, base):
         return hint
+    if missing.found_by_its_end:
+        return f"did you mean `{paths.relative(missing.found_by_its_end, base)}`?"
     having = neighbours_with(bundle.tree, missing.skill, missing.text)
     if len(having) != 1:
         return ""

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
 from functools import cached_property
 
 from skillzip_lint.basics import paths
@@ -12,12 +11,12 @@ from skillzip_lint.bundle import file_roles
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Graph, is_in_link
 from skillzip_lint.bundle.resolver import USUAL_FOLDERS, split_variable
-from skillzip_lint.files.discovery import has_skill
 from skillzip_lint.files.tree import Kind
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.list_markers import MARKER
 from skillzip_lint.markdown.references import Reference, document_words, mention
+from skillzip_lint.rules.helpers import is_a_record, is_shelved, teaches_skills
 from skillzip_lint.rules.routing.path_sentence import PathSentence
 
 MAX_STRAY_PATHS = 2
@@ -31,7 +30,7 @@ MADE_UP = regex(
 )
 """A placeholder or an invented name, as in `path/to/file.md`, `foo.py` or `<topic>.md`."""
 EXTENSION = regex(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
-_FILE_TYPES = (
+_FILE_TYPES = tuple(
     file_roles.SCRIPT_SUFFIXES | file_roles.DATA_SUFFIXES | {".md", ".csv", ".svg", ".png", ".pdf"}
 )
 _NEVER_SHIPPED = regex(
@@ -40,6 +39,7 @@ _NEVER_SHIPPED = regex(
     r"(?:^|/)(?:dist|build|node_modules)/|\.(?:zip|gz|tar|bin|pt|onnx|log|env)$"
 )
 _NEARBY = regex(r"(?:\.\./)+(?:[\w-]+/)+(?:scripts/|[^/]+\.md$)")
+_BARE_NAME = regex(r"`([\w-]+\.(?:md|json|ya?ml))`")
 _ASSIGNMENT = regex(rb"(?m)^[ \t]*+(?:export )?(\w++)=(.*)")
 _CHANGES_FOLDER = regex(
     rb"(?m)(?:^[ \t$]{0,12}|&& |; |[(`])(?:cd|pushd|git clone|WORKDIR) (?!\S{0,80}(?i:skill))"
@@ -55,6 +55,8 @@ class MissingPath:
     """What stands for the skill's or plugin's folder in front of one of the mentions."""
     is_among_project_paths = False
     """Several of the document's paths into folders other than `references/` lead nowhere."""
+    is_among_foreign_paths = False
+    """Two or more of its other paths lead into folders that the skill doesn't have."""
     is_in_lost_folder_of_guides = False
 
     def __init__(self, bundle: Bundle, document: Document, text: str, path: str) -> None:
@@ -76,12 +78,17 @@ class MissingPath:
         """The first folder of the path, or ""."""
         return self.text.partition("/")[0] if "/" in self.text else ""
 
-    @property
+    @cached_property
     def has_folder(self) -> bool:
         """Whether the skill has the folder that the file would lie in."""
         folder = paths.parent(self.path)
         is_inside = self.folder not in ("", "..") and self.bundle.holds(folder)
         return is_inside and self.bundle.tree.kind(folder) is Kind.FOLDER
+
+    @property
+    def has_folder_at_the_top(self) -> bool:
+        tree = self.bundle.tree
+        return self.folder in tree.listing("") and tree.kind(paths.parent(self.text)) is Kind.FOLDER
 
     @property
     def is_in_usual_folder(self) -> bool:
@@ -92,14 +99,44 @@ class MissingPath:
         """As `../shared/style.md` is, or `skills/charts/scripts/plot.py` if that skill is here."""
         if self.is_data:
             return False
-        beside = paths.parent(self.skill)
-        other, _, rest = self.text.removeprefix(f"{beside}/").partition("/")
-        is_from_the_top = (
-            self.text.startswith(f"{beside}/")
-            and rest.startswith(USUAL_FOLDERS)
-            and has_skill(self.bundle.tree, paths.child(beside, other))
-        )
-        return is_from_the_top or bool(_NEARBY.match(self.text))
+        return bool(_NEARBY.match(self.text)) or self._is_from_the_top
+
+    @property
+    def is_in_a_nearby_folder(self) -> bool:
+        folder = paths.parent(self.text if self._is_from_the_top else self.path)
+        return self.is_nearby and self.bundle.tree.kind(folder) is Kind.FOLDER
+
+    @property
+    def _is_from_the_top(self) -> bool:
+        """Its first two folders exist, and the first is the one that this skill lies in."""
+        parts = self.text.split("/")
+        is_beside = len(parts) > 2 and self.skill.startswith(f"{parts[0]}/")
+        return is_beside and self.bundle.tree.kind("/".join(parts[:2])) is Kind.FOLDER
+
+    @cached_property
+    def found_by_its_end(self) -> str:
+        """The file that the path leads to without its first folders, as after a renaming."""
+        bundle, parts = self.bundle, self.text.split("/")
+        if self.prefix or parts[0] in ("..", "skills") or parts[0].isupper():
+            return ""  # it starts somewhere that only the reader knows
+        bases = (self.skill, *paths.ancestors(self.skill))
+        ends = ("/".join(parts[at:]) for at in range(1, len(parts) - 1))
+        places = (paths.child(base, end) for end in ends for base in bases)
+        return next((each for each in places if bundle.tree.kind(each) is Kind.FILE), "")
+
+    @property
+    def is_among_working_paths(self) -> bool:
+        """Most of the document's paths that are written with this folder lead to a file."""
+        working, dead = self.bundle.derive(_folder_uses)
+        key = self.document.path, paths.parent(self.text)
+        return working[key] > max(dead[key], 1)
+
+    @property
+    def is_of_this_project(self) -> bool:
+        """The skill is installed in the repository, which has the folder that the path names."""
+        top, _, rest = self.skill.partition("/")
+        is_installed = top.startswith(".") and rest.startswith("skills/") and not self.prefix
+        return is_installed and self.has_folder_at_the_top
 
     @property
     def has_redefined_prefix(self) -> bool:
@@ -126,6 +163,16 @@ class MissingPath:
         listings = (_listing_opened_at(self.document, each.start) for each in mentions)
         return any(each and each in self.bundle.derive(_lists_of_own_files) for each in listings)
 
+    @property
+    def opens_an_item(self) -> bool:
+        return any(_listing_opened_at(self.document, each.start) for each in self.references)
+
+    def is_beside_a_foreign_name(self, sentence: PathSentence) -> bool:
+        """Its sentence also has two bare names that the skill lacks, as `plan.md` and `spec.md`."""
+        names = set(_BARE_NAME.findall(f"{sentence.before} {sentence.after}"))
+        lacking = sum(paths.fold(name) not in self.bundle.by_name for name in names)
+        return lacking > 1 and not self.has_folder
+
     @cached_property
     def follows_cd(self) -> bool:
         """Whether a command before a mention, in the same section, changes the folder."""
@@ -138,18 +185,35 @@ class MissingPath:
         return False
 
 
+def _folder_uses(bundle: Bundle) -> tuple[Counter[tuple[str, str]], Counter[tuple[str, str]]]:
+    """For each document and each folder as it writes it, how many files exist, and don't."""
+    found = {
+        (edge.source, split_variable(edge.reference.text)[1].removeprefix("./")): edge.resolution
+        for _, edge in bundle.derive(Graph).all_edges()
+        if "/" in edge.reference.text and EXTENSION.search(edge.reference.text)
+    }
+    uses = [((source, paths.parent(text)), led) for (source, text), led in found.items()]
+    working = Counter(key for key, led in uses if led.is_direct)
+    return working, Counter(key for key, led in uses if not led.targets)
+
+
 def missing_paths(bundle: Bundle, document: Document) -> list[MissingPath]:
     """Those that a skill could ship, and that aren't placeholders."""
     found: dict[str, MissingPath] = {}
-    for reference in _dead_references(bundle, document):
-        prefix, text, path = _locate(bundle, document, reference.text)
+    for word, references in grouped(_dead_references(bundle, document), lambda r: r.text).items():
+        prefix, text, path = _locate(bundle, document, word)
         if not (_NEVER_SHIPPED.search(text) or MADE_UP.search(text)):
             missing = found.setdefault(text, MissingPath(bundle, document, text, path))
             missing.prefix = missing.prefix or prefix
-            missing.references.append(reference)
+            missing.references = sorted(missing.references + references)
+    if not found:
+        return []
     strays = sum(each.folder not in ("", "references") for each in found.values())
+    foreign = Counter(each.folder for each in found.values() if each.folder and not each.has_folder)
+    total = foreign.total()
     for missing in found.values():
         missing.is_among_project_paths = strays > MAX_STRAY_PATHS
+        missing.is_among_foreign_paths = total - foreign[missing.folder] >= MAX_STRAY_PATHS
     guides = (each for each in found.values() if _may_be_a_lost_guide(each))
     for group in grouped(guides, lambda each: each.folder).values():
         if len(group) >= MIN_LOST_GUIDES and _is_for_reading(group):
@@ -157,6 +221,17 @@ def missing_paths(bundle: Bundle, document: Document) -> list[MissingPath]:
             for missing in listed:
                 missing.is_in_lost_folder_of_guides = len(listed) >= MIN_LOST_GUIDES
     return list(found.values())
+
+
+def gives_instructions(bundle: Bundle, path: str) -> bool:
+    """Whether it is a SKILL.md, or a guide that one leads to: no record, template or lesson."""
+    skill = bundle.owner(path)
+    if is_shelved(skill) or teaches_skills(bundle, path) or not bundle.holds(bundle.files[path]):
+        return False
+    return path == bundle.skill_file(skill) or (
+        path in bundle.derive(Graph).routed
+        and not (is_a_record(bundle, path) or file_roles.is_handed_on(bundle.in_skill(path)))
+    )
 
 
 def _is_for_reading(group: list[MissingPath]) -> bool:
@@ -189,13 +264,14 @@ def _dead_references(bundle: Bundle, document: Document) -> list[Reference]:
     edges = bundle.derive(Graph).edges(document.path)
     dead = [edge for edge in edges if edge.resolution.how == "missing" and not edge.is_link]
     references = [edge.reference for edge in dead if EXTENSION.search(edge.reference.text)]
-    if document.path == bundle.skill_file(bundle.owner(document.path)):
-        # The graph has no edge for a word that resembles nothing which the skill still has.
-        seen = {edge.reference.start for edge in edges}
-        for start, word in document.derive(document_words):
-            is_file = start not in seen and paths.suffix(word) in _FILE_TYPES
-            if is_file and not is_in_link(document, start):
-                references.append(mention(document, start, word))
+    if document.path != bundle.skill_file(bundle.owner(document.path)):
+        return sorted(each for each in references if "/" in each.text)  # bare names say too little
+    # The graph has no edge for a word that resembles nothing which the skill still has.
+    seen = {edge.reference.start for edge in edges}
+    for start, word in document.derive(document_words):
+        is_file = start not in seen and word.lower().endswith(_FILE_TYPES)
+        if is_file and paths.suffix(word) and not is_in_link(document, start):
+            references.append(mention(document, start, word))
     return sorted(references)
 
 
@@ -248,48 +324,3 @@ def _lists_of_own_files(bundle: Bundle) -> set[Block]:
             if count >= others / 2:
                 found.add(listing)
     return found
-
-
-def deleted_paths(bundle: Bundle) -> Iterator[MissingPath]:
-    """The paths that led to a file at the last commit, or at the base, and no longer do."""
-    if bundle.past:
-        before = bundle.past.bundle
-    elif bundle.deleted:
-        before = bundle.changed(dict.fromkeys(bundle.deleted, b""))
-    else:
-        return
-    graph = bundle.derive(Graph)
-    path_before = {paths.join(bundle.root, before.local(path)): path for path in before.files}
-    gone = {old: now for now, old in path_before.items() if now not in bundle.files}
-    names = {paths.name(path) for path in gone} - {paths.SKILL_FILE}
-    for document in graph.documents:
-        if not names or document.path not in path_before:
-            continue
-        found: dict[str, MissingPath] = {}
-        resolve = before.derive(Graph).resolver.mentions_in(path_before[document.path])
-        alive = {edge.reference.start for edge in graph.edges(document.path) if edge.targets}
-        for start, word in document.derive(document_words):
-            if paths.name(word) not in names or start in alive or is_in_link(document, start):
-                continue
-            led = resolve(word)
-            path = gone.get(led.targets[0]) if led and led.targets else None
-            reference = mention(document, start, word)
-            if path and _meant(PathSentence(document, reference), bundle.in_skill(path)):
-                new = MissingPath(bundle, document, bundle.in_skill(path), path)
-                found.setdefault(path, new).references.append(reference)
-        yield from found.values()
-
-
-def _meant(sentence: PathSentence, local: str) -> bool:
-    """Whether the word meant the deleted file. A bare name may have fitted by chance."""
-    if sentence.is_output or sentence.is_optional or sentence.names_another_owner:
-        return False
-    word = sentence.reference.text.lstrip("@")
-    if "/" in word and f"/{word}".endswith(f"/{local}"):
-        return True
-    if not paths.suffix(word):
-        return False  # a command, as in `/browse`
-    # A template deep in the skill has the name that its copy gets in the user's project.
-    is_data = not (paths.is_markdown(local) or file_roles.is_script(local))
-    is_template = is_data and file_roles.is_handed_on(local) and local.count("/") > 1
-    return not (sentence.is_example or is_template or file_roles.is_housekeeping(local))

@@ -18,14 +18,16 @@ _SKILL_NAME = r"[`*]+/?[a-z0-9]+(?:[-:][a-z0-9]+)+[`*]+"
 # "See X", "Read X"
 _SEE = r"\b(?:see|consult|refer to)(?: also| the)?|参见|詳見|详见|请见|参阅"
 _READ_BEFORE = regex(
-    rf"(?i)(?:(?:{_SEE})[:：]?|\b(?:read|load|follow)(?: the \w+ in)?|阅读){_MARKS}$"
+    rf"(?i)(?:(?:{_SEE})\**[:：]?|\b(?:read|load|follow)(?: the \w+ in)?|阅读){_MARKS}$"
 )
 _READ_AFTER = regex(r"[`*」\s]*を(?:参照|読)")
 # "Run X", "python X", and X at the start of a command
+_PROGRAMS = r"python[\d.]*|bash|sh|node|bun|tsx|ruby|pwsh|source"
 _RUN = regex(
-    r"(?i)(?:(?<![\w.-])(?:python[\d.]*|bash|sh|node|bun|tsx|ruby|pwsh|source|(?:re-?)?run|execute)"
+    rf"(?i)(?:(?<![\w.-])(?:{_PROGRAMS}|(?:re-?)?run|execute)"
     rf"(?: -\S+)*:?\s|运行|执行|&&|\$\(){_MARKS}$"
 )
+_INTERPRETER = regex(rf"(?<![\w.-])(?:{_PROGRAMS}|(?:uv|bun|deno) run)(?: -\S+)* [\"']?$")
 _SHELLS = (None, "", "bash", "sh", "shell", "zsh", "console", "powershell", "text")
 _FORBIDDEN = regex(rf"(?i)(?:\bnot|\bnever|n't)\W* \w+{_MARKS}$")
 # "- X: what it holds", "| Task | X |", "Template: X"
@@ -80,6 +82,7 @@ _EXAMPLE_BEFORE = regex(
     r"(?:\b(?:good|bad|avoid|wrong|correct)|错误|正确|反例)\W*[:：]|[❌✓✗]"
 )
 _EXAMPLES_FOLLOW = regex(rf"(?i)(?:{_FOR_EXAMPLE})[:：]$|^\W*(?:incorrect|wrong|bad)\b|[❌✗]|反例")
+_EXAMPLE_COLUMN = regex(r"(?i)\W*(?:examples?|示例|例)\W*")
 _SAMPLE_LANGUAGES = ("markdown", "md", "mdx", "diff", "gitignore", "dockerfile", "html")
 # "the charts skill's X", "their X", "`chart-expert` (X)", "X in the charts skill"
 _OWNER_BEFORE = regex(
@@ -91,6 +94,7 @@ _OWNER_AFTER = regex(
     rf"(?i)[`*]* (?:in|of|from) (?:the )?(?:(?!this|the )\S+ (?:skill|plugin)\b|{_SKILL_NAME})"
 )
 _A_SKILL = regex(r"(?i)(?<!this )(?<![\w/<{$-])(?:skills?|plugins?)(?![\w/>}-])|技能|スキル")
+_IN_A_SKILL = regex(r"(?:\b(?:in|from|under) (?:the )?|在 ?)[`*]*\w+(?:-\w+)+[`*]* ?(?:skill|技能)")
 _A_SKILL_NAME = regex(_SKILL_NAME)
 # "in the repository", "kubectl exec web -- X"
 _PROJECT = regex(
@@ -129,6 +133,16 @@ class PathSentence:
         is_program = starts_line or _RUN.search(self.before[-60:])
         is_forbidden = _FORBIDDEN.search(self.before[-30:])
         return bool(is_program) and self.block.language in _SHELLS and not is_forbidden
+
+    @property
+    def is_command(self) -> bool:
+        """An interpreter runs it in a command that is written out, unlike "run `fill.py`"."""
+        span = self.document.code_span_at(self.reference.start)
+        if not (span or self.reference.form == "fence") or not self.is_run:
+            return False
+        code = self.document.text(span[0], self.reference.start) if span else self.before
+        is_drawing = not code.isascii()
+        return bool(_INTERPRETER.search(code[-60:])) and not is_drawing
 
     @property
     def is_listed(self) -> bool:
@@ -178,7 +192,19 @@ class PathSentence:
             or self.after.startswith(("](", ")`"))  # a link that is shown in code
             or bool(_EXAMPLE_BEFORE.search(self.before) and "examples/" not in self.reference.text)
             or bool(_EXAMPLES_FOLLOW.search(self._introduction))
+            or bool(
+                _EXAMPLE_COLUMN.fullmatch(self._column) and "example" not in self.reference.text
+            )
         )
+
+    @property
+    def _column(self) -> str:
+        """The title of its column, if it stands in a table."""
+        if self.block.kind != "table":
+            return ""
+        start = self.block.start
+        titles = self.document.text(start, min(self.document.line_end(start), start + 400))
+        return "".join(titles.split("|")[self.before.count("|") :][:1])
 
     @cached_property
     def _introduction(self) -> str:
@@ -209,7 +235,8 @@ class PathSentence:
     def mentions_a_skill(self) -> bool:
         """The word stands close by, and not in the description of a listed file."""
         after = "" if self.is_listed else self.after[:40]
-        return bool(_A_SKILL.search(f"{self.before[-80:]} {after}")) and not self.calls_it_bundled
+        named = _A_SKILL.search(f"{self.before[-80:]} {after}") or _IN_A_SKILL.search(self.after)
+        return bool(named) and not self.calls_it_bundled
 
     @property
     def is_near_a_skill_name(self) -> bool:

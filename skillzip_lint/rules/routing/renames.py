@@ -13,7 +13,7 @@ from skillzip_lint.markdown.anchors import anchors
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.passages import passages_in
 from skillzip_lint.rules.helpers import edge_place, edges_that, is_a_record
-from skillzip_lint.rules.routing.missing_paths import deleted_paths
+from skillzip_lint.rules.routing.deleted_paths import deleted_paths
 from skillzip_lint.rules.routing.sample_links import is_meant_link
 
 NEW_NAME = "its new name"

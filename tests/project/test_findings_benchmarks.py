@@ -4,6 +4,7 @@ import csv
 import json
 import subprocess
 import sys
+from importlib import import_module
 
 from helpers import PROJECT
 
@@ -51,3 +52,33 @@ def test_precision_samples_evenly_and_keeps_verdicts(make_repo, tmp_path):
     assert "| 11 | 2 of 2 | 3 of 4 | 75% |" in run(
         "precision", labels, many.top, few.top, "--size=4"
     )
+
+
+def test_precision_takes_half_from_personal_repositories_and_hides_them(
+    make_repo, tmp_path, monkeypatch
+):
+    links = "".join(f"[x](gone{n}.md)\n" for n in range(9))
+    *public, personal = (make_repo({f"{name}/SKILL.md": links}).top for name in ("a", "b", "diary"))
+    monkeypatch.syspath_prepend(PROJECT)
+    precision = import_module("benchmarks.precision")
+    monkeypatch.setattr(precision, "RESULTS", tmp_path)
+    args = [tmp_path / "labels.csv", *public, "--personal", personal, "--size=8", "--publish=x"]
+    monkeypatch.setattr(sys, "argv", ["precision", *map(str, args)])
+    precision.main()
+    stored = "".join(path.read_text() for path in tmp_path.glob("precision-x.*"))
+    assert stored.count("agent-written-1,") == 4
+    assert "diary" not in stored
+    assert personal.name not in stored
+
+
+def test_history_finds_repairs_and_checks_their_parents(make_repo, tmp_path):
+    repo = make_repo(FILES | {"pdf/SKILL.md": "Run `scripts/fill.py`.\n\n`flat.py` is last.\n"})
+    repo.commit()
+    edits = {"fill.py": "fill_form.py", "flat.py": "scripts/flatten.py", "is last": "goes last"}
+    for old, new in edits.items():
+        repo.replace("pdf/SKILL.md", old, new)
+        repo.commit()
+    labels = tmp_path / "labels.csv"
+    assert "scripts/fill.py -> scripts/fill_form.py" in run("recall_history", labels, repo.top)
+    labels.write_text(labels.read_text().replace(",,\n", ",yes,\n"))
+    assert "2 candidates; 1 of 2 repairs noticed" in run("recall_history", labels, repo.top)

@@ -31,7 +31,7 @@ def rules(seed: object, count: int) -> str:
 def unrelated_rules(seed: object, count: int) -> str:
     """As long, in made-up words. A fix keeps a repeat if other text speaks of its subject."""
     rng = random.Random(str(seed))
-    item = "- Always {} the {} {} of every {} in the {}.\n"
+    item = "- Never {} the {} {} of any {} in the {}.\n"
     words = (("".join(rng.sample(_SYLLABLES, 3)) for _ in range(5)) for _ in range(count))
     return "".join(item.format(*each) for each in words)
 
@@ -47,23 +47,25 @@ def _index(names: list[str], folder: str = "references/") -> str:
 def grown(branches: int, seed: object = 0) -> Files:
     """About 1,000 tokens a branch: its own rules, the root's again, and its neighbours'."""
     names, general = _NAMES[:branches], unrelated_rules((seed, "root"), 12)
-    files = {"SKILL.md": skill(f"# Sample\n\n## Rules\n\n{general}\n## Tasks\n\n{_index(names)}")}
+    files = {"SKILL.md": skill(f"# Skill\n\n## Rules\n\n{general}\n## Tasks\n\n{_index(names)}")}
     for number, name in enumerate(names):
         own, shared = unrelated_rules((seed, name), 28), unrelated_rules((seed, number // 4), 14)
-        files[f"references/{name}.md"] = f"# {name}\n\n## Rules\n\n{own}{general}{shared}"
+        again = "".join(own.splitlines(keepends=True)[:3])  # which shows that it grew unread
+        files[f"references/{name}.md"] = f"# {name}\n\n## Rules\n\n{own}{general}{shared}{again}"
     return files
 
 
 def many_files(count: int) -> Files:
     names = _NAMES[:count]
-    files = {"SKILL.md": skill(f"# Sample\n\n## Rules\n\n{_GENERAL}\n## Tasks\n\n{_index(names)}")}
+    files = {"SKILL.md": skill(f"# Skill\n\n## Rules\n\n{_GENERAL}\n## Tasks\n\n{_index(names)}")}
     for name in names:
-        files[f"references/{name}.md"] = f"# {name}\n\n## Rules\n\n{rules(name, 4)}{_GENERAL}"
+        own = unrelated_rules(name, 4)
+        files[f"references/{name}.md"] = f"# {name}\n\n## Rules\n\n{_GENERAL}{own}"
     return files
 
 
 def _with_reference(text: str) -> Files:
-    root = f"# Sample\n\n## Rules\n\n{_GENERAL}\nSee [notes](references/notes.md).\n"
+    root = f"# Skill\n\n## Rules\n\n{_GENERAL}\nSee [notes](references/notes.md).\n"
     return {"SKILL.md": skill(root), "references/notes.md": text}
 
 
@@ -85,7 +87,7 @@ def long_line(size: int) -> Files:
 def cross_linked(links: int) -> Files:
     """Every reference links every other, and the root links only the first."""
     names = _NAMES[: round(links**0.5)]
-    root = f"# Sample\n\n## Rules\n\n{_GENERAL}\n## Tasks\n\n{_index(names[:1])}"
+    root = f"# Skill\n\n## Rules\n\n{_GENERAL}\n## Tasks\n\n{_index(names[:1])}"
     files = {"SKILL.md": skill(root)}
     for name in names:
         text = f"# {name}\n\n## Rules\n\n{rules(name, 4)}{_GENERAL}"

@@ -24,7 +24,9 @@ def _settle(fix: Fix, given: list[str], config: str | None, environment: str | N
 def _settled(report: Report) -> int:
     locks = [change for path, change in report.changes.items() if paths.name(path) == LOCK_FILE]
     had = sum(len(parse_lock(old)) for old, _ in locks if old)
-    return max(had - sum(len(parse_lock(new)) for _, new in locks if new), 0)
+    # The file that others were merged into comes back, and keeps its records.
+    created = sum(old is None and paths.is_markdown(p) for p, (old, _) in report.changes.items())
+    return max(had - sum(len(parse_lock(new)) for _, new in locks if new), created)
 
 
 @takes("[PATH]...", options.paths_argument, options.config_option, options.environment_option)

@@ -110,7 +110,9 @@ class ChangedWorkspace(Workspace):
             bundle.past.bundle.reuse_documents(bundle, self.delta.difference.old)
         is_staged = is_changed and self.delta.is_staged
         if is_staged and (
-            why := unstaged.why_not_fixed(self, bundle, result, writing=self.writing)
+            why := unstaged.why_not_fixed(
+                self, bundle, result, self.delta.stashed, writing=self.writing
+            )
         ):
             result = super().result_of(bundle, None)
             result.notices.append(why)
@@ -182,7 +184,7 @@ def changed_workspaces(
                 raise UsageError(f"{location.top} is not in a git repository, so it has no changes")
             stack.enter_context(settled(location.top, writing=writing))
             if pre_commit:
-                delta = git_change.from_pre_commit(location.top, given)
+                delta = git_change.from_pre_commit(location.top, given, writing=writing)
             elif base is None:
                 delta = git_change.staged(location.top)
             else:

@@ -1,5 +1,7 @@
 """The ways in which a run can change one bundle. A plain check never imports this."""
 
+from dataclasses import replace
+
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.meter import compare
 from skillzip_lint.bundle.findings import Finding, MadeEdit, Stage
@@ -14,6 +16,7 @@ from skillzip_lint.rules.redundancy.witness_lost import (
     change_of,
     changed_place,
     changed_witnesses,
+    deleted_survivors,
     restorations,
 )
 from skillzip_lint.rules.run_rules import run_rules
@@ -42,7 +45,12 @@ def restore(bundle: Bundle) -> BundleResult:
         found = restorations(current, ("lost", "deleted")) if stage is Stage.REPAIR else []
         return [finding._replace(rule="witness-lost") for finding in found if finding.edit]
 
-    return _result(bundle, fix_bundle(bundle, propose))
+    files: dict[str, bytes | None] = {
+        path: merged[0].witness_text.encode(errors="replace")
+        for path, merged in deleted_survivors(bundle).items()
+    }
+    outcome = fix_bundle(bundle.changed(files, bundle.removals) if files else bundle, propose)
+    return _result(bundle, replace(outcome, changes=files | outcome.changes))
 
 
 def accept(bundle: Bundle) -> BundleResult:

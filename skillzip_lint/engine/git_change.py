@@ -43,6 +43,8 @@ class Delta:
         """Files of `head` that are not as they are on disk."""
         self.is_checked_out = is_checked_out
         """If not, `head` is another commit, which the config and locks on disk say nothing of."""
+        self.stashed: Collection[str] = ()
+        """Files whose unstaged edits pre-commit will put back after the hook."""
         self._searches: dict[object, list[str] | None] = {}
 
     @cached_property
@@ -99,7 +101,7 @@ def staged(top: str) -> Delta:
     return delta
 
 
-def from_pre_commit(top: str, files: Sequence[str]) -> Delta:
+def from_pre_commit(top: str, files: Sequence[str], *, writing: bool) -> Delta:
     """What pre-commit asks about: the files that it names, and those that it can't, being deleted.
 
     Only the names tell a commit from `--all-files`. For a commit, pre-commit has put unstaged edits
@@ -111,6 +113,10 @@ def from_pre_commit(top: str, files: Sequence[str]) -> Delta:
     absent = {path for path in delta.unstaged if not os.path.lexists(os.path.join(top, path))}
     delta.touched &= absent | delta.difference.deleted
     delta.touched |= {file.replace(os.sep, "/") for file in files}
+    if writing:
+        from skillzip_lint.files.git.stashed_edits import stashed_files
+
+        delta.stashed = stashed_files(top)
     return delta
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from collections.abc import Collection
 
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding
@@ -14,7 +15,12 @@ from skillzip_lint.rules.helpers import edges_that
 
 
 def why_not_fixed(
-    workspace: Workspace, bundle: Bundle, result: BundleResult, *, writing: bool
+    workspace: Workspace,
+    bundle: Bundle,
+    result: BundleResult,
+    stashed: Collection[str],
+    *,
+    writing: bool,
 ) -> str:
     """A fix is not made past something that isn't staged."""
     from skillzip_lint.files.atomic_write import digest, edited_since
@@ -22,9 +28,12 @@ def why_not_fixed(
     if not result.changes:
         return ""
     top, obstacle = workspace.top, next(iter(_unstaged_targets(workspace, bundle).values()), None)
+    # pre-commit would roll a fix back if the edits that it has put aside no longer applied.
+    written = (*result.changes, workspace.locks.home_of(bundle.root))
+    obstacle = obstacle or next((path for path in written if path in stashed), None)
     if writing and not obstacle:
         for path, (old, new) in result.changes.items():
-            # When pre-commit rolls a fix back, the files that it created stay behind.
+            # A fix that was undone with git has left the files that it created.
             if old is None and not edited_since(top, {path: digest(new)}):
                 result.changes[path] = Change(new, new)
         expected = {path: digest(change.old) for path, change in result.changes.items()}

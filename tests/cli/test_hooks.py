@@ -205,11 +205,13 @@ def test_the_fixer_changes_only_changed_bundles_and_stages_nothing(hooked):
     assert commit(repo)[0] and repo.git("status", "--porcelain") == ""
 
 
-def test_a_fix_that_pre_commit_rolls_back_can_be_made_again(hooked):
-    repo = stage(hooked("skillzip-lint-fix"), COPIED)
+def test_no_fix_is_made_that_pre_commit_would_roll_back(hooked):
+    repo = stage(hooked("skillzip-lint-fix", verbose=True), COPIED)
     edited = COPIED[FORMS] + "- Never sign a form in green ink.\n"
-    assert refused(commit(repo.write({FORMS: edited})), "Rolling back fixes")
-    assert repo.read(FORMS) == edited and "skillzip.lock" in repo.files()
+    before = repo.write({FORMS: edited}).files()
+    said = pre_commit(repo, "run")[1]
+    assert f"was not fixed: {FORMS} is not staged" in said and "Rolling back" not in said
+    assert repo.files() == before
     assert refused(commit(repo, "-a"), "git add --")
     assert repo.read(FORMS) == edited.replace(RULE, "")
     repo.git("add", "-A")

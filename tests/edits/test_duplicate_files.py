@@ -113,3 +113,21 @@ def test_a_skill_that_becomes_public_gets_its_files_back(make_repo):
     assert repo.found() == ["witness-lost s/b/SKILL.md:1"] * 2
     repo.fix()
     assert repo.files() == before | {"skillzip.toml": ""}
+
+
+@pytest.mark.parametrize("text", [TEXT, "\ufeff" + TEXT.replace("\n", "\r\n")], ids=["LF", "CRLF"])
+def test_a_deleted_survivor_comes_back_from_the_lock(make_repo, text):
+    repo = make_repo(PAIR | {"s/refs/inks.md": text, "s/docs/inks.md": text})
+    repo.fix()
+    merged = repo.files()
+    assert repo.write({"s/docs/inks.md": None}).fix() == {}
+    assert "witness-lost s/SKILL.md:1" in repo.found()
+    assert repo.run("lock", "restore").out.endswith("put back 1 copy.\n")
+    assert repo.files() == merged
+
+
+def test_a_survivor_may_be_edited_or_go_with_its_links(make_repo):
+    repo = make_repo(PAIR)
+    repo.fix()
+    assert repo.write({"s/docs/inks.md": TEXT + "- Stir well.\n"}).found() == []
+    assert repo.write({"s/docs/inks.md": None, "s/SKILL.md": "Print.\n"}).found() == []

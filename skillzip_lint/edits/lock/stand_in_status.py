@@ -6,6 +6,7 @@ from skillzip_lint.basics import paths
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.entries import Contracts
 from skillzip_lint.bundle.findings import Splice
+from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.edits.lock.recorded_places import Found
 from skillzip_lint.edits.move.section_body import body_under
 from skillzip_lint.edits.remove.guarantees import applies_to, contracts_in_force, guard_agrees
@@ -65,12 +66,15 @@ def blocks_under(document: Document, heading: Block, kind: str) -> list[Block]:
 
 
 def of_merged_file(bundle: Bundle, removal: Removal) -> RemovalStatus:
-    """If the surviving file is deleted, the links to it are reported as broken."""
+    """Its links lead to the surviving file, so an edit of that file is meant for all of them."""
     path, survivor = (paths.child(bundle.root, s.path) for s in (removal.place, removal.witness))
     if path in bundle.files:
         return RemovalStatus(removal, "settled", bundle.document(path))
     if survivor not in bundle.files:
-        return RemovalStatus(removal, "settled")
+        # Older locks hold no text. A file whose links went with it is needed no more.
+        edges = bundle.derive(Graph).all_edges() if removal.witness_text else ()
+        is_missed = any(edge.resolution.path == survivor for _, edge in edges)
+        return RemovalStatus(removal, "deleted" if is_missed else "settled")
     if paths.within(survivor, bundle.derive(Contracts).home(path)):
         return RemovalStatus(removal, "covered")
     return RemovalStatus(removal, "lost", reason="its skill must now work alone")

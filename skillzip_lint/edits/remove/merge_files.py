@@ -213,15 +213,15 @@ class Merge:
         )
 
     def _record(self, path: str) -> Removal:
-        """The text itself is not recorded: the surviving file has it."""
-        local = self._bundle.local
+        local, survivor = self._bundle.local, self.survivor[path]
         return Removal(
             self._bundle.root,
             Spot(local(path)),
             paths.name(path),
             MERGED,
             "literal",
-            Spot(local(self.survivor[path])),
+            Spot(local(survivor)),
+            witness_text=self._document(survivor).data.decode(),
         )
 
     def _carried(self) -> Iterator[tuple[Removal, Removal]]:

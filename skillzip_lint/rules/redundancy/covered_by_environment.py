@@ -21,10 +21,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     ```
 
     `--fix` removes a copy that has the guarantee's words and guard, in a file that matches its
-    `resources`, unless text that is read earlier speaks of the same subject. The declared type and
-    modality are taken as given. Workflow text is removed only with `allow_workflow`. Workflow text
-    means a guarantee of type `workflow`, text under a heading such as Steps, or text that stands
-    twice in a section whose heading names a subject.
+    `resources`, unless earlier text has the same subject, or an order above it in its list could be
+    an exception. The declared type and modality are taken as given. Workflow text is removed only
+    with `allow_workflow`. Workflow text means a guarantee of type `workflow`, text under a heading
+    such as Steps, or text that stands twice in a section whose heading names a subject.
 
     The lock records the guarantee and the contract's SHA-256, and `witness-lost` reports it if the
     guarantee is later narrowed or dropped.

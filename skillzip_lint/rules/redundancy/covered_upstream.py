@@ -19,9 +19,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     a link replaces its text.
 
     `--fix` removes a single paragraph or item when both copies stand under general headings, both
-    files hold only rules and routes, and nothing that is read between them speaks of the same
-    subject. A reference whose title names a subject covers no other file. Every removal is
-    recorded in `skillzip.lock`.
+    files hold only rules and routes, and nothing that is read between them could be an exception.
+    A title that names another subject narrows the rules under it. Every removal is recorded in
+    `skillzip.lock`. See [when a repeat goes](../fix.md).
 
     Public entries keep their copies, and so do files that something outside the bundle links to. A
     copy that stays is information, with the reason and the declaration that would free it. A copy

@@ -21,17 +21,17 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     - **Never** overwrite the input file
     ```
 
-    A section or a run of blocks that was pasted twice is one finding, and `--fix` removes it whole.
-    If one copy has a little more, that one stays. A short section, or text that stands three times,
-    may be meant, so it is only reported. An equal section further down may be a step that is taken
-    again, so it usually keeps its heading and a link replaces its text. A link also replaces a
+    A section or a run of blocks that was pasted twice is one finding. `--fix` removes it whole if
+    doing it twice can't be meant: its heading describes, as Overview and Pitfalls do, or it bears
+    the same step number. Any other may be a second rinse, so it is only reported. An equal section
+    further down usually keeps its heading, and a link replaces its text. A link also replaces a
     repeated ordered list, table or code block.
 
     `--fix` removes a single paragraph or item when both copies stand under general headings, the
-    file holds only rules and routes, and nothing between the two speaks of the same subject. The
-    two may differ in emphasis, spacing, list marker, first-letter case, final stop and
-    contractions, and in nothing else. Any other copy may be a step, or a rule that is stated again
-    after an exception. It stays, and each section with such copies gets one info finding.
+    file holds only rules and routes, and nothing between the two could be an exception. The two may
+    differ in emphasis, spacing, list marker, first-letter case, final stop and contractions, and in
+    nothing else. Any other copy may be a step, or a rule that is stated again after an exception.
+    It stays, and each section with such copies gets one info finding.
 
     Every removal is recorded in `skillzip.lock`. See [when a repeat goes](../fix.md).
     """

@@ -11,6 +11,7 @@ from skillzip_lint.edits.lock.restoring import restoring_edit
 from skillzip_lint.edits.lock.stand_in_status import MERGED, RemovalStatus, State
 from skillzip_lint.edits.lock.witness_status import removal_statuses
 from skillzip_lint.edits.remove.merge_files import unmerging_edit
+from skillzip_lint.files.formats.lock_file import Removal
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.list_markers import NUMBER
 from skillzip_lint.rules.rule import rule
@@ -43,6 +44,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     yield from restorations(bundle, ("lost",))
     yield from _changes(bundle)
     yield from _deletions(bundle)
+    yield from _missed_files(bundle)
     for each in bundle.derive(removal_statuses):
         if each.is_unlinked:
             yield Finding(
@@ -107,7 +109,8 @@ def _deletions(bundle: Bundle) -> Iterator[Finding]:
     """One finding for all that the same files have lost from one other."""
     by_text: dict[tuple[str, str], list[RemovalStatus]] = {}
     for each in bundle.derive(removal_statuses):
-        if each.state == "deleted" and not each.new_words and not each.is_unlinked:
+        is_text = each.removal.rule != MERGED
+        if is_text and each.state == "deleted" and not each.new_words and not each.is_unlinked:
             by_text.setdefault((each.removal.witness.path, _quoted(each)), []).append(each)
     by_files: dict[tuple[str, str], list[list[RemovalStatus]]] = {}
     for (source, _), copies in by_text.items():
@@ -127,7 +130,8 @@ def restorations(bundle: Bundle, states: tuple[State, ...]) -> Iterator[Finding]
     """A finding for each file and cause, all with one edit that puts the removals back."""
     protected = bundle.derive(ProtectedFiles)
     lost = [each for each in bundle.derive(removal_statuses) if each.state in states]
-    yield from _files_back(bundle, [each for each in lost if each.removal.rule == MERGED])
+    merged = (each for each in lost if each.removal.rule == MERGED)
+    yield from _files_back(bundle, [each for each in merged if each.state == "lost"])
     lost = [each for each in lost if each.removal.rule != MERGED]
     edit = restoring_edit([each for each in lost if not protected.reason(_place(each).path)])
     by_cause = grouped(lost, lambda each: (_place(each).path, each.reason))
@@ -159,6 +163,23 @@ def _files_back(bundle: Bundle, lost: list[RemovalStatus]) -> Iterator[Finding]:
         message = f"{path} was merged into {survivor}, but {each.reason}"
         yield Finding(
             Place(skill), message, "put the copy back", edit=edit, done=f"put back {path}"
+        )
+
+
+def deleted_survivors(bundle: Bundle) -> dict[str, list[Removal]]:
+    """The files that others were merged into, and that are gone although links lead to them."""
+    statuses = bundle.derive(removal_statuses)
+    gone = [e.removal for e in statuses if e.removal.rule == MERGED and e.state == "deleted"]
+    return grouped(gone, lambda each: paths.child(bundle.root, each.witness.path))
+
+
+def _missed_files(bundle: Bundle) -> Iterator[Finding]:
+    for survivor, removals in deleted_survivors(bundle).items():
+        copies = ", ".join(each.place.path for each in removals)
+        yield Finding(
+            Place(bundle.entry),
+            f"{bundle.local(survivor)} is gone, and {copies} had been merged into it",
+            "`skillzip-lint lock restore` puts the file back; `lock forget` stops watching it",
         )
 
 

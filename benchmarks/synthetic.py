@@ -131,7 +131,7 @@ SHAPES: dict[str, tuple[Callable[[int], Files], int]] = {
     "A 1 MB line": (long_line, 1_000_000),
     "300 files that all link each other": (cross_linked, 90_000),
 }
-"""Each has a repeat for `--fix` to weigh. It removes all but those of the last."""
+"""Each has a repeat for `--fix` to weigh. It removes all but those of the last two."""
 
 OVERSIZED: dict[str, tuple[Callable[[int], Files], int]] = {
     "A root of 3,000 small subsections": (many_sections, 3_000),

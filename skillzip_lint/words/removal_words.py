@@ -16,18 +16,23 @@ SWEEPING = (
 """As in "Clear out everything", an order that the rule beside it may be there to limit."""
 
 HARMLESS_DUTY = (
-    r"(?is)(?:always )?(?:report|check|verify|confirm|count|cite)\b"
-    r"(?:(?!\b(?:to|and|or|then|only|instead|without)\b)[^,;:.])*\.?|"
-    r"(?:[^，。；]*之前，)?(?:必须|务必)先?(?:检查|核对|确认)[^，。；并]*。?"
+    r"(?is)(?:always )?(?:report|count|cite)\b"
+    r"(?:(?!\b(?:to|and|or|then|only|instead|without)\b)[^,;:.])*\.?"
 )
 """The whole of "Always report the number of rows", which adds one duty and permits nothing."""
+
+DUTY_TO_CHECK = (
+    r"(?i)(?:always )?(?:check|verify|confirm)\b[^,;:.]*\.?|"
+    r"(?:[^，。；]*之前，)?(?:必须|务必)先?(?:检查|核对|确认)[^，。；并]*。?"
+)
+"""The whole of "Always check the totals". "Always check the live system" may be an exception."""
 
 TELLING = (
     r"\b(?:tell|say|share|reveal|disclose|report|mention|name|quote|cite|show|print|log|send|"
     r"expose|leak|repeat|discuss|include|output|read|open|look|access|confidential|private)\b|"
     r"透露|泄露|告诉|告知|分享|查看|读取"
 )
-"""As in "Never reveal a salary", to which a duty to check or report may be an exception."""
+"""As in "Never reveal a salary", to which a duty to report may be an exception."""
 
 SKILL = "skill 技能 スキル"
 """In a title, these name no subject."""

@@ -19,12 +19,12 @@ PDF = f"# Rules\n\n{RULE}\nSee [forms](references/forms.md).\n"
 FORMS = "skills/pdf/references/forms.md"
 BASE = {
     "skills/pdf/SKILL.md": PDF,
-    FORMS: "# Rules\n\n- Check each field.\n",
+    FORMS: "# Rules\n\n- Report each field.\n",
     "skills/old/SKILL.md": "See [gone](gone.md).\n",
 }
 BROKEN = {"skills/pdf/SKILL.md": PDF + "\nSee [tables](tables.md).\n"}
-FIXABLE = {FORMS: f"# Rules\n\n- Check each field.\n{RULE}\nSee [up](../Skill.md).\n"}
-FIXED = "# Rules\n\n- Check each field.\n\nSee [up](../SKILL.md).\n"
+FIXABLE = {FORMS: f"# Rules\n\n- Report each field.\n{RULE}\nSee [up](../Skill.md).\n"}
+FIXED = "# Rules\n\n- Report each field.\n\nSee [up](../SKILL.md).\n"
 needs_act = pytest.mark.skipif(not outside.ACT, reason="`.ci/integration` installs act")
 
 
@@ -107,7 +107,7 @@ def test_ours_is_found_on_a_later_page_among_forgeries(hub, anywhere):
 
 def test_a_forks_token_costs_only_the_comment(hub, anywhere):
     hub.source, hub.read_only = "visitor/skills", True
-    hub.commit_to("topic", {FORMS: f"# Rules\n\n- Check each field.\n{RULE}"})
+    hub.commit_to("topic", {FORMS: f"# Rules\n\n- Report each field.\n{RULE}"})
     sarif = anywhere.kept / "out/skills.sarif"
     job = anywhere(sarif_file=str(sarif), fix="commit")
     assert (job.failed, hub.comments, hub.writes) == (False, [], ["POST"])
@@ -217,7 +217,7 @@ def test_no_skill_no_comment_and_an_old_one_is_withdrawn(hub, action):
 
 
 def test_a_change_with_nothing_to_tell_gets_no_comment(hub, action):
-    hub.commit_to("topic", {FORMS: "# Rules\n\n* Check every field.\n"})
+    hub.commit_to("topic", {FORMS: "# Rules\n\n* Report every field.\n"})
     assert (action().failed, hub.writes) == (False, [])
 
 

@@ -20,12 +20,12 @@ RULE = "- Never leave the spare key in the blue drawer of the workshop.\n"
 FORMS = "skills/pdf/references/forms.md"
 CLEAN = {
     "skills/pdf/SKILL.md": f"# Rules\n\n{RULE}\nSee [forms](references/forms.md).\n",
-    FORMS: "# Rules\n\n- Check each field.\n",
+    FORMS: "# Rules\n\n- Report each field.\n",
     "skills/mail/SKILL.md": "Attach the file.\n",
 }
 OLD = {"skills/old/SKILL.md": f"See [gone](gone.md).\n\n## Rules\n\n{RULE}{RULE}"}
 COPIED = {
-    FORMS: CLEAN[FORMS] + "- Always check the date of signing at the foot of each page.\n" + RULE
+    FORMS: CLEAN[FORMS] + "- Always report the date of signing at the foot of each page.\n" + RULE
 }
 BROKEN = {"skills/mail/SKILL.md": "See [notes](notes.md).\n"}
 

@@ -5,14 +5,15 @@ import pytest
 from helpers import filler, skill
 
 LIMIT = "- Never feed the bees honey that came from a foreign apiary.\n"
-CHECK = "- Always check each frame for the queen.\n"
+REPORT = "- Always report each sighting of the queen.\n"
 SANDALS = "- Never work in sandals or in a dark jacket.\n"
 ROUTE = "For swarms, read [swarms](swarms.md)."
 EXCEPTIONS = [
     "- Always try whatever keeps a colony alive.\n",
     "- Survival must come first in March.\n",
     "- Never let a colony starve.\n",
-    "- Always check the stores and top them up.\n",
+    "- Always report the stores and top them up.\n",
+    "- Always check what the neighbours can spare.\n",
 ]
 LONG = filler(1, 20)
 GROWN = LONG + "".join(
@@ -20,7 +21,7 @@ GROWN = LONG + "".join(
 )
 
 
-def bundle(said=LIMIT, own=CHECK + LIMIT, root="Rules", title="Swarms", route=ROUTE, more=""):
+def bundle(said=LIMIT, own=REPORT + LIMIT, root="Rules", title="Swarms", route=ROUTE, more=""):
     return {
         "hives/SKILL.md": f"# {root}\n\n## Rules\n\n{said}\n{more}## Guides\n\n{route}\n",
         "hives/swarms.md": f"# {title}\n\n## Rules\n\n{own}",
@@ -39,7 +40,7 @@ def goes(make_repo, files):
     [
         {},
         {"own": LIMIT + SANDALS},
-        {"said": LIMIT + SANDALS, "own": LIMIT + SANDALS + CHECK},
+        {"said": LIMIT + SANDALS, "own": LIMIT + SANDALS + REPORT},
         {"root": "Bees"},
         {"root": "Swarms", "title": "Wild swarms"},
         {"route": "分蜂时，请阅读[指南](swarms.md)。"},
@@ -105,7 +106,7 @@ def test_a_list_stays_grown_once_its_repeats_are_gone(make_repo):
     assert repo.write({"hives/swarms.md": before + LIMIT}).fix() == {"hives/swarms.md": before}
 
 
-@pytest.mark.parametrize(("opening", "moves"), [(CHECK, True), (EXCEPTIONS[1], False)])
+@pytest.mark.parametrize(("opening", "moves"), [(REPORT, True), (EXCEPTIONS[1], False)])
 def test_no_rule_moves_to_a_module_past_a_possible_exception(make_repo, opening, moves):
     shared = filler("shared", 15).replace("- ", "- Never ")
     files = {f"s/{n}.md": f"# {n}\n\n## Rules\n\n{shared}- Oil {n}.\n" for n in "abcdef"}
@@ -117,7 +118,7 @@ def test_no_rule_moves_to_a_module_past_a_possible_exception(make_repo, opening,
 
 
 @pytest.mark.parametrize(
-    ("beside", "is_gone"), [(CHECK.replace("queen", "mites"), False), ("", True)]
+    ("beside", "is_gone"), [(REPORT.replace("queen", "mites"), False), ("", True)]
 )
 def test_an_order_among_other_orders_may_be_a_step(make_repo, beside, is_gone):
     order = "- Always light the smoker with dry burlap.\n"
@@ -132,6 +133,6 @@ def test_a_host_that_lists_references_opens_a_route_past_the_witness(make_repo, 
         "skillzip.toml": f'hosts = ["{host}"]\n',
         "hives/SKILL.md": "Read [the rules](references/rules.md).\n",
         "hives/references/rules.md": f"# Rules\n\n{LIMIT}\n{ROUTE}\n",
-        "hives/references/swarms.md": f"# Swarms\n\n{CHECK}{LIMIT}",
+        "hives/references/swarms.md": f"# Swarms\n\n{REPORT}{LIMIT}",
     }
     assert bool(make_repo(files).fix()) == is_gone

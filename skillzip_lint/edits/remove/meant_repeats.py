@@ -31,6 +31,7 @@ MIN_ITEMS_OF_A_CATALOGUE = 40
 
 _SWEEPING, _TELLING = WordList(removal_words.SWEEPING), WordList(removal_words.TELLING)
 _HARMLESS_DUTY = regex(removal_words.HARMLESS_DUTY)
+_DUTY_TO_CHECK = regex(removal_words.DUTY_TO_CHECK)
 _NAME = regex(r"[\w -]*")
 _WORD = regex(r"[^\W_]{2,}")
 
@@ -83,7 +84,8 @@ def _possible_exceptions(bundle: Bundle, copy: Unit, witness: Unit) -> Iterator[
     for order in section_of(copy).orders:
         may_be_limited = own is not theirs or _SWEEPING.found_in(order.text)
         is_other = order.wording != copy.wording and order not in copied
-        if may_be_limited and is_other and not _is_harmless(order, copy):
+        needs_no_limit = _is_harmless(order, copy) or _DUTY_TO_CHECK.fullmatch(order.text)
+        if may_be_limited and is_other and not needs_no_limit:
             yield order
 
 
@@ -140,7 +142,7 @@ def _runs_of_equal_text(document: Document) -> list[list[Unit]]:
 
 
 def _is_harmless(unit: Unit, rule: Unit) -> bool:
-    """A duty to check or report lifts no rule, unless that rule is about what may be told."""
+    """A duty to report lifts no rule, unless that rule is about what may be told."""
     is_duty = _HARMLESS_DUTY.fullmatch(without_marker(unit.source).replace("*", ""))
     return bool(is_duty) and not _TELLING.found_in(rule.text)
 

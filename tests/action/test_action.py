@@ -227,7 +227,7 @@ def test_what_a_fork_drops_is_rendered_by_the_job_that_comments(hub, action):
     data = action().outputs["report-data"]
     hub.read_only = False
     assert not action("workflow_run", run_event(hub), post_report=data).failed
-    assert "| `Fill each field.` | *gone* |" in bodies(hub)[0]
+    assert "| `Report each field.` | *gone* |" in bodies(hub)[0]
 
 
 def test_a_removed_skill_is_reported(hub, action):

@@ -12,8 +12,6 @@ from helpers import PROJECT, Link, filler
 from skillzip_lint.engine import cache_file, workspace
 from skillzip_lint.files import folder_tree
 
-pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
-
 RULE = "- Never leave the original scan next to the converted file.\n"
 FILES = {
     "pdf/SKILL.md": f"# PDF\n\nSee [forms](references/forms.md#fields).\n\n## Rules\n\n{RULE}",
@@ -126,6 +124,7 @@ def test_a_changed_value_in_the_config(repo):
     assert repo.replace("skillzip.toml", "900", "9").findings(rule="over-budget")
 
 
+@pytest.mark.usefixtures("removing_from_short_lists")
 def test_a_changed_lock(repo):
     repo.fix()
     lock = repo.read("skillzip.lock")

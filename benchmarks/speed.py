@@ -14,7 +14,7 @@ from statistics import median
 from typing import Any
 
 from benchmarks import page, synthetic
-from benchmarks.measuring import machine, measure, scratch_folder
+from benchmarks.measuring import RunError, machine, measure, scratch_folder
 from benchmarks.tools import OURS, PEERS, command, program, version
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.tokens import count_tokens
@@ -132,6 +132,10 @@ def measure_compression(branches: int, rounds: int) -> dict[str, Any]:
         sum(count_tokens(data, settings.tokenizer) for data in state.values() if data)
         for state in (files, {**files, **outcome.changes})
     )
+    if after >= before:
+        raise RunError(
+            "the fix removed nothing from the synthetic bundle, so its time says nothing"
+        )
     return {"tokens": before, "tokens_after": after, "seconds": seconds[1:]}
 
 

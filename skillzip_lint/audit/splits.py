@@ -77,9 +77,14 @@ class _Split:
         return _said_lines(self._before, self._root) - _said_lines(self._after, self._root)
 
     def undo(self, changed: list[str]) -> None:
+        before, after, root, undone = self._before, self._after, self._root, self._undone
         if not self._targets:
             return
-        before, after, root, undone = self._before, self._after, self._root, self._undone
+        had, has = (
+            list(map(_without_destinations, lines_of(v.files[root]).lines)) for v in (before, after)
+        )
+        if had == has:  # a repaired link may look like a new pointer
+            return
         undone.faults.extend(self._stray_lines())
         undone.faults.extend(self._invented_titles())
         undone.faults.extend(self._hidden_prohibitions())

@@ -4,6 +4,8 @@ ABOVE = r"(?i)\b(?:above|previous|preceding|earlier)\b|上述|上面|上記"
 
 BELOW = r"(?i)\b(?:below|next section)\b|下面|下文|下記"
 
+SECTION = r"\b(?:sections?|chapters?)\b|节|章|セクション"
+
 THIS_FILE = r"\b(?:this (?:file|document|page|folder|directory))\b|本文件|本目录|このファイル"
 
 THIS_FOLDER = (

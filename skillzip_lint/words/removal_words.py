@@ -65,3 +65,26 @@ DESCRIBING_SECTION = (
     r"概述|简介|适用场景|何时使用|术语|常见问题|参考资料|相关技能|概要|用語集|参考資料)\W*"
 )
 """The whole of a heading such as "Overview", whose text can't be meant to be done twice."""
+
+ORDER_OPENINGS = (
+    "always never do don't don’t add allow answer apply archive ask attach avoid back build call "
+    "check choose cite clean close commit compare confirm convert copy count cover create declare "
+    "define delete describe document enable end ensure escape explain export favor favour fetch "
+    "find finish fix flag follow format give handle include inspect install keep label leave "
+    "limit link list load log look make mark match measure mention merge move name note open "
+    "pass pick pin place prefer prefix present preserve print provide put quote read record "
+    "refuse reject remove rename replace reply report request require respect restart retry "
+    "return reuse review round run save say search select send set show sign sort specify split "
+    "start state stop store summarise summarize tag take tell test track treat try turn update "
+    "use validate verify wait warn wrap write"
+)
+"""The first word of an order, as in "Keep the header row". A remark has a subject there."""
+
+DETERMINERS = "the a an each every all any your"
+"""The word before one, at the start of a sentence, is a verb: "Weigh each crate"."""
+
+NO_VERBS = (
+    "about after although because before besides but during except excluding however inside not "
+    "once only otherwise outside since sometimes though today under unless until within without"
+)
+"""Unless it is one of these or a stop word, as in "Not the staging one"."""

@@ -179,7 +179,7 @@ def twins(root, text=""):
 MOVES = {
     "checksums": (opening("Ink it.") | {"@@": "0a1b  the skill\n"}, "SHA256SUMS", "LICENSE"),
     "a file that turns readers away": (
-        branches(f"If it is no poster, @@.\n\n## Limits\n\n{RULES}\n## Oil\n\n"),
+        branches(f"If it is no poster, @@.\n\n## Limitations\n\n{RULES}\n## Oil\n\n"),
         "stop reading",
         "use thin paper",
     ),

@@ -136,3 +136,20 @@ def test_a_host_that_lists_references_opens_a_route_past_the_witness(make_repo, 
         "hives/references/swarms.md": f"# Swarms\n\n{REPORT}{LIMIT}",
     }
     assert bool(make_repo(files).fix()) == is_gone
+
+
+@pytest.mark.parametrize("above", [f"{LIMIT}{CHECK}", GROWN + LIMIT + SANDALS])
+@pytest.mark.parametrize(
+    ("after", "is_gone"),
+    [
+        ("- Marked colonies are a different matter.\n", False),
+        ("- Not in a famine.\n", False),
+        ("- Only the north yard.\n", False),
+        ("- Weigh each hive in autumn.\n", True),
+        ("- When rain falls, keep lids shut.\n", True),
+    ],
+)
+def test_a_remark_keeps_the_rule_that_it_follows(make_repo, above, after, is_gone):
+    repo = make_repo({"hives/SKILL.md": f"# Hives\n\n## Rules\n\n{above}{LIMIT}{after}"})
+    repo.fix()
+    assert repo.read("hives/SKILL.md").count(LIMIT) == 2 - is_gone

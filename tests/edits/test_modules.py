@@ -7,7 +7,7 @@ from helpers import filler
 SHARED = filler("shared", 40)
 MODULE = "s/references/shared-rules.md"
 READ_FIRST = "First read [the shared rules](shared-rules.md).\n"
-SETUP = f"## Setup\n\nInstall the press:\n\n```text\n{filler('setup', 40)}```\n"
+SETUP = f"## Background\n\nInstall the press:\n\n```text\n{filler('setup', 40)}```\n"
 
 
 def bundle(**branches):
@@ -47,11 +47,23 @@ def test_a_module_is_not_emptied_into_another(make_repo):
 
 
 @pytest.mark.parametrize(
-    ("heading", "moves"), [("Part 2: setup", False), ("Optional: setup", False), ("Setup", True)]
+    ("heading", "is_first", "moves"),
+    [
+        ("Part 2: setup", True, False),
+        ("Optional: setup", True, False),
+        ("Setup", True, True),
+        ("Setup", False, False),
+        ("Background", False, True),
+    ],
 )
-def test_a_chapter_or_an_option_is_not_read_first(make_repo, heading, moves):
-    section = SETUP.replace("Setup", heading)
-    assert bool(make_repo(bundle(a=section, b=section, c=section)).fix()) == moves
+def test_a_later_step_or_an_option_is_not_read_first(make_repo, heading, is_first, moves):
+    section = SETUP.replace("Background", heading)
+    files = bundle(a=section, b=section, c=section)
+    if is_first:
+        files |= {
+            f"s/references/{n}.md": f"# {n}\n\n{section}\n## End\n\nOil {n}.\n" for n in "abc"
+        }
+    assert bool(make_repo(files).fix()) == moves
 
 
 def test_a_slight_saving_in_a_large_collection_is_information(make_repo):
@@ -101,7 +113,7 @@ def test_an_identical_section_leaves_its_heading_and_a_link(make_repo):
     assert changed[MODULE] == f"# Shared rules\n\n{SETUP}"
     assert changed["s/references/a.md"] == (
         f"# a\n\n{READ_FIRST}\n{filler('a', 2)}\n"
-        "## Setup\n\nSame content as under [Setup](shared-rules.md#setup).\n"
+        "## Background\n\nSame content as under [Background](shared-rules.md#background).\n"
     )
     repo.write({MODULE: "# Shared rules\n\nNothing here.\n"})
     assert f"witness-lost {MODULE}:1" in repo.found()
@@ -142,7 +154,7 @@ def test_what_does_not_pay_is_information(make_repo):
         bundle(**{n: f"If the job is for {n}:\n\n{SHARED}" for n in "abc"}),
         bundle(**dict.fromkeys("abc", f"## Anti-patterns\n\n{SHARED}")),
         bundle(**dict.fromkeys("abc", f"## Step 2\n\n{SHARED}")),
-        bundle(**dict.fromkeys("abc", f"## Setup\n\nSee [d](d.md).\n\n{SHARED}"), d=""),
+        bundle(**dict.fromkeys("abc", f"## Background\n\nSee [d](d.md).\n\n{SHARED}"), d=""),
         bundle(**dict.fromkeys("abc", rules())) | {"s/skill.oms.sig": "{}"},
         bundle(**dict.fromkeys("abc", "<!-- skillzip: ignore-file -->\n\n" + rules())),
         bundle(**dict.fromkeys("abc", rules()))

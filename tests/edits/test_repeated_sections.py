@@ -31,11 +31,10 @@ def page(*parts):
         (page(SECTION, FOLD, SECTION, FOLD, END), page(SECTION, FOLD, END)),
         (page(SECTION, FOLD, RELATED, SECTION, END), page(SECTION, FOLD, RELATED, END)),
         (page(PLAIN, PLAIN, "Dry it.\n\n", END), page(PLAIN, "Dry it.\n\n", END)),
-        (page(STEP_1, STEP_2, STEP_2, STEP_3), page(STEP_1, STEP_2, STEP_3)),
         (page(FOLD, RUN, RUN, END), page(FOLD, RUN, END)),
         (page(PLAIN, BODY, "\n", END), page(PLAIN, END)),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_a_paste_is_one_warning_and_goes_whole(make_repo, pasted, original, newline):
     repo = make_repo({ROOT: pasted.replace("\n", newline)})
@@ -55,8 +54,9 @@ def test_a_paste_is_one_warning_and_goes_whole(make_repo, pasted, original, newl
         page(PLAIN, PLAIN, "That holds for posters alone.\n"),
         page("See [it](#overview-1).\n\n", PLAIN, PLAIN),
         page("## Cards\n\n#", PLAIN, "## Posters\n\n#", PLAIN),
+        page(STEP_1, STEP_2, STEP_2, STEP_3),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_may_be_meant_twice_is_not_deleted(make_repo, text):
     repo = make_repo({ROOT: text})

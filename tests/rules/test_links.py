@@ -376,3 +376,24 @@ def test_more_anchors_that_are_not_the_authors(with_line, path, text, severities
     page = {f"skills/pdf/{path}": f"# Fees\n\n[a](#fees)\n\n{text}\n"}
     found = with_line(f"See {path}.", more=page).findings(rule="broken-anchor")
     assert [finding["severity"] for finding in found] == severities
+
+
+@pytest.mark.parametrize(
+    ("line", "is_respelled"),
+    [
+        ("Read [forms](References/Forms.md).", True),
+        ("For forms, read `references/Forms.md`.", True),
+        ("First read `docs/Guide.md`.", False),
+        ("Running `python scripts/Fill.py` fails on Linux.", False),
+        ("End each reply with a pointer to [the guide](docs/Guide.md).", False),
+    ],
+)
+def test_letter_case_is_fixed_only_in_a_route_to_the_skill_s_own_file(
+    make_repo, line, is_respelled
+):
+    files = dict.fromkeys(
+        ("s/references/forms.md", "s/docs/guide.md", "s/scripts/fill.py"), "# Forms\n\nFill.\n"
+    )
+    repo = make_repo(files | {"s/SKILL.md": f"# Forms\n\n{line}\n"})
+    assert len(repo.findings(rule="path-case")) == 1
+    assert bool(repo.fix()) == is_respelled

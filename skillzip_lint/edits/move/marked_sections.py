@@ -22,6 +22,7 @@ from skillzip_lint.edits.move.section_body import (
     carried_records,
     in_place_of,
 )
+from skillzip_lint.edits.move.self_references import pointer_across
 from skillzip_lint.edits.remove.witnesses import Kept, is_suppressed
 from skillzip_lint.edits.token_changes import token_changes
 from skillzip_lint.edits.written_lines import lines_of
@@ -109,6 +110,9 @@ def weigh(bundle: Bundle, files: NewFiles, guard: Guard, body: Body) -> Branch |
         return None
     if kept := files.objection(document.path):
         return Branch(body, tokens, kept)
+    if guard.marker and (block := pointer_across(body)):
+        reason = f'line {document.line_of(block.start)} may point across it, as "above" does'
+        return Branch(body, tokens, Kept("tied to its place", reason, "make that a link"))
     try:
         move = Move(bundle, body, _claim(files, document, guard))
     except StuckError as error:

@@ -6,12 +6,14 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.dependence import depends_on_place
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
+from skillzip_lint.markdown.scopes import Scopes
 from skillzip_lint.markdown.units import Unit
 from skillzip_lint.words import place_words
 
 _WORD = regex(r"[^\W\d_]+")
 _LOOKS_UP = regex(place_words.ABOVE)
 _LOOKS_DOWN = regex(place_words.BELOW)
+_A_SECTION = WordList(place_words.SECTION)
 _THIS_FILE = WordList(place_words.THIS_FILE)
 _THIS_FOLDER = WordList(place_words.THIS_FOLDER)
 _THIS_SUBJECT = regex(place_words.THIS_SUBJECT)
@@ -40,6 +42,31 @@ def points_outside(body: Body) -> str:
     if _LOOKS_UP.search(first) or _LOOKS_DOWN.search(last) or _THIS_FILE.found_in(_prose(body)):
         return "it points at the text around it"
     return ""
+
+
+def pointer_across(body: Body) -> Block | None:
+    """A block whose "above" or "below" may reach into this section, or out of it."""
+    before = body.heading.sibling(-1)
+    for block, is_up in body.document.derive(_loose_pointers):
+        if body.holds(block.start) or (block.start >= body.end if is_up else block is before):
+            return block
+    return None
+
+
+def _loose_pointers(document: Document) -> list[tuple[Block, bool]]:
+    """Blocks that point up, or else down, with no list, table or code there in their section."""
+    found = []
+    for heading in (None, *document.headings):
+        blocks = document.derive(Scopes).own_blocks(heading)
+        shown = [n for n, block in enumerate(blocks) if block.kind in ("list", "table", "code")]
+        for number, block in enumerate(blocks):
+            text = "" if block.kind == "code" else document.source(block)
+            may_stay_inside = bool(shown) and not _A_SECTION.found_in(text)
+            if _LOOKS_UP.search(text) and not (may_stay_inside and shown[0] < number):
+                found.append((block, True))
+            if _LOOKS_DOWN.search(text) and not (may_stay_inside and shown[-1] > number):
+                found.append((block, False))
+    return found
 
 
 def reads_differently_elsewhere(unit: Unit) -> bool:

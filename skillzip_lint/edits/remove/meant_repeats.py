@@ -14,6 +14,7 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.bundle.plain_reading import is_route, is_short_order_to_read, names_a_case
 from skillzip_lint.bundle.read_order import ReadOrder
+from skillzip_lint.edits.remove.orders import is_an_order
 from skillzip_lint.edits.remove.sequences import MIN_COLLECTED, is_grown, section_of
 from skillzip_lint.edits.remove.subjects import subject_words
 from skillzip_lint.edits.remove.unit_index import unit_of
@@ -45,13 +46,17 @@ def repeated_on_purpose(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | Non
             return Kept("narrower scope", reason)
     if is_grown(bundle, copy):
         return None
-    return _limits(bundle, _possible_exceptions(bundle, copy, witness))
+    return _limits(bundle, _possible_exceptions(bundle, copy, witness)) or _remarked_on(copy)
 
 
 def passes_an_exception(bundle: Bundle, rule: Unit, moved: Container[Block]) -> bool:
     """Whether it would, if it went to the top of its file behind those `moved`."""
-    if is_grown(bundle, rule) or len(section_of(rule).wordings) >= MIN_ITEMS_OF_A_CATALOGUE:
+    section = section_of(rule)
+    is_catalogue = len(section.wordings) >= MIN_ITEMS_OF_A_CATALOGUE and section.is_all_orders
+    if is_catalogue or is_grown(bundle, rule):
         return False
+    if _remarked_on(rule):
+        return True
     above = _doubtful(rule, rule.document, 0, rule.block.start)
     return any(unit.block not in moved for unit in above)
 
@@ -62,7 +67,18 @@ def follows_an_exception(bundle: Bundle, rule: Unit, harmless: Container[Unit]) 
         return None
     heading = rule.document.heading_above(rule.block.start)
     above = _doubtful(rule, rule.document, heading.end if heading else 0, rule.block.start)
-    return _limits(bundle, (unit for unit in above if unit not in harmless))
+    return _limits(bundle, (unit for unit in above if unit not in harmless)) or _remarked_on(rule)
+
+
+def _remarked_on(rule: Unit) -> Kept | None:
+    """Without the rule, "Hotfixes are exempt" would seem to be about the one before it."""
+    document, after = rule.document, rule.block.sibling(1)
+    if rule.block.parent and not after:
+        after = rule.block.parent.sibling(1)
+    is_text = after and after.kind in ("paragraph", "item") and not is_route(document, after)
+    if after and is_text and not is_an_order(unit_of(document, after).text):
+        return Kept("tied to its place", "the text after it may be a remark on it")
+    return None
 
 
 def _limits(bundle: Bundle, others: Iterator[Unit]) -> Kept | None:

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.dependence import points_back
 from skillzip_lint.markdown.document import Document
-from skillzip_lint.markdown.heading_numbers import Number, numbers
 from skillzip_lint.markdown.scopes import Scopes, is_general, label_of
 from skillzip_lint.words import removal_words, rule_words
 
@@ -60,7 +59,7 @@ def pastes(document: Document) -> list[Paste]:
 
 
 def why_it_may_be_meant(document: Document, paste: Paste) -> str:
-    """A rinse or a chorus is meant twice, at any length. An overview or a "Step 3" is not."""
+    """A rinse or a chorus is meant twice, at any length. An overview is not."""
     first = paste.copy[0]
     if first.kind != "heading":
         heading = document.heading_above(first.start)
@@ -69,28 +68,18 @@ def why_it_may_be_meant(document: Document, paste: Paste) -> str:
     if first.start > paste.original[0].start and len(paste.copy) < len(paste.original):
         return "it may overrule what the other copy adds"
     tops = [block for block in paste.copy if block.kind == "heading" and block.level == first.level]
-    labels = (label_of(document, heading) for heading in tops)
-    describes = all(is_general(each) or _DESCRIBING_SECTION.fullmatch(each) for each in labels)
-    is_slip = describes or (len(tops) == 1 and _doubles_its_number(document, first))
-    if not is_slip or document.derive(Scopes).around(first).quoted:
-        return "it may be meant to be done twice"
-    return ""
+    if (
+        all(describes(document, top) for top in tops)
+        and not document.derive(Scopes).around(first).quoted
+    ):
+        return ""
+    return "it may be meant to be done twice"
 
 
-def _doubles_its_number(document: Document, heading: Block) -> bool:
-    """As in 1, 2, 2, 3. In 1, 2, 2, 4 it is the number that is wrong."""
-    numbered, parents = document.derive(numbers), document.parent_headings
-    if heading not in numbered:
-        return False
-    steps = [n.parts[-1] for each, n in numbered.items() if parents[each] is parents[heading]]
-    once = [number for number, _ in groupby(steps)]
-    counts_up = once == list(range(once[0], once[0] + len(once)))
-    return counts_up and 1 < len(once) == len(steps) - 1 and _is_step_number(numbered[heading])
-
-
-def _is_step_number(number: Number) -> bool:
-    """The number of a thing, as in "Bank 2:", may well come twice."""
-    return number.is_step or not number.series or not number.series.isascii()
+def describes(document: Document, heading: Block) -> bool:
+    """Whether its section holds rules or background, and so is no step."""
+    label = label_of(document, heading)
+    return is_general(label) or bool(_DESCRIBING_SECTION.fullmatch(label))
 
 
 def _pasted_sections(document: Document) -> Iterator[Paste]:

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from skillzip_lint.basics.patterns import WordList
 from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.edits.remove.orders import is_an_order
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
@@ -47,10 +48,10 @@ def may_be_a_step(bundle: Bundle, copy: Unit, witness: Unit) -> bool:
 def is_grown(bundle: Bundle, unit: Unit) -> bool:
     """Whether its list is long and repeats several of its own items, or did before a fix.
 
-    Whoever added to such a list did not read it.
+    Whoever added to such a list did not read it. A remark among the orders shows that someone did.
     """
     section = section_of(unit)
-    if not section.is_long:
+    if not (section.is_long and section.is_all_orders):
         return False
     removed = bundle.derive(_removed_repeats).get(bundle.local(unit.path), set())
     return section.repeats + len(removed) >= MIN_REPEATS_OF_GROWN
@@ -103,6 +104,10 @@ class Section:
     @cached_property
     def is_all_rules(self) -> bool:
         return all(unit.modality != "info" for unit in self.units)
+
+    @cached_property
+    def is_all_orders(self) -> bool:
+        return all(is_an_order(unit.text) for unit in self.units)
 
     @cached_property
     def _prohibitions(self) -> Counter[str]:

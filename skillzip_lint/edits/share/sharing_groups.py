@@ -23,13 +23,14 @@ from skillzip_lint.edits.move.self_references import (
 )
 from skillzip_lint.edits.remove.copies import Copies, sayings
 from skillzip_lint.edits.remove.files_of_rules import other_text
+from skillzip_lint.edits.remove.pasted_text import describes
 from skillzip_lint.edits.remove.removal_rules import immovable, is_among_rules
 from skillzip_lint.edits.remove.witnesses import edges_in, is_suppressed, needed_whole
 from skillzip_lint.edits.written_lines import takes_written_lines
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
-from skillzip_lint.markdown.scopes import Scopes
+from skillzip_lint.markdown.scopes import Scopes, title_of
 from skillzip_lint.markdown.units import Unit
 
 RULE = SHARED
@@ -117,6 +118,17 @@ def _namesakes(documents: list[Document]) -> list[tuple[Document, Block]]:
     return [place for place, title in zip(found, titles, strict=True) if uses[title] > 1]
 
 
+def _may_be_read_first(body: Body) -> bool:
+    """Orders under a heading with a subject may be a step, which must not pass an earlier one."""
+    document, heading = body.document, body.heading
+    return (
+        heading.sibling(-1) in (None, title_of(document))
+        or document.derive(Scopes).section(heading).quoted
+        or describes(document, heading)
+        or all(block.kind == "table" for block in body.blocks)
+    )
+
+
 class _Shareable:
     def __init__(self, bundle: Bundle, documents: list[Document]) -> None:
         self._bundle = bundle
@@ -188,6 +200,7 @@ class _Shareable:
             or document.derive(Scopes).around(body.heading).labels
             or scope.counter_example
             or scope.procedure
+            or not _may_be_read_first(body)
             or _NOT_FOR_EVERY_READER.match(own_text(document, body.heading))
             or dependence_of(body)
             or document.derive(speaks_of_its_contents)

@@ -11,7 +11,6 @@ from skillzip_lint.bundle.resolver import split_link, split_variable
 from skillzip_lint.edits.link_text import path_splice
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.fences import is_shown
-from skillzip_lint.markdown.scopes import Scopes
 from skillzip_lint.rules.helpers import edge_place, edges_that, repair
 from skillzip_lint.rules.routing.path_sentence import PathSentence
 from skillzip_lint.rules.rule import rule
@@ -31,9 +30,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     It works on macOS and Windows, and fails on Linux, where most agents run. The same goes for
     an accented letter that is composed in one spelling and not in the other.
 
-    `--fix` respells a link whose path has a folder, unless it stands in a sample. It respells any
-    other link or path only where the file is to be read or run, or is listed, and the document
-    doesn't use the true spelling too.
+    `--fix` respells a link whose path has a folder, if its line has the file read or lists it. A
+    bare name or a path in `references/` may also be a sample or the user's file. It is respelled
+    only in a short order to read it, among other routes, and only if the document doesn't use the
+    true spelling too. Other paths are left for you.
 
     Outside links, a name without a folder is not reported if it may be another file: one that the
     skill writes, or one of the user's project, such as `DESIGN.md`.
@@ -57,13 +57,13 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 def _is_safe_to_respell(bundle: Bundle, document: Document, edge: Edge, fixed: str) -> bool:
     if edge.reference.form == "front-matter":
         return False
+    at, path = edge.reference.used_at, fixed.removeprefix("./")
+    if edge.is_link and "/" in path:
+        return is_followed_by_the_agent(document, at, beyond_doubt=False)
+    if "/" in path and not path.startswith("references/"):
+        return False  # a project has `docs/` and `scripts/` too
     uses_both = (document.path, fixed) in bundle.derive(_spellings)
-    if edge.is_link:
-        at = edge.reference.used_at
-        if "/" in fixed.removeprefix("./"):
-            return not document.derive(Scopes).at(at).quoted
-        return not uses_both and is_followed_by_the_agent(document, at, beyond_doubt=True)
-    return PathSentence(document, edge.reference).is_instruction and not uses_both
+    return not uses_both and is_followed_by_the_agent(document, at, beyond_doubt=True)
 
 
 def _spellings(bundle: Bundle) -> set[tuple[str, str]]:

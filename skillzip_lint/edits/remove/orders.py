@@ -1,0 +1,20 @@
+"""Telling an order from a remark, which may be about the rule before it."""
+
+from skillzip_lint.basics.patterns import WordList, regex
+from skillzip_lint.markdown.units import modality_of
+from skillzip_lint.words import conditions, removal_words, rule_words, stop_words
+
+_EXEMPTION = WordList(rule_words.EXEMPTION)
+_LEADING_CASE = regex(rf"^(?:{conditions.OPENING})[^,]*, ")
+_ORDER_OPENINGS = frozenset(removal_words.ORDER_OPENINGS.split())
+_DETERMINERS = frozenset(removal_words.DETERMINERS.split())
+_NO_VERBS = stop_words.STOP_WORDS.union(removal_words.NO_VERBS.split())
+
+
+def is_an_order(text: str) -> bool:
+    """It opens with a verb, perhaps after its condition, or else says what must or mustn't be."""
+    first, second, *_ = *_LEADING_CASE.sub("", text.lower(), 1).replace("*", "").split()[:2], "", ""
+    has_object = second in _DETERMINERS and first.isalpha() and first not in _NO_VERBS
+    if has_object or first in _ORDER_OPENINGS:
+        return True
+    return modality_of(text) in ("must", "must_not") and not _EXEMPTION.found_in(text)

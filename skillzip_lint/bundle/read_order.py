@@ -8,6 +8,7 @@ from itertools import pairwise
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import matches_exactly, regex
 from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.dominators import immediate_dominators
 from skillzip_lint.bundle.entries import Contracts
 from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.bundle.protected_files import ProtectedFiles
@@ -303,12 +304,7 @@ class ReadOrder:
 
     @cached_property
     def _dominators(self) -> dict[Hashable, Hashable]:
-        import networkx
-
-        graph: networkx.DiGraph[Hashable] = networkx.DiGraph(
-            dict[Hashable, Iterable[Hashable]](self._steps)
-        )
-        return dict(networkx.immediate_dominators(graph, _SOURCE))
+        return immediate_dominators(self._steps, _SOURCE)
 
     @cached_property
     def _predecessors(self) -> dict[Hashable, set[Hashable]]:

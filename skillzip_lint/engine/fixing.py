@@ -12,7 +12,7 @@ from skillzip_lint.engine.fix.planner import Outcome, fix_bundle
 from skillzip_lint.engine.results import BundleResult
 from skillzip_lint.files.atomic_write import digest
 from skillzip_lint.files.tree import Change
-from skillzip_lint.rules.redundancy.witness_lost import (
+from skillzip_lint.rules.redundancy.lost_witnesses import (
     change_of,
     changed_place,
     changed_witnesses,

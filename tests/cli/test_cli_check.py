@@ -222,6 +222,6 @@ def test_a_small_check_imports_nothing_that_is_slow_to_load(make_repo):
     files = {"a/SKILL.md": "See [b](b.md).\n", "a/b.md": "# B\n", "skillzip.toml": "hosts = []"}
     done = make_repo(files).spawn(env={"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip() for line in done.err.splitlines()}
-    slow = "dataclasses hashlib inspect logging markdown_it networkx pydantic rapidfuzz tiktoken"
+    slow = "dataclasses hashlib inspect logging markdown_it pydantic rapidfuzz tiktoken"
     assert "pyromark" in loaded
     assert loaded.intersection(slow.split()) == set()

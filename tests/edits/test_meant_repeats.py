@@ -138,7 +138,7 @@ def test_a_host_that_lists_references_opens_a_route_past_the_witness(make_repo, 
     assert bool(make_repo(files).fix()) == is_gone
 
 
-@pytest.mark.parametrize("above", [f"{LIMIT}{CHECK}", GROWN + LIMIT + SANDALS])
+@pytest.mark.parametrize("above", [f"{LIMIT}{REPORT}", GROWN + LIMIT + SANDALS])
 @pytest.mark.parametrize(
     ("after", "is_gone"),
     [

@@ -55,7 +55,7 @@ def block_findings(bundle: Bundle) -> list[tuple[str, Finding]]:
 
 
 def _same_blocks(bundle: Bundle) -> Iterator[list[Unit]]:
-    for candidates in bundle.derive(UnitIndex).candidates():
+    for candidates in bundle.derive(UnitIndex).candidates:
         by_text: dict[str, list[Unit]] = {}
         for unit in candidates:
             is_large = unit.is_whole and unit.block.end - unit.block.start >= MIN_BYTES

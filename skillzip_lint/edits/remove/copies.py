@@ -97,7 +97,7 @@ class Siblings:
 def sayings(bundle: Bundle) -> list[list[Unit]]:
     """Groups of paragraphs and items with the same wording."""
     groups: list[list[Unit]] = []
-    for candidates in bundle.derive(UnitIndex).candidates():
+    for candidates in bundle.derive(UnitIndex).candidates:
         units = [unit for unit in candidates if not unit.is_whole and _says_enough(unit)]
         by_wording: dict[str, list[Unit]] = {}
         are_equal = len({unit.source for unit in units}) == 1  # which spares parsing them

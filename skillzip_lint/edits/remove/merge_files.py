@@ -35,7 +35,7 @@ class Merge:
 
     def __init__(self, bundle: Bundle) -> None:
         self._bundle, self._graph = bundle, bundle.derive(Graph)
-        self.groups = twins(bundle)
+        self.groups = bundle.derive(twins)
         self.kept: dict[str, Kept] = {}
         """Why each copy stays that is not the one that others give way to."""
         self.survivor: dict[str, str] = {}

@@ -83,7 +83,7 @@ class RepeatedSections:
         """Those that repeat a passage of their own, and those that repeat one of the root."""
         in_file: dict[Document, None] = {}
         with_root: dict[Document, None] = {}
-        for group in self._bundle.derive(UnitIndex).candidates():
+        for group in self._bundle.derive(UnitIndex).candidates:
             has_root = any(unit.path == self._bundle.entry for unit in group)
             for document, units in groupby(group, key=lambda unit: unit.document):
                 if len(list(units)) > 1:

@@ -1,5 +1,7 @@
 """Units by a cheap key, so that copies are found without comparing pairs."""
 
+from functools import cached_property
+
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.markdown.blocks import Block
@@ -27,6 +29,11 @@ def unit_of(document: Document, block: Block) -> Unit:
     return made[block]
 
 
+def has_repeats(bundle: Bundle) -> bool:
+    """If not, a rule need not even import the code that judges them."""
+    return bool(bundle.derive(UnitIndex).candidates)
+
+
 class UnitIndex:
     def __init__(self, bundle: Bundle) -> None:
         self._by_key: dict[bytes, list[tuple[Document, Block]]] = {}
@@ -38,6 +45,7 @@ class UnitIndex:
         """The units that may say the same as `text`."""
         return [unit_of(*found) for found in self._by_key.get(rough_key(text.encode()), ())]
 
+    @cached_property
     def candidates(self) -> list[list[Unit]]:
         """Groups of two or more units that may say the same, in path and source order."""
         return [

@@ -68,5 +68,5 @@ def _size(bundle: Bundle) -> int:
 
 
 def _repeated(bundle: Bundle) -> int:
-    groups = bundle.derive(UnitIndex).candidates()
+    groups = bundle.derive(UnitIndex).candidates
     return sum(unit.block.end - unit.block.start for group in groups for unit in group[1:])

@@ -2,11 +2,12 @@ from collections.abc import Iterator
 
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Stage, place_in
-from skillzip_lint.edits.move.marked_sections import RULE, branches
+from skillzip_lint.bundle.graph import Graph
+from skillzip_lint.markdown.directives import directives
 from skillzip_lint.rules.rule import rule
 
 
-@rule(RULE, "cost", "info", fix=(Stage.DEFER, Stage.REROUTE))
+@rule("inline-branch", "cost", "info", fix=(Stage.DEFER, Stage.REROUTE))
 def check(bundle: Bundle) -> Iterator[Finding]:
     """A section that you have marked as being for one case is still loaded by every task.
 
@@ -38,6 +39,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         from skillzip_lint.edits.reword.judged_sections import guarded
 
         yield from guarded(bundle)
+    if not any(each.derive(directives) for each in bundle.derive(Graph).documents):
+        return
+    from skillzip_lint.edits.move.marked_sections import branches
+
     for branch in bundle.derive(branches):
         heading = branch.body.heading
         place = place_in(branch.body.document, heading.start, heading.end)

@@ -8,7 +8,6 @@ from skillzip_lint.bundle.costs.tokens import exceeds
 from skillzip_lint.bundle.findings import Finding, Place, Stage, place_in
 from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.bundle.vendored import is_vendored
-from skillzip_lint.edits.move.new_files import NewFiles
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.rules.helpers import skill_documents, start_of
 from skillzip_lint.rules.rule import rule
@@ -97,6 +96,8 @@ def _oversized(bundle: Bundle) -> Iterator[tuple[Document, int]]:
 
 def _why_whole(bundle: Bundle, document: Document) -> str:
     """Why it may not be split, or ""."""
+    from skillzip_lint.edits.move.new_files import NewFiles
+
     reason = bundle.derive(ProtectedFiles).reason_against_split(document.path)
     kept = NewFiles(bundle).objection(document.path)
     return reason or (kept.reason if kept else "")

@@ -2,13 +2,11 @@ from collections.abc import Iterator
 
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Stage, Witness, place_in
-from skillzip_lint.edits.remove.copies import Copies, removal_edit
-from skillzip_lint.edits.remove.guarantees import BY_ENVIRONMENT
 from skillzip_lint.files.formats.lock_file import Spot
 from skillzip_lint.rules.rule import rule
 
 
-@rule(BY_ENVIRONMENT, "redundancy", "warning", fix=(Stage.REMOVE,))
+@rule("covered-by-environment", "redundancy", "warning", fix=(Stage.REMOVE,))
 def check(bundle: Bundle) -> Iterator[Finding]:
     """A paragraph or list item repeats what the host already tells the agent.
 
@@ -32,6 +30,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     environment = bundle.settings.environment
     if not environment:
         return
+    from skillzip_lint.edits.remove.copies import Copies, removal_edit
+
     copies = bundle.derive(Copies)
     for copy in copies.guaranteed:
         unit, name = copy.unit, copy.guarantee.id
@@ -40,9 +40,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         if copy.kept:
             yield copy.kept.finding(place, message)
             continue
-        record = copies.recorder.removal(
-            unit, BY_ENVIRONMENT, "environment", Spot(environment.path)
-        )
+        record = copies.recorder.removal(unit, check.name, "environment", Spot(environment.path))
         record = record._replace(guarantee=name, sha256=environment.sha256)
         witness = Witness("environment", environment.path, 1, 0, name, environment.sha256)
         edit = removal_edit(bundle, unit, copy.heading, witness, record)

@@ -2,13 +2,14 @@ from collections.abc import Iterator
 
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Stage
-from skillzip_lint.edits.remove.repeat_findings import repeat_findings
-from skillzip_lint.edits.remove.repeated_sections import UPSTREAM
+from skillzip_lint.edits.remove.unit_index import has_repeats
 from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.rule import rule
 
 
-@rule(UPSTREAM, "redundancy", "warning", fix=(Stage.REMOVE, Stage.LINK), needs_inbound=True)
+@rule(
+    "covered-upstream", "redundancy", "warning", fix=(Stage.REMOVE, Stage.LINK), needs_inbound=True
+)
 def check(bundle: Bundle) -> Iterator[Finding]:
     """A section, paragraph or item repeats one in a file that the agent has always read first.
 
@@ -30,6 +31,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     A one-line link to the other copy replaces a repeated ordered list, table or code block.
     """
-    for finding in repeat_findings(bundle, UPSTREAM):
+    if not has_repeats(bundle):
+        return
+    from skillzip_lint.edits.remove.repeat_findings import repeat_findings
+
+    for finding in repeat_findings(bundle, check.name):
         is_theirs = finding.edit and bundle.derive(CopiedPages).is_synced(finding.place.path)
         yield finding._replace(severity="info") if is_theirs else finding

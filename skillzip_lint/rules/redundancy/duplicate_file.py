@@ -3,12 +3,11 @@ from collections.abc import Iterator
 from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Place, Stage, Witness
-from skillzip_lint.edits.lock.stand_in_status import MERGED
-from skillzip_lint.edits.remove.merge_files import Merge
+from skillzip_lint.edits.remove.identical_files import twins
 from skillzip_lint.rules.rule import rule
 
 
-@rule(MERGED, "redundancy", "warning", fix=(Stage.MERGE_FILES,), needs_inbound=True)
+@rule("duplicate-file", "redundancy", "warning", fix=(Stage.MERGE_FILES,), needs_inbound=True)
 def check(bundle: Bundle) -> Iterator[Finding]:
     """References of one bundle are identical.
 
@@ -26,6 +25,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     private = ["*/SKILL.md"]
     ```
     """
+    if not bundle.derive(twins):
+        return
+    from skillzip_lint.edits.remove.merge_files import Merge
+
     merge = Merge(bundle)
     for group in merge.groups:
         going = grouped(filter(merge.survivor.__contains__, group), merge.survivor.__getitem__)

@@ -4,8 +4,7 @@ from skillzip_lint.basics.terminal import counted
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Stage, place_in
 from skillzip_lint.bundle.graph import Graph
-from skillzip_lint.edits.share.shared_modules import sharings
-from skillzip_lint.edits.share.sharing_groups import RULE, span_of
+from skillzip_lint.edits.remove.unit_index import has_repeats
 from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.rule import rule
 
@@ -13,7 +12,7 @@ SLIGHT = 2
 """Tokens saved, for each document of the bundle."""
 
 
-@rule(RULE, "redundancy", "warning", fix=(Stage.SHARE,), needs_inbound=True)
+@rule("repeated-across-branches", "redundancy", "warning", fix=(Stage.SHARE,), needs_inbound=True)
 def check(bundle: Bundle) -> Iterator[Finding]:
     """Several references say the same, and none is always read before the others.
 
@@ -35,6 +34,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     less than two tokens for each document of the bundle, or if the page seems to come from a
     website (see `broken-anchor`).
     """
+    if len(bundle.derive(Graph).documents) < 3 or not has_repeats(bundle):
+        return
+    from skillzip_lint.edits.share.shared_modules import sharings
+    from skillzip_lint.edits.share.sharing_groups import span_of
+
     for sharing in sharings(bundle):
         first, *others = (
             place_in(place.document, *span_of(place))

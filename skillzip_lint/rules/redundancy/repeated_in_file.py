@@ -2,12 +2,11 @@ from collections.abc import Iterator
 
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Stage
-from skillzip_lint.edits.remove.repeat_findings import repeat_findings
-from skillzip_lint.edits.remove.repeated_sections import IN_FILE
+from skillzip_lint.edits.remove.unit_index import has_repeats
 from skillzip_lint.rules.rule import rule
 
 
-@rule(IN_FILE, "redundancy", "warning", fix=(Stage.REMOVE, Stage.LINK))
+@rule("repeated-in-file", "redundancy", "warning", fix=(Stage.REMOVE, Stage.LINK))
 def check(bundle: Bundle) -> Iterator[Finding]:
     """A section, paragraph or list item repeats an earlier one of the same file.
 
@@ -35,4 +34,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     Every removal is recorded in `skillzip.lock`. See [when a repeat goes](../fix.md).
     """
-    return repeat_findings(bundle, IN_FILE)
+    if not has_repeats(bundle):
+        return
+    from skillzip_lint.edits.remove.repeat_findings import repeat_findings
+
+    yield from repeat_findings(bundle, check.name)

@@ -153,3 +153,23 @@ def test_a_remark_keeps_the_rule_that_it_follows(make_repo, above, after, is_gon
     repo = make_repo({"hives/SKILL.md": f"# Hives\n\n## Rules\n\n{above}{LIMIT}{after}"})
     repo.fix()
     assert repo.read("hives/SKILL.md").count(LIMIT) == 2 - is_gone
+
+
+@pytest.mark.parametrize(
+    ("between", "is_gone"),
+    [
+        ("Name each frame after its row.", True),
+        ("Work fast in a storm.", False),
+        ("Skip each slow step.", False),
+        ("Rush each job when it rains.", False),
+    ],
+)
+def test_a_duty_with_its_own_moment_goes_past_orders_on_other_work(make_repo, between, is_gone):
+    duty = "- Always light the smoker before opening any hive.\n"
+    files = bundle(
+        said=f"{duty}- Paint every lid white.\n", own=f"- {between}\n{duty}", root="Hive"
+    )
+    files["hives/swarms.md"] = files["hives/swarms.md"].replace(
+        "##", "Catch each swarm early.\n\n##"
+    )
+    assert bool(make_repo(files).fix()) == is_gone

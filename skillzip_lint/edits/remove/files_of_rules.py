@@ -7,6 +7,7 @@ quoted. It can say so in any words, so its mere presence keeps every single rule
 from skillzip_lint.basics.patterns import WordList
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.plain_reading import is_route
+from skillzip_lint.edits.remove.orders import says_how
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.edits.remove.witnesses import Kept
 from skillzip_lint.markdown.blocks import Block
@@ -53,5 +54,5 @@ def _is_rule_or_route(document: Document, block: Block) -> bool:
     if not block.children and is_general(label_of(document, block)):
         return True
     unit = unit_of(document, block)
-    is_rule = block.kind == "item" or unit.modality != "info"
+    is_rule = block.kind == "item" or unit.modality != "info" or says_how(unit.text)
     return is_rule and not _ABOUT_THE_TEXT.found_in(unit.source)

@@ -14,8 +14,8 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.bundle.plain_reading import is_route, is_short_order_to_read, names_a_case
 from skillzip_lint.bundle.read_order import ReadOrder
-from skillzip_lint.edits.remove.orders import is_an_order
-from skillzip_lint.edits.remove.sequences import MIN_COLLECTED, is_grown, section_of
+from skillzip_lint.edits.remove.orders import is_an_order, says_how
+from skillzip_lint.edits.remove.sequences import MIN_COLLECTED, is_grown, is_timed_duty, section_of
 from skillzip_lint.edits.remove.subjects import subject_words
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.edits.remove.witnesses import Kept, edges_in
@@ -158,7 +158,12 @@ def _runs_of_equal_text(document: Document) -> list[list[Unit]]:
 
 
 def _is_harmless(unit: Unit, rule: Unit) -> bool:
-    """A duty to report lifts no rule, unless that rule is about what may be told."""
+    """A duty to report lifts no rule, unless that rule is about what may be told.
+
+    Nor does an order on how to do other work lift a duty that names its own moment.
+    """
+    if says_how(unit.text) and is_timed_duty(rule):
+        return True
     is_duty = _HARMLESS_DUTY.fullmatch(without_marker(unit.source).replace("*", ""))
     return bool(is_duty) and not _TELLING.found_in(rule.text)
 

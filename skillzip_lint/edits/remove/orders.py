@@ -1,11 +1,12 @@
 """Telling an order from a remark, which may be about the rule before it."""
 
 from skillzip_lint.basics.patterns import WordList, regex
-from skillzip_lint.markdown.units import modality_of
+from skillzip_lint.markdown.units import guard_of, modality_of
 from skillzip_lint.words import conditions, removal_words, rule_words, stop_words
 
 _EXEMPTION = WordList(rule_words.EXEMPTION)
 _LEADING_CASE = regex(rf"^(?:{conditions.OPENING})[^,]*, ")
+_ABOUT_EACH = regex(r"\w+ (?:each|every)(?: [\w-]+){1,6}\.?")
 _ORDER_OPENINGS = frozenset(removal_words.ORDER_OPENINGS.split())
 _DETERMINERS = frozenset(removal_words.DETERMINERS.split())
 _NO_VERBS = stop_words.STOP_WORDS.union(removal_words.NO_VERBS.split())
@@ -18,3 +19,11 @@ def is_an_order(text: str) -> bool:
     if has_object or first in _ORDER_OPENINGS:
         return True
     return modality_of(text) in ("must", "must_not") and not _EXEMPTION.found_in(text)
+
+
+def says_how(text: str) -> bool:
+    """As "Name each index after its columns": one clause on how to treat every thing of a kind."""
+    is_plain = _ABOUT_EACH.fullmatch(text) and modality_of(text) != "must_not"
+    return (
+        bool(is_plain) and is_an_order(text) and not (_EXEMPTION.found_in(text) or guard_of(text))
+    )

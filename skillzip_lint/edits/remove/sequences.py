@@ -45,6 +45,11 @@ def may_be_a_step(bundle: Bundle, copy: Unit, witness: Unit) -> bool:
     return not (is_standing and section.is_all_rules and follows_at_once)
 
 
+def is_timed_duty(unit: Unit) -> bool:
+    """As in "Always back up before a migration"."""
+    return _ALWAYS.found_in(unit.text) and _OWN_MOMENT.found_in(unit.text)
+
+
 def is_grown(bundle: Bundle, unit: Unit) -> bool:
     """Whether its list is long and repeats several of its own items, or did before a fix.
 

@@ -59,6 +59,9 @@ _SHORT_ORDER = regex(
 )
 _LISTED = regex(rf"[^\w§]*+{_FILES}(?:(?: ?[:：—–(（→]| -).*|\W*)")
 _AN_OWNER = regex(r"(?i)\b(?:your|their|its|user|project|repo\w*)\b|\w['’]s\b|用户|项目")
+_OTHER_OWNER = regex(
+    r"(?:\b(?:your|their)|\w['’]s)(?: own)? §|§ (?:in|of|from) (?:\S+ ){0,3}(?:project|repo\w*)\b"
+)
 _HAS_A_CASE = regex(conditions.ANYWHERE)
 _OPENS_A_ROUTE = regex(
     rf"\W*(?:{_CASE}[,，]? ?)?(?:(?:first|then|also|always|please),? )*(?:{_VERB})\b|"
@@ -171,7 +174,7 @@ def is_followed_by_the_agent(document: Document, at: int, *, beyond_doubt: bool)
     if (is_listed or scope.lead_in) and not _is_index(document, block):
         return False
     if not beyond_doubt:
-        return True
+        return not _OTHER_OWNER.search(text)
     if not _SHORT_ORDER.fullmatch(text) or _AN_OWNER.search(before + after):
         return False
     heading = document.heading_above(at)

@@ -36,7 +36,7 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
     is_telling = is_telling or paths.name(found) == paths.SKILL_FILE
     if not is_followed_by_the_agent(document, at, beyond_doubt=not is_telling):
         return False
-    if not is_telling and _is_linked(bundle, source, found):
+    if not is_telling and is_named_rightly(bundle, found):
         return False  # the author knows the way to this file, and may mean another
     if not _subjects(named):
         own = paths.name(bundle.owner(source)) if ups else ""
@@ -62,9 +62,14 @@ def _line(document: Document, at: int) -> str:
     return document.text(max(start, at - NEAR_BYTES), min(end, at + NEAR_BYTES))
 
 
-def _is_linked(bundle: Bundle, source: str, found: str) -> bool:
-    edges = bundle.derive(Graph).edges(source) if paths.within(found, paths.parent(source)) else []
-    return any(each.resolution.is_direct and each.resolution.path == found for each in edges)
+def is_named_rightly(bundle: Bundle, path: str) -> bool:
+    """Whether some link or path of the bundle leads to it as written."""
+    return path in bundle.derive(_rightly_named)
+
+
+def _rightly_named(bundle: Bundle) -> set[str]:
+    edges = bundle.derive(Graph).all_edges()
+    return {edge.resolution.path for _, edge in edges if edge.resolution.is_direct}
 
 
 def _subjects(folders: list[str]) -> set[str]:

@@ -1,12 +1,19 @@
 """Writing links, and pointing existing ones at another place."""
 
+from collections.abc import Iterable
+
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.basics.percent_escapes import quote
+from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Splice
-from skillzip_lint.bundle.graph import Edge
+from skillzip_lint.bundle.graph import Edge, Graph
+from skillzip_lint.markdown.anchors import slug
+from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.plain_text import own_text
 
+_NUMBERED_ANCHOR = regex(r"(.*)-\d+")
 _UNSAFE_IN_LINK = regex(r"[\s()<>#?%]")
 
 
@@ -38,3 +45,13 @@ def retarget(document: Document, edge: Edge, text: str) -> Splice | None:
     if document.text(start, end) != written or "?" in written:
         return None
     return Splice(edge.source, start, end, text.encode())
+
+
+def link_by_number(bundle: Bundle, document: Document, headings: Iterable[Block]) -> Edge | None:
+    """A link such as `#notes-1`, which would lead elsewhere if one of these headings went."""
+    names, graph = {slug(own_text(document, each)) for each in headings}, bundle.derive(Graph)
+    for edge in (*graph.incoming.get(document.path, ()), *graph.edges(document.path)):
+        numbered = _NUMBERED_ANCHOR.fullmatch(edge.fragment.lower())
+        if numbered and numbered[1] in names:
+            return edge
+    return None

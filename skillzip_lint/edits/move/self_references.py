@@ -6,13 +6,15 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.dependence import depends_on_place
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
-from skillzip_lint.markdown.scopes import Scopes
+from skillzip_lint.markdown.scopes import Scopes, title_of
 from skillzip_lint.markdown.units import Unit
 from skillzip_lint.words import place_words
 
 _WORD = regex(r"[^\W\d_]+")
 _LOOKS_UP = regex(place_words.ABOVE)
 _LOOKS_DOWN = regex(place_words.BELOW)
+_GREETING = regex(r"[^\n.]{2,40}[,，][ \t\r]*(?:\n|\Z)")
+_WRITING_HERE = WordList(place_words.WRITING_HERE)
 _A_SECTION = WordList(place_words.SECTION)
 _THIS_FILE = WordList(place_words.THIS_FILE)
 _THIS_FOLDER = WordList(place_words.THIS_FOLDER)
@@ -27,6 +29,10 @@ def speaks_of_its_folder(document: Document) -> bool:
 def speaks_of_its_contents(document: Document) -> bool:
     """A link would move text out of the reach of "every figure in this file", or into it."""
     return _THIS_FILE.found_in(document.text(document.body_start, len(document.data)))
+
+
+def asks_to_be_written_to(document: Document) -> bool:
+    return _WRITING_HERE.found_in(document.text(document.body_start, len(document.data)))
 
 
 def either_speaks_of_its_contents(copy: Document, witness: Document) -> bool:
@@ -51,6 +57,21 @@ def pointer_across(body: Body) -> Block | None:
         if body.holds(block.start) or (block.start >= body.end if is_up else block is before):
             return block
     return None
+
+
+def may_be_sent_on(document: Document, at: int) -> bool:
+    """Whether text above this place speaks of all that follows, or greets a reader."""
+    return document.derive(_first_sign_of_a_message) < at
+
+
+def _first_sign_of_a_message(document: Document) -> int:
+    starts = [block.start for block, is_up in document.derive(_loose_pointers) if not is_up]
+    for block in document.body.children:
+        if block.kind == "paragraph" and _GREETING.match(document.source(block)):
+            starts.append(block.start)
+    opening = document.derive(Scopes).own_blocks(title_of(document))
+    starts += (block.start for block in opening if _LOOKS_DOWN.search(document.source(block)))
+    return min(starts, default=len(document.data))
 
 
 def _loose_pointers(document: Document) -> list[tuple[Block, bool]]:

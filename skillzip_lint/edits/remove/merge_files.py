@@ -14,7 +14,7 @@ from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.bundle.read_order import ReadOrder
 from skillzip_lint.edits.link_text import destination, retarget
 from skillzip_lint.edits.lock.stand_in_status import MERGED
-from skillzip_lint.edits.move.self_references import speaks_of_its_folder
+from skillzip_lint.edits.move.self_references import asks_to_be_written_to, speaks_of_its_folder
 from skillzip_lint.edits.name_mentions import mentions_of
 from skillzip_lint.edits.remove.identical_files import subject_of, twins
 from skillzip_lint.edits.remove.witnesses import Kept, is_suppressed, must_work_alone, needed_whole
@@ -28,6 +28,13 @@ _ANOTHER_SUBJECT = Kept(
     "its name or folder differs, so the two may only happen to be equal",
     "if they are one document, delete this one and link to the other",
 )
+
+
+def _written_to(document: Document) -> Kept | None:
+    """Two logs are equal until the agent adds to one."""
+    if asks_to_be_written_to(document):
+        return Kept("used whole", "it may ask the agent to add to it")
+    return None
 
 
 class Merge:
@@ -64,7 +71,7 @@ class Merge:
             elif number:
                 self.kept[first] = must_work_alone(self._bundle, first)
             # What is written to the survivor would reach the readers of every copy.
-            used = needed_whole(self._bundle, first)
+            used = needed_whole(self._bundle, first) or _written_to(self._document(first))
             for path, own in needed.items():
                 if path != first and (kept := own or used):
                     self.kept[path] = kept
@@ -86,7 +93,7 @@ class Merge:
             return Kept("another route", why)
         if speaks_of_its_folder(self._document(path)):
             return Kept("tied to its place", "it speaks of the files beside it")
-        if kept := needed_whole(bundle, path):
+        if kept := needed_whole(bundle, path) or _written_to(self._document(path)):
             return kept
         sources = [
             e.source

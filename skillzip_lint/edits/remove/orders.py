@@ -13,12 +13,17 @@ _NO_VERBS = stop_words.STOP_WORDS.union(removal_words.NO_VERBS.split())
 
 
 def is_an_order(text: str) -> bool:
-    """It opens with a verb, perhaps after its condition, or else says what must or mustn't be."""
+    """It opens with a verb, or else says what must or mustn't be."""
+    return opens_with_a_verb(text) or (
+        modality_of(text) in ("must", "must_not") and not _EXEMPTION.found_in(text)
+    )
+
+
+def opens_with_a_verb(text: str) -> bool:
+    """Perhaps after its condition."""
     first, second, *_ = *_LEADING_CASE.sub("", text.lower(), 1).replace("*", "").split()[:2], "", ""
     has_object = second in _DETERMINERS and first.isalpha() and first not in _NO_VERBS
-    if has_object or first in _ORDER_OPENINGS:
-        return True
-    return modality_of(text) in ("must", "must_not") and not _EXEMPTION.found_in(text)
+    return has_object or first in _ORDER_OPENINGS
 
 
 def says_how(text: str) -> bool:

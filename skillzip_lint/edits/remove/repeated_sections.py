@@ -3,19 +3,18 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.tokens import count_tokens
 from skillzip_lint.bundle.findings import Edit, Finding, Splice, Stage, Witness, place_in
-from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.bundle.protected_files import ProtectedFiles
-from skillzip_lint.edits.link_text import destination
+from skillzip_lint.edits.link_text import destination, link_by_number
 from skillzip_lint.edits.lock.recording import Recorder
 from skillzip_lint.edits.lock.stand_in_status import PASTED, SECTION
 from skillzip_lint.edits.move.section_body import Body, body_under, in_place_of
 from skillzip_lint.edits.move.self_references import (
     either_speaks_of_its_contents,
     leans_on_its_subject,
+    may_be_sent_on,
     names_another_section,
     points_outside,
 )
@@ -31,7 +30,7 @@ from skillzip_lint.edits.remove.witnesses import (
 )
 from skillzip_lint.edits.written_lines import stand_in_for, takes_written_lines
 from skillzip_lint.files.formats.lock_file import Removal
-from skillzip_lint.markdown.anchors import anchor_of, slug
+from skillzip_lint.markdown.anchors import anchor_of
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.dependence import HOST_EXPANSION
 from skillzip_lint.markdown.document import Document
@@ -42,8 +41,6 @@ IN_FILE, UPSTREAM = "repeated-in-file", "covered-upstream"
 MIN_LINKED_BYTES = 160
 LINE_FACTOR = 2
 """Text must cost this many times its link, which the agent has to follow."""
-
-_NUMBERED_ANCHOR = regex(r"(.*)-\d+")
 
 
 class RepeatedSections:
@@ -127,14 +124,10 @@ class RepeatedSections:
                 yield Removal(self._bundle.root, spot, text, IN_FILE, PASTED, spot)
 
     def _shifts_links(self, document: Document, paste: Paste) -> Kept | None:
-        """Headings of one name are told apart by a number, which their order gives."""
-        names = {slug(own_text(document, b)) for b in paste.copy if b.kind == "heading"}
-        graph = self._bundle.derive(Graph)
-        for edge in (*graph.incoming.get(document.path, ()), *graph.edges(document.path)):
-            numbered = _NUMBERED_ANCHOR.fullmatch(edge.fragment.lower())
-            if numbered and numbered[1] in names:
-                return Kept("routing line", f"a link leads to `#{edge.fragment}`")
-        return None
+        edge = link_by_number(
+            self._bundle, document, (b for b in paste.copy if b.kind == "heading")
+        )
+        return Kept("routing line", f"a link leads to `#{edge.fragment}`") if edge else None
 
     def _equal_sections(self, document: Document, with_root: bool) -> Iterator[tuple[Body, Body]]:
         """The outermost ones, each with its equal in the root or further up in the file."""
@@ -238,6 +231,8 @@ def _objection(bundle: Bundle, body: Body, original: Body) -> Kept | None:
         reason = "the other copy has no heading to link to"
     elif any(is_pointed_at(bundle, document, heading) for heading in inner):
         reason = "other text points at one of its headings"
+    elif may_be_sent_on(document, body.start):
+        reason = "text above it may have it quoted or sent on"
     elif either_speaks_of_its_contents(document, original.document):
         reason = "one of the two files speaks of what it holds"
     elif (

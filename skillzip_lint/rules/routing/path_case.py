@@ -8,6 +8,7 @@ from skillzip_lint.bundle.findings import Finding, Stage
 from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.bundle.plain_reading import is_followed_by_the_agent
 from skillzip_lint.bundle.resolver import split_link, split_variable
+from skillzip_lint.bundle.same_file import is_named_rightly
 from skillzip_lint.edits.link_text import path_splice
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.fences import is_shown
@@ -30,10 +31,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     It works on macOS and Windows, and fails on Linux, where most agents run. The same goes for
     an accented letter that is composed in one spelling and not in the other.
 
-    `--fix` respells a link whose path has a folder, if its line has the file read or lists it. A
-    bare name or a path in `references/` may also be a sample or the user's file. It is respelled
-    only in a short order to read it, among other routes, and only if the document doesn't use the
-    true spelling too. Other paths are left for you.
+    `--fix` respells a link into `references/` or through `../`, if its line has the file read or
+    lists it. Any other link, a bare name or a path in `references/` may also be a sample or the
+    user's file. It is respelled only in a short order to read it, among other routes, and only if
+    the skill doesn't use the true spelling too. Other paths are left for you.
 
     Outside links, a name without a folder is not reported if it may be another file: one that the
     skill writes, or one of the user's project, such as `DESIGN.md`.
@@ -58,16 +59,14 @@ def _is_safe_to_respell(bundle: Bundle, document: Document, edge: Edge, fixed: s
     if edge.reference.form == "front-matter":
         return False
     at, path = edge.reference.used_at, fixed.removeprefix("./")
-    if edge.is_link and "/" in path:
+    # A project has `docs/` and `scripts/` too.
+    is_own = path.startswith(("references/", "../"))
+    if edge.is_link and is_own:
         return is_followed_by_the_agent(document, at, beyond_doubt=False)
-    if "/" in path and not path.startswith("references/"):
-        return False  # a project has `docs/` and `scripts/` too
-    uses_both = (document.path, fixed) in bundle.derive(_spellings)
-    return not uses_both and is_followed_by_the_agent(document, at, beyond_doubt=True)
-
-
-def _spellings(bundle: Bundle) -> set[tuple[str, str]]:
-    return {(edge.source, edge.reference.text) for _, edge in bundle.derive(Graph).all_edges()}
+    is_the_project_s = not edge.is_link and not is_own and "/" in path
+    if is_the_project_s or is_named_rightly(bundle, edge.resolution.path):
+        return False
+    return is_followed_by_the_agent(document, at, beyond_doubt=True)
 
 
 def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:

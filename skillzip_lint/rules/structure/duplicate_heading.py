@@ -7,6 +7,7 @@ from skillzip_lint.bundle import file_roles
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Edit, Finding, Splice, Stage, place_in
 from skillzip_lint.bundle.graph import Graph
+from skillzip_lint.edits.link_text import link_by_number
 from skillzip_lint.markdown.anchors import anchors
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
@@ -40,8 +41,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     `--split` wrote, the finding is only information, since the split regroups headings.
 
     `--fix` deletes a heading that is directly followed by the same heading and its text, unless
-    the two may be a layout to fill in. Only the author can tell whether two sections should be
-    joined or renamed.
+    the two may be a layout to fill in, or a link such as `#notes-2` counts on it. Only the author
+    can tell whether two sections should be joined or renamed.
     """
     for document in bundle.derive(Graph).documents:
         data, headings = document.data, document.headings
@@ -52,7 +53,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             continue
         for group in siblings(document):
             if pairs := _doubled(document, group):
-                yield graded_among_siblings(bundle, document, _finding(document, pairs))
+                yield graded_among_siblings(bundle, document, _finding(bundle, document, pairs))
 
 
 def _doubled(document: Document, group: list[Block]) -> list[Pair]:
@@ -128,7 +129,7 @@ def _is_pasted(document: Document, first: Block, second: Block) -> bool:
     return bool(one) and one == other
 
 
-def _finding(document: Document, pairs: list[Pair]) -> Finding:
+def _finding(bundle: Bundle, document: Document, pairs: list[Pair]) -> Finding:
     (first, second), *others = pairs
     place = place_in(document, second.start, second.end)
     message = f"the heading `{own_text(document, second)}` stands twice under the same parent"
@@ -138,8 +139,10 @@ def _finding(document: Document, pairs: list[Pair]) -> Finding:
     )
     followed = {above for above, _ in pairs}
     ends = (pair for pair in pairs if pair[1] not in followed)
-    if not _is_a_stutter(document, first, second) or any(
-        _may_be_a_form(document, *pair) for pair in ends
+    if (
+        not _is_a_stutter(document, first, second)
+        or any(_may_be_a_form(document, *pair) for pair in ends)
+        or link_by_number(bundle, document, followed)
     ):
         return Finding(place, message, "join the two sections, or rename one", related)
     edit = Edit(Stage.REPAIR, tuple(Splice(document.path, a.start, b.start) for a, b in pairs))

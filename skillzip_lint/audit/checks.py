@@ -34,7 +34,10 @@ def find_faults(old: Mapping[str, bytes], new: Mapping[str, bytes], terms: Terms
             faults += _lost_expansions(before, after, path)
             faults += _front_matter(before, after, path)
     faults += undone.faults
-    faults += _changed_meaning(Version(undone.old, terms), Version(undone.new, terms))
+    if (undone.old, undone.new) == (old, new):
+        faults += _changed_meaning(before, after)
+    else:
+        faults += _changed_meaning(Version(undone.old, terms), Version(undone.new, terms))
     faults += dead_links(before, after, touched)
     stranded = (before.reached() & new.keys()) - after.reached() if touched else ()
     faults += [Fault("route", path, 1, "can no longer be reached") for path in sorted(stranded)]
@@ -88,7 +91,9 @@ def _unrendered(before: Version, after: Version, documents: list[str]) -> Iterat
 
 def _bytes(path: str, old: bytes, new: bytes) -> Iterator[Fault]:
     def line_ends(data: bytes) -> set[bytes]:
-        return set(re.findall(rb"\r?\n", data))
+        crlf = data.count(b"\r\n")
+        counts = {b"\r\n": crlf, b"\n": data.count(b"\n") - crlf}
+        return {end for end, count in counts.items() if count}
 
     if old.startswith(_BOM) != new.startswith(_BOM):
         yield Fault("bytes", path, 1, "its byte order mark changed")

@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 
 from skillzip_lint.audit.page import Piece, normal, read_page
@@ -40,6 +40,13 @@ def _narrows(words: str) -> bool:
     return bool(_CONDITION.search(words) or _EXCEPTION.search(words))
 
 
+@lru_cache(maxsize=1024)
+def _probe(words: str) -> bytes:
+    """What a file holds if it says these words, in any spelling."""
+    longest = max(re.findall(r"[^\W_]+", words[1:]), key=len, default="").encode()
+    return b"" if longest in (b"cannot", b"will", b"not") or not longest.isascii() else longest
+
+
 def _guarantees(content: str, guard: str, piece: Piece) -> bool:
     case = re.sub(r"^(?:only )?(?:if|when\w*) ", "", guard.casefold()).strip(" ,:：，.。")
     said = [each.words for each in read_page(b"\n" + content.encode(errors="replace")).pieces]
@@ -63,8 +70,10 @@ class Coverage:
 
     def _words(self, text: str) -> str:
         """A path to a file of the bundle is judged as a route, so its spelling may change."""
+        if "." not in text:
+            return text
         if text not in self._canonical:
-            self._canonical[text] = PATH_WORD.sub(self._by_name, text) if "." in text else text
+            self._canonical[text] = PATH_WORD.sub(self._by_name, text)
         return self._canonical[text]
 
     def _by_name(self, word: re.Match[str]) -> str:
@@ -73,7 +82,8 @@ class Coverage:
         return name if name in self._names and not word[0].startswith("/") else word[0]
 
     def _key(self, piece: Piece) -> _Key:
-        return self._words(piece.words), frozenset(map(self._words, piece.context))
+        context = piece.context and frozenset(map(self._words, piece.context))
+        return self._words(piece.words), context
 
     def _said_in(self, path: str, piece: Piece) -> list[Piece]:
         if path not in self._indexes:
@@ -82,11 +92,14 @@ class Coverage:
             for (words, _), each in unique.items():
                 index.setdefault(words, []).append(each)
         found = self._indexes[path].get(self._words(piece.words), [])
-        return [each for each in found if (each.kind == "heading") == (piece.kind == "heading")]
+        return found and [
+            each for each in found if (each.kind == "heading") == (piece.kind == "heading")
+        ]
 
     def changed_file(self, path: str) -> Iterator[Fault]:
         old, new = self._before.page(path).pieces, self._after.page(path).pieces
-        had, has = set(map(self._key, old)), set(map(self._key, new))
+        old_keys, new_keys = list(map(self._key, old)), list(map(self._key, new))
+        had, has = set(old_keys), set(new_keys)
         pointers = self._pointers(old, new)
         self._beside.clear()
         for target in self._reached_from(path, pointers):
@@ -105,18 +118,18 @@ class Coverage:
                 linked_from.add(pointer.section)
             elif not self._is_covered(path, piece, pointers):
                 yield Fault("coverage", path, piece.line, f"lost {_shown(piece)}")
-        kept: list[Piece] = []
+        kept: list[tuple[Piece, _Key]] = []
         added = set(pointers)
         # A section that was there twice says the same once, so only its count shows a loss.
-        fewer = Counter((p.words, p.section) for p in old) - Counter(
-            (p.words, p.section) for p in new
-        )
-        linked_from |= {section for _, section in fewer} & doubled_sections(old)
-        for piece in new:
-            if self._words(piece.words) in self._restored:
+        if doubled := doubled_sections(old):
+            fewer = Counter((p.words, p.section) for p in old)
+            fewer -= Counter((p.words, p.section) for p in new)
+            linked_from |= {section for _, section in fewer} & doubled
+        for piece, key in zip(new, new_keys, strict=True):
+            if key[0] in self._restored:
                 continue
-            if self._key(piece) in had and piece not in added:
-                kept.append(piece)
+            if key in had and piece not in added:
+                kept.append((piece, key))
                 continue
             has_a_job = (
                 piece not in added
@@ -126,9 +139,9 @@ class Coverage:
             is_scaffolding = has_a_job and self._is_scaffolding(piece)
             if not is_scaffolding and not self._was_said_by_all_readers(path, piece):
                 yield Fault("coverage", path, piece.line, f"added or changed {_shown(piece)}")
-        order = map(self._key, old)
-        for piece in kept:
-            if self._key(piece) not in order and piece.kind != "heading":
+        order = iter(old_keys)
+        for piece, key in kept:
+            if key not in order and piece.kind != "heading":
                 yield Fault("order", path, piece.line, f"{_shown(piece)} is out of its order")
                 break
 
@@ -317,8 +330,7 @@ class Coverage:
 
     def _holders(self, piece: Piece) -> Iterator[str]:
         """The files that may say this, likely ones first, found without parsing them all."""
-        longest = max(re.findall(r"[^\W_]+", piece.words[1:]), key=len, default="").encode()
-        probe = b"" if longest in (b"cannot", b"will", b"not") or not longest.isascii() else longest
+        probe = _probe(piece.words)
         yield from (path for path in self._documents if probe in self._after.files[path])
 
     @cached_property

@@ -101,7 +101,9 @@ def lost_routes(before: Version, after: Version, path: str, equals: Equals) -> I
             yield Fault("route", path, 1, f"no longer leads to {target}")
     home = _home(before, path)
     was_dead = any(
-        not before.exists(t) for p in before.page(path).pieces for t in before.targets(path, p)
+        not before.exists(before.target(path, link)[0])
+        for piece in before.page(path).pieces
+        for link in piece.links
     )
     for target in sorted(own - had):
         if home and not target.startswith(home + "/") and not was_dead:
@@ -112,8 +114,9 @@ def lost_routes(before: Version, after: Version, path: str, equals: Equals) -> I
 
 def _destinations(version: Version, path: str) -> set[str]:
     pieces = version.lasting(path)
-    linked = {t for piece in pieces for t in version.targets(path, piece)}
-    named = {t for piece in pieces for t in version.named(path, piece.words)}
+    linked = {t for piece in pieces if piece.links for t in version.targets(path, piece)}
+    may_name = (piece.words for piece in pieces if "." in piece.words or "/" in piece.words)
+    named = version.named(path, " ".join(may_name))
     return set(filter(version.exists, linked | named))
 
 
@@ -156,7 +159,8 @@ def dead_links(before: Version, after: Version, touched: list[str]) -> Iterator[
 def _dead(version: Version, path: str) -> dict[tuple[str, str], int]:
     found = {}
     for piece in version.page(path).pieces:
-        for target, fragment in (version.target(path, link) for link in piece.links):
+        for link in piece.links:
+            target, fragment = version.target(path, link)
             has_anchors = fragment and target in version.files and is_markdown(target)
             if not version.exists(target) or (
                 has_anchors and fragment not in version.page(target).anchors

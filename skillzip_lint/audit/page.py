@@ -11,11 +11,14 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from skillzip_lint.audit.plain_bullets import PLAIN_BULLETS, plain_bullets
 from skillzip_lint.words import rule_words
 
-_BLOCKS = (
+_BLOCKS, _QUICK_BLOCKS = (
     MarkdownIt("commonmark", {"maxNesting": 400}).enable("table").disable(["inline", "text_join"])
+    for _ in range(2)
 )
+_QUICK_BLOCKS.block.ruler.before("list", PLAIN_BULLETS, plain_bullets)
 _INLINES = MarkdownIt("commonmark")
 
 _FRONT = re.compile(r"\A---[ \t]*\n(?:.*?\n)??---[ \t]*(?:\n|\Z)", re.S)
@@ -112,17 +115,16 @@ def split_front(data: bytes) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=64)
-def block_tokens(body: str) -> tuple[list[Token], dict[str, Any]]:
-    """With the parser's environment, which holds the link definitions."""
-    env: dict[str, Any] = {}
-    return _BLOCKS.parse(body, env), env
+def block_tokens(body: str) -> list[Token]:
+    return _BLOCKS.parse(body)
 
 
 @lru_cache(maxsize=512)
 def read_page(data: bytes) -> Page:
     front, body = split_front(data)
     page = Page(front)
-    tokens, env = block_tokens(body)
+    env: dict[str, Any] = {}  # the parser puts the link definitions here
+    tokens = _QUICK_BLOCKS.parse(body, env)
     _Reader(page, tokens, env).read()
     page.unrendered = _unrendered(body.split("\n"), tokens, env)
     page.anchors.update(name.lower() for name in _HTML_ID.findall(front + body))
@@ -176,6 +178,8 @@ class _Reader:
                 self._parents.pop()
             elif token.type == "inline":
                 self._text(token)
+            elif token.type == PLAIN_BULLETS:
+                self._bullets(token)
             index += 1
 
     def _add(
@@ -185,12 +189,23 @@ class _Reader:
         token: Token,
         links: tuple[str, ...],
     ) -> None:
+        self._page.pieces.append(Piece(kind, words, *self._place(), self._line(token), links))
+
+    def _place(self) -> tuple[frozenset[str], tuple[str, ...], bool]:
+        """The context and section of what is read now, and whether it is negative."""
         narrow = [name for _, name, general in self._headings if not general]
         context = frozenset(filter(None, (*narrow, self._lead_in, *self._parents)))
-        line = self._offset + (token.map[0] if token.map else 0)
         section = tuple(name for _, name, _ in self._headings)
-        negative = any(map(_is_negative, context))
-        self._page.pieces.append(Piece(kind, words, context, section, negative, line, links))
+        return context, section, any(map(_is_negative, context))
+
+    def _line(self, token: Token) -> int:
+        return self._offset + (token.map[0] if token.map else 0)
+
+    def _bullets(self, token: Token) -> None:
+        place = self._place()
+        for line, source in enumerate(token.content.split("\n"), self._line(token)):
+            text, links = _inline(source, self._env)
+            self._page.pieces.append(Piece("text", normal(text), *place, line, links))
 
     def _heading(self, opening: Token, inline: Token) -> None:
         text, links = _inline(inline.content, self._env)

@@ -2,8 +2,11 @@
 
 from collections import Counter
 from itertools import pairwise
+from operator import attrgetter
 
 from skillzip_lint.audit.page import Piece
+
+_said = attrgetter("kind", "words", "section", "links")
 
 
 def pasted_pieces(old: list[Piece], new: list[Piece]) -> set[Piece]:
@@ -11,12 +14,12 @@ def pasted_pieces(old: list[Piece], new: list[Piece]) -> set[Piece]:
 
     A block that comes again between other steps has other neighbours, and so is no paste.
     """
-    pairs = Counter((_said(first), _said(second)) for first, second in pairwise(old))
-    standing = set(map(_said, new))
+    neighbours = list(pairwise(map(_said, old)))
+    uses, standing = Counter(neighbours), set(map(_said, new))
     return {
         piece
-        for pair in pairwise(old)
-        if pairs[_said(pair[0]), _said(pair[1])] > 1
+        for pair, said in zip(pairwise(old), neighbours, strict=True)
+        if uses[said] > 1
         for piece in pair
         if _said(piece) in standing
     }
@@ -25,7 +28,3 @@ def pasted_pieces(old: list[Piece], new: list[Piece]) -> set[Piece]:
 def doubled_sections(pieces: list[Piece]) -> set[tuple[str, ...]]:
     paths = Counter((*p.section, p.words) for p in pieces if p.kind == "heading")
     return {path for path, count in paths.items() if count > 1}
-
-
-def _said(piece: Piece) -> tuple[object, ...]:
-    return piece.kind, piece.words, piece.section, piece.links

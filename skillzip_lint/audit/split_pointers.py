@@ -40,7 +40,7 @@ class Lines:
 
     def __init__(self, data: bytes) -> None:
         self.front, body = split_front(data)
-        self.lines, self.tokens = body.split("\n"), block_tokens(body)[0]
+        self.lines, self.tokens = body.split("\n"), block_tokens(body)
 
     @cached_property
     def headings(self) -> list[Heading]:

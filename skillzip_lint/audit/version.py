@@ -27,13 +27,16 @@ def _plain(data: bytes) -> str:
 
 @lru_cache(maxsize=4096)
 def _path_words(data: bytes) -> frozenset[str]:
-    return frozenset(map(unquote, PATH_WORD.findall(_plain(data))))
+    # A path has a slash, or a dot before its end. This spares the pattern most of the text.
+    likely = " ".join([word for word in _plain(data).split() if "/" in word or "." in word[:-1]])
+    return frozenset(map(unquote, PATH_WORD.findall(likely)))
 
 
 class Version:
     def __init__(self, files: Mapping[str, bytes], terms: Terms) -> None:
         self.files, self.terms = files, terms
         self._routes: dict[str, set[str]] = {}
+        self._targets: dict[tuple[str, str], tuple[str, str]] = {}
         self._reached: dict[tuple[str, bool], set[str]] = {}
 
     def page(self, path: str) -> Page:
@@ -71,6 +74,11 @@ class Version:
 
     def target(self, source: str, link: str) -> tuple[str, str]:
         """The file that a link leads to, or would, and its fragment."""
+        if (source, link) not in self._targets:
+            self._targets[source, link] = self._follow(source, link)
+        return self._targets[source, link]
+
+    def _follow(self, source: str, link: str) -> tuple[str, str]:
         path, _, fragment = link.partition("#")
         path = re.sub(r"^(?:\$?\{\w+\}|\$\w+|<[\w -]+>)/", "", path.partition("?")[0])
         if not path:

@@ -196,7 +196,9 @@ def _sections_of_routes(document: Document) -> set[Block | None]:
 
 
 def _outline(text: str) -> str:
-    return " ".join(_MARKUP.sub("", _FILE.sub("§", text)).lower().split())
+    if "[" in text or "/" in text or ".md" in text:
+        text = _FILE.sub("§", text)
+    return " ".join(_MARKUP.sub("", text).lower().split())
 
 
 def _routes(document: Document, block: Block, text: str) -> bool:
@@ -204,11 +206,12 @@ def _routes(document: Document, block: Block, text: str) -> bool:
     return kind == "order" or (kind == "entry" and _is_index(document, block))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _kind_of_route(text: str) -> str:
     """An "order" to read, an "entry" of an index, or "" for anything else."""
     text = _outline(text)
-    if _REPLACES.found_in(text):
+    names_no_file = text[:1].isalnum() and "§" not in text and "that file" not in text
+    if names_no_file or _REPLACES.found_in(text):
         return ""
     parts = [part for part in SENTENCE_END.split(text) if part.strip()]
     # What follows the first file may say what to do with it, so it must be a route too.

@@ -75,7 +75,10 @@ class Block:
     @property
     def outermost(self) -> "Block":
         """The top-level block that is, or holds, this one."""
-        return [self, *self.ancestors()][-2]
+        block = self
+        while block.parent and block.parent.parent:
+            block = block.parent
+        return block
 
     def ancestors(self) -> Iterator["Block"]:
         block = self.parent

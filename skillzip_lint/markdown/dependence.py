@@ -1,5 +1,7 @@
 """What ties a paragraph or list item to its place, so that it can't go or stand in for a copy."""
 
+from functools import lru_cache
+
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.directives import is_comment
@@ -39,7 +41,7 @@ def _dependence_as_witness(unit: Unit) -> str:
         return "it is part of an example, template or output format"
     if document.derive(Scopes).leads_in(block) or unit.source.endswith((":", "：")):
         return "it introduces what follows"
-    if _OPENS_ON_NEIGHBOUR.match(unit.text) or depends_on_place(unit.source):
+    if _points_around(unit.text, unit.source):
         return "it points at the text around it"
     if _neighbour_points_back(document, block):
         return "the text after it points back at it"
@@ -50,11 +52,21 @@ def _dependence_as_witness(unit: Unit) -> str:
     return ""
 
 
+@lru_cache(maxsize=1024)
+def _points_around(text: str, source: str) -> bool:
+    return bool(_OPENS_ON_NEIGHBOUR.match(text)) or depends_on_place(source)
+
+
 def dependence_on_file(unit: Unit) -> str:
     """Why the same words may mean something else in another place, or ""."""
-    if _EARLY_PRONOUN.match(unit.text):
+    return _dependence_on_file(unit.text, unit.source)
+
+
+@lru_cache(maxsize=1024)
+def _dependence_on_file(text: str, source: str) -> str:
+    if _EARLY_PRONOUN.match(text):
         return "it speaks of something that other text names"
-    if _LOCAL_MARK.search(unit.source):
+    if _LOCAL_MARK.search(source):
         return "it holds a footnote, an anchor or a picture"
     return ""
 
@@ -81,8 +93,13 @@ def dependence_as_copy(unit: Unit) -> str:
 def _may_qualify(document: Document, block: Block) -> bool:
     """The next item is a rule of its own, unless a pronoun ties it to the one before."""
     text = own_text(document, block) if block.kind in ("paragraph", "item") else ""
+    return _qualifies(text, block.kind == "paragraph")
+
+
+@lru_cache(maxsize=1024)
+def _qualifies(text: str, is_paragraph: bool) -> bool:
     exempts = _EXEMPTION.found_in(text)
-    if block.kind == "paragraph" and exempts:
+    if is_paragraph and exempts:
         return True
     return bool(_EARLY_PRONOUN.match(text) or (exempts and _PRONOUN.search(text)))
 
@@ -106,7 +123,11 @@ def points_back(document: Document, block: Block) -> bool:
         block = block.children[0]
     if block.kind not in ("paragraph", "item", "quote"):
         return False
-    text = own_text(document, block)
+    return _looks_back(own_text(document, block))
+
+
+@lru_cache(maxsize=1024)
+def _looks_back(text: str) -> bool:
     bare = text.partition(":")[2] if text.lower().startswith(("note:", "caveat:")) else text
     return bool(_OPENS_ON_NEIGHBOUR.match(bare) or _LOOKS_BACK.found_in(text))
 
@@ -120,18 +141,25 @@ class _ListShapes:
 
     def dependence(self, bullets: Block) -> str:
         if bullets not in self._reasons:
-            heads = [without_marker(self._document.head(item)) for item in bullets.children]
-            self._reasons[bullets] = _list_dependence(heads)
+            heads = map(self._document.head, bullets.children)
+            self._reasons[bullets] = _list_dependence(list(map(_kind_of_item, heads)))
         return self._reasons[bullets]
 
 
-def _list_dependence(heads: list[str]) -> str:
-    if any(map(_TASK.match, heads)):
+def _list_dependence(kinds: list[str]) -> str:
+    if "task" in kinds:
         return "it is an item of a checklist"
-    if any(map(_SEQUENCE.match, heads)):
+    if "step" in kinds:
         return "it is part of a procedure"
-    labels = sum(
-        word_count(head) <= 3 or bool(_LABEL.match(head) and not _BOLD_WORD_IN_SENTENCE.match(head))
-        for head in heads
-    )
-    return "it is an item of a label list" if 2 * labels > len(heads) else ""
+    return "it is an item of a label list" if 2 * kinds.count("label") > len(kinds) else ""
+
+
+@lru_cache(maxsize=4096)
+def _kind_of_item(source: str) -> str:
+    head = without_marker(source)
+    if _TASK.match(head):
+        return "task"
+    if _SEQUENCE.match(head):
+        return "step"
+    is_labelled = _LABEL.match(head) and not _BOLD_WORD_IN_SENTENCE.match(head)
+    return "label" if is_labelled or word_count(head) <= 3 else ""

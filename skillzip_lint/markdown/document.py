@@ -75,10 +75,10 @@ class Document(Derives):
         return found
 
     def text(self, start: int, end: int) -> str:
-        return self.data[start:end].decode(errors="ignore")
+        return self.data[start:end].decode("utf-8", "ignore")
 
     def source(self, block: Block) -> str:
-        return self.text(block.start, block.end)
+        return self.data[block.start : block.end].decode("utf-8", "ignore")
 
     def head(self, block: Block) -> str:
         """Its source, but for what is nested in a list item."""
@@ -104,7 +104,7 @@ class Document(Derives):
         return self.data.isascii()
 
     def line_start(self, offset: int) -> int:
-        return self._line_starts[self.line_of(offset) - 1]
+        return self._line_starts[(bisect_right(self._line_starts, offset) or 1) - 1]
 
     def line_end(self, offset: int) -> int:
         """Just past the line break of the line that holds `offset`."""
@@ -113,9 +113,14 @@ class Document(Derives):
 
     def line_span(self, start: int, end: int) -> tuple[int, int]:
         """The whole lines that hold the text between two offsets, less trailing blank ones."""
-        last = start + max(len(self.data[start:end].rstrip()) - 1, 0)
-        first = end - len(self.data[start:end].lstrip())
-        return self.line_start(min(first, last)), self.line_end(last)
+        text, starts = self.data[start:end], self._line_starts
+        length = len(text.rstrip())
+        first, last = (end - len(text.lstrip()), start + length - 1) if length else (start, start)
+        after = bisect_right(starts, last) or 1
+        return (
+            starts[(bisect_right(starts, first) or 1) - 1],
+            starts[after] if after < len(starts) else len(self.data),
+        )
 
     def block_at(self, offset: int) -> Block:
         """The innermost block that holds `offset`."""
@@ -136,8 +141,12 @@ class Document(Derives):
         return span if span and offset < span[1] else None
 
     def heading_above(self, offset: int) -> Block | None:
-        index = bisect_right(self.headings, offset, key=_START)
+        index = bisect_right(self._heading_starts, offset)
         return self.headings[index - 1] if index else None
+
+    @cached_property
+    def _heading_starts(self) -> list[int]:
+        return list(map(_START, self.headings))
 
     def section_end(self, heading: Block) -> int:
         """Where the section under `heading` ends, subsections included."""

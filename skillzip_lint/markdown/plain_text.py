@@ -26,6 +26,8 @@ _PATTERN_EDGE = regex(rb"\A[*_]+[/.\\-]|[/\\-][*_]+\Z|\A\*[^\s*]+\.\*\Z")
 _PATTERN_GOES_ON = regex(rb"/|\.\w")
 _BARE_HEADING = regex(r"#{1,6} ([^\0- #&*<\[\\_`]++(?: [^\0- #&*<\[\\_`]++)*+)(?<!\s)\r?\n?")
 """Most headings have no markup, and need no parser."""
+_BARE_LINE = regex(r"(?:- )?([A-Za-z][ !\"#-%'-)+-;=-Z^a-~]*+)\n*")
+"""Nor have most rules."""
 _LITERAL = "\0"
 
 # Dropping n, o, t, i and l makes "don't" and "do not", or "won't" and "will not", fall together.
@@ -53,21 +55,31 @@ def rough_keys(sources: list[bytes]) -> list[bytes]:
 
 def dedented(document: Document, block: Block) -> str:
     """The whole lines of a block, as they would stand at the top level, with LF line ends."""
-    text = document.text(*document.line_span(block.start, block.end)).replace("\r\n", "\n")
+    return dedented_lines(document.text(*document.line_span(block.start, block.end)))
+
+
+def dedented_lines(text: str) -> str:
+    text = text.replace("\r\n", "\n")
     is_one_line = "\n" not in text[:-1]
     return (text.lstrip(" \t") if is_one_line else textwrap.dedent(text)).rstrip()
 
 
 def own_text(document: Document, block: Block) -> str:
     """What a heading, a paragraph or an item's first paragraph says, without markup."""
-    source = document.head(block)
-    return plain_text(without_marker(source) if block.kind == "item" else source)
+    source = document.data[block.start : block.head_end]
+    return (
+        _item_text(source) if block.kind == "item" else plain_text(source.decode("utf-8", "ignore"))
+    )
 
 
 @lru_cache(maxsize=4096)
-def plain_text(markdown: str) -> str:
-    if heading := _BARE_HEADING.fullmatch(markdown):
-        return heading[1]
+def _item_text(source: bytes) -> str:
+    return _plain_text(without_marker(source.decode("utf-8", "ignore")))
+
+
+def _plain_text(markdown: str) -> str:
+    if bare := _BARE_HEADING.fullmatch(markdown) or _BARE_LINE.fullmatch(markdown):
+        return bare[1].rstrip(" ")
     parts = []
     events: Iterator[Any] = PARSER.events(markdown.strip())
     for event in events:
@@ -78,6 +90,9 @@ def plain_text(markdown: str) -> str:
     return "".join(parts)
 
 
+plain_text = lru_cache(maxsize=4096)(_plain_text)
+
+
 @lru_cache(maxsize=4096)
 def wording(markdown: str) -> str:
     """The normal form of a paragraph or list item.
@@ -85,7 +100,8 @@ def wording(markdown: str) -> str:
     It is the same for texts that differ only in emphasis, spacing, list marker, first-letter
     case, final stop and contractions. Code, link targets and nesting stay as they are.
     """
-    pieces = "".join(_pieces(markdown)).split(_LITERAL)
+    bare = _BARE_LINE.fullmatch(markdown)
+    pieces = [bare[1]] if bare else "".join(_pieces(markdown)).split(_LITERAL)
     pieces[::2] = map(_normal_prose, pieces[::2])
     text = _LITERAL.join(pieces).strip()
     if text.endswith((".", "。")) and not text.endswith(".."):
@@ -99,7 +115,7 @@ def _normal_prose(text: str) -> str:
         text = _CONTRACTION.sub(r"\1 not", text)
         for short, full in _IRREGULAR.items():
             text = text.replace(short, full)
-    return _BLANKS.sub(" ", text)
+    return _BLANKS.sub(" ", text) if "  " in text or "\n" in text or "\t" in text else text
 
 
 def _pieces(markdown: str) -> Iterator[str]:

@@ -68,6 +68,10 @@ def is_general(label: str) -> bool:
 
 def title_of(document: Document) -> Block | None:
     """The only first-level heading, if it opens the document."""
+    return document.derive(_title)
+
+
+def _title(document: Document) -> Block | None:
     first = next((b for b in document.body.children if not is_comment(document, b)), None)
     tops = [heading for heading in document.headings if heading.level == 1]
     return first if tops == [first] else None

@@ -7,7 +7,7 @@ from skillzip_lint.basics.memo import Derives
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
-from skillzip_lint.markdown.plain_text import dedented, own_text, wording
+from skillzip_lint.markdown.plain_text import dedented_lines, own_text, wording
 from skillzip_lint.markdown.scopes import Scope, Scopes
 from skillzip_lint.words import conditions, role_words, rule_words
 
@@ -51,7 +51,7 @@ class Unit(Derives):
 
     @cached_property
     def source(self) -> str:
-        return dedented(self.document, self.block)
+        return dedented_lines(self.document.text(*self.span))
 
     @cached_property
     def span(self) -> tuple[int, int]:

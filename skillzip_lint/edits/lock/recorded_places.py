@@ -25,7 +25,8 @@ class Leaves:
         self._document = document
         self.blocks: list[Block] = []
         self._add(document.body.children)
-        self.prints = [self._fingerprint(block) for block in self.blocks]
+        self._starts = [block.start for block in self.blocks]
+        self.prints = [_fingerprint(document.data[b.start : b.head_end]) for b in self.blocks]
         self.by_print: dict[str, list[int]] = {}
         for index, fingerprint in enumerate(self.prints):
             self.by_print.setdefault(fingerprint, []).append(index)
@@ -40,18 +41,16 @@ class Leaves:
             if block.kind == "list" and not block.ordered:
                 for item in block.children:
                     self.blocks.append(item)
-                    self._add([child for child in item.children if child.kind == "list"])
+                    if item.children:
+                        self._add([child for child in item.children if child.kind == "list"])
             else:
                 self.blocks.append(block)
-
-    def _fingerprint(self, block: Block) -> str:
-        return _fingerprint(self._document.data[block.start : block.head_end])
 
     def headings_at(self, offset: int) -> tuple[str, ...]:
         return self.paths[self._document.heading_above(offset)]
 
     def index_from(self, offset: int) -> int:
-        return bisect_left(self.blocks, offset, key=lambda block: block.start)
+        return bisect_left(self._starts, offset)
 
 
 class Describer:
@@ -102,7 +101,9 @@ def find_spot(document: Document, spot: Spot) -> Found:
         blocks = [leaves.blocks[index] for index in leaves.by_print.get(fingerprint, ())[:50]]
         if not missing:
             blocks = [b for b in blocks if leaves.headings_at(b.start) == spot.headings]
-        return min(blocks, key=lambda b: abs(document.line_of(b.start) - spot.line), default=None)
+        if len(blocks) < 2:
+            return blocks[0] if blocks else None
+        return min(blocks, key=lambda b: abs(document.line_of(b.start) - spot.line))
 
     after, before = neighbour(spot.after), neighbour(spot.before)
     if anchor := after or before:
@@ -113,6 +114,8 @@ def find_spot(document: Document, spot: Spot) -> Found:
 def find_section(document: Document, spot: Spot) -> tuple[Block | None, tuple[str, ...]]:
     """The innermost of a spot's headings that still stands, and those below it that don't."""
     by_path = document.derive(_headings_by_path)
+    if spot.headings in by_path:
+        return by_path[spot.headings], ()
     depth = max(n for n in range(len(spot.headings) + 1) if spot.headings[:n] in by_path)
     return by_path[spot.headings[:depth]], spot.headings[depth:]
 

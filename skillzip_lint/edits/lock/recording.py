@@ -13,8 +13,14 @@ class Recorder:
     def __init__(self, bundle: Bundle, stays: Callable[[str, Block], bool]) -> None:
         self._bundle, self._stays = bundle, stays
         self._describers: dict[str, Describer] = {}
+        self._spots: dict[Unit, Spot] = {}
 
     def spot(self, unit: Unit) -> Spot:
+        if unit not in self._spots:  # one witness stands for many copies
+            self._spots[unit] = self._describe(unit)
+        return self._spots[unit]
+
+    def _describe(self, unit: Unit) -> Spot:
         path = unit.path
         if path not in self._describers:
             self._describers[path] = Describer(unit.document, lambda b: self._stays(path, b))

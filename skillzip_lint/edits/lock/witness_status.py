@@ -144,8 +144,8 @@ class _Judge:
         return self._originals[text]
 
     def _objection(self, witness: Unit, document: Document, scopes: list[Scope]) -> str | None:
-        objections = [objection(self._bundle, witness, document.path, scope) for scope in scopes]
-        first = objections[0]
+        objections = (objection(self._bundle, witness, document.path, scope) for scope in scopes)
+        first = next(objections)
         return first.reason.replace("other copy", "witness") if first and all(objections) else None
 
     def _is_back(self, removal: Removal, document: Document) -> bool:

@@ -4,6 +4,8 @@ Any other text may say whom the rules are for, that they replace others, or that
 quoted. It can say so in any words, so its mere presence keeps every single rule in its place.
 """
 
+from functools import lru_cache
+
 from skillzip_lint.basics.patterns import WordList
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.plain_reading import is_route
@@ -16,7 +18,7 @@ from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.scopes import is_general, label_of
 from skillzip_lint.words import removal_words
 
-_ABOUT_THE_TEXT = WordList(removal_words.ABOUT_THE_TEXT)
+_is_about_the_text = lru_cache(maxsize=4096)(WordList(removal_words.ABOUT_THE_TEXT).found_in)
 _PARTS_OF_A_SKILL = WordList(removal_words.PARTS_OF_A_SKILL)
 
 
@@ -51,8 +53,8 @@ def _is_rule_or_route(document: Document, block: Block) -> bool:
         return True
     if block.kind not in ("paragraph", "item") or (block.parent and block.parent.ordered):
         return False
-    if not block.children and is_general(label_of(document, block)):
-        return True
     unit = unit_of(document, block)
     is_rule = block.kind == "item" or unit.modality != "info" or says_how(unit.text)
-    return is_rule and not _ABOUT_THE_TEXT.found_in(unit.source)
+    if is_rule and not _is_about_the_text(unit.source):
+        return True
+    return not block.children and is_general(label_of(document, block))

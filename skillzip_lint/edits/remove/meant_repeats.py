@@ -5,7 +5,8 @@ list that has evidently grown unread is taken to repeat itself by accident.
 """
 
 from bisect import bisect_left
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
+from functools import cache, lru_cache, partial
 from itertools import groupby
 
 from skillzip_lint.basics import paths
@@ -39,7 +40,7 @@ _WORD = regex(r"[^\W_]{2,}")
 
 def repeated_on_purpose(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | None:
     if witness.document is not copy.document:
-        if not _is_plainly_routed(bundle, copy.document):
+        if not bundle.derive(_plainly_routed)(copy.document):
             return Kept("another reader", "its file's title, or a route to it, may name a reader")
         if not _title_covers(bundle, witness, copy):
             reason = f'the other copy may hold only for "{_title(witness.document)[:60]}"'
@@ -168,6 +169,10 @@ def _is_harmless(unit: Unit, rule: Unit) -> bool:
     return bool(is_duty) and not _TELLING.found_in(rule.text)
 
 
+def _plainly_routed(bundle: Bundle) -> Callable[[Document], bool]:
+    return cache(partial(_is_plainly_routed, bundle))
+
+
 def _is_plainly_routed(bundle: Bundle, document: Document) -> bool:
     title = _title(document)
     if not _NAME.fullmatch(title) or word_count(title) > MAX_TITLE_WORDS:
@@ -181,20 +186,23 @@ def _is_plainly_routed(bundle: Bundle, document: Document) -> bool:
 
 def _title_covers(bundle: Bundle, witness: Unit, copy: Unit) -> bool:
     """A title such as "Staging" may set a root's rules apart from those of "Production"."""
-    title, own = _title(witness.document), _title(copy.document)
+    title, own = witness.document.derive(_title), copy.document.derive(_title)
     if is_general(title):
         return True
-    said = f"{own} {copy.text} {removal_words.SKILL}"
+    unsaid = _words(title) - _words(own) - _words(copy.text) - _words(removal_words.SKILL)
+    if not unsaid:
+        return True
     description = witness.document.field("description")
     # A description that names both titles may present them as two cases.
-    if is_grown(bundle, copy) and not (_words(own) and _words(own) <= _words(description)):
-        said += f" {description}"
-    return _words(title) <= _words(said)
+    names_both = _words(own) and _words(own) <= _words(description)
+    return not names_both and unsaid <= _words(description) and is_grown(bundle, copy)
 
 
-def _words(text: str) -> set[str]:
+@lru_cache(maxsize=256)
+def _words(text: str) -> frozenset[str]:
     """Short words count too, such as "EU" and "v2"."""
-    return {stem for word in _WORD.findall(text.lower()) for stem in subject_words(word) or [word]}
+    words = _WORD.findall(text.lower())
+    return frozenset(stem for word in words for stem in subject_words(word) or [word])
 
 
 def _title(document: Document) -> str:

@@ -1,5 +1,7 @@
 """Telling an order from a remark, which may be about the rule before it."""
 
+from functools import lru_cache
+
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.markdown.units import guard_of, modality_of
 from skillzip_lint.words import conditions, removal_words, rule_words, stop_words
@@ -12,6 +14,7 @@ _DETERMINERS = frozenset(removal_words.DETERMINERS.split())
 _NO_VERBS = stop_words.STOP_WORDS.union(removal_words.NO_VERBS.split())
 
 
+@lru_cache(maxsize=4096)
 def is_an_order(text: str) -> bool:
     """It opens with a verb, or else says what must or mustn't be."""
     return opens_with_a_verb(text) or (

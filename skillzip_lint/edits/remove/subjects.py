@@ -1,7 +1,7 @@
 """Which passages of a document speak of the same subject as a rule, and so may set it aside."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from heapq import merge
 from itertools import groupby
@@ -21,6 +21,7 @@ MAX_WORDS_OF_SHORT = 8
 """Two passages with more subject words than this often share two by chance."""
 MAX_COMPARED = 1000
 """After this many passages that share a word with a rule, the next counts as on its subject."""
+MAX_SORTED = 200
 MIN_USES_OF_COMMON = 8
 STEM_LENGTH = 6
 
@@ -92,9 +93,8 @@ class Subjects:
         """The passages from `start` on that speak of the rule's subject, or of any rule."""
         words, compared = subject_words(rule.source), 0
         first = bisect_left(self._passages, start, key=lambda passage: passage[0].start)
-        lists = (self._overruling, *(self._by_word.get(word, []) for word in words))
-        uses = (map(each.__getitem__, range(bisect_left(each, first), len(each))) for each in lists)
-        for number, _ in groupby(merge(*uses)):
+        lists = [self._overruling, *filter(None, map(self._by_word.get, words))]
+        for number in _union(lists, first):
             block, text = self._passages[number]
             if end is not None and block.start >= end:
                 return
@@ -113,9 +113,10 @@ class Subjects:
         if _overrules(text) or _exempts(text) or _exempts(rule.source):
             return True
         theirs, own = subject_words(text), subject_words(rule.source)
-        shared, fewest = (theirs & own) - ignored, min(_size(theirs), _size(own))
+        if not (shared := (theirs & own) - ignored):
+            return False
         is_prose = block.kind in ("paragraph", "item") and ".md" not in text
-        if shared and is_prose and any(map(_OPENS_WITH_A_CASE.match, (text, rule.source))):
+        if is_prose and (_opens_with_a_case(text) or _opens_with_a_case(rule.source)):
             return True
         scope = self._document.derive(Scopes).of(block)
         if scope.labels:
@@ -123,6 +124,9 @@ class Subjects:
             shared -= self._title_words
             if shared and is_prose and not scope.procedure:
                 return True
+        if len(shared) < 2:
+            return False
+        fewest = min(_size(theirs), _size(own))
         enough = 2 if fewest <= MAX_WORDS_OF_SHORT else 3
         if rule.document is not self._document and block.outermost.start < start:
             # The rules of the witness's own list hold together, and one list shares many words.
@@ -138,6 +142,15 @@ class Subjects:
         return any(unit.wording == rule.wording and not unit.scope.labels for unit in units)
 
 
+def _union(lists: list[list[int]], first: int) -> Iterable[int]:
+    """The numbers of sorted lists from `first` on. Long lists are read only as far as needed."""
+    if sum(map(len, lists)) <= MAX_SORTED:
+        numbers = sorted(set[int]().union(*lists))
+        return numbers[bisect_left(numbers, first) :]
+    uses = (map(each.__getitem__, range(bisect_left(each, first), len(each))) for each in lists)
+    return (number for number, _ in groupby(merge(*uses)))
+
+
 def _indexed(document: Document) -> tuple[list[tuple[Block, str]], dict[str, list[int]], list[int]]:
     """Each block with its own text, and the numbers of those that use each word or overrule."""
     passages: list[tuple[Block, str]] = []
@@ -150,9 +163,15 @@ def _indexed(document: Document) -> tuple[list[tuple[Block, str]], dict[str, lis
     return passages, by_word, [n for n, (_, text) in enumerate(passages) if _overrules(text)]
 
 
+@lru_cache(maxsize=1024)
 def _size(words: frozenset[str]) -> int:
     """The pairs of characters overlap, so two of them make about one word."""
     return len(words) - sum(not word.isascii() and len(word) == 2 for word in words) // 2
+
+
+@lru_cache(maxsize=4096)
+def _opens_with_a_case(text: str) -> bool:
+    return bool(_OPENS_WITH_A_CASE.match(text))
 
 
 @lru_cache(maxsize=4096)

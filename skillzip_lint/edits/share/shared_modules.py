@@ -50,7 +50,11 @@ class Sharing(NamedTuple):
     edit: Edit | None = None
 
 
-def sharings(bundle: Bundle) -> Iterator[Sharing]:
+def sharings(bundle: Bundle) -> list[Sharing]:
+    return list(_sharings(bundle))
+
+
+def _sharings(bundle: Bundle) -> Iterator[Sharing]:
     """The branches that repeat the most come first, and take all that they have in common."""
     left = {repeat: frozenset(repeat.places) for repeat in repeats(bundle)}
     if not left:

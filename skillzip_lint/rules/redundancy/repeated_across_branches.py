@@ -39,7 +39,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     from skillzip_lint.edits.share.shared_modules import sharings
     from skillzip_lint.edits.share.sharing_groups import span_of
 
-    for sharing in sharings(bundle):
+    for sharing in bundle.derive(sharings):
         first, *others = (
             place_in(place.document, *span_of(place))
             for place in map(sharing.repeats[0].places.__getitem__, sharing.branches)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Generic, Self, TypeVar, cast
 
 T = TypeVar("T")
 OfContent = TypeVar("OfContent", bound=Callable[..., Any])
@@ -20,6 +20,18 @@ def shared_by_copies(analysis: OfContent) -> OfContent:
         return (remembered if len(content) <= MAX_SHARED_LENGTH else analysis)(content, *more)
 
     return cast(OfContent, choose)
+
+
+class lazy(Generic[T]):
+    """For objects that are made by the thousand: Python 3.11's `cached_property` takes a lock."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self._compute, self._name = compute, compute.__name__
+
+    def __get__(self, instance: object, owner: object = None) -> T:
+        value = self._compute(instance)
+        setattr(instance, self._name, value)
+        return value
 
 
 class Derives:

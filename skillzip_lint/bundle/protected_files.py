@@ -162,7 +162,7 @@ class ProtectedFiles:
 
 def _is_generated(document: Document) -> bool:
     head = document.text(0, document.body_start + _HEAD_BYTES)
-    may = any(hint in head.lower() for hint in _GENERATED_HINTS)
+    may = any(map(head.lower().__contains__, _GENERATED_HINTS))
     return bool((may and _GENERATED.search(head)) or _GENERATED_REGION.search(document.data))
 
 

@@ -82,6 +82,8 @@ def modules(bundle: Bundle) -> dict[str, set[str]]:
 def prerequisites(bundle: Bundle, path: str) -> list[str]:
     """All that must be read before `path`, through any number of "read first" lines."""
     direct, found = bundle.derive(read_first), [path]
+    if path not in direct:
+        return []
     for each in found:
         if len(found) <= MAX_CHAIN:
             found += [other for other in direct.get(each, ()) if other not in found]

@@ -9,6 +9,7 @@ from skillzip_lint.words import fix_lines, stop_words
 
 _KANA, _HAN = regex("[\u3041-\u30fa]"), regex("[\u3400-\u9fff]")
 _WORD, _CODE_SPAN = regex("[a-zß-ӿ]+|[^\\W\\d_]"), regex("`[^`\n]*`")
+_BLANKED = {code: code if chr(code).isalpha() else ord(" ") for code in range(128)}
 _SPECIAL_IN_LABEL = regex(r"[\[\]<>`*_\\]")
 SAMPLE_CHARACTERS = 12_000
 FEW_WORDS = 10
@@ -42,7 +43,7 @@ def language_of(document: Document) -> str:
     """A key of `stop_words.COMMON_WORDS`, `zh`, `zh-hant`, `ja`, or "" for any other."""
     prose = (block for block in document.body.children if block.kind != "code")
     text = _CODE_SPAN.sub("", "".join(map(document.source, prose))[:SAMPLE_CHARACTERS]).lower()
-    words = Counter(_WORD.findall(text))
+    words = Counter(text.translate(_BLANKED).split() if text.isascii() else _WORD.findall(text))
     if may_hold_cjk(document.data):
         kana, han = len(_KANA.findall(text)), len(_HAN.findall(text))
         if kana + han >= sum(count for word, count in words.items() if word.isascii()):

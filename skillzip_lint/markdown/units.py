@@ -1,9 +1,9 @@
 """Typed units: the paragraphs, items, lists, tables and code blocks that a document says."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Literal
 
-from skillzip_lint.basics.memo import Derives
+from skillzip_lint.basics.memo import Derives, lazy
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
@@ -49,24 +49,24 @@ class Unit(Derives):
         super().__init__()
         self.document, self.block, self.path = document, block, document.path
 
-    @cached_property
+    @lazy
     def source(self) -> str:
         return dedented_lines(self.document.text(*self.span))
 
-    @cached_property
+    @lazy
     def span(self) -> tuple[int, int]:
         """The whole lines that it stands on."""
         return self.document.line_span(self.block.start, self.block.end)
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         return own_text(self.document, self.block)
 
-    @cached_property
+    @lazy
     def wording(self) -> str:
         return wording(self.source)
 
-    @cached_property
+    @lazy
     def scope(self) -> Scope:
         return self.document.derive(Scopes).of(self.block)
 
@@ -75,7 +75,7 @@ class Unit(Derives):
         """An ordered list, table or code block: never taken apart."""
         return self.block.kind not in ("paragraph", "item")
 
-    @cached_property
+    @lazy
     def modality(self) -> Modality:
         return "info" if self.is_whole else modality_of(self.text)
 

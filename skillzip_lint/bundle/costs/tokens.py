@@ -45,6 +45,7 @@ BYTES_FOR_A_BOUND = 2.1
 _IN_ASCII = {"L": "A-Za-z", "Lu": "A-Z", "Ll": "a-z", "N": "0-9"}
 _BEFORE_A_SPACE = regex(rb"(?<=[!-~])(?= )")
 """No piece spans such a place."""
+_BEFORE_A_PART = regex(rb"\n(?=##|- )")
 _loaded: set[Tokenizer] = set()
 
 
@@ -74,22 +75,22 @@ def _encode(data: bytes, name: Tokenizer, most: int = 0) -> list[int]:
 
 
 def _parts(data: bytes) -> Iterator[bytes]:
-    """No token spans the start of a heading, so the parts between them can be counted apart."""
+    """No token spans the start of a heading or bullet, so the parts can be counted apart."""
     start = 0
-    while end := data.find(b"\n##", start) + 1:
-        yield data[start:end]
-        start = end
+    for found in _BEFORE_A_PART.finditer(data):
+        yield data[start : found.end()]
+        start = found.end()
     yield data[start:]
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2**14)
 def _count_part(part: bytes, name: Tokenizer, most: int) -> int:
     return len(_encode(part, name, most)) if part else 0
 
 
 @lru_cache(maxsize=4096)
 def count_tokens(data: bytes, name: Tokenizer) -> int:
-    """Sections of a file that was counted before, or that an edit left alone, cost nothing."""
+    """Parts of a file that was counted before, or that an edit left alone, cost nothing."""
     return sum(_count_part(part, name, 0) for part in _parts(data))
 
 

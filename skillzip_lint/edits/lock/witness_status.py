@@ -67,6 +67,11 @@ def parse_unit(text: str) -> Unit | None:
     return Unit(document, blocks[0]) if blocks else None
 
 
+def _is_item(unit: Unit, text: str) -> bool:
+    """Whether it is the top-level list item that `parse_unit` would make of the text."""
+    return unit.block.parent is unit.block.outermost and unit.source == text
+
+
 class _Judge:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
@@ -137,8 +142,8 @@ class _Judge:
 
     def _sayings(self, text: str) -> tuple[Unit | None, list[Unit]]:
         if text not in self._originals:
-            original = parse_unit(text)
             like = self._bundle.derive(UnitIndex).like(text)
+            original = next((u for u in like if _is_item(u, text)), None) or parse_unit(text)
             same = [unit for unit in like if original and unit.wording == original.wording]
             self._originals[text] = original, same
         return self._originals[text]

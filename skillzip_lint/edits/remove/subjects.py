@@ -1,6 +1,7 @@
 """Which passages of a document speak of the same subject as a rule, and so may set it aside."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from heapq import merge
@@ -137,9 +138,12 @@ class Subjects:
         """Under a heading such as "Waived", the rule's own words set it aside."""
         if block.kind not in ("paragraph", "item"):
             return False
-        holders = (block, *(each for each in block.ancestors() if each.kind == "item"))
-        units = (unit_of(self._document, each) for each in holders)
-        return any(unit.wording == rule.wording and not unit.scope.labels for unit in units)
+        for each in (block, *block.ancestors()):
+            if each is block or each.kind == "item":
+                unit = unit_of(self._document, each)
+                if unit.wording == rule.wording and not unit.scope.labels:
+                    return True
+        return False
 
 
 def _union(lists: list[list[int]], first: int) -> Iterable[int]:
@@ -154,11 +158,11 @@ def _union(lists: list[list[int]], first: int) -> Iterable[int]:
 def _indexed(document: Document) -> tuple[list[tuple[Block, str]], dict[str, list[int]], list[int]]:
     """Each block with its own text, and the numbers of those that use each word or overrule."""
     passages: list[tuple[Block, str]] = []
-    by_word: dict[str, list[int]] = {}
-    for block in document.blocks:
+    by_word: dict[str, list[int]] = defaultdict(list)
+    for number, block in enumerate(document.blocks):
         text = document.text(block.start, block.children[0].start if block.children else block.end)
         for word in subject_words(text):
-            by_word.setdefault(word, []).append(len(passages))
+            by_word[word].append(number)
         passages.append((block, text))
     return passages, by_word, [n for n, (_, text) in enumerate(passages) if _overrules(text)]
 

@@ -1,6 +1,7 @@
 """When one piece of text can stand in for another."""
 
 from bisect import bisect_left
+from operator import attrgetter
 from typing import NamedTuple
 
 from skillzip_lint.basics import paths
@@ -20,6 +21,7 @@ from skillzip_lint.markdown.units import Unit
 
 KEPT_ROOT_TOKENS = 5000
 """A host that compacts a conversation keeps this much of a skill."""
+_USED_AT = attrgetter("reference.used_at")
 
 
 class Kept(NamedTuple):
@@ -155,11 +157,7 @@ def is_suppressed(document: Document, start: int, end: int) -> bool:
 
 def edges_in(bundle: Bundle, path: str, start: int, end: int) -> list[Edge]:
     edges = bundle.derive(Graph).edges(path)
-
-    def index(offset: int) -> int:
-        return bisect_left(edges, offset, key=lambda edge: edge.reference.used_at)
-
-    return edges[index(start) : index(end)]
+    return edges[bisect_left(edges, start, key=_USED_AT) : bisect_left(edges, end, key=_USED_AT)]
 
 
 def is_routing(bundle: Bundle, unit: Unit) -> bool:

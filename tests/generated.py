@@ -24,7 +24,7 @@ class Generator:
         self.family = self.sentences(30)
         self.blocks = [self.block() for _ in range(2)]
         self.section = (
-            f"## Setup\n\n```text\n{''.join(f'{s}{chr(10)}' for s in self.sentences(25))}```"
+            f"## Overview\n\n```text\n{''.join(f'{s}{chr(10)}' for s in self.sentences(25))}```"
         )
 
     def sentences(self, count):
@@ -68,7 +68,7 @@ class Generator:
             lead_in = "If the job is small:\n\n" * (rng.random() < 0.15 * more)
             block = f"\n\n{rng.choice(self.blocks)}" * (rng.random() < 0.3 * more)
             parts.append(f"## {heading}\n\n{lead_in}{self.rules()}{block}")
-        routes = [f"- For job {n}, read [guide {n}]({link})." for n, link in enumerate(links)]
+        routes = [f"- For job {n}, read [the guide]({link})." for n, link in enumerate(links)]
         if rng.random() < 0.6:
             inner = routes.pop() + "\n\n" if routes and rng.random() < 0.5 else ""
             body = f"{inner}{self.rules(self.sentences(12))}\n\n### Details\n\n{self.rules()}"

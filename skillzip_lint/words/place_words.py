@@ -1,8 +1,10 @@
 """The words by which a text speaks of its own place, and so would read differently elsewhere."""
 
-ABOVE = r"(?i)\b(?:above|previous|preceding|earlier)\b|上述|上面|上記"
+ABOVE = (
+    r"(?i)\b(?:above|previous|preceding|earlier|arriba|acima|ci-dessus|oben|выше)\b|上述|上面|上記"
+)
 
-BELOW = r"(?i)\b(?:below|next section)\b|下面|下文|下記"
+BELOW = r"(?i)\b(?:below|next section|abajo|abaixo|ci-dessous|unten|ниже)\b|下面|下文|下記"
 
 SECTION = r"\b(?:sections?|chapters?)\b|节|章|セクション"
 

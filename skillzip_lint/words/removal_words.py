@@ -88,3 +88,9 @@ NO_VERBS = (
     "once only otherwise outside since sometimes though today under unless until within without"
 )
 """Unless it is one of these or a stop word, as in "Not the staging one"."""
+
+WORD_FOR_WORD = (
+    r"\b(?:verbatim|word[- ]for[- ]word|unchanged|unedited|unaltered|as (?:written|is|it stands)|"
+    r"aloud|recite|paste|in full)\b|原样|逐字|原文|朗读|粘贴|そのまま|一字一句|読み上げ|貼り付け"
+)
+"""As in "Paste the page unchanged", by which a skill's own text may be its output."""

@@ -7,7 +7,7 @@ from helpers import filler, skill
 TEXT = f"# Inks\n\n## Mixing\n\n{filler('inks', 12)}"
 PAPER = filler("paper", 12)
 PAIR = {
-    "s/SKILL.md": "For red, read [red](refs/inks.md). For blue, see [blue](docs/inks.md#mixing).\n",
+    "s/SKILL.md": "For red, read [ink](refs/inks.md). For blue, see [ink](docs/inks.md#mixing).\n",
     "s/refs/inks.md": TEXT,
     "s/docs/inks.md": TEXT,
 }
@@ -26,7 +26,7 @@ def nested(inks=TEXT + "\nSee `paper.md`.\n", papers=(PAPER, PAPER)):
 def test_one_copy_stays_and_the_links_lead_to_it(make_repo):
     repo = make_repo(PAIR)
     assert repo.found() == ["duplicate-file s/refs/inks.md:1"]
-    root = "For red, read [red](docs/inks.md). For blue, see [blue](docs/inks.md#mixing).\n"
+    root = "For red, read [ink](docs/inks.md). For blue, see [ink](docs/inks.md#mixing).\n"
     assert repo.fix() == {"s/SKILL.md": skill("s", root), "s/refs/inks.md": None}
     assert repo.found() == []
 
@@ -34,7 +34,7 @@ def test_one_copy_stays_and_the_links_lead_to_it(make_repo):
 def test_the_copy_that_must_stay_is_the_one_that_is_kept(make_repo):
     changed = make_repo(PAIR | {"README.md": "See [inks](s/refs/inks.md).\n"}).fix()
     assert changed["s/docs/inks.md"] is None
-    assert "[blue](refs/inks.md#mixing)" in changed["s/SKILL.md"]
+    assert "[ink](refs/inks.md#mixing)" in changed["s/SKILL.md"]
 
 
 @pytest.mark.parametrize(
@@ -42,8 +42,8 @@ def test_the_copy_that_must_stay_is_the_one_that_is_kept(make_repo):
     [
         {"s/SKILL.md": "Read `refs/inks.md` or `docs/inks.md`.\n"},
         {"s/SKILL.md": "Read [refs/inks.md](refs/inks.md) or [docs/inks.md](docs/inks.md).\n"},
-        {"s/SKILL.md": "Read `<colour>/inks.md`: [red](refs/inks.md), [blue](docs/inks.md).\n"},
-        {"s/README.md": "See [red](refs/inks.md) and [blue](docs/inks.md).\n"},
+        {"s/SKILL.md": "Read `<colour>/inks.md`: [ink](refs/inks.md), [ink](docs/inks.md).\n"},
+        {"s/README.md": "See [ink](refs/inks.md) and [ink](docs/inks.md).\n"},
         {"s/scripts/mix.py": "open(f'{colour}/inks.md')\n"},
         {"s/skill.oms.sig": "{}"},
         {"skillzip.toml": "[bundle.s]\nrequired = ['*/inks.md']\n"},
@@ -74,14 +74,14 @@ def test_copies_that_stay(make_repo, change):
     ],
 )
 def test_only_paths_that_name_one_subject_become_one(make_repo, one, other, goes):
-    root = f"Read [this]({one}) or [that]({other}).\n"
+    root = f"Read [ink]({one}) or [ink]({other}).\n"
     repo = make_repo({"s/SKILL.md": root, f"s/{one}": TEXT, f"s/{other}": TEXT})
     assert [f.get("kept") for f in repo.findings()] == [None if goes else "another subject"]
     assert (f"s/{other}" in repo.fix()) == goes
 
 
 def test_a_file_that_is_written_to_takes_no_other_readers(make_repo):
-    root = "Note each new ink in [one](docs/inks.md).\n\nRead [the other](refs/inks.md).\n"
+    root = "Note each new ink in [ink](docs/inks.md).\n\nRead [ink](refs/inks.md).\n"
     assert make_repo(PAIR | {"s/SKILL.md": root}).fix() == {}
 
 
@@ -131,3 +131,10 @@ def test_a_survivor_may_be_edited_or_go_with_its_links(make_repo):
     repo.fix()
     assert repo.write({"s/docs/inks.md": TEXT + "- Stir well.\n"}).found() == []
     assert repo.write({"s/docs/inks.md": None, "s/SKILL.md": "Print.\n"}).found() == []
+
+
+def test_copies_that_one_file_calls_by_different_names_are_two_documents(make_repo):
+    root = "Read [the defaults](refs/inks.md) and [our settings](docs/inks.md).\n"
+    repo = make_repo(PAIR | {"s/SKILL.md": root})
+    assert [f["kept"] for f in repo.findings(rule="duplicate-file")] == ["another subject"]
+    assert repo.fix() == {}

@@ -161,7 +161,7 @@ SECTION = (
 )
 RULES = "".join(f"- Always {line[2:].lower()}" for line in filler("rules", 120).splitlines(True))
 BRANCHES = {"SKILL.md": "Read [a](references/a.md) or [b](references/b.md).\n"}
-TWINS = "For dev, read [this](docs/notes.md). For prod, read [that](refs/notes.md).\n"
+TWINS = "For dev, read [it](docs/notes.md). For prod, read [it](refs/notes.md).\n"
 
 
 def opening(text):
@@ -195,12 +195,12 @@ MOVES = {
         "The press",
     ),
     "twins that are written to": (
-        twins("@@ [a](docs/notes.md) or [b](refs/notes.md).\n"),
+        twins("@@ [n](docs/notes.md) or [n](refs/notes.md).\n"),
         "Append to",
         "Read",
     ),
     "twins that are compared": (
-        twins("@@ [a](docs/notes.md) and [b](refs/notes.md).\n"),
+        twins("@@ [n](docs/notes.md) and [n](refs/notes.md).\n"),
         "Diff",
         "Read",
     ),

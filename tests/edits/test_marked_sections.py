@@ -242,10 +242,14 @@ def test_a_removal_in_a_moved_section_can_still_be_put_back(make_repo, removing_
         ({"after": "\n## Faxes\n\nKeep to the limits in the table above.\n"}, False),
         ({"before": "Every scan keeps to the limits below."}, False),
         ({"section": f"Then skip the next section.\n\n{BODY}"}, False),
+        ({"section": f"{BODY}\nDespués sigue los pasos de abajo.\n"}, False),
+        ({"section": f"{BODY}\n**Rules for all scans**\n\nSave often.\n"}, False),
+        ({"section": f"Run `fix.sh` from the folder of this file.\n\n{BODY}"}, False),
+        ({"before": "Write your notes to `references/<topic>.md`."}, False),
         ({"section": f"Keep to the limits below.\n\n{BODY}"}, True),
         ({"after": "\n## Faxes\n\n- Two pages.\n\nKeep to the limit above.\n"}, True),
     ],
 )
-def test_a_section_stays_if_text_may_point_across_it(make_repo, parts, moves):
+def test_a_section_stays_if_its_marker_may_overlook_something(make_repo, parts, moves):
     repo = make_repo({"s/SKILL.md": root(**{"section": BODY} | parts)})
     assert [f["fixable"] for f in repo.findings(rule="inline-branch")] == [moves]

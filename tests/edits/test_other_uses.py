@@ -67,6 +67,20 @@ def test_an_opening_may_make_a_section_more_than_reading(make_repo, opening, is_
 )
 def test_a_file_that_asks_to_be_added_to_is_not_merged(make_repo, line, is_merged):
     text = f"# Lessons\n\n{line}\n\n{filler('lessons', 12)}"
-    root = "Read [today's](lessons.md).\n\nRead [the approved ones](references/lessons.md).\n"
+    root = "Read [them](lessons.md).\n\nRead [them](references/lessons.md).\n"
     files = {"s/SKILL.md": root, "s/lessons.md": text, "s/references/lessons.md": text}
     assert bool(make_repo(files).fix()) == is_merged
+
+
+@pytest.mark.parametrize(
+    ("order", "is_linked"),
+    [
+        ("Answer within a day.", True),
+        ("Put the partner page into the email.", False),
+        ("Read the text aloud.", False),
+    ],
+)
+def test_a_root_may_have_a_page_passed_on(make_repo, order, is_linked):
+    root = f"# S\n\n{LIMITS}\n## Guides\n\nRead [it](a.md).\n\n## Replies\n\n{order}\n"
+    repo = make_repo({"s/SKILL.md": root, "s/a.md": f"# Partner page\n\n{LIMITS}"})
+    assert bool(repo.fix()) == is_linked

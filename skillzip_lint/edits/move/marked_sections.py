@@ -22,7 +22,7 @@ from skillzip_lint.edits.move.section_body import (
     carried_records,
     in_place_of,
 )
-from skillzip_lint.edits.move.self_references import pointer_across
+from skillzip_lint.edits.move.self_references import pointer_across, points_outside
 from skillzip_lint.edits.remove.witnesses import Kept, is_suppressed
 from skillzip_lint.edits.token_changes import token_changes
 from skillzip_lint.edits.written_lines import lines_of
@@ -40,6 +40,8 @@ MARKER = "<!-- skillzip: when ... -->"
 MAX_GUARD_LENGTH = 200
 
 _CASE = regex(conditions.GUARD)
+_BOLD_LINE = regex(r"(\*\*|__)[^\n]+\1[:：]?[ \t\r]*(?:\n|\Z)")
+_ANY_REFERENCE = regex(rb"references/[\w-]*[<{$]")
 _UNFIT_FOR_A_LINE = regex(r"[\[\]]|<[A-Za-z/!]")
 
 
@@ -110,14 +112,30 @@ def weigh(bundle: Bundle, files: NewFiles, guard: Guard, body: Body) -> Branch |
         return None
     if kept := files.objection(document.path):
         return Branch(body, tokens, kept)
-    if guard.marker and (block := pointer_across(body)):
-        reason = f'line {document.line_of(block.start)} may point across it, as "above" does'
-        return Branch(body, tokens, Kept("tied to its place", reason, "make that a link"))
+    if guard.marker and (kept := _doubt(bundle, body)):
+        return Branch(body, tokens, kept)
     try:
         move = Move(bundle, body, _claim(files, document, guard))
     except StuckError as error:
         return Branch(body, tokens, Kept("tied to its place", str(error)))
     return _priced(bundle, guard, body, move, tokens)
+
+
+def _doubt(bundle: Bundle, body: Body) -> Kept | None:
+    """What the author may have overlooked in marking the section."""
+    document = body.document
+    if block := pointer_across(body):
+        reason = f'line {document.line_of(block.start)} may point across it, as "above" does'
+        return Kept("tied to its place", reason, "make that a link")
+    if reason := points_outside(body):
+        return Kept("tied to its place", reason)
+    for block in body.blocks[1:]:
+        if block.kind == "paragraph" and _BOLD_LINE.match(document.source(block)):
+            reason = f"the bold line {document.line_of(block.start)} may start another section"
+            return Kept("tied to its place", reason, "make it a heading")
+    if any(_ANY_REFERENCE.search(each.data) for each in bundle.derive(Graph).documents):
+        return Kept("no place for a new file", "a path with a placeholder might fit the new file")
+    return None
 
 
 def _claim(files: NewFiles, document: Document, guard: Guard) -> str:

@@ -12,12 +12,12 @@ from skillzip_lint.edits.lock.stand_in_status import blocks_under
 from skillzip_lint.edits.move.section_body import in_place_of
 from skillzip_lint.edits.move.self_references import (
     either_speaks_of_its_contents,
-    may_be_sent_on,
     reads_differently_elsewhere,
 )
 from skillzip_lint.edits.remove.copies import Copy, Siblings, goes_with_its_section
 from skillzip_lint.edits.remove.removal_rules import narrowed_by_its_file
 from skillzip_lint.edits.remove.repeated_sections import LINE_FACTOR
+from skillzip_lint.edits.remove.reproduced_text import why_reproduced
 from skillzip_lint.edits.remove.unit_index import UnitIndex
 from skillzip_lint.edits.remove.witnesses import Kept, frozen, is_routing, needed_whole, objection
 from skillzip_lint.edits.written_lines import stand_in_for, takes_written_lines
@@ -87,8 +87,8 @@ def _objection(bundle: Bundle, unit: Unit, witness: Unit) -> Kept | None:
         reason = "the link would also lead to the text after the other copy"
     elif unit.block.ordered and _is_part_of_more(unit):
         reason = "it is part of a longer procedure"
-    elif may_be_sent_on(unit.document, unit.block.start):
-        reason = "text above it may have it quoted or sent on"
+    elif reproduced := why_reproduced(bundle, unit.document, unit.block.start):
+        reason = reproduced
     elif either_speaks_of_its_contents(unit.document, witness.document):
         reason = "one of the two files speaks of what it holds"
     elif reads_differently_elsewhere(unit):

@@ -73,10 +73,29 @@ class Merge:
             # What is written to the survivor would reach the readers of every copy.
             used = needed_whole(self._bundle, first) or _written_to(self._document(first))
             for path, own in needed.items():
-                if path != first and (kept := own or used):
+                if path != first and (kept := own or used or self._told_apart(path, first)):
                     self.kept[path] = kept
                 elif path != first:
                     self.survivor[path] = first
+
+    def _told_apart(self, path: str, other: str) -> Kept | None:
+        """A file that links both by different words knows of two documents."""
+        for source in {edge.source for edge in self._edges_to[path]}:
+            ours, theirs = (self._labels(source, each) for each in (path, other))
+            if theirs and ours != theirs:
+                reason = f"{self._bundle.local(source)} calls the two by different names"
+                return _ANOTHER_SUBJECT._replace(reason=reason)
+        return None
+
+    def _labels(self, source: str, path: str) -> set[str]:
+        """The text of each link from `source` to it."""
+        document = self._bundle.document(source)
+        places = [e.reference.used_at for e in self._edges_to[path] if e.source == source]
+        return {
+            document.text(link.start, link.end).partition("]")[0].casefold()
+            for link in (document.links if document else ())
+            if document and any(link.start <= at < link.end for at in places)
+        }
 
     def _own_reason(self, path: str) -> Kept | None:
         bundle = self._bundle

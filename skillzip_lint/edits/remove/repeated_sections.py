@@ -14,12 +14,12 @@ from skillzip_lint.edits.move.section_body import Body, body_under, in_place_of
 from skillzip_lint.edits.move.self_references import (
     either_speaks_of_its_contents,
     leans_on_its_subject,
-    may_be_sent_on,
     names_another_section,
     points_outside,
 )
 from skillzip_lint.edits.remove.emptied_sections import is_pointed_at
 from skillzip_lint.edits.remove.pasted_text import Paste, pastes, text_of, why_it_may_be_meant
+from skillzip_lint.edits.remove.reproduced_text import why_reproduced
 from skillzip_lint.edits.remove.unit_index import UnitIndex, unit_of
 from skillzip_lint.edits.remove.witnesses import (
     Kept,
@@ -98,7 +98,9 @@ class RepeatedSections:
         message = f"this {what} was pasted twice: it repeats line {related[0].line}"
         if kept := frozen_lines(self._bundle, document, start, end):
             return kept.finding(place, message, related)
-        if reason := why_it_may_be_meant(document, paste):
+        if reason := why_it_may_be_meant(document, paste) or why_reproduced(
+            self._bundle, document, original.start
+        ):
             message = f"this {what} repeats line {related[0].line}"
             hint = f"delete it unless it is meant (--fix leaves it: {reason})"
             return Finding(place, message, hint, related)
@@ -231,8 +233,8 @@ def _objection(bundle: Bundle, body: Body, original: Body) -> Kept | None:
         reason = "the other copy has no heading to link to"
     elif any(is_pointed_at(bundle, document, heading) for heading in inner):
         reason = "other text points at one of its headings"
-    elif may_be_sent_on(document, body.start):
-        reason = "text above it may have it quoted or sent on"
+    elif reproduced := why_reproduced(bundle, document, body.start):
+        reason = reproduced
     elif either_speaks_of_its_contents(document, original.document):
         reason = "one of the two files speaks of what it holds"
     elif (

@@ -16,7 +16,6 @@ from skillzip_lint.edits.move.new_files import NewFiles
 from skillzip_lint.edits.move.section_body import Body, Move, StuckError, body_under, dependence_of
 from skillzip_lint.edits.move.self_references import (
     leans_on_its_subject,
-    may_be_sent_on,
     names_another_section,
     points_outside,
     speaks_of_its_contents,
@@ -27,6 +26,7 @@ from skillzip_lint.edits.remove.files_of_rules import other_text
 from skillzip_lint.edits.remove.orders import opens_with_a_verb
 from skillzip_lint.edits.remove.pasted_text import describes
 from skillzip_lint.edits.remove.removal_rules import immovable, is_among_rules
+from skillzip_lint.edits.remove.reproduced_text import why_reproduced
 from skillzip_lint.edits.remove.witnesses import edges_in, is_suppressed, needed_whole
 from skillzip_lint.edits.written_lines import takes_written_lines
 from skillzip_lint.markdown.blocks import Block
@@ -212,7 +212,7 @@ class _Shareable:
             or scope.counter_example
             or scope.procedure
             or not _may_be_read_first(body)
-            or may_be_sent_on(document, body.start)
+            or why_reproduced(bundle, document, body.start)
             or not _opens_with_orders(document)
             or _NOT_FOR_EVERY_READER.match(own_text(document, body.heading))
             or dependence_of(body)

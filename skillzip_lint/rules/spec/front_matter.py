@@ -29,7 +29,10 @@ _SIDECAR = regex(r"SKILL\.(?:md\.)?meta\.(?:json|ya?ml)")
 _TITLED_SKILL = regex(r"(?i)\s*# [^\n]*(?:\bskill\b|技能|スキル)")
 _PROSE_KEYS = ("description", "when_to_use", "compatibility")
 _TEXT_KEYS = (*_PROSE_KEYS, "argument-hint", "title", "summary")
-_INNER_KEY = regex(rf"\s(?:{'|'.join((*SPECIFIED_KEYS, *CLAUDE_CODE_KEYS))}):\s".encode())
+_USUAL_KEYS = ("version", "author", "tags")
+_INNER_KEY = regex(
+    rf"\s(?:{'|'.join((*SPECIFIED_KEYS, *CLAUDE_CODE_KEYS, *_USUAL_KEYS))}):\s".encode()
+)
 
 
 @rule("front-matter", "spec", "error", fix=(Stage.REPAIR,))

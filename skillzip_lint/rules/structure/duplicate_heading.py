@@ -102,9 +102,12 @@ def _is_a_stutter(document: Document, first: Block, second: Block) -> bool:
 
 def _may_be_a_form(document: Document, first: Block, second: Block) -> bool:
     """A layout to fill in has empty headings, or text of its parent that introduces it."""
+    from skillzip_lint.edits.move.self_references import may_be_sent_on
+
     scopes, above = document.derive(Scopes), first.sibling(-1)
     if (
         scopes.around(first).quoted
+        or may_be_sent_on(document, first.start)
         or not document.data[second.end : document.section_end(second)].strip()
     ):
         return True

@@ -107,6 +107,7 @@ class Scopes:
         self._ends: dict[Block | None, Scope] = {}
         self._top: dict[Block, Scope] = {}
         self._items: dict[Block, Scope] = {}
+        self._found: dict[Block, Scope] = {}
         self._lead_ins: set[Block] = set()
 
     def section(self, heading: Block | None) -> Scope:
@@ -196,6 +197,13 @@ class Scopes:
         return _enclosed_spans(self._document)
 
     def of(self, block: Block) -> Scope:
+        if block.kind == "item" and block.parent:
+            block = block.parent
+        if block not in self._found:
+            self._found[block] = self._find(block)
+        return self._found[block]
+
+    def _find(self, block: Block) -> Scope:
         parent = block.parent
         if parent is None:
             return self.section(None)

@@ -48,6 +48,8 @@ class Unit(Derives):
     def __init__(self, document: Document, block: Block) -> None:
         super().__init__()
         self.document, self.block, self.path = document, block, document.path
+        self.is_whole = block.kind not in ("paragraph", "item")
+        """An ordered list, table or code block: never taken apart."""
 
     @lazy
     def source(self) -> str:
@@ -69,11 +71,6 @@ class Unit(Derives):
     @lazy
     def scope(self) -> Scope:
         return self.document.derive(Scopes).of(self.block)
-
-    @property
-    def is_whole(self) -> bool:
-        """An ordered list, table or code block: never taken apart."""
-        return self.block.kind not in ("paragraph", "item")
 
     @lazy
     def modality(self) -> Modality:

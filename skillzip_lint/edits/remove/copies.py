@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.tokens import count_tokens
 from skillzip_lint.bundle.entries import Contracts
-from skillzip_lint.bundle.findings import Edit, Finding, Splice, Stage, Witness, place_in
+from skillzip_lint.bundle.findings import Edit, Finding, Place, Splice, Stage, Witness, place_in
 from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.bundle.read_order import ReadOrder
 from skillzip_lint.edits.lock.recording import Recorder
@@ -40,10 +40,7 @@ class Copy:
         """The witness, or for a copy that stays, the nearest thing to one."""
         self.heading: Block | None = None
         """A heading that goes with it, having nothing else under it."""
-
-    @property
-    def rule(self) -> str:
-        return IN_FILE if self.other.path == self.unit.path else UPSTREAM
+        self.rule = IN_FILE if other.path == unit.path else UPSTREAM
 
 
 class Guaranteed:
@@ -247,9 +244,9 @@ class Copies:
 
     def finding(self, copy: Copy) -> Finding:
         unit, other = copy.unit, copy.other
-        place = place_in(unit.document, unit.block.start, unit.block.end)
+        place = unit.derive(_place)
         note = "the other copy" if copy.kept else "this copy stays"
-        related = (place_in(other.document, other.block.start, other.block.end, note),)
+        related = (other.derive(_place)._replace(note=note),)
         message = f"{self._bundle.local(other.path)} already says this"
         if copy.rule == IN_FILE:
             message = f"this repeats line {related[0].line}"
@@ -260,6 +257,10 @@ class Copies:
         record = self.recorder.removal(unit, copy.rule, kind, self.recorder.spot(other))
         edit = removal_edit(self._bundle, unit, copy.heading, witness, record)
         return Finding(place, message, "remove this copy", related, edit)
+
+
+def _place(unit: Unit) -> Place:
+    return place_in(unit.document, unit.block.start, unit.block.end)
 
 
 def removal_splices(unit: Unit, heading: Block | None) -> tuple[Splice, ...]:

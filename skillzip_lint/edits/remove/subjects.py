@@ -1,11 +1,12 @@
 """Which passages of a document speak of the same subject as a rule, and so may set it aside."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from heapq import merge
-from itertools import groupby
+from itertools import chain, compress, groupby
+from operator import not_
 
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
@@ -22,10 +23,11 @@ MAX_WORDS_OF_SHORT = 8
 """Two passages with more subject words than this often share two by chance."""
 MAX_COMPARED = 1000
 """After this many passages that share a word with a rule, the next counts as on its subject."""
-MAX_SORTED = 200
+MAX_UNINDEXED = 200
 MIN_USES_OF_COMMON = 8
 STEM_LENGTH = 6
 
+_ANY_SUBJECT = "*"
 _WORD = regex(r"[^\W\d_]{3,}")
 _CJK_RUN = regex(r"[\u30a1-\u30ff\u3400-\u9fff]{2,}")
 _CJK_MODAL = regex(rf"(?=[^\x00-\x7f])(?:{rule_words.PROHIBITION}|{rule_words.OBLIGATION})")
@@ -73,14 +75,12 @@ def may_overrule(rule: Unit) -> bool:
 class Subjects:
     def __init__(self, document: Document, title_words: frozenset[str]) -> None:
         self._document, self._title_words = document, title_words
-        self._passages, self._by_word, self._overruling = document.derive(_indexed)
+        self._passages = document.derive(_Passages)
         self._first: dict[tuple[str, bool, int], Block | None] = {}
 
-    @cached_property
+    @property
     def common_words(self) -> frozenset[str]:
-        """Those that a fifth of the passages of a long document use."""
-        least = max(MIN_USES_OF_COMMON, len(self._passages) // 5)
-        return frozenset(word for word, uses in self._by_word.items() if len(uses) >= least)
+        return self._passages.common_words
 
     def first_about(self, rule: Unit, start: int) -> Block | None:
         key = (rule.source, rule.document is self._document, start)
@@ -92,11 +92,10 @@ class Subjects:
         self, rule: Unit, start: int, ignored: frozenset[str] = frozenset(), end: int | None = None
     ) -> Iterator[Block]:
         """The passages from `start` on that speak of the rule's subject, or of any rule."""
-        words, compared = subject_words(rule.source), 0
-        first = bisect_left(self._passages, start, key=lambda passage: passage[0].start)
-        lists = [self._overruling, *filter(None, map(self._by_word.get, words))]
-        for number in _union(lists, first):
-            block, text = self._passages[number]
+        passages, compared = self._passages, 0
+        first = bisect_left(passages.starts, start)
+        for number in passages.near(subject_words(rule.source), first):
+            block, text = passages.blocks[number], passages.texts[number]
             if end is not None and block.start >= end:
                 return
             if compared < MAX_COMPARED and not self._is_about(block, text, rule, start, ignored):
@@ -146,25 +145,48 @@ class Subjects:
         return False
 
 
-def _union(lists: list[list[int]], first: int) -> Iterable[int]:
-    """The numbers of sorted lists from `first` on. Long lists are read only as far as needed."""
-    if sum(map(len, lists)) <= MAX_SORTED:
-        numbers = sorted(set[int]().union(*lists))
-        return numbers[bisect_left(numbers, first) :]
-    uses = (map(each.__getitem__, range(bisect_left(each, first), len(each))) for each in lists)
-    return (number for number, _ in groupby(merge(*uses)))
+class _Passages:
+    """Each block of a document with its own text, and which of them use a word or overrule."""
+
+    def __init__(self, document: Document) -> None:
+        self.blocks = document.blocks
+        self.starts = [block.start for block in self.blocks]
+        self.texts = [
+            document.text(block.start, block.children[0].start if block.children else block.end)
+            for block in self.blocks
+        ]
+        self._keys = list(map(_keys, self.texts))
+
+    @cached_property
+    def common_words(self) -> frozenset[str]:
+        """Those that a fifth of the passages of a long document use."""
+        least = max(MIN_USES_OF_COMMON, len(self.blocks) // 5)
+        uses = Counter(chain.from_iterable(self._keys))
+        return frozenset(word for word, count in uses.items() if count >= least)
+
+    def near(self, words: frozenset[str], first: int) -> Iterable[int]:
+        """The numbers, from `first` on, of those that overrule or use one of these words."""
+        keys, total = words | {_ANY_SUBJECT}, len(self.blocks)
+        if total <= MAX_UNINDEXED:
+            return compress(
+                range(first, total), map(not_, map(keys.isdisjoint, self._keys[first:]))
+            )
+        lists = (self._by_key.get(key, []) for key in keys)
+        uses = (map(each.__getitem__, range(bisect_left(each, first), len(each))) for each in lists)
+        return (number for number, _ in groupby(merge(*uses)))
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for number, keys in enumerate(self._keys):
+            for key in keys:
+                found.setdefault(key, []).append(number)
+        return found
 
 
-def _indexed(document: Document) -> tuple[list[tuple[Block, str]], dict[str, list[int]], list[int]]:
-    """Each block with its own text, and the numbers of those that use each word or overrule."""
-    passages: list[tuple[Block, str]] = []
-    by_word: dict[str, list[int]] = defaultdict(list)
-    for number, block in enumerate(document.blocks):
-        text = document.text(block.start, block.children[0].start if block.children else block.end)
-        for word in subject_words(text):
-            by_word[word].append(number)
-        passages.append((block, text))
-    return passages, by_word, [n for n, (_, text) in enumerate(passages) if _overrules(text)]
+@lru_cache(maxsize=4096)
+def _keys(text: str) -> frozenset[str]:
+    return subject_words(text) | {_ANY_SUBJECT} if _overrules(text) else subject_words(text)
 
 
 @lru_cache(maxsize=1024)

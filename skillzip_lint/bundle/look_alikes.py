@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, combinations
 
-from skillzip_lint.basics import paths
 from skillzip_lint.basics.grouping import grouped
 from skillzip_lint.basics.memo import shared_by_copies
 from skillzip_lint.basics.patterns import regex
@@ -31,7 +30,9 @@ OPENING_BYTES = 400
 
 _FULL_STOP = regex(rb"\.\s")
 _CODE = regex(rb"`[^`\0\1]*`")
-_NOT_IN_KEY = (string.punctuation + string.whitespace + string.digits + "notildaNOTILDA’").encode()
+_NOT_IN_KEY = (
+    string.punctuation + string.whitespace + string.digits + "notildaNOTILDA’≤≥"
+).encode()
 # Never, always, must, should, may, you and the, once the bytes above are gone.
 _TRACES = (b"ever", b"wys", b"mus", b"shu", b"my", b"yu", b"he")
 _SAMPLE_MARKS = ("❌", "✗", "✘", "✅", "✓", '"', "“", "「")
@@ -174,7 +175,7 @@ def _opening(sentence: Passage) -> tuple[str, ...]:
 
 def _read_before(bundle: Bundle, path: str) -> list[str]:
     """What an agent that came by way of the skill has read by the time that it reads `path`."""
-    graph, skill = bundle.derive(Graph), paths.child(bundle.owner(path), paths.SKILL_FILE)
+    graph, skill = bundle.derive(Graph), bundle.skill_file(bundle.owner(path))
     if path == skill or path not in graph.routed:
         return []
     sources = {edge.source for edge in graph.incoming.get(path, ())} - {path}

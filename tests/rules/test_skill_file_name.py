@@ -77,3 +77,13 @@ def test_a_view_is_checked_only_if_it_is_named(make_repo, args):
     repo.git("add", "-A")
     assert [each["path"] for each in repo.report(*args)["bundles"]] == ["pdf"]
     assert [each["path"] for each in repo.report(*args, "out/pdf")["bundles"]] == ["out/pdf"]
+
+
+def test_the_right_name_is_not_reported_as_unreadable(make_repo):
+    rule = "- Retry a failed upload at most {} times before you tell the user.\n"
+    text = skill(
+        "s", f"Read [it](a.md).\n\n## Rules\n\n{rule.format(3)}\n## A\n\nB.\n\n## A\n\nC.\n"
+    )
+    repo = make_repo({"skills/s/skill.md": text, "skills/s/a.md": f"## Rules\n\n{rule.format(5)}"})
+    rules = {each["rule"] for each in repo.findings()}
+    assert rules == {"skill-file-name", "drifted-copy", "duplicate-heading"}

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from skillzip_lint.basics import paths
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.overlaps import Overlap
 from skillzip_lint.markdown.blocks import Block
@@ -20,7 +19,7 @@ def earlier_splits(bundle: Bundle) -> EarlierSplits:
     from skillzip_lint.edits.split.pointers import pointer_at
 
     found = EarlierSplits(set(), set(), set())
-    roots = (paths.child(skill, paths.SKILL_FILE) for skill in bundle.skills)
+    roots = map(bundle.skill_file, bundle.skills)
     for root in filter(None, map(bundle.document, roots)):
         for line in {root.block_at(link.start) for link in root.links}:
             heading = root.heading_above(line.start)

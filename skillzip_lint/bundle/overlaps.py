@@ -31,7 +31,7 @@ MAX_COPIES = 4
 CANDIDATE_SHARE = 0.3
 MIN_SHARE, CLOSE = 0.6, 0.85
 SMALL, LARGE, LARGE_APART = 200, 300, 600
-"""The weight from which a copy is worth a warning."""
+"""The weight from which a copy is worth a finding."""
 MAX_GAP = 2
 CODE_WEIGHT = 0.4
 """Two samples share imports, options and braces without being copies."""
@@ -66,6 +66,10 @@ class Sketch:
     @cached_property
     def size(self) -> int:
         return sum(map(_size, self.statements))
+
+    @property
+    def code_size(self) -> int:
+        return sum(_size(each) for each in self.statements if each.kind == "code")
 
     @property
     def title(self) -> tuple[str, ...]:
@@ -133,7 +137,7 @@ class Overlap:
     @property
     def weight(self) -> float:
         """The bytes in common, of which those of code count less."""
-        code = sum(_size(each) for each in self.smaller.statements if each.kind == "code")
+        code = self.smaller.code_size
         return self.share * (self.smaller.size - code + code * CODE_WEIGHT)
 
 

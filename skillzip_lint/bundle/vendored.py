@@ -12,7 +12,7 @@ OPENING_BYTES = 400
 INSTALLER_LOCK = "skills-lock.json"
 
 _ORIGIN_KEYS = ("source", "source_url", "url", "canonical_url")
-_ORIGIN_LINE = regex(rb"(?im)^[>*_ ]*+canonical url\W{1,6}https?://")
+_ORIGIN_LINE = regex(rb"(?im)^(?:[>*_ ]*+canonical url|<!-- *+source)\W{1,6}https?://")
 _FOLDER = regex(r"(?:^|/)(?:official[-_]docs|upstream|vendored|sources|mirror|raw)/")
 _PERMALINK = "[¶](#".encode()
 _MDX_IMPORT = regex(rb"\s*+import [^\n]{1,200} from [\"']")

@@ -24,6 +24,7 @@ _NUMBER = regex(
     r"(?:(?<![\d.,])(?:(?<![\w-])-)?\d+(?:[.,]\d+)*|[<>]=|[≤≥]|(?<![-=])[<>](?= ?\d))"
 )
 _THOUSANDS = regex(r",(?=\d{3}\b)")
+_SAME_SIGN = {"≥": ">=", "≤": "<="}
 _NOT = r"\b(?:not|no|cannot|without|\w+n[’']t)\b|[不没无未勿]|ない|ません"
 _MAY = r"\b(?:may|optional(?:ly)?)\b|可以|可选"
 _NEGATION = regex(rf"(?i){PROHIBITION}|{_NOT}")
@@ -105,12 +106,16 @@ def _details(text: str) -> dict[DifferenceKind, list[_Detail]]:
     prose = _LITERAL.sub(" ", text).replace("*", "")
     guards = filter(None, map(guard_of, SENTENCE_END.split(prose)))
     return {
-        "number": [_Detail(_THOUSANDS.sub("", n), n) for n in _NUMBER.findall(prose)],
+        "number": [_Detail(_number_key(each), each) for each in _NUMBER.findall(prose)],
         "literal": sorted({_Detail(each.strip('`"“”'), each) for each in _LITERAL.findall(text)}),
         "negation": [_Detail("not", each) for each in _NEGATION.findall(prose)],
         "modal": [_Detail(each.lastgroup or "", each[0]) for each in _MODAL.finditer(prose)],
         "guard": [_Detail(_guard_key(each), " ".join(each.split())) for each in guards],
     }
+
+
+def _number_key(number: str) -> str:
+    return _SAME_SIGN.get(number) or _THOUSANDS.sub("", number)
 
 
 def _guard_key(guard: str) -> str:

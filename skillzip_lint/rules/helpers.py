@@ -36,7 +36,7 @@ def is_shelved(skill: str) -> bool:
 
 def teaches_skills(bundle: Bundle, path: str) -> bool:
     """Whether a document is a guide to writing skills, which names imagined files."""
-    name = bundle.folder_name(bundle.owner(path))
+    name = bundle.folder_name(bundle.owner(path)).lower()
     if not _MAKES_A_SKILL.search(name):
         name = name.removesuffix("-skill")  # `pdf-skill` is about PDFs
     if paths.name(path) != paths.SKILL_FILE:

@@ -60,7 +60,7 @@ def test_a_dead_path_of_the_skill_is_an_error(make_repo, text, path):
             "warning",
             "it is listed among files that the skill has",
         ),
-        ("Use the bundled `cover.html`.", "warning", "the text says that it comes with the skill"),
+        ("Use this skill's `cover.html`.", "warning", "the text says that it comes with the skill"),
         (
             "In the user's repository, run `scripts/merge.py`.",
             "info",
@@ -114,7 +114,7 @@ def test_less_evidence_makes_it_information(make_repo, files, text, path):
         "The fields are listed in `references/fields.yaml`.",
         "Apply the export checklist in `references/export.md`.",
         "If there is no `plan.md`, make one from `references/plan-template.md`.",
-        "Use the bundled `cover-page.html`.",
+        "Use the bundled `scripts/cover-page.py`.",
     ],
 )
 def test_a_dead_path_in_a_freer_sentence_is_reported(make_repo, text):
@@ -522,3 +522,25 @@ def test_an_installed_skill_means_its_own_project(make_repo, home, is_dead):
 def test_an_example_or_anothers_file_gets_no_warning(make_repo, text):
     cousin = {"geo/map-maker/SKILL.md": "A.\n", "geo/map-maker/references/grids.md": "A.\n"}
     assert dead(make_repo({**cousin, "office/pdf/SKILL.md": f"{text}\n"}), SHOWN) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The package checks it against the bundled `schema.js`.",
+        "The export ends up as `assets/chart.png` beside the report.",
+        "- `page-craft` (community), for modern ways to lay out and number the pages of a long\n"
+        "  book (`references/books.md`)",
+        "It has a plan (`references/plan.md`).\n\nRead the charts skill's `references/plan.md`.",
+        "- `scripts/fill.py`\n- `scripts/flatten.py`\n- `packages/ai/README.md`",
+    ],
+)
+def test_a_file_that_may_be_anothers_is_no_warning(make_repo, text):
+    files = {**OWN, "pdf/assets/seal.svg": "", "pdf/SKILL.md": f"{ROUTES}{text}\n"}
+    assert dead(make_repo(files), SHOWN) == []
+
+
+@pytest.mark.parametrize("name", ["skill-creator", "Skill-Creator"])
+def test_a_guide_to_skills_is_known_in_any_letter_case(make_repo, name):
+    repo = make_repo({f"{name}/SKILL.md": "A `references/schema.md` file would help.\n"})
+    assert dead(repo, SHOWN) == []

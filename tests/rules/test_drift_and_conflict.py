@@ -27,6 +27,8 @@ def as_rule(text, heading="Rules"):
         (RETRY.format(3), RETRY.format(5), "drifted-copy"),
         (RETRY.format(3), RETRY.format(5).replace("the user", "user"), "drifted-copy"),
         (RETRY.format("1,000"), RETRY.format("1,500"), "drifted-copy"),
+        (RETRY.format("≤ 3"), RETRY.format("< 3"), "drifted-copy"),
+        (RETRY.format("≤ 3"), RETRY.format("<= 5"), "drifted-copy"),
         (RETRY.format(3), RETRY.format("**5**").replace("at most", "at\n  most"), "drifted-copy"),
         (
             "Write every rejected row with its reason to `rejects.csv`.",
@@ -67,6 +69,8 @@ def test_two_rules_that_disagree(rules_of, first, second, rule):
     [
         (RETRY.format(3), RETRY.format(3)),
         (RETRY.format("1,000"), RETRY.format(1000)),
+        (RETRY.format("≤3"), RETRY.format("<=3")),
+        (RETRY.format("> 3"), RETRY.format("< 3")),
         (f"**2. {RETRY.format(3)}**", f"**4. {RETRY.format(3)}**"),
         (RETRY.format(3), RETRY.format(5).replace("upload", "download")),
         (f"For large files, {RETRY.format(3)}", f"For small files, {RETRY.format(5)}"),

@@ -61,6 +61,31 @@ def test_neighbouring_sections_share_a_finding(make_repo):
     assert "this and 1 more section" in found["message"]
 
 
+def sentences(topic, count):
+    ways = (f"{a} the {b}" for b in ("dock", "van", "lift", "gate") for a in "ABCDEFGH")
+    return "".join(f"{way} needs {topic} before the shift ends.\n\n" for way in [*ways][:count])
+
+
+SAMPLE = "```sh\n" + "".join(
+    f"depot {each} --scale floor --lane north\n" for each in "abcdefghijklmnop"
+)
+
+
+@pytest.mark.parametrize(
+    ("fuller", "copy", "severity"),
+    [
+        (PACKING, RETOLD, "warning"),
+        (PACKING + "\n" + sentences("a check", 10), RETOLD, "info"),
+        (sentences("a check", 32) + PACKING * 3, sentences("a check", 32) + "Go home.", "warning"),
+        (SAMPLE + "depot close\n```", SAMPLE + "ls\n```", "info"),
+    ],
+    ids=["twins", "summary", "long excerpt", "sample"],
+)
+def test_a_summary_or_short_sample_is_information(make_repo, fuller, copy, severity):
+    repo = make_repo(depot(section(copy), trucks=section(fuller)))
+    assert [each["severity"] for each in repo.findings(rule="overlapping-section")] == [severity]
+
+
 def test_a_short_example_may_be_repeated(make_repo):
     example = "```sh\ndepot weigh --scale floor\ndepot label --both-sides\ndepot ship --today\n```"
     assert names(make_repo(depot(section(example), trucks=section(example + "\nDone.")))) == []

@@ -36,6 +36,8 @@ def warnings(make_repo, body, rule):
         (["## A", "## B", "## A", "## B"], 1),
         (["## Vans", "### Limits", "## Trucks", "### Limits"], 0),
         (["## Fees", "### Fees"], 0),
+        (["## A", "### [Part]", "### [Part]"], 0),
+        (["## [Fees](#a)", "## [Fees](#a)"], 1),
         (["## A", "### Good", "### Bad", "### Good", "### Bad"], 0),
         (["## A", "### Fill", "### Confirm", "### Sign", "### Confirm"], 0),
         (["## A", "### Note", "### Note", "## B", "### Note"], 0),
@@ -83,10 +85,10 @@ def test_two_sections_with_one_heading_are_not_fixed(make_repo):
     ("titles", "message"),
     [
         (["1. A", "2. B", "2. C", "2.5. D", "1.5. E"], "the number 2 is used twice"),
-        (["Step 1: A", "STEP 3: B", "step 2: C"], "number 2 comes after 3"),
+        (["Step 1: A", "STEP 3: B", "step 2: C", "Step 2: D"], "the number 2 is used twice"),
         (["Pitfall 1: A", "Pitfall 1: B"], "the number 1 is used twice"),
         (["2.9 A", "2.10 B", "2.10 C"], "the number 2.10 is used twice"),
-        (["九、甲", "十一、乙", "十、丙"], "number 十 comes after 十一"),
+        (["九、甲", "十一、乙", "十一、丙"], "the number 十一 is used twice"),
         (["Шаг 1. А", "Шаг 1. Б"], "the number 1 is used twice"),
         (["1. A", "4. B"], None),
         (["1. A", "2. B", "1. C", "2. D"], None),
@@ -106,6 +108,26 @@ def test_step_order(make_repo, titles, message):
     assert warnings(make_repo, body, "step-order") == ([message] if message else [])
 
 
+@pytest.mark.parametrize(
+    ("titles", "message"),
+    [
+        (["Layer 1: A", "LAYER 3: B", "layer 2: C"], "number 2 comes after 3"),
+        (["九、甲", "十一、乙", "十、丙"], "number 十 comes after 十一"),
+        (["Phase 2 checks", "Phase 2 limits"], "the number 2 is used twice"),
+    ],
+)
+def test_numbers_that_may_be_labels_are_information(make_repo, titles, message):
+    repo = make_repo({ENTRY: sections(*(f"## {title}" for title in titles))})
+    (found,) = repo.findings(rule="step-order")
+    assert (found["severity"], found["message"]) == ("info", message)
+
+
+def test_a_page_that_names_its_source_in_a_comment_is_a_copy(make_repo):
+    page = "<!-- Source: https://example.invalid/fees -->\n\n" + sections("## Fees", "## Fees")
+    repo = make_repo({"s/SKILL.md": "Read [it](fees.md).\n", "s/fees.md": page})
+    assert [each["severity"] for each in repo.findings(rule="duplicate-heading")] == ["info"]
+
+
 TABLE = "| Code | Means |\n|---|---|\n| 10 | late |\n"
 
 
@@ -119,6 +141,9 @@ TABLE = "| Code | Means |\n|---|---|\n| 10 | late |\n"
         ("| Code | Means |\n|---|---|---|\n| 10 | late |\n", "2 cells"),
         (f"{TABLE}|| 20 | lost |\n", "an extra `|`"),
         (f"{TABLE}|| lost |\n", None),
+        (f"{TABLE}<!-- a -->\n| 20 | lost |\n<!-- b -->\n<!-- c -->\n| 30 | wet |\n", None),
+        (f"{TABLE}<!-- a -->\n|| 20 | lost |\n", "an extra `|`"),
+        (f"{TABLE}<!-- a -->\n\n| 20 | lost |\n", "cut off"),
         (f"{TABLE}| `a | b` | lost |\n\n{TABLE}", None),
         ("Write each row so:\n\n| code | meaning |\n", None),
         ("```\n| 20 | lost |\n| 30 | wet |\n```\n", None),

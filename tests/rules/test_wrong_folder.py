@@ -90,3 +90,17 @@ def test_one_finding_has_every_mention_and_the_file_is_reached(make_repo):
     [finding] = make_repo({ENTRY: text, "skills/pdf/scripts/fill.py": ""}).findings()
     assert finding["message"] == "`fill.py` does not exist, but the skill has `scripts/fill.py`"
     assert (finding["severity"], len(finding["related"])) == ("warning", 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [
+        ("- `ink/colours.md`: which ink to take", "info"),
+        ("It is `~/tools/pdf/scripts/fill.py`.\n\n```bash\npython fill.py\n```", "info"),
+        ("```bash\npython fill.py\n```", "warning"),
+        ("`scripts/fill.py` fills. Run `skills/office/pdf/scripts/fill.py`.", "warning"),
+    ],
+)
+def test_shorthand_is_information(make_repo, text, severity):
+    (found,) = make_repo({**FILES, ENTRY: f"{text}\n"}).findings(rule="wrong-folder")
+    assert found["severity"] == severity

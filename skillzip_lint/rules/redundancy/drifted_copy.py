@@ -31,6 +31,7 @@ _POSITION = regex(
 _OPTION_OR_SCRIPT = regex(r"--?[A-Za-z][\w-]*|\S+\.(?:py|sh|m?js|ts)")
 """Other words of a sample are names and values that were made up for it."""
 _SEVERAL = regex(r"\A(?:[^`,]|,(?! )|`[^`]*`)*+, ")
+_DIRECTION = dict.fromkeys((">", ">=", "≥"), "above") | dict.fromkeys(("<", "<=", "≤"), "below")
 _DIGITS = regex(r"\d+")
 _NUMBERED_FILE = regex(r"((?:.*/)?[A-Za-z]*+[-_]?)\d[^/]*$")
 
@@ -65,8 +66,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     The rule skips deliberate variants: sections that differ in more than two details, references
     with the same outline or with names such as `sdk-ios.md` and `sdk-tvos.md`, entries side by side
-    in one list, and sections of dated notes. It also skips step numbers if each file numbers its
-    own steps. There is no fix: keep the right one.
+    in one list, the cases above and below one limit, and sections of dated notes. It also skips
+    step numbers if each file numbers its own steps. There is no fix: keep the right one.
     """
     reported = set()
     pairs = (pair for pair in bundle.derive(overlaps) if not is_an_echo(bundle, pair))
@@ -154,6 +155,8 @@ def _slip(first: Passage, second: Passage) -> Difference | None:
     slip = found[0]
     if not (slip.old and slip.new) or (first.kind == "code") != (second.kind == "code"):
         return None
+    if {_DIRECTION.get(slip.old), _DIRECTION.get(slip.new)} == {"above", "below"}:
+        return None  # the two cases of one limit
     if first.kind == "code":
         is_call = all(_OPTION_OR_SCRIPT.fullmatch(each) for each in slip[1:])
         if " " in slip.old + slip.new or not (is_call or slip.kind == "number"):

@@ -8,6 +8,7 @@ from skillzip_lint.bundle.costs.tokens import count_tokens
 from skillzip_lint.bundle.findings import Finding, Place, place_of_passage
 from skillzip_lint.bundle.overlaps import Overlap, Sketch, large_overlaps
 from skillzip_lint.edits.split.earlier_splits import is_an_echo
+from skillzip_lint.files.config.settings import Severity
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.rules.copied_pages import CopiedPages
 from skillzip_lint.rules.helpers import MAX_RELATED
@@ -17,6 +18,10 @@ from skillzip_lint.rules.redundancy import (
     repeated_in_file,
 )
 from skillzip_lint.rules.rule import rule
+
+MORE_THAN_A_SUMMARY = 1000
+"""A weight: the bytes in common."""
+MIN_SHARE_OF_BOTH = 2 / 3
 
 _EXACT_RULES = (covered_upstream.check, repeated_in_file.check, repeated_across_branches.check)
 
@@ -42,6 +47,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     reminder. That means about 50 tokens of prose under the same heading, or 75 under another. A
     token of code counts less than half as much as one of prose. References that don't link to each
     other need the same heading and 150 tokens.
+
+    The finding is a warning if the two share about 250 tokens, or if they are mainly prose and
+    share two thirds of the larger one too. Otherwise it is information, since a summary or a short
+    sample often repeats part of a fuller text on purpose.
 
     Variants for different cases are left alone: sections of one file under different headings,
     references with the same outline or with names such as `sdk-ios.md` and `sdk-tvos.md`, and text
@@ -98,7 +107,18 @@ def _finding(bundle: Bundle, pairs: list[Overlap]) -> Finding:
         f"is also at {_where(bundle, there, here)}"
     )
     related = (there.place("the fuller copy"), *differing[:MAX_RELATED])
-    return Finding(here.place(), message, _hint(bundle, here, there, len(differing)), related)
+    hint = _hint(bundle, here, there, len(differing))
+    severity: Severity | None = None if _is_worth_merging(pairs) else "info"
+    return Finding(here.place(), message, hint, related, severity=severity)
+
+
+def _is_worth_merging(pairs: list[Overlap]) -> bool:
+    """A short excerpt of a longer section is a summary, and short samples are alike anyway."""
+    if sum(pair.weight for pair in pairs) >= MORE_THAN_A_SUMMARY:
+        return True
+    common = sum(pair.alignment.common for pair in pairs)
+    is_prose = 2 * sum(p.smaller.code_size for p in pairs) < sum(p.smaller.size for p in pairs)
+    return is_prose and common >= MIN_SHARE_OF_BOTH * sum(pair.larger.size for pair in pairs)
 
 
 def _differing(pairs: list[Overlap], here: Sketch) -> Iterator[Place]:

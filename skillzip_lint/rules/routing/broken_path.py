@@ -25,6 +25,7 @@ _HOST_VARIABLES = ("${CLAUDE_SKILL_DIR}", "{baseDir}")
 _FOLDERS_OF_DATA = ("references", "reference", "assets", "templates", "resources", "examples")
 _SHARED_FOLDERS = ("shared", "_shared", "common", "_common")
 _PLUGIN_FOLDERS = ("agents", "commands", "docs", "rules", *USUAL_FOLDERS)
+_PICTURES = (".png", ".svg", ".jpg", ".jpeg", ".gif", ".webp", ".ico")
 _NAME = regex(r"[A-Za-z0-9_-]+")
 
 
@@ -67,12 +68,12 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     | error | It is in a standard folder of the skill, and the agent is told to run it. |
     | error | It is in a standard folder that exists, and is listed as a file of the skill. |
     | warning | The agent is sent to it by a path that starts at the skill, as `skills/pdf/` does. |
-    | warning | It is in any folder of the skill's own. A script must be run or listed. |
+    | warning | It is in a folder of the skill's. A script or picture must be used or listed. |
     | warning | It is a guide or script near the skill, by `../` or from the repository's top. |
     | warning | It is listed among files that the skill has. |
     | warning | It is one of three or more guides listed for reading, in a missing folder. |
     | warning | The agent is sent to it, and three of the skills beside this one have such a file. |
-    | warning | The text calls it bundled, or the `license` field names it. |
+    | warning | The text says that this skill has it, or the `license` field names it. |
     | warning | The agent is sent to it, and its path works without its first folders. |
     | warning | The agent is sent to it, and most of the document's paths into that folder work. |
     | warning | The agent is sent to it, in a folder of the project that has installed the skill. |
@@ -94,7 +95,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     A path is not reported if it is a placeholder such as `references/<topic>.md`, or if the text
     calls it an output, an example, optional or another skill's. Nor is it reported if the plugin
     has the file, if `.gitignore` covers it, if it lies in `dist/` or `build/`, or if the skill is
-    archived. A bare name that any project has, such as `README.md`, is taken for the user's. So is
+    archived. A name that any project has, such as `README.md`, is taken for the user's. So is
     a missing `rules/` if the text speaks of `.claude/rules/`. If the text sets `$SKILL_DIR` to
     another skill's folder, the paths behind it are not checked. Outside SKILL.md, the rule checks
     only the paths that the agent is told to read or run, that are listed among the skill's files,
@@ -245,17 +246,23 @@ def _reason_from_folder(missing: MissingPath) -> Reason | None:
     is_instructed = any(each.is_instruction for each in here)
     if is_instructed and missing.prefix and "PLUGIN_ROOT" not in missing.prefix:
         return Reason.OWN_PREFIX
-    # A script that is only spoken of is as often the project's, and so is one file of a series.
-    is_spoken_of = not file_roles.is_script(missing.text) and any(
-        not missing.is_beside_a_foreign_name(each) for each in here
+    # A script or picture that is only spoken of is as often the project's. So is one of a series.
+    is_spoken_of = not (file_roles.is_script(missing.text) or _is_a_picture(missing)) and any(
+        not (missing.is_beside_a_foreign_name(each) or each.opens_with_a_skill_name)
+        for each in here
     )
     if is_own_folder and (is_instructed or is_spoken_of):
         return Reason.OWN_FOLDER
     return _reason_from_surroundings(missing) or Reason.UNCLEAR
 
 
+def _is_a_picture(missing: MissingPath) -> bool:
+    return missing.text.lower().endswith(_PICTURES)
+
+
 def _reason_from_surroundings(missing: MissingPath) -> Reason | None:
-    is_any_projects = not missing.folder and file_roles.is_housekeeping(missing.text)
+    name = paths.name(missing.text)
+    is_any_projects = not missing.has_folder and file_roles.is_housekeeping(name)
     if missing.folder == ".." or is_any_projects:
         return None
     if missing.is_listed_with_own_files and (
@@ -271,7 +278,9 @@ def _reason_from_surroundings(missing: MissingPath) -> Reason | None:
     ):
         reason = Reason.NEIGHBOURS
     elif any(each.calls_it_bundled for each in missing.sentences):
-        reason = Reason.BUNDLED
+        # Tools and packages bundle files too.
+        is_ours = missing.has_folder or any(s.names_this_skill for s in missing.sentences)
+        reason = Reason.BUNDLED if is_ours else Reason.UNCLEAR
     else:
         return None
     meant = (each for each in missing.sentences if _is_meant(missing, each))
@@ -296,12 +305,12 @@ def _may_be_elsewhere(missing: MissingPath, sentence: PathSentence) -> bool:
 
 
 def _is_explained(missing: MissingPath) -> bool:
-    """A document says that a file is an output, optional or another's where it first names it."""
+    """A document says that a file is an output or optional where it first names it."""
     first = missing.sentences[0]
     return (
         first.is_output
         or first.is_optional
-        or first.names_another_owner
+        or any(each.names_another_owner for each in missing.sentences)
         or all(each.is_past_or_future for each in missing.sentences)
         or missing.has_redefined_prefix
         or _is_in_a_named_skill(missing)

@@ -96,6 +96,7 @@ _OWNER_AFTER = regex(
 _A_SKILL = regex(r"(?i)(?<!this )(?<![\w/<{$-])(?:skills?|plugins?)(?![\w/>}-])|技能|スキル")
 _IN_A_SKILL = regex(r"(?:\b(?:in|from|under) (?:the )?|在 ?)[`*]*\w+(?:-\w+)+[`*]* ?(?:skill|技能)")
 _A_SKILL_NAME = regex(_SKILL_NAME)
+_ITEM_ON_A_SKILL = regex(rf" *{MARKER} *{_SKILL_NAME}")
 # "in the repository", "kubectl exec web -- X"
 _PROJECT = regex(
     r"(?i)\b(?:repo(?:sitory)?(?!-)|upstream|checkout|clone\w*|codebase|container|source tree|"
@@ -103,11 +104,12 @@ _PROJECT = regex(
     r"项目|仓库|源码|プロジェクト|リポジトリ"
 )
 # "the bundled X", "X in this skill"
-_BUNDLED_BEFORE = regex(
-    r"(?i)(?:\bthe bundled(?: \w+)?|\bthis skill(?:[’']s(?: own)?| (?:bundles|ships|includes))|"
-    rf"[本当此]前? ?(?:skill|技能) ?(?:[目路][录径]下)?的|このスキルの|同梱の){_MARKS}$"
+_BUNDLED = regex(rf"(?i)(?:\bthe bundled(?: \w+)?|同梱の){_MARKS}$")
+_THIS_SKILL_BEFORE = regex(
+    r"(?i)(?:\bthis skill(?:[’']s(?: own)?| (?:bundles|ships|includes))|"
+    rf"[本当此]前? ?(?:skill|技能) ?(?:[目路][录径]下)?的|このスキルの){_MARKS}$"
 )
-_BUNDLED_AFTER = regex(r"(?i)[`*]* \(?(?:in|from|relative to) this (?:skill|directory)")
+_THIS_SKILL_AFTER = regex(r"(?i)[`*]* \(?(?:in|from|relative to) this (?:skill|directory)")
 
 
 class PathSentence:
@@ -243,6 +245,12 @@ class PathSentence:
         return bool(_A_SKILL_NAME.search(f"{self.before[-80:]} {self.after[:50]}"))
 
     @property
+    def opens_with_a_skill_name(self) -> bool:
+        """It stands in a list item that is about that skill."""
+        start = self.document.text(self.block.start, min(self.block.start + 80, self.block.end))
+        return bool(_ITEM_ON_A_SKILL.match(start))
+
+    @property
     def mentions_a_project(self) -> bool:
         if self.block.kind == "code" or self.is_listed:  # what follows says what the file does
             return bool(_PROJECT.search(self.before))
@@ -250,4 +258,9 @@ class PathSentence:
 
     @property
     def calls_it_bundled(self) -> bool:
-        return bool(_BUNDLED_BEFORE.search(self.before[-60:]) or _BUNDLED_AFTER.match(self.after))
+        return bool(_BUNDLED.search(self.before[-60:])) or self.names_this_skill
+
+    @property
+    def names_this_skill(self) -> bool:
+        before = _THIS_SKILL_BEFORE.search(self.before[-60:])
+        return bool(before or _THIS_SKILL_AFTER.match(self.after))

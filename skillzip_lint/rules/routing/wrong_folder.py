@@ -31,6 +31,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     - a script to run, or a guide to read or in a list, whose path has the wrong folders;
     - a guide that SKILL.md says to read by its bare name.
 
+    Shorthand is only information. That is a path that lacks nothing but its first folders, such as
+    `ink/colours.md` for `references/ink/colours.md`, or a bare name in a document that also gives
+    the file's whole path.
+
     A mere mention, such as "`fill.py` comes last", is fine. So is a bare name outside a code block,
     if the document or its SKILL.md gives a working path to the file or its folder.
 
@@ -48,7 +52,14 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             f"`{edge.reference.text}` does not exist, but the skill has `{real}`",
             f"write `{real}`",
             tuple(edge_place(*each, "also here") for each in others),
+            severity="info" if _is_shorthand(document, edge.reference.text, real) else None,
         )
+
+
+def _is_shorthand(document: Document, text: str, real: str) -> bool:
+    end = text.removeprefix("./")
+    is_spelt_out = real.encode(errors="replace") in document.data
+    return real.endswith(f"/{end}") and ("/" in end or is_spelt_out)
 
 
 def _is_wrong(bundle: Bundle, document: Document, edge: Edge) -> bool:

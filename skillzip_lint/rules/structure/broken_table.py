@@ -10,7 +10,7 @@ from skillzip_lint.markdown.fences import is_mixed_up
 from skillzip_lint.rules.grading import graded
 from skillzip_lint.rules.rule import rule
 
-_ROWS = regex(rb"\n\|[^\n]*+(?:\n\|[^\n]*+)*+")
+_ROWS = regex(rb"\n\|[^\n]*+(?:(?:\n<!--[^\n]*+)*+\n\|[^\n]*+)*+")
 _CELL_END = regex(rb"(?<!\\)\|")
 _DASHES = regex(rb"\|[ \t:|]*+-[ \t:|-]*+\r?")
 
@@ -27,7 +27,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     - a row that starts with `||`, so that each cell stands under the next column's header.
 
     It looks at rows that start with `|` at the margin. A single row that only shows a format is
-    left alone, and so is a `|` inside a cell, which troubles a browser but not an agent.
+    left alone. So are a `|` inside a cell and a line with an HTML comment between two rows, which
+    trouble a browser but not an agent.
 
     There is no fix: loose rows may as well be a second table that lacks its header.
     """

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from skillzip_lint.basics import paths
+from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle import file_roles
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Edit, Finding, Splice, Stage, place_in
@@ -21,6 +22,8 @@ from skillzip_lint.rules.rule import rule
 
 MAX_LABEL_WORDS = 4
 
+_PLACEHOLDER = regex(r"\[[^\]]*+\]|\{.*\}|<[^>]*+>")
+
 Pair = tuple[Block, Block]
 
 
@@ -32,10 +35,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     reader who stops at one misses the other, and a link to the heading only reaches the first.
     Each group of sibling headings gets one finding.
 
-    The rule skips templates, examples, and headings that recur by design, such as "Problem" and
-    "Fix" for each of several cases. It also skips a short subheading that returns after other
-    sections, since that usually belongs to the section before it. Two sections with the same text
-    are reported by `repeated-in-file`.
+    The rule skips templates, examples, placeholders such as "[Name]", and headings that recur by
+    design, such as "Problem" and "Fix" for each of several cases. It also skips a short subheading
+    that returns after other sections, since that usually belongs to the section before it. Two
+    sections with the same text are reported by `repeated-in-file`.
 
     A second heading that the file links to, as with `#notes-1`, is taken as meant. In a file that
     `--split` wrote, the finding is only information, since the split regroups headings.
@@ -60,7 +63,7 @@ def _doubled(document: Document, group: list[Block]) -> list[Pair]:
     by_title: dict[str, list[Block]] = {}
     for heading in group:
         by_title.setdefault(title_of(document, heading), []).append(heading)
-    repeated = {title: same for title, same in by_title.items() if title and len(same) > 1}
+    repeated = {title: same for title, same in by_title.items() if len(same) > 1 and _names(title)}
     pairs = [
         (first, second)
         for same in repeated.values()
@@ -82,6 +85,11 @@ def _doubled(document: Document, group: list[Block]) -> list[Pair]:
         if not _is_pasted(document, first, second)
         and not (is_deep and (first, second) not in neighbours and _is_a_label(document, first))
     ]
+
+
+def _names(title: str) -> bool:
+    """It is neither empty nor a placeholder."""
+    return bool(title) and not _PLACEHOLDER.fullmatch(title)
 
 
 def _linked(document: Document) -> set[int | None]:

@@ -5,6 +5,7 @@ from itertools import pairwise
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, place_in
 from skillzip_lint.bundle.graph import Graph
+from skillzip_lint.files.config.settings import Severity
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.fences import is_mixed_up
@@ -26,6 +27,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     compares sibling headings that are numbered alike: "3.", "3.1", "Step 3:", "Pitfall 3:" or
     "三、". Each series gets one finding.
 
+    Two neighbours with the same number are a warning. Numbers out of order are information, since
+    they are often labels ("Layer 4" before "Layer 3") or the steps of a loop. So are headings such
+    as "Phase 2 checks" and "Phase 2 limits", which may only speak of one phase.
+
     Gaps are left alone, and so are a series that starts again from 1, one that only counts down,
     and variants of one step, such as "Step 3a" or "Step 3 (Windows)". In a file that `--split`
     wrote, the finding is only information, since the split regroups headings.
@@ -35,7 +40,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     """
     for document in bundle.derive(Graph).documents:
         for series in _series(document):
-            if finding := _first_fault(document, series):
+            faults = list(_faults(document, series))
+            if faults and not _is_no_sequence([number for _, number in series]):
+                finding = next((each for each in faults if each.severity != "info"), faults[0])
                 yield graded_among_siblings(bundle, document, finding)
 
 
@@ -51,23 +58,24 @@ def _series(document: Document) -> Iterator[Series]:
         yield from alike.values()
 
 
-def _first_fault(document: Document, series: Series) -> Finding | None:
+def _faults(document: Document, series: Series) -> Iterator[Finding]:
     for index, ((above, before), (heading, number)) in enumerate(pairwise(series)):
         if _may_follow(before, number) or _starts_again(series, index + 1):
             continue
         if is_mixed_up(document, heading.start) or is_mixed_up(document, above.start):
             continue
-        if _is_no_sequence([each for _, each in series]):
-            return None
+        severity: Severity | None = "info"
         if number.parts == before.parts:
             message = f"the number {number.written} is used twice"
+            if number.has_mark or not number.series:
+                severity = None
         else:
             message = f"number {number.written} comes after {before.written}"
         shown = series[max(index - MAX_SHOWN // 2, 0) :][:MAX_SHOWN]
         hint = "renumber them: they run " + ", ".join(each.written for _, each in shown)
         related = (place_in(document, above.start, above.end, "the one before it"),)
-        return Finding(place_in(document, heading.start, heading.end), message, hint, related)
-    return None
+        place = place_in(document, heading.start, heading.end)
+        yield Finding(place, message, hint, related, severity=severity)
 
 
 def _may_follow(before: Number, number: Number) -> bool:

@@ -28,7 +28,8 @@ def _plain(data: bytes) -> str:
 @lru_cache(maxsize=4096)
 def _path_words(data: bytes) -> frozenset[str]:
     # A path has a slash, or a dot before its end. This spares the pattern most of the text.
-    likely = " ".join([word for word in _plain(data).split() if "/" in word or "." in word[:-1]])
+    lines = _plain(data).replace(". ", " ").split("\n")
+    likely = " ".join([line for line in lines if "/" in line or "." in line[:-1]])
     return frozenset(map(unquote, PATH_WORD.findall(likely)))
 
 

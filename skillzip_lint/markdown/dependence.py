@@ -17,7 +17,7 @@ HOST_EXPANSION = regex(host_syntax.MAY_BE_EXPANDED)
 _OPENS_ON_NEIGHBOUR = regex(place_words.CONNECTIVE)
 _LOOKS_BACK = WordList(place_words.EARLIER_RULE)
 _DEPENDS_ON_PLACE = WordList(place_words.ANY_PLACE)
-_MARKS_A_MOMENT = WordList(place_words.MOMENT)
+_marks_a_moment = lru_cache(maxsize=1024)(WordList(place_words.MOMENT).found_in)
 _EARLY_PRONOUN = regex(place_words.EARLY_PRONOUN)
 _PRONOUN = regex(place_words.PRONOUN)
 _LOCAL_MARK = regex(r"\[\^[^\]\s]+\]|<\w+ [^<>]*\b(?:id|name)=|\{#[\w-]+\}|!\[")
@@ -76,7 +76,7 @@ def dependence_as_copy(unit: Unit) -> str:
     document, block = unit.document, unit.block
     if dependence := dependence_as_witness(unit) or dependence_on_file(unit):
         return dependence
-    if _MARKS_A_MOMENT.found_in(unit.text):
+    if _marks_a_moment(unit.text):
         return "it may mark a point at which to stop"
     if document.data[unit.span[0] : block.start].strip():
         return "it shares its line with other text"

@@ -39,7 +39,9 @@ def test_the_faster_pattern_cuts_text_as_the_original_does(name, monkeypatch):
 def test_sections_that_are_counted_apart_add_up_to_the_whole(name):
     rng, texts = random.Random(2), samples()
     for _ in range(3000):
-        text = rng.choice(("\n##", "\r\n## ", "\n\n###")).join(rng.sample(texts, 3))
+        text = rng.choice(("\n##", "\r\n## ", "\n\n###", "\n- ", " \r\n- ")).join(
+            rng.sample(texts, 3)
+        )
         whole = tokens.encoding(name).encode_ordinary(text.replace("\r\n", "\n"))
         assert tokens.count_tokens(text.encode(), name) == len(whole), repr(text)
 

@@ -1,7 +1,7 @@
 """Whether the file that a dead link fits is the one it meant, and not one of the same name."""
 
 from skillzip_lint.basics import paths
-from skillzip_lint.basics.patterns import regex
+from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.bundle.plain_reading import is_followed_by_the_agent
@@ -9,6 +9,7 @@ from skillzip_lint.files.tree import Kind
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import CJK, own_text
 from skillzip_lint.markdown.scopes import title_of
+from skillzip_lint.words import place_words
 
 NEAR_BYTES = 300
 
@@ -16,6 +17,7 @@ NEAR_BYTES = 300
 _LAYOUT_FOLDERS = frozenset(
     "skills references reference docs doc scripts assets resources templates examples tools".split()
 )
+_ANOTHER_PLACE = WordList(place_words.ANOTHER_PLACE)
 _WORD = regex(rf"[{CJK}](?<=\w)|[^\W_{CJK}]+")
 _PATH = regex(r"[\w.-]*(?:/[\w.-]*)+")
 
@@ -38,6 +40,8 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
         return False
     if not is_telling and is_named_rightly(bundle, found):
         return False  # the author knows the way to this file, and may mean another
+    if not is_telling and document.derive(_speaks_of_another_place):
+        return False
     if not _subjects(named):
         own = paths.name(bundle.owner(source)) if ups else ""
         # Only one `../` too many explains a step into the skill's own folder.
@@ -65,6 +69,10 @@ def _line(document: Document, at: int) -> str:
 def is_named_rightly(bundle: Bundle, path: str) -> bool:
     """Whether some link or path of the bundle leads to it as written."""
     return path in bundle.derive(_rightly_named)
+
+
+def _speaks_of_another_place(document: Document) -> bool:
+    return _ANOTHER_PLACE.found_in(document.text(0, len(document.data)))
 
 
 def _rightly_named(bundle: Bundle) -> set[str]:

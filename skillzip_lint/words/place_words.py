@@ -23,6 +23,12 @@ THIS_FOLDER = (
     r"本目录|同目录|このディレクトリ|このフォルダ"
 )
 
+ANOTHER_PLACE = (
+    r"\b(?:projects?|repo(?:s|sitory|sitories)?|workspace|codebase|working (?:directory|folder)|"
+    r"proyecto|projeto|projet|projekt|проект\w*)\b|项目|專案|仓库|工作目录|プロジェクト|リポジトリ"
+)
+"""As in "at the top of the project", where a file of the same name as the skill's may lie."""
+
 THIS_SUBJECT = r"(?i)\W*(?:this|these|it|they)\b|此|该|本|この"
 """At the start of a section, as in "This needs a key"."""
 

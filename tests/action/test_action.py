@@ -403,7 +403,7 @@ def test_the_commit_brings_nothing_from_the_base(hub, action):
 def test_the_commit_is_what_a_local_fix_writes(hub, action):
     guarded = f"\n## If the crate is wet\n<!-- skillzip: if it is wet -->\n\n{filler(4, 40)}"
     files = {
-        "s/SKILL.md": f"[a](a.md) [b](docs/a.md)\n{guarded}",
+        "s/SKILL.md": f"[a](a.md) [a](docs/a.md)\n{guarded}",
         "s/a.md": filler(7, 20),
         "s/docs/a.md": filler(7, 20),
     }

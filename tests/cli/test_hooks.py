@@ -220,7 +220,7 @@ def test_no_fix_is_made_that_pre_commit_would_roll_back(hooked):
 
 def test_a_fix_that_creates_and_deletes_files(hooked):
     marker = "<!-- skillzip: if it is wet -->"
-    root = f"[a](a.md) [b](docs/a.md)\n\n## If the crate is wet\n{marker}\n\n{filler(4, 40)}"
+    root = f"[a](a.md) [a](docs/a.md)\n\n## If the crate is wet\n{marker}\n\n{filler(4, 40)}"
     files = {"s/SKILL.md": root, "s/a.md": filler(7, 20), "s/docs/a.md": filler(7, 20)}
     repo = stage(hooked("skillzip-lint-fix"), files)
     passed, output = commit(repo)

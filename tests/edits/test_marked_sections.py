@@ -60,7 +60,7 @@ def test_no_section_moves_without_a_marker(make_repo, heading):
             "locks",
         ),
         *(
-            ({"s/SKILL.md": root(BODY + "\n### Dpi\n\nRaise it.\n"), path: text}, "into it")
+            ({"s/SKILL.md": root(BODY + "\n### Dpi\n\n- Raise it.\n"), path: text}, "into it")
             for path, text in [
                 ("s/README.md", "See [dpi](SKILL.md#dpi).\n"),
                 ("README.md", "See [dpi](s/SKILL.md#dpi).\n"),
@@ -246,6 +246,11 @@ def test_a_removal_in_a_moved_section_can_still_be_put_back(make_repo, removing_
         ({"section": f"{BODY}\n**Rules for all scans**\n\nSave often.\n"}, False),
         ({"section": f"Run `fix.sh` from the folder of this file.\n\n{BODY}"}, False),
         ({"before": "Write your notes to `references/<topic>.md`."}, False),
+        ({"section": f"{BODY}\nWhatever the scan, never fax it.\n"}, False),
+        (
+            {"section": f"1. Wipe.\n2. Scan.\n\n{BODY}", "after": "\n## Faxes\n\nDo step 2.\n"},
+            False,
+        ),
         ({"section": f"Keep to the limits below.\n\n{BODY}"}, True),
         ({"after": "\n## Faxes\n\n- Two pages.\n\nKeep to the limit above.\n"}, True),
     ],

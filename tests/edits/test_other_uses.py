@@ -18,6 +18,7 @@ LIMITS = f"## Limits\n\n{TABLE}"
         ("Read [the style](docs/STYLE.md).", True),
         ("Read [the style](docs/STYLE.md).\n\nRead [the default](docs/style.md).", False),
         ("Read [the bible](bible.md).", True),
+        ("Each project has a bible.\n\n## Guides\n\nRead [the bible](bible.md).", False),
         ("Read [the bible](bible.md).\n\nRead [setup](references/setup.md).", True),
     ],
 )
@@ -77,6 +78,7 @@ def test_a_file_that_asks_to_be_added_to_is_not_merged(make_repo, line, is_merge
     [
         ("Answer within a day.", True),
         ("Put the partner page into the email.", False),
+        ("Attach the fitting reference to your reply.", False),
         ("Read the text aloud.", False),
     ],
 )

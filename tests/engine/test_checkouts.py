@@ -71,7 +71,7 @@ def test_a_file_that_is_left_out_is_in_a_view_and_takes_no_patch(make_repo, tmp_
 
 def test_a_partial_clone_fetches_nothing_and_only_repairs(make_repo, tmp_path):
     broken = {
-        "skills/s/a.md": A + SIGNED + "\n## Guides\n\nSee [books](B.md).\n",
+        "skills/s/a.md": A + SIGNED + "\n## Guides\n\nSee [books](../s/B.md).\n",
         "more/t/SKILL.md": ROOT,
     }
     origin, clone = make_repo(LINKED | broken), Repo(tmp_path / "clone")
@@ -80,7 +80,7 @@ def test_a_partial_clone_fetches_nothing_and_only_repairs(make_repo, tmp_path):
     origin.git("clone", "-q", "--sparse", "--filter=blob:none", origin.top.as_uri(), str(clone.top))
     clone.git("sparse-checkout", "set", "skills")
     packs = sorted(os.listdir(clone.top / ".git/objects/pack"))
-    assert clone.fix() == {"skills/s/a.md": A + SIGNED + "\n## Guides\n\nSee [books](b.md).\n"}
+    assert clone.fix() == {"skills/s/a.md": A + SIGNED + "\n## Guides\n\nSee [books](../s/b.md).\n"}
     report = clone.report("--fix")
     assert "has not fetched docs/bot.md" in report["notices"][0]
     assert [each for each in report["findings"] if each["severity"] == "error"] == []

@@ -151,13 +151,14 @@ def test_an_append_follows_its_section_into_a_moved_section(make_repo, text, fol
 
 
 def test_a_merged_file_comes_back_to_be_patched(make_repo):
-    files = {"s/SKILL.md": ROOT.replace("b.md", "docs/a.md"), "s/a.md": A, "s/docs/a.md": A}
+    root = ROOT.replace("[books](b.md)", "[posters](docs/a.md)")
+    files = {"s/SKILL.md": root, "s/a.md": A, "s/docs/a.md": A}
     repo = settled(make_repo, files)
     assert "s/docs/a.md" not in repo.files()
     update(repo, f"## Spines\n\n{GLUE}", "--append", "docs/a.md")
     assert GLUE in repo.read("s/docs/a.md")
     assert GLUE not in repo.read("s/a.md")
-    assert "[books](docs/a.md)" in repo.read("s/SKILL.md")
+    assert "[posters](docs/a.md)" in repo.read("s/SKILL.md")
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ from skillzip_lint.markdown.directives import directives, is_comment
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
 from skillzip_lint.markdown.scopes import title_of
-from skillzip_lint.words import conditions
+from skillzip_lint.words import conditions, rule_words
 
 RULE = "inline-branch"
 LINE_MARGIN = 1.05
@@ -40,6 +40,7 @@ MARKER = "<!-- skillzip: when ... -->"
 MAX_GUARD_LENGTH = 200
 
 _CASE = regex(conditions.GUARD)
+_A_STEP = regex(rule_words.STEP_REFERENCE)
 _BOLD_LINE = regex(r"(\*\*|__)[^\n]+\1[:：]?[ \t\r]*(?:\n|\Z)")
 _ANY_REFERENCE = regex(rb"references/[\w-]*[<{$]")
 _UNFIT_FOR_A_LINE = regex(r"[\[\]]|<[A-Za-z/!]")
@@ -112,12 +113,12 @@ def weigh(bundle: Bundle, files: NewFiles, guard: Guard, body: Body) -> Branch |
         return None
     if kept := files.objection(document.path):
         return Branch(body, tokens, kept)
-    if guard.marker and (kept := _doubt(bundle, body)):
-        return Branch(body, tokens, kept)
     try:
         move = Move(bundle, body, _claim(files, document, guard))
     except StuckError as error:
         return Branch(body, tokens, Kept("tied to its place", str(error)))
+    if guard.marker and (kept := _doubt(bundle, body)):
+        return Branch(body, tokens, kept)
     return _priced(bundle, guard, body, move, tokens)
 
 
@@ -133,6 +134,13 @@ def _doubt(bundle: Bundle, body: Body) -> Kept | None:
         if block.kind == "paragraph" and _BOLD_LINE.match(document.source(block)):
             reason = f"the bold line {document.line_of(block.start)} may start another section"
             return Kept("tied to its place", reason, "make it a heading")
+    last = body.blocks[-1]
+    if last.kind == "paragraph" and body.blocks[1:] and not document.data[last.end :].strip():
+        reason = f"line {document.line_of(last.start)} may close the whole file"
+        return Kept("tied to its place", reason, "give it a heading, or move the section up")
+    around = document.text(0, body.start) + document.text(body.end, len(document.data))
+    if any(block.ordered for block in body.blocks) and _A_STEP.search(around.lower()):
+        return Kept("tied to its place", "other text may refer to its steps by number")
     if any(_ANY_REFERENCE.search(each.data) for each in bundle.derive(Graph).documents):
         return Kept("no place for a new file", "a path with a placeholder might fit the new file")
     return None

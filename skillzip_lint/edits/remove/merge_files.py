@@ -79,20 +79,23 @@ class Merge:
                     self.survivor[path] = first
 
     def _told_apart(self, path: str, other: str) -> Kept | None:
-        """A file that links both by different words knows of two documents."""
+        """A file that links both by other words or under other headings knows of two documents."""
         for source in {edge.source for edge in self._edges_to[path]}:
             ours, theirs = (self._labels(source, each) for each in (path, other))
             if theirs and ours != theirs:
-                reason = f"{self._bundle.local(source)} calls the two by different names"
+                reason = f"{self._bundle.local(source)} tells the two apart"
                 return _ANOTHER_SUBJECT._replace(reason=reason)
         return None
 
-    def _labels(self, source: str, path: str) -> set[str]:
-        """The text of each link from `source` to it."""
+    def _labels(self, source: str, path: str) -> set[object]:
+        """The heading and the text of each link from `source` to it."""
         document = self._bundle.document(source)
         places = [e.reference.used_at for e in self._edges_to[path] if e.source == source]
         return {
-            document.text(link.start, link.end).partition("]")[0].casefold()
+            (
+                document.heading_above(link.start),
+                document.text(link.start, link.end).partition("]")[0].casefold(),
+            )
             for link in (document.links if document else ())
             if document and any(link.start <= at < link.end for at in places)
         }

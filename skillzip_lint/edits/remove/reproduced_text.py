@@ -18,7 +18,7 @@ def why_reproduced(bundle: Bundle, document: Document, at: int) -> str:
         return "text above it may have it quoted or sent on"
     root = bundle.document(bundle.skill_file(bundle.owner(document.path))) or document
     if root.derive(_asks_for_exact_words) or document.derive(_asks_for_exact_words):
-        return "the skill has some text passed on word for word"
+        return "the skill speaks of passing text on as it stands"
     title = title_of(document) if document is not root else None
     name = label_of(document, title) if title else ""
     if name and not is_general(name) and f"the {name}" in root.derive(_prose):

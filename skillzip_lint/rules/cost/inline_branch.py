@@ -29,9 +29,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     Links, link definitions and links to its anchors follow. The tokens are deferred, not saved.
     Without a marker, a section moves only with `--split`: see `over-budget`.
 
-    A marked section stays if words such as "above" or "this file" would lose their meaning, if a
-    bold line in it may start another section, or if a path such as `references/<topic>.md` might
-    fit the new file.
+    A marked section stays if words such as "above", "this file" or "step 4" would lose their
+    meaning, if a bold line or the file's last paragraph may not belong to it, or if a path such as
+    `references/<topic>.md` might fit the new file.
 
     A marked section moves when `(1 - p) x body > 1.05 x routing line + 50` and the objective J
     falls, where `p` is `branch-probability` and 50 tokens are the charge for the extra read.

@@ -53,7 +53,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     The link must also send the agent to the file: it stands in an order to read it or in an index,
     and not under a lead-in or in a sample. A path that any project may have, such as `setup.md` or
     `docs/setup.md`, is repaired only in a section that holds nothing but routes, and only if
-    nothing else in the skill names the file correctly.
+    nothing else in the skill names the file correctly, and the document speaks of no project or
+    repository.
 
     The rule only suggests any other matching file, or one with a similar name. A name that any
     project has, such as `README.md` or `docs/`, never counts as a match. No link is repaired where

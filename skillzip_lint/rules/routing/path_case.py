@@ -12,6 +12,7 @@ from skillzip_lint.bundle.same_file import is_named_rightly
 from skillzip_lint.edits.link_text import path_splice
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.fences import is_shown
+from skillzip_lint.markdown.scopes import Scopes
 from skillzip_lint.rules.helpers import edge_place, edges_that, repair
 from skillzip_lint.rules.routing.path_sentence import PathSentence
 from skillzip_lint.rules.rule import rule
@@ -31,10 +32,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     It works on macOS and Windows, and fails on Linux, where most agents run. The same goes for
     an accented letter that is composed in one spelling and not in the other.
 
-    `--fix` respells a link into `references/` or through `../`, if its line has the file read or
-    lists it. Any other link, a bare name or a path in `references/` may also be a sample or the
-    user's file. It is respelled only in a short order to read it, among other routes, and only if
-    the skill doesn't use the true spelling too. Other paths are left for you.
+    `--fix` respells a link that starts with `../`, unless it stands in a sample, and one into
+    `references/` if its line has the file read or lists it. Any other link, a bare name or a path
+    in `references/` may also be a sample or the user's file. It is respelled only in a short order
+    to read it, among other routes, and only if the skill doesn't use the true spelling too. Other
+    paths are left for you.
 
     Outside links, a name without a folder is not reported if it may be another file: one that the
     skill writes, or one of the user's project, such as `DESIGN.md`.
@@ -59,8 +61,9 @@ def _is_safe_to_respell(bundle: Bundle, document: Document, edge: Edge, fixed: s
     if edge.reference.form == "front-matter":
         return False
     at, path = edge.reference.used_at, fixed.removeprefix("./")
-    # A project has `docs/` and `scripts/` too.
-    is_own = path.startswith(("references/", "../"))
+    if edge.is_link and path.startswith("../"):
+        return not document.derive(Scopes).at(at).quoted
+    is_own = path.startswith("references/")  # a project has `docs/` and `scripts/` too
     if edge.is_link and is_own:
         return is_followed_by_the_agent(document, at, beyond_doubt=False)
     is_the_project_s = not edge.is_link and not is_own and "/" in path

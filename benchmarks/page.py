@@ -91,15 +91,15 @@ def _edited_row(name: str, found: Results) -> list[str]:
 def _commands(repositories: Results) -> str:
     times = {
         f"`{name}`": [
-            *(median(found[key]) for key in ("base", "report", "cost", "fix")),
+            *(median(found[key]) for key in ("api", "base", "report", "cost", "fix")),
             median(found["cold"]["skillsaw"]),
         ]
         for name, found in repositories.items()
     }
     rows = [[name, *(f"{each:.2f}" for each in row)] for name, row in times.items()]
     totals = [f"{sum(column):.2f}" for column in zip(*times.values(), strict=True)]
-    head = ["Seconds", "`--base`", "Report", "`cost`", "`--fix`", "skillsaw's check"]
-    return table(head, [*rows, ["All", "", "", *totals[2:]]])
+    head = ["Seconds", "`api.check`", "`--base`", "Report", "`cost`", "`--fix`", "skillsaw's check"]
+    return table(head, [*rows, ["All", "", "", "", *totals[3:]]])
 
 
 def _headline(repositories: Results) -> str:

@@ -16,6 +16,7 @@ from typing import Any
 from benchmarks import page, synthetic
 from benchmarks.measuring import RunError, machine, measure, scratch_folder
 from benchmarks.tools import OURS, PEERS, command, program, version
+from skillzip_lint import api
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.tokens import count_tokens
 from skillzip_lint.engine.fix.planner import fix_bundle
@@ -98,6 +99,14 @@ def _edits(copy: Copy) -> Iterator[tuple[str, float]]:
         yield "report", copy.ours("--base", "HEAD~1", "--format", "markdown")
 
 
+def _api_checks(copy: Copy) -> Iterator[float]:
+    """In this process, as in a program that checks skills in a loop."""
+    for root in copy.sample():
+        started = time.perf_counter()
+        api.check(copy.top / root, cache=False)
+        yield time.perf_counter() - started
+
+
 def measure_repository(copy: Copy, rounds: int) -> dict[str, Any]:
     _empty_the_cache()
     # This first round also warms the page cache and compiles each tool's bytecode.
@@ -106,6 +115,7 @@ def measure_repository(copy: Copy, rounds: int) -> dict[str, Any]:
     others: dict[str, list[float]] = {}
     for name, seconds in _edits(copy):
         others.setdefault(name, []).append(seconds)
+    others["api"] = list(_api_checks(copy))
     others["cost"] = [copy.ours("cost")]
     _empty_the_cache()
     others["fix"] = [copy.ours("--fix")]

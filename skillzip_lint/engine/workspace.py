@@ -90,7 +90,7 @@ class Workspace:
         from skillzip_lint.files.git.deleted_files import deleted_since_commit
 
         roots, found = set(self.roots), dict[str, list[str]]()
-        with deleted_since_commit(self.top, posixpath.commonpath(self.roots)) as wait:
+        with deleted_since_commit(self.top, self.tree, posixpath.commonpath(self.roots)) as wait:
             yield
             for path in wait():
                 for root in roots.intersection(paths.ancestors(path)):

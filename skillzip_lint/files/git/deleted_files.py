@@ -1,16 +1,18 @@
-"""The files that git knows and the working tree has lost, asked for while other work goes on."""
+"""The files that the last commit has and the working tree has lost. Git runs beside other work."""
 
+import os
 import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from skillzip_lint.files.git.commands import NO_FETCH, NO_MONITOR, GitError, names, start
+from skillzip_lint.files.tree import Tree
 
-_LIST = "--literal-pathspecs ls-files -z --deleted --with-tree=HEAD --".split()
+_LIST = "--literal-pathspecs ls-tree -r -z --name-only HEAD --".split()
 
 
 @contextmanager
-def deleted_since_commit(top: str, folder: str) -> Iterator[Callable[[], list[str]]]:
+def deleted_since_commit(top: str, tree: Tree, folder: str) -> Iterator[Callable[[], list[str]]]:
     """Gives a function that waits for the paths. Without git or a commit, there are none."""
     try:
         process = start(
@@ -20,4 +22,10 @@ def deleted_since_commit(top: str, folder: str) -> Iterator[Callable[[], list[st
         yield list
         return
     with process:
-        yield lambda: names(process.communicate()[0])
+        yield lambda: [p for p in names(process.communicate()[0]) if _is_gone(top, tree, p)]
+
+
+def _is_gone(top: str, tree: Tree, path: str) -> bool:
+    """The listings are at hand. Only the disk knows whether it takes another spelling for this."""
+    folder, _, name = path.rpartition("/")
+    return name not in tree.listing(folder) and not os.path.lexists(os.path.join(top, path))

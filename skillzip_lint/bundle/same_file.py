@@ -19,6 +19,9 @@ _LAYOUT_FOLDERS = frozenset(
 )
 _ANOTHER_PLACE = WordList(place_words.ANOTHER_PLACE)
 _WORD = regex(rf"[{CJK}](?<=\w)|[^\W_{CJK}]+")
+_LABEL = regex(r"\[([^\]]*)\]")
+_NAME = regex(r"(?<= )[A-Z]\w+|\b[A-Z]{2,}\b|\b\w*\d\w*")
+"""A capital that opens the label shows no name."""
 _PATH = regex(r"[\w.-]*(?:/[\w.-]*)+")
 
 
@@ -40,13 +43,17 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
         return False
     if not is_telling and is_named_rightly(bundle, found):
         return False  # the author knows the way to this file, and may mean another
-    if not is_telling and document.derive(_speaks_of_another_place):
+    if not is_telling and document.derive(speaks_of_another_place):
         return False
     if not _subjects(named):
         own = paths.name(bundle.owner(source)) if ups else ""
         # Only one `../` too many explains a step into the skill's own folder.
         crossed = _subjects(_beyond(dead, fit)) | _subjects(_beyond(fit, dead)) - {own}
-        return not crossed and _has_fitting_title(bundle, found, line)
+        return (
+            not crossed
+            and _has_fitting_title(bundle, found, line)
+            and _fits_its_label(bundle, document, at, found)
+        )
     if ups <= len(here) and bundle.tree.kind("/".join(dead)):
         return False  # the folder is there, and it is the file that is missing
     if _subjects(_beyond(fit, here)) - set(named):
@@ -71,7 +78,7 @@ def is_named_rightly(bundle: Bundle, path: str) -> bool:
     return path in bundle.derive(_rightly_named)
 
 
-def _speaks_of_another_place(document: Document) -> bool:
+def speaks_of_another_place(document: Document) -> bool:
     return _ANOTHER_PLACE.found_in(document.text(0, len(document.data)))
 
 
@@ -97,6 +104,14 @@ def _has_fitting_title(bundle: Bundle, found: str, line: str) -> bool:
     if not document or not title:
         return True
     return _words(own_text(document, title)) <= _words(f"{line} {found}")
+
+
+def _fits_its_label(bundle: Bundle, document: Document, at: int, found: str) -> bool:
+    """ "The GCP quotas" are not in a file that never names GCP."""
+    label = _LABEL.match(document.text(at, min(at + NEAR_BYTES, document.line_end(at))))
+    names = _words(" ".join(_NAME.findall(label[1]))) if label else set()
+    target = bundle.target(found) if names and paths.is_markdown(found) else None
+    return not target or names <= _words(f"{found} {target.text(0, len(target.data))}")
 
 
 def _words(text: str) -> set[str]:

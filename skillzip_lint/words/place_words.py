@@ -6,6 +6,9 @@ ABOVE = (
 
 BELOW = r"(?i)\b(?:below|next section|abajo|abaixo|ci-dessous|unten|ниже)\b|下面|下文|下記"
 
+THE_SAME = r"\b(?:the same|likewise|as before|as for)\b|同样|相同的|同じ|同様"
+"""As in "Use the same limits", which may mean those of an earlier section."""
+
 SECTION = r"\b(?:sections?|chapters?)\b|节|章|セクション"
 
 THIS_FILE = r"\b(?:this (?:file|document|page|folder|directory))\b|本文件|本目录|このファイル"
@@ -19,7 +22,7 @@ WRITING_HERE = (
 """As in "Add each lesson below"."""
 
 THIS_FOLDER = (
-    r"\b(?:(?:this|the same) (?:folder|directory)|(?:beside|next to|alongside) this)\b|"
+    r"\b(?:(?:this|the same) (?:folder|directory)|(?:beside|next to|alongside) this|sibling)\b|"
     r"本目录|同目录|このディレクトリ|このフォルダ"
 )
 

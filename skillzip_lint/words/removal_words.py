@@ -80,6 +80,9 @@ ORDER_OPENINGS = (
 )
 """The first word of an order, as in "Keep the header row". A remark has a subject there."""
 
+THE_OTHERS = r"\b(?:else|elsewhere|(?:any|all|the|no) (?:other|remaining)s?)\b|其他|其余|其它|他の"
+"""As in "Never remove anything else", which leans on the rule before it."""
+
 DETERMINERS = "the a an each every all any your"
 """The word before one, at the start of a sentence, is a verb: "Weigh each crate"."""
 
@@ -91,7 +94,8 @@ NO_VERBS = (
 
 WORD_FOR_WORD = (
     r"\b(?:verbatim|word[- ]for[- ]word|unchanged|unedited|unaltered|as (?:written|is|it stands)|"
-    r"aloud|recite|paste|in full|(?:attach|send|forward|e-?mail|share|print|give|hand|copy|upload|"
+    r"aloud|recite|paste|printouts?|in full|"
+    r"(?:attach|send|forward|e-?mail|share|print|give|hand|copy|upload|"
     r"publish) (?:\w+ ){0,4}(?:reference|page|guide|handout)s?)\b|"
     r"原样|逐字|原文|朗读|粘贴|そのまま|一字一句|読み上げ|貼り付け"
 )

@@ -240,6 +240,8 @@ def test_a_removal_in_a_moved_section_can_still_be_put_back(make_repo, removing_
     ("parts", "moves"),
     [
         ({"after": "\n## Faxes\n\nKeep to the limits in the table above.\n"}, False),
+        ({"after": "\n## Faxes\n\nKeep to the same limits.\n"}, False),
+        ({"section": f"Load the sibling `.env`.\n\n{BODY}"}, False),
         ({"before": "Every scan keeps to the limits below."}, False),
         ({"section": f"Then skip the next section.\n\n{BODY}"}, False),
         ({"section": f"{BODY}\nDespués sigue los pasos de abajo.\n"}, False),

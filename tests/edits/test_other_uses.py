@@ -18,6 +18,8 @@ LIMITS = f"## Limits\n\n{TABLE}"
         ("Read [the style](docs/STYLE.md).", True),
         ("Read [the style](docs/STYLE.md).\n\nRead [the default](docs/style.md).", False),
         ("Read [the bible](bible.md).", True),
+        ("Read [the NIV bible](bible.md).", False),
+        ("The style is in the repo.\n\n## Guides\n\nRead [the style](docs/STYLE.md).", False),
         ("Each project has a bible.\n\n## Guides\n\nRead [the bible](bible.md).", False),
         ("Read [the bible](bible.md).\n\nRead [setup](references/setup.md).", True),
     ],

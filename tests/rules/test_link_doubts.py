@@ -134,3 +134,10 @@ def test_a_link_whose_target_was_just_deleted_is_in_no_doubt(make_repo, mode):
     repo.write({"pdf/docs/start.md": "Start.\n"}).commit()
     repo.write({"pdf/docs/start.md": None})
     assert [f["severity"] for f in repo.findings(*mode, rule="broken-link")] == ["error"]
+
+
+def test_a_saved_web_page_keeps_its_links_to_its_neighbours(make_repo):
+    page = "See [a](../reference/a.html) and [b](../reference/b.html).\n"
+    root = "Read [it](references/site/library/page.md).\n"
+    repo = make_repo({"s/SKILL.md": root, "s/references/site/library/page.md": page})
+    assert {each["severity"] for each in repo.findings(rule="broken-link")} == {"info"}

@@ -76,7 +76,7 @@ SAMPLE = "```sh\n" + "".join(
     [
         (PACKING, RETOLD, "warning"),
         (PACKING + "\n" + sentences("a check", 10), RETOLD, "info"),
-        (sentences("a check", 32) + PACKING * 3, sentences("a check", 32) + "Go home.", "warning"),
+        (sentences("a check", 32) + PACKING * 3, sentences("a check", 32) + "Go home.", "info"),
         (SAMPLE + "depot close\n```", SAMPLE + "ls\n```", "info"),
     ],
     ids=["twins", "summary", "long excerpt", "sample"],

@@ -86,7 +86,7 @@ def test_two_sections_with_one_heading_are_not_fixed(make_repo):
     [
         (["1. A", "2. B", "2. C", "2.5. D", "1.5. E"], "the number 2 is used twice"),
         (["Step 1: A", "STEP 3: B", "step 2: C", "Step 2: D"], "the number 2 is used twice"),
-        (["Pitfall 1: A", "Pitfall 1: B"], "the number 1 is used twice"),
+        (["Phase 1: A", "Phase 1: B"], "the number 1 is used twice"),
         (["2.9 A", "2.10 B", "2.10 C"], "the number 2.10 is used twice"),
         (["九、甲", "十一、乙", "十一、丙"], "the number 十一 is used twice"),
         (["Шаг 1. А", "Шаг 1. Б"], "the number 1 is used twice"),
@@ -204,3 +204,17 @@ def test_a_split_adds_no_warning(make_repo):
     assert [found.split(":")[0] for found in repo.found(*rules)] == [
         "escaped-newline pdf/references/pitfalls.md"
     ]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "severity"),
+    [
+        ("Step 2: Sign", "Step 2: Fold", "warning"),
+        ("Level 2: Clients", "Level 2: Streams", "info"),
+        ("Step 2: Option A", "Step 2: Option B", "info"),
+        ("02: Printing", "2: Fold", "info"),
+    ],
+)
+def test_only_a_step_with_a_doubled_number_is_a_warning(make_repo, one, other, severity):
+    repo = make_repo({"s/SKILL.md": f"# S\n\n## {one}\n\nA.\n\n## {other}\n\nB.\n"})
+    assert [each["severity"] for each in repo.findings(rule="step-order")] == [severity]

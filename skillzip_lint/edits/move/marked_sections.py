@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from skillzip_lint.basics import paths
-from skillzip_lint.basics.patterns import regex
+from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.meter import READ_CHARGE, Meter
 from skillzip_lint.bundle.costs.pricing import lowers_objective
@@ -31,7 +31,7 @@ from skillzip_lint.markdown.directives import directives, is_comment
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
 from skillzip_lint.markdown.scopes import title_of
-from skillzip_lint.words import conditions, rule_words
+from skillzip_lint.words import conditions, place_words, rule_words
 
 RULE = "inline-branch"
 LINE_MARGIN = 1.05
@@ -41,6 +41,7 @@ MAX_GUARD_LENGTH = 200
 
 _CASE = regex(conditions.GUARD)
 _A_STEP = regex(rule_words.STEP_REFERENCE)
+_THIS_FOLDER = WordList(place_words.THIS_FOLDER)
 _BOLD_LINE = regex(r"(\*\*|__)[^\n]+\1[:：]?[ \t\r]*(?:\n|\Z)")
 _ANY_REFERENCE = regex(rb"references/[\w-]*[<{$]")
 _UNFIT_FOR_A_LINE = regex(r"[\[\]]|<[A-Za-z/!]")
@@ -126,10 +127,13 @@ def _doubt(bundle: Bundle, body: Body) -> Kept | None:
     """What the author may have overlooked in marking the section."""
     document = body.document
     if block := pointer_across(body):
-        reason = f'line {document.line_of(block.start)} may point across it, as "above" does'
+        words = '"above", "previous" or "the same"'
+        reason = f"line {document.line_of(block.start)} may point across it, with {words}"
         return Kept("tied to its place", reason, "make that a link")
     if reason := points_outside(body):
         return Kept("tied to its place", reason)
+    if _THIS_FOLDER.found_in(body.data.decode()):
+        return Kept("tied to its place", "it speaks of the files beside it")
     for block in body.blocks[1:]:
         if block.kind == "paragraph" and _BOLD_LINE.match(document.source(block)):
             reason = f"the bold line {document.line_of(block.start)} may start another section"

@@ -15,6 +15,7 @@ _LOOKS_UP = regex(place_words.ABOVE)
 _LOOKS_DOWN = regex(place_words.BELOW)
 _GREETING = regex(r"[^\n.]{2,40}[,，][ \t\r]*(?:\n|\Z)")
 _WRITING_HERE = WordList(place_words.WRITING_HERE)
+_THE_SAME = WordList(place_words.THE_SAME)
 _A_SECTION = WordList(place_words.SECTION)
 _THIS_FILE = WordList(place_words.THIS_FILE)
 _THIS_FOLDER = WordList(place_words.THIS_FOLDER)
@@ -83,7 +84,8 @@ def _loose_pointers(document: Document) -> list[tuple[Block, bool]]:
         for number, block in enumerate(blocks):
             text = "" if block.kind == "code" else document.source(block)
             may_stay_inside = bool(shown) and not _A_SECTION.found_in(text)
-            if _LOOKS_UP.search(text) and not (may_stay_inside and shown[0] < number):
+            looks_up = _LOOKS_UP.search(text) or _THE_SAME.found_in(text)
+            if looks_up and not (may_stay_inside and shown[0] < number):
                 found.append((block, True))
             if _LOOKS_DOWN.search(text) and not (may_stay_inside and shown[-1] > number):
                 found.append((block, False))

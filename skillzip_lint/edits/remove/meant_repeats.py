@@ -34,6 +34,7 @@ MIN_ITEMS_OF_A_CATALOGUE = 40
 _SWEEPING, _TELLING = WordList(removal_words.SWEEPING), WordList(removal_words.TELLING)
 _HARMLESS_DUTY = regex(removal_words.HARMLESS_DUTY)
 _DUTY_TO_CHECK = regex(removal_words.DUTY_TO_CHECK)
+_THE_OTHERS = WordList(removal_words.THE_OTHERS)
 _NAME = regex(r"[\w -]*")
 _WORD = regex(r"[^\W_]{2,}")
 
@@ -46,7 +47,7 @@ def repeated_on_purpose(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | Non
             reason = f'the other copy may hold only for "{_title(witness.document)[:60]}"'
             return Kept("narrower scope", reason)
     if is_grown(bundle, copy):
-        return None
+        return _remarked_on(copy)
     return _limits(bundle, _possible_exceptions(bundle, copy, witness)) or _remarked_on(copy)
 
 
@@ -77,7 +78,8 @@ def _remarked_on(rule: Unit) -> Kept | None:
     if rule.block.parent and not after:
         after = rule.block.parent.sibling(1)
     is_text = after and after.kind in ("paragraph", "item") and not is_route(document, after)
-    if after and is_text and not is_an_order(unit_of(document, after).text):
+    text = unit_of(document, after).text if after and is_text else ""
+    if text and (not is_an_order(text) or _THE_OTHERS.found_in(text)):
         return Kept("tied to its place", "the text after it may be a remark on it")
     return None
 

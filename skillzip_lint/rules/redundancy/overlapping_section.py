@@ -21,7 +21,7 @@ from skillzip_lint.rules.rule import rule
 
 MORE_THAN_A_SUMMARY = 1000
 """A weight: the bytes in common."""
-MIN_SHARE_OF_BOTH = 2 / 3
+MIN_SHARE_OF_BOTH = 3 / 4
 
 _EXACT_RULES = (covered_upstream.check, repeated_in_file.check, repeated_across_branches.check)
 
@@ -48,9 +48,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     token of code counts less than half as much as one of prose. References that don't link to each
     other need the same heading and 150 tokens.
 
-    The finding is a warning if the two share about 250 tokens, or if they are mainly prose and
-    share two thirds of the larger one too. Otherwise it is information, since a summary or a short
-    sample often repeats part of a fuller text on purpose.
+    The finding is a warning if one file holds both and they share about 250 tokens. It is also one
+    if they are mainly prose and share three quarters of the larger one too. Otherwise it is
+    information, since a summary or a sample often repeats part of a fuller text on purpose.
 
     Variants for different cases are left alone: sections of one file under different headings,
     references with the same outline or with names such as `sdk-ios.md` and `sdk-tvos.md`, and text
@@ -114,7 +114,8 @@ def _finding(bundle: Bundle, pairs: list[Overlap]) -> Finding:
 
 def _is_worth_merging(pairs: list[Overlap]) -> bool:
     """A short excerpt of a longer section is a summary, and short samples are alike anyway."""
-    if sum(pair.weight for pair in pairs) >= MORE_THAN_A_SUMMARY:
+    is_one_file = pairs[0].first.path == pairs[0].second.path
+    if is_one_file and sum(pair.weight for pair in pairs) >= MORE_THAN_A_SUMMARY:
         return True
     common = sum(pair.alignment.common for pair in pairs)
     is_prose = 2 * sum(p.smaller.code_size for p in pairs) < sum(p.smaller.size for p in pairs)

@@ -38,7 +38,7 @@ def is_in_doubt(bundle: Bundle, document: Document, edge: Edge) -> bool:
     if not is_entry and edge.source in bundle.derive(_sample_documents):
         return True
     if is_in_own_folder:
-        return False
+        return paths.suffix(path) == ".html" and bundle.derive(CopiedPages).is_copied(document)
     return (
         _is_into_a_project(document, edge)
         or _is_called_absent(document, edge)

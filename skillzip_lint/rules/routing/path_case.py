@@ -8,7 +8,7 @@ from skillzip_lint.bundle.findings import Finding, Stage
 from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.bundle.plain_reading import is_followed_by_the_agent
 from skillzip_lint.bundle.resolver import split_link, split_variable
-from skillzip_lint.bundle.same_file import is_named_rightly
+from skillzip_lint.bundle.same_file import is_named_rightly, speaks_of_another_place
 from skillzip_lint.edits.link_text import path_splice
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.fences import is_shown
@@ -35,8 +35,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     `--fix` respells a link that starts with `../`, unless it stands in a sample, and one into
     `references/` if its line has the file read or lists it. Any other link, a bare name or a path
     in `references/` may also be a sample or the user's file. It is respelled only in a short order
-    to read it, among other routes, and only if the skill doesn't use the true spelling too. Other
-    paths are left for you.
+    to read it, among other routes, and only if the skill doesn't use the true spelling too, or
+    speak of a project. Other paths are left for you.
 
     Outside links, a name without a folder is not reported if it may be another file: one that the
     skill writes, or one of the user's project, such as `DESIGN.md`.
@@ -68,6 +68,8 @@ def _is_safe_to_respell(bundle: Bundle, document: Document, edge: Edge, fixed: s
         return is_followed_by_the_agent(document, at, beyond_doubt=False)
     is_the_project_s = not edge.is_link and not is_own and "/" in path
     if is_the_project_s or is_named_rightly(bundle, edge.resolution.path):
+        return False
+    if not is_own and document.derive(speaks_of_another_place):
         return False
     return is_followed_by_the_agent(document, at, beyond_doubt=True)
 

@@ -27,9 +27,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     compares sibling headings that are numbered alike: "3.", "3.1", "Step 3:", "Pitfall 3:" or
     "三、". Each series gets one finding.
 
-    Two neighbours with the same number are a warning. Numbers out of order are information, since
-    they are often labels ("Layer 4" before "Layer 3") or the steps of a loop. So are headings such
-    as "Phase 2 checks" and "Phase 2 limits", which may only speak of one phase.
+    Two neighbouring steps with the same number are a warning. The rest is information: numbers out
+    of order, which may be the steps of a loop; labels such as "Level 2"; headings such as "Phase 2
+    checks", which may only speak of a phase; two titles that start alike, as "Option A" and
+    "Option B" do; and numbers that are written differently, such as "01" and "1".
 
     Gaps are left alone, and so are a series that starts again from 1, one that only counts down,
     and variants of one step, such as "Step 3a" or "Step 3 (Windows)". In a file that `--split`
@@ -67,7 +68,9 @@ def _faults(document: Document, series: Series) -> Iterator[Finding]:
         severity: Severity | None = "info"
         if number.parts == before.parts:
             message = f"the number {number.written} is used twice"
-            if number.has_mark or not number.series:
+            is_step = (number.is_step and number.has_mark) or not number.series.strip("、步")
+            are_variants = number.title.split()[:1] == before.title.split()[:1]
+            if is_step and not are_variants and number.written == before.written:
                 severity = None
         else:
             message = f"number {number.written} comes after {before.written}"

@@ -21,57 +21,66 @@ TOOL_FOLDERS = frozenset(
     | {".mypy_cache", ".pytest_cache", ".ruff_cache", "site-packages"}
 )
 _ONE_OF = regex(r"\[[A-Za-z0-9._-]+\]")
+_PLAIN_START = regex(r"\A(?:\w[\w.-]*/)*")
 _SUBMODULE = regex(r'(?m)^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]+)')
+
+
+class _Line:
+    """pathspec also matches all that lies below a match, on which later lines decide in git."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self.last = text, _last_part(text)
+        pattern = text.strip().lstrip("!")
+        self._only_folders = pattern.endswith("/")
+        is_anchored = "/" in pattern.rstrip("/")
+        self._depth = pattern.strip("/").count("/") if is_anchored and "**" not in pattern else None
+        self._start = _PLAIN_START.findall(pattern.strip("/"))[0] if is_anchored else ""
+
+    def verdict(self, path: str, is_folder: bool) -> bool | None:
+        if self._only_folders and not is_folder:
+            return None
+        if not path.startswith(self._start) or self._depth not in (None, path.count("/")):
+            return None
+        return (
+            self._check(path + "/" if self._only_folders else path).include if self._check else None
+        )
+
+    @cached_property
+    def _check(self) -> "Callable[[str], CheckResult[str]] | None":
+        """Given all lines at once, pathspec lets `*` outrank a later `!skills/`."""
+        from pathspec import GitIgnoreSpec
+
+        with suppress(ValueError):  # git passes over such a line too
+            return GitIgnoreSpec.from_lines([self._text]).check_file
+        return None
 
 
 class _IgnoreFile:
     def __init__(self, text: str) -> None:
-        self._lines = text.splitlines()
-        # A pattern can only decide on a name that its last part fits. Most names fit none,
-        # and so never pay for trying every pattern in turn.
-        lasts = list(filter(None, map(_last_part, self._lines)))
+        lines = (_Line(each) for each in reversed(text.splitlines()) if not each.startswith("#"))
+        self._lines = [line for line in lines if line.last]
+        # A line can only decide on a name that its last part fits. Most names fit none.
+        lasts = {line.last for line in self._lines}
         self._names = {last for last in lasts if "*" not in last and "?" not in last}
-        globs = [fnmatch.translate(last) for last in lasts if last not in self._names]
+        globs = map(fnmatch.translate, sorted(lasts - self._names - {"*"}))
         self._glob = re.compile("|".join(globs) or "(?!)")
-
-    @cached_property
-    def _deciders(self) -> list[tuple[str, Callable[[str], "CheckResult[str]"]]]:
-        """The last line first. Given them all, pathspec lets `*` outrank a later `!skills/`."""
-        from pathspec import GitIgnoreSpec
-
-        found: list[tuple[str, Callable[[str], CheckResult[str]]]] = []
-        for line in reversed(self._lines):
-            with suppress(ValueError):  # git passes over such a line too
-                found.append((line, GitIgnoreSpec.from_lines([line]).check_file))
-        return found
+        self._for_any_name = [line for line in self._lines if line.last == "*"]
 
     def verdict(self, path: str, is_folder: bool) -> bool | None:
-        name = paths.name(path)
-        if name not in self._names and not self._glob.match(name):
-            return None
-        verdicts = (
-            check(path + "/" if line.rstrip().endswith("/") else path).include
-            for line, check in self._deciders
-            if _is_about(line, path, is_folder)
-        )
-        return next((verdict for verdict in verdicts if verdict is not None), None)
-
-
-def _is_about(line: str, path: str, is_folder: bool) -> bool:
-    """pathspec also matches all that lies below a match, on which later lines decide in git."""
-    pattern = line.strip().lstrip("!")
-    if pattern.endswith("/") and not is_folder:
-        return False
-    has_depth = "/" in pattern.rstrip("/") and "**" not in pattern
-    if has_depth and pattern.strip("/").count("/") != path.count("/"):
-        return False
-    return fnmatch.fnmatchcase(paths.name(path), _last_part(line))
+        """That of the last line that has one."""
+        name, lines = paths.name(path), self._for_any_name
+        if name in self._names or self._glob.match(name):
+            lines = [line for line in self._lines if fnmatch.fnmatchcase(name, line.last)]
+        for line in lines:
+            if (verdict := line.verdict(path, is_folder)) is not None:
+                return verdict
+        return None
 
 
 def _last_part(line: str) -> str:
     """A glob that fits at least the names that the line can match."""
     last = _ONE_OF.sub("?", line.strip().lstrip("!").rstrip("/").rpartition("/")[2])
-    return "*" if "\\" in last or "[" in last else last
+    return "*" if "\\" in last or "[" in last or last == "**" else last
 
 
 _ignore_file = cache(_IgnoreFile)

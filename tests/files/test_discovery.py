@@ -130,3 +130,19 @@ def test_a_list_of_what_to_keep_reads_as_it_does_in_git(make_repo, lines):
     repo = make_repo({**files, ".gitignore": "\n".join(lines.split()) + "\n"})
     kept = repo.git("ls-files", "--others", "--exclude-standard", "skills").split()
     assert [f"{bundle['path']}/SKILL.md" for bundle in repo.report()["bundles"]] == kept
+
+
+@pytest.mark.parametrize(
+    ("lines", "found"),
+    [
+        ("a/**/\n", ["a", "b/c"]),
+        ("b/*\n", ["a"]),
+        ("**/b/*\n!/b/c/\n", ["a", "b/c"]),
+        ("# b\n/a/\n", ["b/c"]),
+    ],
+)
+def test_a_line_that_ends_in_a_star_holds_only_below_its_folder(make_repo, lines, found):
+    repo = make_repo({"a/SKILL.md": "# A\n", "b/c/SKILL.md": "# C\n", ".gitignore": lines})
+    assert [bundle["path"] for bundle in repo.report()["bundles"]] == found
+    listed = repo.git("ls-files", "--others", "--exclude-standard", "*/SKILL.md").split()
+    assert listed == [f"{root}/SKILL.md" for root in found]

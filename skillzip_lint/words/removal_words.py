@@ -83,12 +83,13 @@ ORDER_OPENINGS = (
 THE_OTHERS = r"\b(?:else|elsewhere|(?:any|all|the|no) (?:other|remaining)s?)\b|其他|其余|其它|他の"
 """As in "Never remove anything else", which leans on the rule before it."""
 
-DETERMINERS = "the a an each every all any your"
+DETERMINERS = "the a an each every all any your it them"
 """The word before one, at the start of a sentence, is a verb: "Weigh each crate"."""
 
 NO_VERBS = (
     "about after although because before besides but during except excluding however inside not "
-    "once only otherwise outside since sometimes though today under unless until within without"
+    "now once only otherwise outside since sometimes then though today under unless until within "
+    "without"
 )
 """Unless it is one of these or a stop word, as in "Not the staging one"."""
 

@@ -174,3 +174,12 @@ def test_a_duty_with_its_own_moment_goes_past_orders_on_other_work(make_repo, be
         "##", "Catch each swarm early.\n\n##"
     )
     assert bool(make_repo(files).fix()) == is_gone
+
+
+def test_the_newest_order_of_a_grown_list_may_be_a_correction(make_repo):
+    metric, feet = "- Give all measurements in metric units.\n", "- Use feet in reports.\n"
+    repo = make_repo({"hives/SKILL.md": f"# Hives\n\n## Rules\n\n{GROWN}{metric}{feet}"})
+    repo.fix()
+    assert repo.run("update", "hives", "-", "--append", "SKILL.md", stdin=metric).code == 0
+    repo.fix()
+    assert repo.read("hives/SKILL.md").endswith(metric + feet + metric)

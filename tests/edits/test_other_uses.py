@@ -7,7 +7,7 @@ from helpers import filler
 TABLE = "| Limit | Value |\n|---|---|\n" + "".join(
     f"| {line[2:-1]} | {n} |\n" for n, line in enumerate(filler("rows", 30).splitlines())
 )
-LIMITS = f"## Limits\n\n{TABLE}"
+LIMITS = f"## Limitations\n\n{TABLE}"
 
 
 @pytest.mark.parametrize(
@@ -20,6 +20,7 @@ LIMITS = f"## Limits\n\n{TABLE}"
         ("Read [the bible](bible.md).", True),
         ("Read [the NIV bible](bible.md).", False),
         ("The style is in the repo.\n\n## Guides\n\nRead [the style](docs/STYLE.md).", False),
+        ("See [it](references/Style.md).\n\nSee [it](references/style.md).", False),
         ("Each project has a bible.\n\n## Guides\n\nRead [the bible](bible.md).", False),
         ("Read [the bible](bible.md).\n\nRead [setup](references/setup.md).", True),
     ],

@@ -55,8 +55,9 @@ def test_a_paste_is_one_warning_and_goes_whole(make_repo, pasted, original, newl
         page("See [it](#overview-1).\n\n", PLAIN, PLAIN),
         page("## Cards\n\n#", PLAIN, "## Posters\n\n#", PLAIN),
         page(STEP_1, STEP_2, STEP_2, STEP_3),
+        page(PLAIN, PLAIN, "Windows only.\n"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_what_may_be_meant_twice_is_not_deleted(make_repo, text):
     repo = make_repo({ROOT: text})

@@ -42,8 +42,9 @@ MAX_GUARD_LENGTH = 200
 _CASE = regex(conditions.GUARD)
 _A_STEP = regex(rule_words.STEP_REFERENCE)
 _THIS_FOLDER = WordList(place_words.THIS_FOLDER)
+_A_SECTION = WordList(place_words.SECTION)
 _BOLD_LINE = regex(r"(\*\*|__)[^\n]+\1[:：]?[ \t\r]*(?:\n|\Z)")
-_ANY_REFERENCE = regex(rb"references/[\w-]*[<{$]")
+_ANY_REFERENCE = regex(rb"references(?:/[\w-]*[<{$]|/?`? (?:folder|directory))")
 _UNFIT_FOR_A_LINE = regex(r"[\[\]]|<[A-Za-z/!]")
 
 
@@ -142,11 +143,17 @@ def _doubt(bundle: Bundle, body: Body) -> Kept | None:
     if last.kind == "paragraph" and body.blocks[1:] and not document.data[last.end :].strip():
         reason = f"line {document.line_of(last.start)} may close the whole file"
         return Kept("tied to its place", reason, "give it a heading, or move the section up")
+    title = own_text(document, body.heading).casefold()
+    later = document.text(body.end, len(document.data)).casefold()
+    if f"the {title} " in later or _A_SECTION.found_in(body.data.decode()):
+        return Kept("tied to its place", "it speaks of other sections, or a later one speaks of it")
     around = document.text(0, body.start) + document.text(body.end, len(document.data))
     if any(block.ordered for block in body.blocks) and _A_STEP.search(around.lower()):
         return Kept("tied to its place", "other text may refer to its steps by number")
     if any(_ANY_REFERENCE.search(each.data) for each in bundle.derive(Graph).documents):
-        return Kept("no place for a new file", "a path with a placeholder might fit the new file")
+        return Kept(
+            "no place for a new file", "the new file might be taken for another kind of reference"
+        )
     return None
 
 

@@ -47,7 +47,7 @@ def repeated_on_purpose(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | Non
             reason = f'the other copy may hold only for "{_title(witness.document)[:60]}"'
             return Kept("narrower scope", reason)
     if is_grown(bundle, copy):
-        return _remarked_on(copy)
+        return _remarked_on(copy) or _is_the_newest(copy)
     return _limits(bundle, _possible_exceptions(bundle, copy, witness)) or _remarked_on(copy)
 
 
@@ -70,6 +70,14 @@ def follows_an_exception(bundle: Bundle, rule: Unit, harmless: Container[Unit]) 
     heading = rule.document.heading_above(rule.block.start)
     above = _doubtful(rule, rule.document, heading.end if heading else 0, rule.block.start)
     return _limits(bundle, (unit for unit in above if unit not in harmless)) or _remarked_on(rule)
+
+
+def _is_the_newest(copy: Unit) -> Kept | None:
+    """An order at the end of its list may reinstate what another has overruled in other words."""
+    *_, before, last = section_of(copy).units
+    if last is copy and before.wording != copy.wording and copy.modality != "must_not":
+        return Kept("last word", "it is the newest item, and may correct an earlier one")
+    return None
 
 
 def _remarked_on(rule: Unit) -> Kept | None:

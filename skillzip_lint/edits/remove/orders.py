@@ -25,7 +25,7 @@ def is_an_order(text: str) -> bool:
 def opens_with_a_verb(text: str) -> bool:
     """Perhaps after its condition."""
     first, second, *_ = *_LEADING_CASE.sub("", text.lower(), 1).replace("*", "").split()[:2], "", ""
-    has_object = second in _DETERMINERS and first.isalpha() and first not in _NO_VERBS
+    has_object = second.rstrip(".") in _DETERMINERS and first.isalpha() and first not in _NO_VERBS
     return has_object or first in _ORDER_OPENINGS
 
 

@@ -6,9 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from skillzip_lint.basics.patterns import regex
+from skillzip_lint.edits.remove.orders import is_an_order
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.dependence import points_back
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.plain_text import own_text
 from skillzip_lint.markdown.scopes import Scopes, is_general, label_of
 from skillzip_lint.words import removal_words, rule_words
 
@@ -67,6 +69,9 @@ def why_it_may_be_meant(document: Document, paste: Paste) -> str:
         return "" if is_slip else "it may be meant to be done twice"
     if first.start > paste.original[0].start and len(paste.copy) < len(paste.original):
         return "it may overrule what the other copy adds"
+    added = (each for each in paste.original[len(paste.copy) :] if each.kind == "paragraph")
+    if not all(is_an_order(own_text(document, each)) for each in added):
+        return "the other copy ends in a remark, which may narrow it"
     tops = [block for block in paste.copy if block.kind == "heading" and block.level == first.level]
     if (
         all(describes(document, top) for top in tops)

@@ -122,13 +122,12 @@ def _namesakes(documents: list[Document]) -> list[tuple[Document, Block]]:
 
 
 def _may_be_read_first(body: Body) -> bool:
-    """Orders under a heading with a subject may be a step, which must not pass an earlier one."""
+    """Text under a heading with a subject may be a step, which must not pass an earlier one."""
     document, heading = body.document, body.heading
     return (
         heading.sibling(-1) in (None, title_of(document))
         or document.derive(Scopes).section(heading).quoted
         or describes(document, heading)
-        or all(block.kind == "table" for block in body.blocks)
     )
 
 

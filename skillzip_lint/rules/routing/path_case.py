@@ -10,6 +10,7 @@ from skillzip_lint.bundle.plain_reading import is_followed_by_the_agent
 from skillzip_lint.bundle.resolver import split_link, split_variable
 from skillzip_lint.bundle.same_file import is_named_rightly, speaks_of_another_place
 from skillzip_lint.edits.link_text import path_splice
+from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.fences import is_shown
 from skillzip_lint.markdown.scopes import Scopes
@@ -32,11 +33,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     It works on macOS and Windows, and fails on Linux, where most agents run. The same goes for
     an accented letter that is composed in one spelling and not in the other.
 
-    `--fix` respells a link that starts with `../`, unless it stands in a sample, and one into
-    `references/` if its line has the file read or lists it. Any other link, a bare name or a path
-    in `references/` may also be a sample or the user's file. It is respelled only in a short order
-    to read it, among other routes, and only if the skill doesn't use the true spelling too, or
-    speak of a project. Other paths are left for you.
+    `--fix` respells a link that starts with `../`, unless it stands in a sample. It respells a link
+    into `references/` that is to be read or is listed, unless its section has the true spelling
+    too. Any other link, a bare name or a path in `references/` may be a sample or the user's file.
+    It is respelled only in a short order to read it, among other routes, if the skill never uses
+    the true spelling and the document speaks of no project. Other paths are left for you.
 
     Outside links, a name without a folder is not reported if it may be another file: one that the
     skill writes, or one of the user's project, such as `DESIGN.md`.
@@ -65,13 +66,25 @@ def _is_safe_to_respell(bundle: Bundle, document: Document, edge: Edge, fixed: s
         return not document.derive(Scopes).at(at).quoted
     is_own = path.startswith("references/")  # a project has `docs/` and `scripts/` too
     if edge.is_link and is_own:
-        return is_followed_by_the_agent(document, at, beyond_doubt=False)
+        is_compared = (document.heading_above(at), edge.resolution.path) in bundle.derive(
+            _linked_rightly
+        )
+        return not is_compared and is_followed_by_the_agent(document, at, beyond_doubt=False)
     is_the_project_s = not edge.is_link and not is_own and "/" in path
     if is_the_project_s or is_named_rightly(bundle, edge.resolution.path):
         return False
     if not is_own and document.derive(speaks_of_another_place):
         return False
     return is_followed_by_the_agent(document, at, beyond_doubt=True)
+
+
+def _linked_rightly(bundle: Bundle) -> set[tuple[Block | None, str]]:
+    """By section. One with both spellings may compare them, or mean two files."""
+    return {
+        (document.heading_above(edge.reference.used_at), edge.resolution.path)
+        for document, edge in bundle.derive(Graph).all_edges()
+        if edge.resolution.is_direct
+    }
 
 
 def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.errors import UnreadableError, UsageError
@@ -11,10 +12,8 @@ from skillzip_lint.bundle.bundle import Bundle, Past
 from skillzip_lint.bundle.costs.cost_change import costs_since
 from skillzip_lint.bundle.costs.tokens import encoding
 from skillzip_lint.bundle.findings import Finding
-from skillzip_lint.bundle.text_changes import TextChange
 from skillzip_lint.engine import earlier_state, git_change, unstaged
 from skillzip_lint.engine.affected_bundles import Affected
-from skillzip_lint.engine.changes.list_changes import list_changes
 from skillzip_lint.engine.changes.other_files import OtherFiles
 from skillzip_lint.engine.git_change import Delta
 from skillzip_lint.engine.inbound_links import find_inbound
@@ -41,6 +40,9 @@ from skillzip_lint.files.tree import Tree
 from skillzip_lint.rules.catalog import expand
 from skillzip_lint.rules.entry import entry_missing
 from skillzip_lint.rules.run_rules import reported
+
+if TYPE_CHECKING:
+    from skillzip_lint.bundle.text_changes import TextChange
 
 _OUTWARD_RULES = expand(["routing", "reachability", "entry", "witness-lost"], with_off=True)
 """Those that can find something new in a bundle whose own files and settings are as they were."""
@@ -131,7 +133,9 @@ class ChangedWorkspace(Workspace):
             result.text_changes = self.text_changes(after)
         return result
 
-    def text_changes(self, bundle: Bundle) -> list[TextChange]:
+    def text_changes(self, bundle: Bundle) -> "list[TextChange]":
+        from skillzip_lint.engine.changes.list_changes import list_changes
+
         return list_changes(bundle, bundle.past, self._other_files) if bundle.past else []
 
     @cached_property

@@ -101,13 +101,16 @@ def find_bundles(tree: Tree, ignores: Ignores, starts: list[str]) -> Discovery:
             if kind not in (Kind.FOLDER, Kind.LINK) or ignores.hides(folder, entry, True):
                 continue
             path = paths.child(folder, entry)
+            if kind is Kind.FOLDER:
+                todo.append((path, False))
+                continue
             real = tree.resolve(path)
             if real is None or paths.escapes(real):
                 if entry == "skills" or paths.name(folder) == "skills":
                     cause = "leaves the repository" if real else "loops or has no target"
                     found.skipped[path] = f"it is a symlink that {cause}"
             elif tree.own_kind(real) is Kind.FOLDER and not paths.within(folder, real):
-                todo.append((real, kind is Kind.LINK))
+                todo.append((real, True))
     return found
 
 

@@ -4,7 +4,7 @@ import fnmatch
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from skillzip_lint.basics import paths
@@ -65,8 +65,9 @@ class _IgnoreFile:
         globs = map(fnmatch.translate, sorted(lasts - self._names - {"*"}))
         self._glob = re.compile("|".join(globs) or "(?!)")
         self._for_any_name = [line for line in self._lines if line.last == "*"]
+        self.verdict = lru_cache(maxsize=2**16)(self._verdict)  # a run walks the tree a few times
 
-    def verdict(self, path: str, is_folder: bool) -> bool | None:
+    def _verdict(self, path: str, is_folder: bool) -> bool | None:
         """That of the last line that has one."""
         name, lines = paths.name(path), self._for_any_name
         if name in self._names or self._glob.match(name):

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
 from typing import cast
 
 from skillzip_lint.markdown.differences import Difference, code_differences, text_differences
@@ -21,13 +20,13 @@ SMALL_HUNK = 400
 """In a hunk with no more pairs than this, each pair is compared."""
 
 
-@dataclass
 class Pair:
     """One side has several statements if a sentence was split, or some were joined."""
 
-    old: list[Statement]
-    new: list[Statement]
-    is_in_place: bool = False
+    def __init__(
+        self, old: list[Statement], new: list[Statement], is_in_place: bool = False
+    ) -> None:
+        self.old, self.new, self.is_in_place = old, new, is_in_place
 
     @property
     def is_same(self) -> bool:

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from skillzip_lint.basics import paths
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Finding, Stage
+from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.bundle.resolver import split_link, split_variable
 from skillzip_lint.bundle.same_file import is_same_file
 from skillzip_lint.edits.link_text import path_splice
@@ -78,7 +79,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
             fixed = paths.relative(edge.targets[0], folder) + ("/" if written.endswith("/") else "")
             hint = f"did you mean `{fixed}`?"
             at = edge.reference.used_at
-            if severity == "error" and is_same_file(bundle, document, at, written, edge.targets[0]):
+            # The edit of a signed file is dropped with that reason, so it needs no evidence.
+            if severity == "error" and (
+                bundle.derive(ProtectedFiles).signed(edge.source)
+                or is_same_file(bundle, document, at, written, edge.targets[0])
+            ):
                 edit = repair(path_splice(document, edge, fixed))
         else:
             hint = similar_file(bundle, resolution.path, folder)

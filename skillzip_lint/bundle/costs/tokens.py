@@ -41,11 +41,11 @@ COMMON_BYTES = {2.5: 24_000, 4: 128_000}
 it mostly do for a text that has up to so many bytes for each token of its limit."""
 BYTES_FOR_A_BOUND = 2.1
 """For each token of its limit. A longer text is seldom shown to fit by `most_tokens`."""
+LONG_LIST = 20
 
 _IN_ASCII = {"L": "A-Za-z", "Lu": "A-Z", "Ll": "a-z", "N": "0-9"}
 _BEFORE_A_SPACE = regex(rb"(?<=[!-~])(?= )")
 """No piece spans such a place."""
-_BEFORE_A_PART = regex(rb"\n(?=##|- )")
 _loaded: set[Tokenizer] = set()
 
 
@@ -76,10 +76,18 @@ def _encode(data: bytes, name: Tokenizer, most: int = 0) -> list[int]:
 
 def _parts(data: bytes) -> Iterator[bytes]:
     """No token spans the start of a heading or bullet, so the parts can be counted apart."""
+    for section in _cut_before(data, b"##"):
+        if section.count(b"\n- ") < LONG_LIST:
+            yield section
+        else:  # a fix takes items out of such a list, and the others need no new count
+            yield from _cut_before(section, b"- ")
+
+
+def _cut_before(data: bytes, opening: bytes) -> Iterator[bytes]:
     start = 0
-    for found in _BEFORE_A_PART.finditer(data):
-        yield data[start : found.end()]
-        start = found.end()
+    while end := data.find(b"\n" + opening, start) + 1:
+        yield data[start:end]
+        start = end
     yield data[start:]
 
 

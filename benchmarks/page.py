@@ -96,7 +96,10 @@ def _commands(repositories: Results) -> str:
         ]
         for name, found in repositories.items()
     }
-    rows = [[name, *(f"{each:.2f}" for each in row)] for name, row in times.items()]
+    rows = [
+        [name, f"{api:.3f}", *(f"{each:.2f}" for each in rest)]
+        for name, (api, *rest) in times.items()
+    ]
     totals = [f"{sum(column):.2f}" for column in zip(*times.values(), strict=True)]
     head = ["Seconds", "`api.check`", "`--base`", "Report", "`cost`", "`--fix`", "skillsaw's check"]
     return table(head, [*rows, ["All", "", "", "", *totals[3:]]])

@@ -74,7 +74,7 @@ def follows_an_exception(bundle: Bundle, rule: Unit, harmless: Container[Unit]) 
 
 def _is_the_newest(copy: Unit) -> Kept | None:
     """An order at the end of its list may reinstate what another has overruled in other words."""
-    *_, before, last = section_of(copy).units
+    before, last = section_of(copy).units[-2:]
     if last is copy and before.wording != copy.wording and copy.modality != "must_not":
         return Kept("last word", "it is the newest item, and may correct an earlier one")
     return None

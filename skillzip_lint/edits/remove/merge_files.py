@@ -80,7 +80,7 @@ class Merge:
 
     def _told_apart(self, path: str, other: str) -> Kept | None:
         """A file that links both by other words or under other headings knows of two documents."""
-        for source in {edge.source for edge in self._edges_to[path]}:
+        for source in sorted({edge.source for edge in self._edges_to[path]}):
             ours, theirs = (self._labels(source, each) for each in (path, other))
             if theirs and ours != theirs:
                 reason = f"{self._bundle.local(source)} tells the two apart"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from helpers import filler, skill
+from helpers import filler
 
 LIMIT = "- Never feed the bees honey that came from a foreign apiary.\n"
 REPORT = "- Always report each sighting of the queen.\n"
@@ -16,9 +16,6 @@ EXCEPTIONS = [
     "- Always check what the neighbours can spare.\n",
 ]
 LONG = filler(1, 20)
-GROWN = LONG + "".join(
-    2 * f"- Never {what}.\n" for what in ("shout aloud", "run fast", "eat lunch")
-)
 
 
 def bundle(said=LIMIT, own=REPORT + LIMIT, root="Rules", title="Swarms", route=ROUTE, more=""):
@@ -45,7 +42,6 @@ def goes(make_repo, files):
         {"root": "Swarms", "title": "Wild swarms"},
         {"route": "分蜂时，请阅读[指南](swarms.md)。"},
         {"route": f"{ROUTE}\n\nFor winter, read [winter](winter.md)."},
-        {"root": "Hives", "own": GROWN + LIMIT},
     ],
 )
 def test_a_copy_goes(make_repo, change):
@@ -66,10 +62,8 @@ def test_a_copy_goes(make_repo, change):
         ({"route": "If you are a pupil, read [swarms](swarms.md)."}, "another reader"),
         ({"route": "Pupils: [swarms](swarms.md)"}, "another reader"),
         ({"route": "学员请阅读[指南](swarms.md)。"}, "used whole"),
-        ({"route": "Pupils: read [swarms](swarms.md).", "own": GROWN + LIMIT}, "another reader"),
         ({"root": "Hives"}, "narrower scope"),
         ({"root": "EU"}, "narrower scope"),
-        ({"root": "Rooftops", "own": GROWN + LIMIT}, "narrower scope"),
     ],
 )
 def test_a_copy_that_may_be_meant_stays(make_repo, change, reason):
@@ -77,12 +71,6 @@ def test_a_copy_that_may_be_meant_stays(make_repo, change, reason):
     assert reason in [each["kept"] for each in repo.findings(rule="covered-upstream")]
     repo.fix()
     assert LIMIT in repo.read("hives/swarms.md")
-
-
-def test_a_description_that_names_both_titles_may_set_them_apart(make_repo):
-    files = bundle(root="Hives", own=GROWN + LIMIT)
-    root = skill("hives", files["hives/SKILL.md"]).replace("hives tasks", "swarms")
-    assert not goes(make_repo, files | {"hives/SKILL.md": root})
 
 
 def test_a_duty_to_report_may_be_an_exception_to_silence(make_repo):
@@ -98,12 +86,6 @@ def test_a_limit_stays_below_an_order_of_its_own_file(make_repo, exception, is_a
     notes = exception + LIMIT if is_above else LIMIT + exception
     text = f"# Hives\n\n## Rules\n\n{LIMIT}\n## Notes\n\n{notes}"
     assert bool(make_repo({"hives/SKILL.md": text}).fix()) != is_above
-
-
-def test_a_list_stays_grown_once_its_repeats_are_gone(make_repo):
-    repo = make_repo(bundle(own=GROWN))
-    before = repo.fix()["hives/swarms.md"]
-    assert repo.write({"hives/swarms.md": before + LIMIT}).fix() == {"hives/swarms.md": before}
 
 
 @pytest.mark.parametrize(("opening", "moves"), [(REPORT, True), (EXCEPTIONS[1], False)])
@@ -138,7 +120,6 @@ def test_a_host_that_lists_references_opens_a_route_past_the_witness(make_repo, 
     assert bool(make_repo(files).fix()) == is_gone
 
 
-@pytest.mark.parametrize("above", [f"{LIMIT}{REPORT}", GROWN + LIMIT + SANDALS])
 @pytest.mark.parametrize(
     ("after", "is_gone"),
     [
@@ -150,8 +131,8 @@ def test_a_host_that_lists_references_opens_a_route_past_the_witness(make_repo, 
         ("- When rain falls, keep lids shut.\n", True),
     ],
 )
-def test_a_remark_keeps_the_rule_that_it_follows(make_repo, above, after, is_gone):
-    repo = make_repo({"hives/SKILL.md": f"# Hives\n\n## Rules\n\n{above}{LIMIT}{after}"})
+def test_a_remark_keeps_the_rule_that_it_follows(make_repo, after, is_gone):
+    repo = make_repo({"hives/SKILL.md": f"# Hives\n\n## Rules\n\n{LIMIT}{REPORT}{LIMIT}{after}"})
     repo.fix()
     assert repo.read("hives/SKILL.md").count(LIMIT) == 2 - is_gone
 
@@ -174,12 +155,3 @@ def test_a_duty_with_its_own_moment_goes_past_orders_on_other_work(make_repo, be
         "##", "Catch each swarm early.\n\n##"
     )
     assert bool(make_repo(files).fix()) == is_gone
-
-
-def test_the_newest_order_of_a_grown_list_may_be_a_correction(make_repo):
-    metric, feet = "- Give all measurements in metric units.\n", "- Use feet in reports.\n"
-    repo = make_repo({"hives/SKILL.md": f"# Hives\n\n## Rules\n\n{GROWN}{metric}{feet}"})
-    repo.fix()
-    assert repo.run("update", "hives", "-", "--append", "SKILL.md", stdin=metric).code == 0
-    repo.fix()
-    assert repo.read("hives/SKILL.md").endswith(metric + feet + metric)

@@ -91,7 +91,7 @@ TRIM = "- Trim all four edges with a guillotine.\n"
         (2 * WEIGH.replace("Weigh", "You must weigh"), False),
         (RULE + WEIGH + RULE, True),
         (WEIGH + TRIM + WEIGH + filler(1, 60), False),
-        (WEIGH + TRIM + WEIGH + filler(1, 20) + 2 * filler(2, 4).replace("- ", "- Do not "), True),
+        (WEIGH + TRIM + WEIGH + filler(1, 20) + 2 * filler(2, 4).replace("- ", "- Do not "), False),
     ],
 )
 def test_a_repeat_among_plain_orders_may_be_a_step(make_repo, text, goes):

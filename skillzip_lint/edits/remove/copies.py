@@ -19,7 +19,12 @@ from skillzip_lint.edits.remove.guarantees import (
     guaranteed_units,
 )
 from skillzip_lint.edits.remove.meant_repeats import follows_an_exception, repeated_on_purpose
-from skillzip_lint.edits.remove.removal_rules import immovable, set_aside_earlier, why_needed
+from skillzip_lint.edits.remove.removal_rules import (
+    immovable,
+    may_give_way,
+    set_aside_earlier,
+    why_needed,
+)
 from skillzip_lint.edits.remove.repeated_sections import IN_FILE, UPSTREAM, RepeatedSections
 from skillzip_lint.edits.remove.unit_index import UnitIndex
 from skillzip_lint.edits.remove.witnesses import Kept, objection
@@ -221,13 +226,29 @@ class Copies:
             or other_text(self._bundle, unit.document, copy.other.document)
             or repeated_on_purpose(self._bundle, unit, copy.other)
         )
+        if copy.kept:
+            copy = self._earlier_instead(copies) or copy
         if not copy.kept:
-            copy.kept, copy.heading = self._take(unit)
+            copy.kept, copy.heading = self._take(copy.unit)
         if not copy.kept:
             self._pinned.update((copy.other.block, *copy.other.block.ancestors()))
         if not copy.kept or self._worth_noting(copy):
-            self._noted.add(unit.block)
+            self._noted.add(copy.unit.block)
             self.all.append(copy)
+
+    def _earlier_instead(self, copies: list[Copy]) -> Copy | None:
+        bundle = self._bundle
+        for copy in copies:
+            earlier, later = copy.other, copy.unit
+            if (
+                earlier.block not in self._pinned
+                and earlier.block not in self._noted
+                and may_give_way(bundle, earlier, later)
+                and not objection(bundle, later, earlier.path, earlier.scope)
+                and not other_text(bundle, later.document)
+            ):
+                return Copy(earlier, later, None)
+        return None
 
     def _worth_noting(self, copy: Copy) -> bool:
         """Repeated labels and sample text are no news, even as information."""

@@ -1,7 +1,7 @@
 """Whether a rule may be repeated on purpose: for another reader or subject, or after an exception.
 
 An exception can be worded in any way, so it is harmless text that has to be recognised. Only a
-list that has evidently grown unread is taken to repeat itself by accident.
+habit is taken to be repeated by accident, whatever stands before it.
 """
 
 from bisect import bisect_left
@@ -15,8 +15,10 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.bundle.plain_reading import is_route, is_short_order_to_read, names_a_case
 from skillzip_lint.bundle.read_order import ReadOrder
+from skillzip_lint.edits.remove.habits import MIN_ORDERS, is_habit
 from skillzip_lint.edits.remove.orders import is_an_order, says_how
-from skillzip_lint.edits.remove.sequences import MIN_COLLECTED, is_grown, is_timed_duty, section_of
+from skillzip_lint.edits.remove.rule_lists import list_of
+from skillzip_lint.edits.remove.sequences import is_in_a_catalogue, is_timed_duty
 from skillzip_lint.edits.remove.subjects import subject_words
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.edits.remove.witnesses import Kept, edges_in
@@ -29,7 +31,6 @@ from skillzip_lint.markdown.units import Unit, unit_blocks
 from skillzip_lint.words import removal_words
 
 MAX_TITLE_WORDS = 3
-MIN_ITEMS_OF_A_CATALOGUE = 40
 
 _SWEEPING, _TELLING = WordList(removal_words.SWEEPING), WordList(removal_words.TELLING)
 _HARMLESS_DUTY = regex(removal_words.HARMLESS_DUTY)
@@ -46,41 +47,40 @@ def repeated_on_purpose(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | Non
         if not _title_covers(bundle, witness, copy):
             reason = f'the other copy may hold only for "{_title(witness.document)[:60]}"'
             return Kept("narrower scope", reason)
-    if is_grown(bundle, copy):
-        return _remarked_on(copy) or _is_the_newest(copy)
-    return _limits(bundle, _possible_exceptions(bundle, copy, witness)) or _remarked_on(copy)
+    if is_habit(bundle, copy):
+        return remarked_on(copy) or _is_the_newest(copy)
+    return _limits(bundle, _possible_exceptions(bundle, copy, witness)) or remarked_on(copy)
 
 
 def passes_an_exception(bundle: Bundle, rule: Unit, moved: Container[Block]) -> bool:
     """Whether it would, if it went to the top of its file behind those `moved`."""
-    section = section_of(rule)
-    is_catalogue = len(section.wordings) >= MIN_ITEMS_OF_A_CATALOGUE and section.is_all_orders
-    if is_catalogue or is_grown(bundle, rule):
+    if is_habit(bundle, rule):
         return False
-    if _remarked_on(rule):
+    if remarked_on(rule):
         return True
-    above = _doubtful(rule, rule.document, 0, rule.block.start)
+    start = list_of(rule).units[0].block.start if is_in_a_catalogue(rule) else 0
+    above = _doubtful(rule, rule.document, start, rule.block.start)
     return any(unit.block not in moved for unit in above)
 
 
 def follows_an_exception(bundle: Bundle, rule: Unit, harmless: Container[Unit]) -> Kept | None:
     """For a witness outside the bundle: whether other orders stand above it in its own list."""
-    if is_grown(bundle, rule):
+    if is_habit(bundle, rule):
         return None
     heading = rule.document.heading_above(rule.block.start)
     above = _doubtful(rule, rule.document, heading.end if heading else 0, rule.block.start)
-    return _limits(bundle, (unit for unit in above if unit not in harmless)) or _remarked_on(rule)
+    return _limits(bundle, (unit for unit in above if unit not in harmless)) or remarked_on(rule)
 
 
 def _is_the_newest(copy: Unit) -> Kept | None:
     """An order at the end of its list may reinstate what another has overruled in other words."""
-    before, last = section_of(copy).units[-2:]
+    before, last = list_of(copy).units[-2:]
     if last is copy and before.wording != copy.wording and copy.modality != "must_not":
         return Kept("last word", "it is the newest item, and may correct an earlier one")
     return None
 
 
-def _remarked_on(rule: Unit) -> Kept | None:
+def remarked_on(rule: Unit) -> Kept | None:
     """Without the rule, "Hotfixes are exempt" would seem to be about the one before it."""
     document, after = rule.document, rule.block.sibling(1)
     if rule.block.parent and not after:
@@ -108,7 +108,7 @@ def _possible_exceptions(bundle: Bundle, copy: Unit, witness: Unit) -> Iterator[
         spans += ((each, 0, len(each.data)) for each in _files_between(bundle, copy, witness))
     for span in spans:
         yield from (unit for unit in _doubtful(copy, *span) if unit not in copied)
-    for order in section_of(copy).orders:
+    for order in list_of(copy).orders:
         may_be_limited = own is not theirs or _SWEEPING.found_in(order.text)
         is_other = order.wording != copy.wording and order not in copied
         needs_no_limit = _is_harmless(order, copy) or _DUTY_TO_CHECK.fullmatch(order.text)
@@ -118,8 +118,8 @@ def _possible_exceptions(bundle: Bundle, copy: Unit, witness: Unit) -> Iterator[
 
 def _copied_list(copy: Unit, witness: Unit) -> list[Unit]:
     """Both lists' items, if the copy's list opens with all of the witness's, in their order."""
-    own, theirs = section_of(copy).units, section_of(witness).units
-    if own is theirs or len(theirs) >= MIN_COLLECTED:
+    own, theirs = list_of(copy).units, list_of(witness).units
+    if own is theirs or len(theirs) >= MIN_ORDERS:
         return []
     own = own[: len(theirs)]
     is_same = [unit.wording for unit in own] == [unit.wording for unit in theirs]
@@ -205,7 +205,7 @@ def _title_covers(bundle: Bundle, witness: Unit, copy: Unit) -> bool:
     description = witness.document.field("description")
     # A description that names both titles may present them as two cases.
     names_both = _words(own) and _words(own) <= _words(description)
-    return not names_both and unsaid <= _words(description) and is_grown(bundle, copy)
+    return not names_both and unsaid <= _words(description) and is_habit(bundle, copy)
 
 
 @lru_cache(maxsize=256)

@@ -12,7 +12,9 @@ from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.read_order import ReadOrder, prerequisites, read_first
-from skillzip_lint.edits.remove.meant_repeats import passes_an_exception
+from skillzip_lint.edits.remove.habits import has_grown_unread
+from skillzip_lint.edits.remove.meant_repeats import passes_an_exception, remarked_on
+from skillzip_lint.edits.remove.rule_lists import list_of
 from skillzip_lint.edits.remove.sequences import may_be_a_step, may_follow_a_step
 from skillzip_lint.edits.remove.subjects import may_overrule, subjects_of
 from skillzip_lint.edits.remove.unit_index import unit_of
@@ -59,6 +61,18 @@ def why_needed(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | None:
     if dependence := dependence_on_file(witness) or _in_marked_region(witness):
         return Kept("tied to its place", f"the other copy can't stand in for it: {dependence}")
     return narrowed_by_its_file(bundle, witness, copy.path) or _restated(bundle, copy, witness)
+
+
+def may_give_way(bundle: Bundle, earlier: Unit, later: Unit) -> bool:
+    """Whether the first of two copies can go instead, so that the second keeps the last word."""
+    return (
+        list_of(earlier) is list_of(later)
+        and has_grown_unread(bundle, later)
+        and is_among_rules(bundle, later)
+        and _is_declared_a_rule(later)
+        and not any(immovable(bundle, each) or remarked_on(each) for each in (earlier, later))
+        and not _restated(bundle, later, earlier)
+    )
 
 
 def is_among_rules(bundle: Bundle, unit: Unit) -> bool:
@@ -180,7 +194,7 @@ def may_be_read_first(bundle: Bundle, rule: Unit, moved: Container[Block]) -> bo
 
     It is still read with its file, so words that the file uses throughout are no subject here.
     """
-    if may_overrule(rule) or may_follow_a_step(rule, moved):
+    if may_overrule(rule) or may_follow_a_step(bundle, rule, moved):
         return False
     if passes_an_exception(bundle, rule, moved):
         return False

@@ -1,0 +1,111 @@
+"""Only a skill that has grown unread loses a rule past other orders."""
+
+import random
+
+import pytest
+
+from helpers import filler, skill
+
+METRIC = "- Give all measurements in metric units.\n"
+FEET = "- Use feet for Texan customers.\n"
+LAST = "- Sweep the floor at dusk.\n"
+
+
+def grown(own, others="", said="", files="abcd", repeats=3, title="Hives", route="For"):
+    """The first file ends in `own`, and the rest in `others`."""
+    routes = "".join(f"- {route} {name}, read [{name}]({name}.md).\n" for name in files)
+    found = {"hives/SKILL.md": f"# {title}\n\n## Rules\n\n{said}{LAST}\n## Guides\n\n{routes}"}
+    for name in files:
+        twice = "".join(
+            2 * f"- Never {v} in yard {name}.\n" for v in ["shout", "run", "eat"][:repeats]
+        )
+        end = own if name == files[0] else others
+        found[f"hives/{name}.md"] = f"# Yard {name}\n\n## Rules\n\n{filler(name, 20)}{twice}{end}"
+    return found
+
+
+def fixed(make_repo, files):
+    repo = make_repo(files)
+    repo.fix()
+    return repo.read("hives/a.md")
+
+
+AMID = f"{METRIC}- Oil every lock.\n"
+
+
+def test_a_rule_that_list_after_list_repeats_goes(make_repo):
+    assert METRIC not in fixed(make_repo, grown(AMID, AMID, said=METRIC))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"others": ""},
+        {"files": "abc"},
+        {"repeats": 2},
+        {"title": "Rooftops"},
+        {"route": "If you are new to"},
+        {"own": AMID + "- Rain is rare in June.\n"},
+        {"own": f"- Give measurements in feet.\n{AMID}"},
+        {"own": FEET + METRIC},
+    ],
+)
+def test_it_stays_without_that_evidence_or_with_a_sign_of_purpose(make_repo, change):
+    files = grown(**{"own": AMID, "others": AMID, "said": METRIC} | change)
+    assert METRIC in fixed(make_repo, files)
+
+
+def test_a_description_that_names_both_titles_may_set_them_apart(make_repo):
+    files = grown(AMID, AMID, said=METRIC)
+    root = skill("hives", files["hives/SKILL.md"]).replace("hives tasks", "a yard")
+    assert METRIC in fixed(make_repo, files | {"hives/SKILL.md": root})
+
+
+def test_of_two_copies_in_one_list_the_later_keeps_the_last_word(make_repo):
+    assert fixed(make_repo, grown(METRIC + FEET + AMID)).endswith(f"yard a.\n{FEET}{AMID}")
+
+
+def test_both_stay_if_only_that_list_has_grown(make_repo):
+    assert fixed(make_repo, grown(METRIC + FEET + AMID, files="a")).endswith(METRIC + FEET + AMID)
+
+
+def test_the_earlier_copy_stays_for_a_remark_on_it(make_repo):
+    own = f"{METRIC}- Never give them anything else.\n{AMID}"
+    assert fixed(make_repo, grown(own)).endswith(own)
+
+
+def test_a_lost_later_copy_is_restored_at_the_earlier_place(make_repo):
+    repo = make_repo(grown(METRIC + FEET + AMID))
+    repo.fix()
+    repo.replace("hives/a.md", METRIC, "")
+    assert repo.findings(rule="witness-lost")
+    repo.run("lock", "restore")
+    assert METRIC + FEET in repo.read("hives/a.md")
+
+
+def test_a_habit_is_still_one_once_its_copies_are_gone(make_repo):
+    repo = make_repo(grown(AMID, AMID, said=METRIC))
+    before = repo.fix()["hives/a.md"]
+    again = before.replace("- Oil", f"{METRIC}- Oil")
+    assert repo.write({"hives/a.md": again}).fix() == {"hives/a.md": before}
+
+
+def test_an_update_that_restates_a_rule_has_the_last_word(make_repo):
+    repo = make_repo(grown(AMID + FEET, AMID, said=METRIC))
+    repo.fix()
+    assert repo.run("update", "hives", "-", "--append", "a.md", stdin=METRIC).code == 0
+    repo.fix()
+    assert repo.read("hives/a.md").endswith(FEET + METRIC)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_order_of_last_words_is_kept(make_repo, seed):
+    chance = random.Random(seed)
+    pool = filler("pool", 8).splitlines(keepends=True)
+    own = chance.choices(pool, k=24)
+
+    def last_words(lines):
+        return [line for line in dict.fromkeys(reversed(lines)) if line in pool]
+
+    after = fixed(make_repo, grown("".join(own))).splitlines(keepends=True)
+    assert last_words(after) == last_words(own)

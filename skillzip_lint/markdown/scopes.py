@@ -71,6 +71,11 @@ def title_of(document: Document) -> Block | None:
     return document.derive(_title)
 
 
+def title_label(document: Document) -> str:
+    title = title_of(document)
+    return label_of(document, title) if title else ""
+
+
 def _title(document: Document) -> Block | None:
     first = next((b for b in document.body.children if not is_comment(document, b)), None)
     tops = [heading for heading in document.headings if heading.level == 1]

@@ -35,12 +35,6 @@ ANOTHER_PLACE = (
 THIS_SUBJECT = r"(?i)\W*(?:this|these|it|they)\b|此|该|本|この"
 """At the start of a section, as in "This needs a key"."""
 
-NOT_FOR_ALL = (
-    r"\b(?:stop reading|(?:skip|ignore) (?:this|the rest)|only (?:for|applies)|applies only|"
-    r"(?:not|n't) apply)\b|仅适用|不适用|のみ適用"
-)
-"""As in "Skip this if you use Windows"."""
-
 WHAT_FOLLOWS = (
     r"\b(?:following|follows|below|these|next \w+|the rest|from here|this section|"
     r"(?:appl(?:y|ies)|valid|relevant) (?:only|when|if|to)|only appl(?:y|ies))\b|"

@@ -92,12 +92,3 @@ NO_VERBS = (
     "without"
 )
 """Unless it is one of these or a stop word, as in "Not the staging one"."""
-
-WORD_FOR_WORD = (
-    r"\b(?:verbatim|word[- ]for[- ]word|unchanged|unedited|unaltered|as (?:written|is|it stands)|"
-    r"aloud|recite|paste|printouts?|in full|"
-    r"(?:attach|send|forward|e-?mail|share|print|give|hand|copy|upload|"
-    r"publish) (?:\w+ ){0,4}(?:reference|page|guide|handout)s?)\b|"
-    r"原样|逐字|原文|朗读|粘贴|そのまま|一字一句|読み上げ|貼り付け"
-)
-"""As in "Paste the page unchanged", by which a skill's own text may be its output."""

@@ -25,7 +25,7 @@ CLEAN = {
 }
 OLD = {"skills/old/SKILL.md": f"See [gone](gone.md).\n\n## Rules\n\n{RULE}{RULE}"}
 COPIED = {
-    FORMS: CLEAN[FORMS] + "- Always report the date of signing at the foot of each page.\n" + RULE
+    FORMS: CLEAN[FORMS] + "- Always report the date of signing at the foot of each form.\n" + RULE
 }
 BROKEN = {"skills/mail/SKILL.md": "See [notes](notes.md).\n"}
 

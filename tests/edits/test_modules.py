@@ -69,7 +69,7 @@ def test_a_later_step_or_an_option_is_not_read_first(make_repo, heading, is_firs
 def test_a_slight_saving_in_a_large_collection_is_information(make_repo):
     pages = {f"s/references/pages/{n}.md": f"Page {n}.\n" for n in range(600)}
     files = bundle(a=rules(), b=rules()) | pages
-    files["s/SKILL.md"] += "- Look the rest up in `references/pages/`.\n"
+    files["s/SKILL.md"] += "- For the rest, see `references/pages/`.\n"
     repo = make_repo(files)
     [finding] = repo.findings(rule="repeated-across-branches")
     assert (finding["severity"], finding["fixable"]) == ("info", True)
@@ -199,12 +199,12 @@ def test_the_lines_follow_the_language_and_line_ends_of_the_branches(make_repo):
     )
     files = bundle(a="", b="", c="")
     for name in "abc":
-        text = f"# 指南{name}\n\n## 规则\n\n{shared}\n## 备注\n\n- 纸张{name}。\n"
+        text = f"# 装订{name}\n\n## 规则\n\n{shared}\n## 备注\n\n- 封面{name}。\n"
         files[f"s/references/{name}.md"] = text.replace("\n", "\r\n")
     changed = make_repo(files).fix()
     assert changed[MODULE] == f"# 共享规则\n\n{shared}".replace("\n", "\r\n")
     assert changed["s/references/a.md"] == (
-        "# 指南a\r\n\r\n先阅读[共享规则](shared-rules.md)。\r\n\r\n## 备注\r\n\r\n- 纸张a。\r\n"
+        "# 装订a\r\n\r\n先阅读[共享规则](shared-rules.md)。\r\n\r\n## 备注\r\n\r\n- 封面a。\r\n"
     )
 
 

@@ -55,7 +55,9 @@ def test_a_doubled_heading_stays_if_a_link_counts_it(make_repo, link, is_fixed):
         ("Weigh each parcel.", True, True),
         ("Reply with everything below, word for word.", False, False),
         ("Dear customer,\n\nyour parcel is late.", False, False),
-        ("The last table is retired.", True, False),
+        ("The last table is retired.", False, False),
+        ("Laminate it for the cab.", False, False),
+        ("Drivers have no computer.", False, False),
     ],
 )
 def test_an_opening_may_make_a_section_more_than_reading(make_repo, opening, is_linked, is_shared):
@@ -80,12 +82,15 @@ def test_a_file_that_asks_to_be_added_to_is_not_merged(make_repo, line, is_merge
     ("order", "is_linked"),
     [
         ("Answer within a day.", True),
-        ("Put the partner page into the email.", False),
+        ("Put the partner terms into the email.", False),
         ("Attach the fitting reference to your reply.", False),
         ("Read the text aloud.", False),
+        ("Each driver gets one card.", False),
+        ("The worker has nothing else to go by.", False),
+        ("Tablets in the yard are offline.", False),
     ],
 )
 def test_a_root_may_have_a_page_passed_on(make_repo, order, is_linked):
     root = f"# S\n\n{LIMITS}\n## Guides\n\nRead [it](a.md).\n\n## Replies\n\n{order}\n"
-    repo = make_repo({"s/SKILL.md": root, "s/a.md": f"# Partner page\n\n{LIMITS}"})
+    repo = make_repo({"s/SKILL.md": root, "s/a.md": f"# Partner terms\n\n{LIMITS}"})
     assert bool(repo.fix()) == is_linked

@@ -173,7 +173,7 @@ SHARED = filler("shared", 40).replace("- ", "- Never ") + BACKUP
 @pytest.mark.parametrize("above", [EXCEPTIONS[0], EXCEPTIONS[1], UNRELATED])
 def test_a_rule_does_not_move_to_a_module_past_its_exception(make_repo, above):
     changed = make_repo(branches(a=above + SHARED, b=OTHER + SHARED, c=OTHER + SHARED)).fix()
-    assert (BACKUP in changed["s/references/a.md"]) == (above != UNRELATED)
+    assert (BACKUP in changed.get("s/references/a.md", BACKUP)) == (above != UNRELATED)
 
 
 def test_steps_do_not_move_to_a_module_ahead_of_the_first(make_repo):

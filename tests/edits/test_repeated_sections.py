@@ -87,7 +87,7 @@ def test_the_lock_watches_the_copy_that_stayed(make_repo):
 
 def with_guide(section, copy=None):
     root = page("For books, read [the guide](guide.md).\n\n", section, "---\n\n", END)
-    return {ROOT: root, GUIDE: f"# Books\n\nSew them.\n\n{copy or section}{FOLD}"}
+    return {ROOT: root, GUIDE: f"# Books\n\nSew the spine.\n\n{copy or section}{FOLD}"}
 
 
 NESTED = SECTION.replace("{baseDir}/", "")

@@ -20,24 +20,14 @@ _A_SECTION = WordList(place_words.SECTION)
 _THIS_FILE = WordList(place_words.THIS_FILE)
 _THIS_FOLDER = WordList(place_words.THIS_FOLDER)
 _THIS_SUBJECT = regex(place_words.THIS_SUBJECT)
-_NOT_FOR_ALL = WordList(place_words.NOT_FOR_ALL)
 
 
 def speaks_of_its_folder(document: Document) -> bool:
     return _THIS_FOLDER.found_in(document.text(document.body_start, len(document.data)))
 
 
-def speaks_of_its_contents(document: Document) -> bool:
-    """A link would move text out of the reach of "every figure in this file", or into it."""
-    return _THIS_FILE.found_in(document.text(document.body_start, len(document.data)))
-
-
 def asks_to_be_written_to(document: Document) -> bool:
     return _WRITING_HERE.found_in(document.text(document.body_start, len(document.data)))
-
-
-def either_speaks_of_its_contents(copy: Document, witness: Document) -> bool:
-    return copy is not witness and any(d.derive(speaks_of_its_contents) for d in (copy, witness))
 
 
 def points_outside(body: Body) -> str:
@@ -117,12 +107,6 @@ def _section_names(document: Document) -> list[tuple[Block, str]]:
 
 def _spaced(text: str) -> str:
     return " ".join(_WORD.findall(text.casefold()))
-
-
-def turns_readers_away(document: Document) -> bool:
-    """Whether its opening says whom it is not for. A line put above that would bind them too."""
-    end = next((h.start for h in document.headings if h.level > 1), len(document.data))
-    return _NOT_FOR_ALL.found_in(document.text(document.body_start, end))
 
 
 def leans_on_its_subject(body: Body) -> bool:

@@ -11,14 +11,14 @@ from skillzip_lint.edits.lock.recording import Recorder
 from skillzip_lint.edits.lock.stand_in_status import blocks_under
 from skillzip_lint.edits.move.section_body import in_place_of
 from skillzip_lint.edits.move.self_references import (
-    either_speaks_of_its_contents,
     reads_differently_elsewhere,
 )
 from skillzip_lint.edits.remove.copies import Copy, Siblings, goes_with_its_section
+from skillzip_lint.edits.remove.meant_twice import why_text_may_be_meant
 from skillzip_lint.edits.remove.removal_rules import narrowed_by_its_file
 from skillzip_lint.edits.remove.repeated_sections import LINE_FACTOR
-from skillzip_lint.edits.remove.reproduced_text import why_reproduced
 from skillzip_lint.edits.remove.unit_index import UnitIndex
+from skillzip_lint.edits.remove.used_alone import used_alone
 from skillzip_lint.edits.remove.witnesses import Kept, frozen, is_routing, needed_whole, objection
 from skillzip_lint.edits.written_lines import stand_in_for, takes_written_lines
 from skillzip_lint.markdown.anchors import anchor_of
@@ -87,14 +87,14 @@ def _objection(bundle: Bundle, unit: Unit, witness: Unit) -> Kept | None:
         reason = "the link would also lead to the text after the other copy"
     elif unit.block.ordered and _is_part_of_more(unit):
         reason = "it is part of a longer procedure"
-    elif reproduced := why_reproduced(bundle, unit.document, unit.block.start):
-        reason = reproduced
-    elif either_speaks_of_its_contents(unit.document, witness.document):
-        reason = "one of the two files speaks of what it holds"
+    elif meant := why_text_may_be_meant(bundle, unit.document, unit.block):
+        reason = meant
     elif reads_differently_elsewhere(unit):
         reason = "it points at the text around it"
-    else:
+    elif unit.path == witness.path:
         return needed_whole(bundle, unit.path)
+    else:
+        return needed_whole(bundle, unit.path) or used_alone(bundle, unit.document)
     return Kept("tied to its place", reason)
 
 

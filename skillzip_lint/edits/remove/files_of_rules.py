@@ -10,6 +10,7 @@ from skillzip_lint.basics.patterns import WordList
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.plain_reading import is_route
 from skillzip_lint.edits.remove.orders import says_how
+from skillzip_lint.edits.remove.prose import description_of
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.edits.remove.witnesses import Kept
 from skillzip_lint.markdown.blocks import Block
@@ -34,8 +35,7 @@ def other_text(bundle: Bundle, *documents: Document) -> Kept | None:
 
 
 def _describes_its_parts(document: Document) -> bool:
-    text = f"{document.field('description')} {document.field('when_to_use')}"
-    return _PARTS_OF_A_SKILL.found_in(" ".join(text.lower().split()))
+    return _PARTS_OF_A_SKILL.found_in(description_of(document))
 
 
 def _first_other_block(document: Document) -> Block | None:

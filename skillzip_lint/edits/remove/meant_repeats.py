@@ -5,15 +5,14 @@ habit is taken to be repeated by accident, whatever stands before it.
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Container, Iterator
-from functools import cache, lru_cache, partial
+from collections.abc import Container, Iterator
+from functools import lru_cache
 from itertools import groupby
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
-from skillzip_lint.bundle.graph import Graph
-from skillzip_lint.bundle.plain_reading import is_route, is_short_order_to_read, names_a_case
+from skillzip_lint.bundle.plain_reading import is_route, names_a_case
 from skillzip_lint.bundle.read_order import ReadOrder
 from skillzip_lint.edits.remove.habits import MIN_ORDERS, is_habit
 from skillzip_lint.edits.remove.orders import is_an_order, says_how
@@ -21,31 +20,29 @@ from skillzip_lint.edits.remove.rule_lists import list_of
 from skillzip_lint.edits.remove.sequences import is_in_a_catalogue, is_timed_duty
 from skillzip_lint.edits.remove.subjects import subject_words
 from skillzip_lint.edits.remove.unit_index import unit_of
+from skillzip_lint.edits.remove.used_alone import named_for_a_reader, used_alone
 from skillzip_lint.edits.remove.witnesses import Kept, edges_in
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.list_markers import without_marker
-from skillzip_lint.markdown.plain_text import word_count
-from skillzip_lint.markdown.scopes import is_general, label_of, title_of
+from skillzip_lint.markdown.scopes import is_general, label_of, title_label
 from skillzip_lint.markdown.units import Unit, unit_blocks
 from skillzip_lint.words import removal_words
-
-MAX_TITLE_WORDS = 3
 
 _SWEEPING, _TELLING = WordList(removal_words.SWEEPING), WordList(removal_words.TELLING)
 _HARMLESS_DUTY = regex(removal_words.HARMLESS_DUTY)
 _DUTY_TO_CHECK = regex(removal_words.DUTY_TO_CHECK)
 _THE_OTHERS = WordList(removal_words.THE_OTHERS)
-_NAME = regex(r"[\w -]*")
 _WORD = regex(r"[^\W_]{2,}")
 
 
 def repeated_on_purpose(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | None:
     if witness.document is not copy.document:
-        if not bundle.derive(_plainly_routed)(copy.document):
-            return Kept("another reader", "its file's title, or a route to it, may name a reader")
+        other_use = named_for_a_reader if is_habit(bundle, copy) else used_alone
+        if kept := other_use(bundle, copy.document):
+            return kept
         if not _title_covers(bundle, witness, copy):
-            reason = f'the other copy may hold only for "{_title(witness.document)[:60]}"'
+            reason = f'the other copy may hold only for "{title_label(witness.document)[:60]}"'
             return Kept("narrower scope", reason)
     if is_habit(bundle, copy):
         return remarked_on(copy) or _is_the_newest(copy)
@@ -179,24 +176,9 @@ def _is_harmless(unit: Unit, rule: Unit) -> bool:
     return bool(is_duty) and not _TELLING.found_in(rule.text)
 
 
-def _plainly_routed(bundle: Bundle) -> Callable[[Document], bool]:
-    return cache(partial(_is_plainly_routed, bundle))
-
-
-def _is_plainly_routed(bundle: Bundle, document: Document) -> bool:
-    title = _title(document)
-    if not _NAME.fullmatch(title) or word_count(title) > MAX_TITLE_WORDS:
-        return False
-    return all(
-        is_short_order_to_read(source.source(source.block_at(edge.reference.used_at)))
-        for edge in bundle.derive(Graph).incoming.get(document.path, ())
-        if (source := bundle.document(edge.source))
-    )
-
-
 def _title_covers(bundle: Bundle, witness: Unit, copy: Unit) -> bool:
     """A title such as "Staging" may set a root's rules apart from those of "Production"."""
-    title, own = witness.document.derive(_title), copy.document.derive(_title)
+    title, own = witness.document.derive(title_label), copy.document.derive(title_label)
     if is_general(title):
         return True
     unsaid = _words(title) - _words(own) - _words(copy.text) - _words(removal_words.SKILL)
@@ -213,8 +195,3 @@ def _words(text: str) -> frozenset[str]:
     """Short words count too, such as "EU" and "v2"."""
     words = _WORD.findall(text.lower())
     return frozenset(stem for word in words for stem in subject_words(word) or [word])
-
-
-def _title(document: Document) -> str:
-    title = title_of(document)
-    return label_of(document, title) if title else ""

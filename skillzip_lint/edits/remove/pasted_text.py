@@ -6,11 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from skillzip_lint.basics.patterns import regex
-from skillzip_lint.edits.remove.orders import is_an_order
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.dependence import points_back
 from skillzip_lint.markdown.document import Document
-from skillzip_lint.markdown.plain_text import own_text
 from skillzip_lint.markdown.scopes import Scopes, is_general, label_of
 from skillzip_lint.words import removal_words, rule_words
 
@@ -19,7 +17,6 @@ MIN_RUN_OF_TEXT = 3
 MAX_ADDED_SHARE = 1 / 3
 
 _CLOSING_SECTION = regex(removal_words.CLOSING_SECTION)
-_DESCRIBING_SECTION = regex(removal_words.DESCRIBING_SECTION)
 _OVERRULING = regex(rule_words.OVERRULING)
 
 
@@ -60,33 +57,6 @@ def pastes(document: Document) -> list[Paste]:
     return found
 
 
-def why_it_may_be_meant(document: Document, paste: Paste) -> str:
-    """A rinse or a chorus is meant twice, at any length. An overview is not."""
-    first = paste.copy[0]
-    if first.kind != "heading":
-        heading = document.heading_above(first.start)
-        is_slip = bool(heading and _DESCRIBING_SECTION.fullmatch(label_of(document, heading)))
-        return "" if is_slip else "it may be meant to be done twice"
-    if first.start > paste.original[0].start and len(paste.copy) < len(paste.original):
-        return "it may overrule what the other copy adds"
-    added = (each for each in paste.original[len(paste.copy) :] if each.kind == "paragraph")
-    if not all(is_an_order(own_text(document, each)) for each in added):
-        return "the other copy ends in a remark, which may narrow it"
-    tops = [block for block in paste.copy if block.kind == "heading" and block.level == first.level]
-    if (
-        all(describes(document, top) for top in tops)
-        and not document.derive(Scopes).around(first).quoted
-    ):
-        return ""
-    return "it may be meant to be done twice"
-
-
-def describes(document: Document, heading: Block) -> bool:
-    """Whether its section holds rules or background, and so is no step."""
-    label = label_of(document, heading)
-    return is_general(label) or bool(_DESCRIBING_SECTION.fullmatch(label))
-
-
 def _pasted_sections(document: Document) -> Iterator[Paste]:
     siblings: dict[Block | None, list[Block]] = {}
     for heading, parent in document.parent_headings.items():
@@ -110,14 +80,14 @@ def _among_siblings(
             [block for section in sections[start : start + second - first] for block in section]
             for start in (second, first)
         )
-        if (is_numbered or not around.procedure) and _size(copy) >= MIN_SECTION_BYTES:
+        if (is_numbered or not around.procedure) and size_of(copy) >= MIN_SECTION_BYTES:
             yield Paste(copy, original)
     if around.procedure or around.quoted:
         return
     for first, second in pairwise(range(len(titles))):
         if titles[first] == titles[second] and texts[first] != texts[second]:
-            copy, original = sorted((sections[first], sections[second]), key=_size)
-            if _size(copy) >= MIN_SECTION_BYTES and _has_a_little_more(document, original, copy):
+            copy, original = sorted((sections[first], sections[second]), key=size_of)
+            if size_of(copy) >= MIN_SECTION_BYTES and _has_a_little_more(document, original, copy):
                 yield Paste(copy, original)
     if len(set(titles)) == len(titles) - 1:
         twice = Counter(titles).most_common(1)[0][0]
@@ -133,7 +103,7 @@ def _section(document: Document, heading: Block) -> list[Block]:
     return passages(blocks)
 
 
-def _size(blocks: list[Block]) -> int:
+def size_of(blocks: list[Block]) -> int:
     return sum(block.end - block.start for block in blocks)
 
 
@@ -161,7 +131,7 @@ def _has_a_little_more(document: Document, longer: list[Block], shorter: list[Bl
             matched += 1
         elif (matched < len(wanted) and block.kind != "item") or points_back(document, block):
             return False
-    return matched == len(wanted) and _size(shorter) >= (1 - MAX_ADDED_SHARE) * _size(longer)
+    return matched == len(wanted) and size_of(shorter) >= (1 - MAX_ADDED_SHARE) * size_of(longer)
 
 
 def _is_stray(document: Document, headings: list[Block]) -> bool:
@@ -191,5 +161,5 @@ def _pasted_runs(document: Document) -> Iterator[Paste]:
             is_all = 2 * len(copy) == len(blocks) and len(copy) >= MIN_RUN_OF_TEXT
             is_mixed = "paragraph" in kinds and len(kinds) > 1
             is_free = not scope.procedure and not scope.quoted
-            if (is_all or is_mixed) and is_free and _size(copy) >= MIN_RUN_BYTES:
+            if (is_all or is_mixed) and is_free and size_of(copy) >= MIN_RUN_BYTES:
                 yield Paste(copy, blocks[first:second])

@@ -23,7 +23,7 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.dependence import dependence_as_copy, dependence_on_file
 from skillzip_lint.markdown.directives import is_comment
 from skillzip_lint.markdown.document import Document
-from skillzip_lint.markdown.scopes import Scopes, is_general, label_of, title_of
+from skillzip_lint.markdown.scopes import Scopes, is_general, label_of, title_label, title_of
 from skillzip_lint.markdown.units import Unit
 
 _STATE_IT_ONCE = 'state it once under a general heading, such as "Rules"'
@@ -94,8 +94,7 @@ def _is_declared_a_rule(unit: Unit) -> bool:
 
 
 def _has_general_title(document: Document) -> bool:
-    title = title_of(document)
-    return bool(title and is_general(label_of(document, title)))
+    return is_general(title_label(document))
 
 
 class _OtherText:
@@ -141,8 +140,7 @@ def narrowed_by_its_file(bundle: Bundle, witness: Unit, path: str) -> Kept | Non
     is_skill = paths.name(witness.path) == paths.SKILL_FILE
     if witness.path == path or (is_skill and paths.within(path, paths.parent(witness.path))):
         return None
-    title = title_of(document)
-    name = label_of(document, title) if title else paths.stem(witness.path).replace("-", " ")
+    name = title_label(document) or paths.stem(witness.path).replace("-", " ")
     if not is_general(name.casefold()):
         reason = f'the other copy holds only for "{name[:60]}"'
         return Kept("narrower scope", reason, "state it once in SKILL.md, under a general heading")

@@ -12,15 +12,15 @@ from skillzip_lint.edits.lock.recording import Recorder
 from skillzip_lint.edits.lock.stand_in_status import PASTED, SECTION
 from skillzip_lint.edits.move.section_body import Body, body_under, in_place_of
 from skillzip_lint.edits.move.self_references import (
-    either_speaks_of_its_contents,
     leans_on_its_subject,
     names_another_section,
     points_outside,
 )
 from skillzip_lint.edits.remove.emptied_sections import is_pointed_at
-from skillzip_lint.edits.remove.pasted_text import Paste, pastes, text_of, why_it_may_be_meant
-from skillzip_lint.edits.remove.reproduced_text import why_reproduced
+from skillzip_lint.edits.remove.meant_twice import why_a_paste_may_be_meant, why_text_may_be_meant
+from skillzip_lint.edits.remove.pasted_text import Paste, pastes, text_of
 from skillzip_lint.edits.remove.unit_index import UnitIndex, unit_of
+from skillzip_lint.edits.remove.used_alone import used_alone
 from skillzip_lint.edits.remove.witnesses import (
     Kept,
     edges_in,
@@ -57,6 +57,9 @@ class RepeatedSections:
             for body, original in self._equal_sections(document, document in with_root):
                 rule = IN_FILE if original.document is document else UPSTREAM
                 if self._reports(rule, document) and (finding := self.link(rule, body, original)):
+                    if rule == UPSTREAM and finding.edit and (kept := used_alone(bundle, document)):
+                        hint = f"link to the other copy (--fix leaves it: {kept.reason})"
+                        finding = finding._replace(hint=hint, edit=None)
                     self._add(rule, document, [body.heading, *body.blocks], finding)
 
     def over(self, path: str, block: Block) -> Finding | None:
@@ -98,9 +101,7 @@ class RepeatedSections:
         message = f"this {what} was pasted twice: it repeats line {related[0].line}"
         if kept := frozen_lines(self._bundle, document, start, end):
             return kept.finding(place, message, related)
-        if reason := why_it_may_be_meant(document, paste) or why_reproduced(
-            self._bundle, document, original.start
-        ):
+        if reason := why_a_paste_may_be_meant(self._bundle, document, paste):
             message = f"this {what} repeats line {related[0].line}"
             hint = f"delete it unless it is meant (--fix leaves it: {reason})"
             return Finding(place, message, hint, related)
@@ -233,10 +234,8 @@ def _objection(bundle: Bundle, body: Body, original: Body) -> Kept | None:
         reason = "the other copy has no heading to link to"
     elif any(is_pointed_at(bundle, document, heading) for heading in inner):
         reason = "other text points at one of its headings"
-    elif reproduced := why_reproduced(bundle, document, body.start):
-        reason = reproduced
-    elif either_speaks_of_its_contents(document, original.document):
-        reason = "one of the two files speaks of what it holds"
+    elif meant := why_text_may_be_meant(bundle, document, body.heading):
+        reason = meant
     elif (
         points_outside(body)
         or leans_on_its_subject(body)

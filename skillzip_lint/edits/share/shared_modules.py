@@ -19,7 +19,9 @@ from skillzip_lint.edits.move.section_body import Body, in_place_of
 from skillzip_lint.edits.remove.copies import removal_splices
 from skillzip_lint.edits.remove.emptied_sections import Remains
 from skillzip_lint.edits.remove.files_of_rules import other_text
+from skillzip_lint.edits.remove.habits import is_habit
 from skillzip_lint.edits.remove.removal_rules import may_be_read_first
+from skillzip_lint.edits.remove.used_alone import used_alone
 from skillzip_lint.edits.remove.witnesses import Kept
 from skillzip_lint.edits.share.module_text import ModuleText, is_module
 from skillzip_lint.edits.share.sharing_groups import RULE, Repeat, repeats, span_of
@@ -74,7 +76,10 @@ def _sharings(bundle: Bundle) -> Iterator[Sharing]:
         module = existing.get(branches)
         if not common or (not module and sum(r.size for r in common) < MIN_NOTED_BYTES):
             continue
-        if kept := other_text(bundle, *_roots(bundle, branches)):
+        kept = other_text(bundle, *_roots(bundle, branches))
+        if not kept:
+            common, kept = _free_to_leave(bundle, branches, common)
+        if kept:
             sharing = Sharing(branches, common, kept)
         elif module:
             sharing = _share(bundle, branches, common, module)
@@ -88,6 +93,23 @@ def _sharings(bundle: Bundle) -> Iterator[Sharing]:
                 left[repeat] -= set(branches)
         if sharing.edit or not module:
             yield sharing
+
+
+def _free_to_leave(
+    bundle: Bundle, branches: tuple[str, ...], common: list[Repeat]
+) -> tuple[list[Repeat], Kept | None]:
+    """From files that may be used alone, only what they repeat out of habit."""
+    documents = (common[0].places[path].document for path in branches)
+    kept = next(filter(None, (used_alone(bundle, each) for each in documents)), None)
+    if not kept:
+        return common, None
+    habits = [
+        repeat
+        for repeat in common
+        for places in [[repeat.places[path] for path in branches]]
+        if all(isinstance(each, Unit) and is_habit(bundle, each) for each in places)
+    ]
+    return (habits, None) if habits else (common, kept)
 
 
 def _roots(bundle: Bundle, branches: tuple[str, ...]) -> Iterator[Document]:

@@ -18,22 +18,17 @@ from skillzip_lint.edits.move.self_references import (
     leans_on_its_subject,
     names_another_section,
     points_outside,
-    speaks_of_its_contents,
-    turns_readers_away,
 )
 from skillzip_lint.edits.remove.copies import Copies, sayings
 from skillzip_lint.edits.remove.files_of_rules import other_text
-from skillzip_lint.edits.remove.orders import opens_with_a_verb
-from skillzip_lint.edits.remove.pasted_text import describes
+from skillzip_lint.edits.remove.meant_twice import describes
 from skillzip_lint.edits.remove.removal_rules import immovable, is_among_rules
-from skillzip_lint.edits.remove.reproduced_text import why_reproduced
 from skillzip_lint.edits.remove.witnesses import edges_in, is_suppressed, needed_whole
 from skillzip_lint.edits.written_lines import takes_written_lines
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
 from skillzip_lint.markdown.scopes import Scopes, title_of
-from skillzip_lint.markdown.sentences import SENTENCE_END
 from skillzip_lint.markdown.units import Unit
 
 RULE = SHARED
@@ -131,14 +126,6 @@ def _may_be_read_first(body: Body) -> bool:
     )
 
 
-def _opens_with_orders(document: Document) -> bool:
-    """Any other opening may say what the sections are: retired, say, or a letter to send."""
-    opening = document.derive(Scopes).own_blocks(title_of(document))
-    texts = (own_text(document, block) for block in opening if block.kind == "paragraph")
-    sentences = (each.strip() for text in texts for each in SENTENCE_END.split(text))
-    return all(map(opens_with_a_verb, filter(None, sentences)))
-
-
 class _Shareable:
     def __init__(self, bundle: Bundle, documents: list[Document]) -> None:
         self._bundle = bundle
@@ -150,7 +137,6 @@ class _Shareable:
             and document.path not in bundle.derive(ReadOrder).open_entries
             and not bundle.derive(ProtectedFiles).reason(document.path)
             and not needed_whole(bundle, document.path)
-            and not turns_readers_away(document)
             and document.derive(takes_written_lines)
             and document.path not in bundle.derive(modules)  # it would only lead on to another
         }
@@ -211,11 +197,8 @@ class _Shareable:
             or scope.counter_example
             or scope.procedure
             or not _may_be_read_first(body)
-            or why_reproduced(bundle, document, body.start)
-            or not _opens_with_orders(document)
             or _NOT_FOR_EVERY_READER.match(own_text(document, body.heading))
             or dependence_of(body)
-            or document.derive(speaks_of_its_contents)
             or points_outside(body)
             or names_another_section(document, body.heading.start, body.end)
             or leans_on_its_subject(body)

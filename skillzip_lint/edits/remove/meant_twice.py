@@ -1,0 +1,196 @@
+"""Whether text that a file holds twice may be meant to be done, shown or counted twice.
+
+A rinse or a chorus is meant twice, at any length. A manual's part on installation is not.
+"""
+
+from itertools import groupby
+
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.patterns import WordList, regex
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.edits.move.self_references import may_be_sent_on
+from skillzip_lint.edits.remove.orders import is_an_order, opens_with_a_verb
+from skillzip_lint.edits.remove.pasted_text import Paste, size_of
+from skillzip_lint.edits.remove.prose import (
+    Sentences,
+    description_of,
+    first_sentence,
+    place_of,
+    prose,
+    sentences_under,
+    with_upstream,
+)
+from skillzip_lint.edits.remove.subjects import subject_words
+from skillzip_lint.edits.split.section_kinds import Kind, kind_of, subject
+from skillzip_lint.markdown.blocks import Block
+from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.heading_numbers import number_in
+from skillzip_lint.markdown.plain_text import own_text
+from skillzip_lint.markdown.scopes import Scopes, is_general, label_of, title_of
+from skillzip_lint.words import removal_words, text_words
+
+MIN_TOPIC_BYTES = 200
+
+_DONE_TWICE = "it may be meant to be done twice"
+_DESCRIBING_SECTION = regex(removal_words.DESCRIBING_SECTION)
+_PART_OF_A_MANUAL = regex(text_words.PARTS_OF_A_MANUAL)
+_KINDS_OF_TEXT, _HANDING_ON = WordList(text_words.KINDS_OF_TEXT), WordList(text_words.HANDING_ON)
+_OWN_SECTIONS = WordList(text_words.OWN_SECTIONS)
+_AGAIN, _THIS_TEXT = WordList(text_words.AGAIN), WordList(text_words.THIS_TEXT)
+_SEVERAL = regex(rf"(?:{text_words.SEVERAL})(?=((?: [\w-]+){{1,3}}|\w{{1,6}}))")
+
+
+def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -> str:
+    first = paste.copy[0]
+    if first.kind != "heading":
+        heading = document.heading_above(first.start)
+        if not heading or not _DESCRIBING_SECTION.fullmatch(label_of(document, heading)):
+            return _DONE_TWICE
+        return why_text_may_be_meant(bundle, document, first)
+    if first.start > paste.original[0].start and len(paste.copy) < len(paste.original):
+        return "it may overrule what the other copy adds"
+    added = (each for each in paste.original[len(paste.copy) :] if each.kind == "paragraph")
+    if not all(is_an_order(own_text(document, each)) for each in added):
+        return "the other copy ends in a remark, which may narrow it"
+    if document.derive(Scopes).around(first).quoted:
+        return "it may be part of a sample"
+    tops = [block for block in paste.copy if block.kind == "heading" and block.level == first.level]
+    topics = [top for top in tops if not describes(document, top)]
+    if not topics:
+        return why_text_may_be_meant(bundle, document, first)
+    is_exact = len(paste.copy) == len(paste.original) and size_of(paste.copy) >= MIN_TOPIC_BYTES
+    if not is_exact or not _is_in_a_manual(document, first):
+        return _DONE_TWICE
+    if any(_may_be_a_step(document, top) for top in topics):
+        return _DONE_TWICE
+    for each in with_upstream(bundle, document):
+        at = _first_count(each, document, topics)
+        if at is None and not all(_is_a_part(document, top) for top in topics):
+            at = first_sentence(_introductions(each, document, first), _AGAIN.found_in)
+        if at is not None:
+            return _said_at(bundle, each, at)
+    return why_text_may_be_meant(bundle, document, first)
+
+
+def why_text_may_be_meant(bundle: Bundle, document: Document, block: Block) -> str:
+    """Whether the skill says that its sections are counted, done in turn or handed on."""
+    is_reference = paths.name(document.path) != paths.SKILL_FILE
+    if is_reference and may_be_sent_on(document, block.start):
+        return "text above it may have it quoted or sent on"
+    for each in with_upstream(bundle, document):
+        at = each.derive(_first_talk_of_sections)
+        if at is None and is_reference:
+            at = each.derive(_first_talk_of_handing_on)
+        if at is None and each is document:
+            at = first_sentence(_introductions(each, document, block), _hands_on_what_follows)
+        if at is not None:
+            return _said_at(bundle, each, at)
+    return ""
+
+
+def _said_at(bundle: Bundle, document: Document, at: int) -> str:
+    return f"{place_of(bundle, document, at)} may say that it is meant"
+
+
+def describes(document: Document, heading: Block) -> bool:
+    """Whether its section holds rules or background, and so is no step."""
+    label = label_of(document, heading)
+    return is_general(label) or bool(_DESCRIBING_SECTION.fullmatch(label))
+
+
+def _is_a_part(document: Document, heading: Block) -> bool:
+    """Whether its heading is one that a manual has once, such as "Usage" or "Pitfalls"."""
+    label = label_of(document, heading)
+    if describes(document, heading) or _PART_OF_A_MANUAL.fullmatch(subject(label)):
+        return True
+    return kind_of(label, None) in (Kind.PROBLEMS, Kind.RULES)
+
+
+def _is_in_a_manual(document: Document, heading: Block) -> bool:
+    """In a schedule, a script or a list of records, each section is one of a series."""
+    above = document.parent_headings[heading]
+    if not above or above is title_of(document):
+        return document.derive(_has_parts)
+    kinds = (kind_of(label_of(document, each), None) for each in (heading, above))
+    return Kind.PROBLEMS in kinds or describes(document, above)
+
+
+def _has_parts(document: Document) -> bool:
+    title = title_of(document)
+    tops = (each for each, above in document.parent_headings.items() if above in (None, title))
+    return any(_is_a_part(document, each) for each in tops if each is not title)
+
+
+def _may_be_a_step(document: Document, heading: Block) -> bool:
+    """Its heading or its first words give an order, and no number shows that it comes once."""
+    label = label_of(document, heading)
+    if _is_a_part(document, heading) or kind_of(label, None) in (Kind.LOOKUP, Kind.ADVICE):
+        return False
+    if number_in(label):
+        return heading not in document.derive(_numbered_in_order)
+    if _AGAIN.found_in(document.text(heading.start, document.section_end(heading))):
+        return True
+    first = heading.sibling(1)
+    first = first.children[0] if first and first.kind == "list" and not first.ordered else first
+    if not first or first.ordered or first.kind == "code" or opens_with_a_verb(label):
+        return True
+    return first.kind in ("paragraph", "item") and is_an_order(own_text(document, first))
+
+
+def _numbered_in_order(document: Document) -> set[Block]:
+    """Among 1, 2, 2, 3 the second 2 is a slip. Among 1, 2, 2, 4 it may be the third."""
+    series: dict[Block | None, dict[Block, int]] = {}
+    for heading, above in document.parent_headings.items():
+        if number := number_in(label_of(document, heading)):
+            series.setdefault(above, {})[heading] = number.parts[-1]
+    return {
+        heading
+        for numbers in series.values()
+        if (distinct := [number for number, _ in groupby(numbers.values())])[1:]
+        and distinct == list(range(distinct[0], distinct[0] + len(distinct)))
+        for heading in numbers
+    }
+
+
+def _first_count(source: Document, document: Document, headings: list[Block]) -> int | None:
+    """As "The board has two banks" counts the section "Flash the bank"."""
+    labels = (subject(label_of(document, heading)) for heading in headings)
+    words = frozenset().union(*map(subject_words, labels))
+    counted = source.derive(_counted_words)
+    return min((counted[word] for word in words & counted.keys()), default=None)
+
+
+def _counted_words(document: Document) -> dict[str, int]:
+    found: dict[str, int] = {}
+    for sentence, at in document.derive(prose).items():
+        phrases = [sentence] if _AGAIN.found_in(sentence) else _SEVERAL.findall(sentence)
+        for word in subject_words(" ".join(phrases)):
+            found.setdefault(word, at)
+    return found
+
+
+def _first_talk_of_sections(document: Document) -> int | None:
+    return first_sentence(document.derive(prose), _OWN_SECTIONS.found_in)
+
+
+def _first_talk_of_handing_on(document: Document) -> int | None:
+    return first_sentence(
+        document.derive(prose),
+        lambda text: _KINDS_OF_TEXT.found_in(text) and _HANDING_ON.found_in(text),
+    )
+
+
+def _hands_on_what_follows(text: str) -> bool:
+    return _HANDING_ON.found_in(text) and _THIS_TEXT.found_in(text)
+
+
+def _introductions(source: Document, document: Document, block: Block) -> Sentences:
+    """The description, the opening, and the text under each heading that holds the block."""
+    headings = [None, title_of(source)]
+    above = block if block.kind == "heading" else document.heading_above(block.start)
+    while source is document and above and (above := document.parent_headings[above]):
+        headings.append(above)
+    found = {description_of(source): 0}
+    for heading in dict.fromkeys(headings):
+        found |= sentences_under(source, heading)
+    return found

@@ -1,0 +1,123 @@
+"""Whether a reference may be used without the files that lead to it, or as it stands.
+
+A file that is printed, sent on or given to another agent needs all of its own text. There are
+many ways to say so, but few that name neither the text nor its reader. So text leaves a file only
+if the skill never speaks of either.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cache, partial
+
+from skillzip_lint.basics import paths
+from skillzip_lint.basics.patterns import WordList, regex
+from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.bundle.graph import Graph
+from skillzip_lint.bundle.plain_reading import is_short_order_to_read
+from skillzip_lint.edits.move.self_references import may_be_sent_on
+from skillzip_lint.edits.remove.orders import is_an_order
+from skillzip_lint.edits.remove.prose import (
+    Sentences,
+    first_sentence,
+    place_of,
+    prose,
+    sentences_in,
+    sentences_under,
+    with_upstream,
+)
+from skillzip_lint.edits.remove.witnesses import Kept
+from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.plain_text import word_count
+from skillzip_lint.markdown.scopes import is_general, title_label, title_of
+from skillzip_lint.words import place_words, text_words
+
+MAX_TITLE_WORDS = 3
+
+_TEXT_OR_READER = WordList(text_words.KINDS_OF_TEXT, text_words.READING_ALONE)
+_HANDING_ON, _UNNAMED_TEXT = WordList(text_words.HANDING_ON), WordList(text_words.UNNAMED_TEXT)
+_HEADING_OF_ROUTES = regex(text_words.HEADING_OF_ROUTES)
+_ANY_PLACE, _THE_SAME = WordList(place_words.ANY_PLACE), WordList(place_words.THE_SAME)
+_EARLY_PRONOUN = regex(place_words.EARLY_PRONOUN)
+_NAME = regex(r"[\w -]*")
+
+
+def used_alone(bundle: Bundle, document: Document) -> Kept | None:
+    """Why no text of this file may give way to a copy in another."""
+    return bundle.derive(_answers)(document)
+
+
+def named_for_a_reader(bundle: Bundle, document: Document) -> Kept | None:
+    """A long title or route has room to say who is to read the file."""
+    if bundle.derive(_plainly_routed)(document):
+        return None
+    return Kept("another reader", "its file's title, or a route to it, may name a reader")
+
+
+def _answers(bundle: Bundle) -> Callable[[Document], Kept | None]:
+    return cache(partial(_used_alone, bundle))
+
+
+def _used_alone(bundle: Bundle, document: Document) -> Kept | None:
+    if document.front_matter and paths.name(document.path) != paths.SKILL_FILE:
+        return Kept("another reader", "its file has front matter, which a program may read")
+    if may_be_sent_on(document, len(document.data)):
+        return Kept("another reader", "its file may be a message")
+    for each in with_upstream(bundle, document):
+        at = each.derive(_first_talk_of_text)
+        if at is None:
+            at = _first_remark(each) if each is document else _first_mention(each, document)
+        if at is not None:
+            place = place_of(bundle, each, at)
+            return Kept("another reader", f"{place} may say how its file is used, or by whom")
+    return named_for_a_reader(bundle, document)
+
+
+def _first_talk_of_text(document: Document) -> int | None:
+    return first_sentence(document.derive(prose), _speaks_of_text)
+
+
+def _speaks_of_text(sentence: str) -> bool:
+    if _TEXT_OR_READER.found_in(sentence):
+        return not _HEADING_OF_ROUTES.fullmatch(sentence)
+    may_mean_text = _UNNAMED_TEXT.found_in(sentence) or _EARLY_PRONOUN.match(sentence)
+    return bool(may_mean_text) and _HANDING_ON.found_in(sentence)
+
+
+def _first_mention(source: Document, document: Document) -> int | None:
+    """Of the document by its title, anywhere but in a route or a heading."""
+    title = title_label(document)
+    if not title or is_general(title):
+        return None
+    name = regex(rf"\b{re.escape(title)}\b" if title.isascii() else re.escape(title))
+    return first_sentence(source.derive(_body_text), lambda text: bool(name.search(text)))
+
+
+def _body_text(document: Document) -> Sentences:
+    return sentences_in(document, [block for block in document.blocks if block.kind != "heading"])
+
+
+def _first_remark(document: Document) -> int | None:
+    """In the opening, anything but an order may say what the file is: retired, say, or a letter."""
+    return first_sentence(sentences_under(document, title_of(document)), _is_a_remark)
+
+
+def _is_a_remark(sentence: str) -> bool:
+    if _ANY_PLACE.found_in(sentence) or _EARLY_PRONOUN.match(sentence):
+        return True
+    # "The same rules hold for every truck" stays true of a link.
+    return bool(sentence) and not is_an_order(sentence) and not _THE_SAME.found_in(sentence)
+
+
+def _plainly_routed(bundle: Bundle) -> Callable[[Document], bool]:
+    return cache(partial(_is_plainly_routed, bundle))
+
+
+def _is_plainly_routed(bundle: Bundle, document: Document) -> bool:
+    title = title_label(document)
+    if not _NAME.fullmatch(title) or word_count(title) > MAX_TITLE_WORDS:
+        return False
+    return all(
+        is_short_order_to_read(source.source(source.block_at(edge.reference.used_at)))
+        for edge in bundle.derive(Graph).incoming.get(document.path, ())
+        if (source := bundle.document(edge.source))
+    )

@@ -4,12 +4,13 @@ from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Graph
-from skillzip_lint.bundle.plain_reading import is_followed_by_the_agent
+from skillzip_lint.bundle.plain_reading import is_followed_by_the_agent, is_route
+from skillzip_lint.bundle.script_imports import Scripts
 from skillzip_lint.files.tree import Kind
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import CJK, own_text
 from skillzip_lint.markdown.scopes import title_of
-from skillzip_lint.words import place_words
+from skillzip_lint.words import place_words, stop_words
 
 NEAR_BYTES = 300
 
@@ -18,6 +19,7 @@ _LAYOUT_FOLDERS = frozenset(
     "skills references reference docs doc scripts assets resources templates examples tools".split()
 )
 _ANOTHER_PLACE = WordList(place_words.ANOTHER_PLACE)
+_SMALL_WORDS = stop_words.STOP_WORDS.union("read see follow guide details more".split())
 _WORD = regex(rf"[{CJK}](?<=\w)|[^\W_{CJK}]+")
 _LABEL = regex(r"\[([^\]]*)\]")
 _NAME = regex(r"(?<= )[A-Z]\w+|\b[A-Z]{2,}\b|\b\w*\d\w*")
@@ -45,10 +47,15 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
         return False  # the author knows the way to this file, and may mean another
     if not is_telling and document.derive(speaks_of_another_place):
         return False
+    own = bundle.owner(source)
+    is_own = bundle.holds(found) and bundle.owner(found) == own
+    if is_own and not stays_inside and paths.name(own) not in named:
+        return False  # a link that leaves the skill may mean a file that is installed beside it
+    if is_own and _may_be_made(bundle, found):
+        return False
     if not _subjects(named):
-        own = paths.name(bundle.owner(source)) if ups else ""
-        # Only one `../` too many explains a step into the skill's own folder.
-        crossed = _subjects(_beyond(dead, fit)) | _subjects(_beyond(fit, dead)) - {own}
+        crossed = _subjects(_beyond(dead, fit)) | _subjects(_beyond(fit, dead))
+        crossed -= {paths.name(own)} if ups else set()
         return (
             not crossed
             and _has_fitting_title(bundle, found, line)
@@ -65,6 +72,40 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
     entered = _subjects(_beyond(fit, dead)) - set(named)
     said = _words(_PATH.sub("", line))
     return not entered and not any(_words(folder) <= said for folder in dropped)
+
+
+def is_same_but_for_case(bundle: Bundle, document: Document, at: int, found: str) -> bool:
+    """`US.md` for American customers is not `us.md`, "About us"."""
+    line, target = _line(document, at), bundle.target(found) if paths.is_markdown(found) else None
+    if _may_be_made(bundle, found):
+        return False
+    if (
+        not target
+        or paths.name(found) == paths.SKILL_FILE
+        or _has_fitting_title(bundle, found, line)
+    ):
+        return True
+    said = _words(_PATH.sub("", line)) - _words(found) - _SMALL_WORDS
+    return 2 * len(said - _words(target.text(0, len(target.data)))) < max(len(said), 1)
+
+
+def _may_be_made(bundle: Bundle, found: str) -> bool:
+    """A script or command that names such a file may write the one that the link leads to."""
+    is_a_reference = paths.is_markdown(found) and paths.name(found) != paths.SKILL_FILE
+    return is_a_reference and (
+        found in bundle.derive(Scripts).named_documents
+        or paths.fold(paths.name(found)) in bundle.derive(_missing_in_commands)
+    )
+
+
+def _missing_in_commands(bundle: Bundle) -> set[str]:
+    return {
+        paths.fold(paths.name(edge.reference.text))
+        for document, edge in bundle.derive(Graph).all_edges()
+        if not edge.is_link and not edge.resolution.is_direct
+        for block in [document.block_at(edge.reference.used_at)]
+        if block.kind != "body" and not is_route(document, block)
+    }
 
 
 def _line(document: Document, at: int) -> str:

@@ -13,7 +13,9 @@ _NAME_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.
 _MASK = bytes(byte if byte in _NAME_BYTES or byte > 127 else 32 for byte in range(256))
 _LAST_DOTS = regex(rb"\.(?<!\.\.)\.*+ ")
 # A folder's name that ends a string or a path, or that a placeholder follows.
-_FOLDER_AS_SUCH = regex(rb"""["'`/]([\w.-]+)(?:/?["'`]|/[\w.-]*[*{$%<]|/(?:\s|\Z))""")
+_FOLDER_AS_SUCH = regex(
+    rb"""(?:["'`/]|[ =](?=[\w.-]+/))([\w.-]+)(?:/?["'`]|/[\w.-]*[*{$%<]|/(?:\s|\Z))"""
+)
 
 
 class Scripts:

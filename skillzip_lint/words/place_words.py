@@ -11,6 +11,11 @@ THE_SAME = r"\b(?:the same|likewise|as before|as for)\b|同样|相同的|同じ|
 
 SECTION = r"\b(?:sections?|chapters?)\b|节|章|セクション"
 
+EVERY_CASE = (
+    r"\b(?:every|any|always|both|either|regardless|general|common|shared)\b|通用|任何|共通|常に"
+)
+"""In a heading, as in "For every cloud"."""
+
 THIS_FILE = r"\b(?:this (?:file|document|page|folder|directory))\b|本文件|本目录|このファイル"
 
 WRITING_HERE = (

@@ -59,14 +59,19 @@ OWN_SECTIONS = (
 )
 """As in "Make one slide for each heading"."""
 
+TWICE = (
+    r"\b(?:twice|thrice|once more|(?:two|three|\d) times|second time|back[- ]to[- ]back|"
+    r"in a row)\b|两[次遍轮]|再做|[二2２]回"
+)
+"""As in "Rinse twice"."""
+
 AGAIN = (
-    r"\b(?:twice|thrice|again|once more|repe(?:at|tit)\w*|duplicat\w+|doubl\w+|identical|"
-    r"back[- ]to[- ]back|in a row|(?:two|three|\d) times|second time|on purpose|deliberate\w*|"
+    r"\b(?:again|repe(?:at|tit)\w*|duplicat\w+|doubl\w+|identical|on purpose|deliberate\w*|"
     r"intention\w*|by design|not a (?:mistake|typo|slip)|in (?:order|turn|sequence)(?! to)|"
     r"top to bottom|order (?:given|shown|written|listed)|as (?:written|listed))\b|"
-    r"两[次遍轮]|再次|再做|重复|故意|有意|依次|按顺序|[二2２]回|再度|繰り返|順に|意図"
+    r"再次|重复|故意|有意|依次|按顺序|再度|繰り返|順に|意図"
 )
-"""As in "Rinse twice", or "Work from top to bottom", which makes each section a step."""
+"""As in "Rinse again", or "Work from top to bottom", which makes each section a step."""
 
 SEVERAL = (
     r"\b(?:two|three|four|both|pairs?|twins?|dual|second|third|first|each|every|per|another|"

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.usefixtures("removing_from_short_lists")
 RULE = "- Never send a draft to the printer before the author has signed it.\n"
 CLEAN = {"s/SKILL.md": "# S\n"}
 BROKEN = {"s/SKILL.md": "See [forms](form.md).\n", "s/forms.md": "<!-- skillzip: ignore-file -->\n"}
-MENDABLE = {"s/SKILL.md": "See [forms](../forms.md).\n", "s/forms.md": "# Forms\n"}
+MENDABLE = {"s/SKILL.md": "See [forms](../../s/forms.md).\n", "s/forms.md": "# Forms\n"}
 REPEATED = {"s/SKILL.md": f"## Rules\n\n{RULE}{RULE}"}
 INFO = {"s/SKILL.md": "See [the notes](../notes.md).\n", "notes.md": "# Notes\n"}
 

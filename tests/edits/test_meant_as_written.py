@@ -7,12 +7,38 @@ from helpers import skill
 SEE = "See [setup](setup.md) for details.\n"
 
 
-def test_a_link_out_of_the_skill_is_not_bent_to_a_file_that_is_linked_as_itself(make_repo):
+def test_a_link_out_of_the_skill_is_not_bent_to_a_file_inside_it(make_repo):
     outside = "Read [the house colours](../references/colours.md).\n"
-    files = {"s/SKILL.md": outside, "s/references/colours.md": "Red.\n"}
-    assert "(references/colours.md)" in make_repo(files).fix()["s/SKILL.md"]
-    files["s/SKILL.md"] += "\nFor charts, read [their colours](references/colours.md).\n"
-    assert make_repo(files).fix() == {}
+    repo = make_repo({"s/SKILL.md": outside, "s/references/colours.md": "Red.\n"})
+    assert repo.fix() == {}
+    assert repo.findings(rule="broken-link")[0]["hint"] == "did you mean `references/colours.md`?"
+
+
+@pytest.mark.parametrize(
+    ("extra", "is_repaired"),
+    [
+        ({}, True),
+        ({"s/scripts/dump.sh": "dump > schema.md\n"}, False),
+        ({"s/references/setup.md": "Run `dump > schema.md`.\n"}, False),
+    ],
+)
+def test_a_link_to_what_a_command_may_write_is_not_repaired(make_repo, extra, is_repaired):
+    root = "Read [schema](schema.md).\n\nRead [setup](references/setup.md).\n"
+    files = {"s/SKILL.md": root, "s/references/schema.md": "A\n", "s/references/setup.md": "B\n"}
+    assert bool(make_repo(files | extra).fix()) == is_repaired
+
+
+@pytest.mark.parametrize(
+    ("text", "is_repaired"),
+    [
+        ("# About us\n\nWe began in a shed.\n", False),
+        ("# US\n\nAdd the sales tax.\n", True),
+        ("# Selling abroad\n\nAmerican customers pay sales tax.\n", True),
+    ],
+)
+def test_a_name_in_another_case_may_be_another_word(make_repo, text, is_repaired):
+    root = "For American customers, read [US](references/US.md).\n"
+    assert bool(make_repo({"s/SKILL.md": root, "s/references/us.md": text}).fix()) == is_repaired
 
 
 @pytest.mark.parametrize("target", ["s/references/setup.md", "s/Setup.md"])

@@ -161,3 +161,58 @@ def test_what_may_be_done_twice_is_only_reported(make_repo, repeats):
     repo = make_repo({ROOT: page(FOLD, repeats, END)})
     assert "warning" in {f["severity"] for f in repo.findings(rule="repeated-in-file")}
     assert repo.fix() == {}
+
+
+DRYING = (
+    "## Drying racks\n\nThe racks stand in the back room, away from the radiator and the window. "
+    "Coated stock needs a night there, and plain stock about an hour.\n\n"
+    "- Wire racks hold forty posters.\n- Wooden racks hold ten.\n\n"
+)
+PITFALLS = "## Pitfalls\n\nCold rollers leave streaks.\n"
+
+
+def numbered(*numbers):
+    return "".join(f"## Step {n}: Pass\n\n{filler(n, 4)}\n" for n in numbers)
+
+
+@pytest.mark.parametrize(
+    ("pasted", "original"),
+    [
+        (2 * DRYING, DRYING),
+        (2 * f"## Installation\n\n{BODY}\n", f"## Installation\n\n{BODY}\n"),
+        (numbered(1, 2, 2, 3), numbered(1, 2, 3)),
+    ],
+    ids=["topic", "part", "numbered"],
+)
+def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
+    assert make_repo({ROOT: page(pasted, PITFALLS)}).fix() == {ROOT: page(original, PITFALLS)}
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        (2 * DRYING, END),
+        (2 * f"## Rinse\n\n{BODY}\n", PITFALLS),
+        (numbered(1, 2, 2, 4), PITFALLS),
+        (numbered(1, 2, 1, 2), PITFALLS),
+        ("Work from top to bottom.\n\n", 2 * DRYING, PITFALLS),
+        ("Print everything below.\n\n", 2 * DRYING, PITFALLS),
+        (2 * DRYING, PITFALLS, "\nThe shop has two drying rooms.\n"),
+        (2 * DRYING, PITFALLS, "\nMake one slide for each heading.\n"),
+        (2 * DRYING.replace("a night", "a night, twice,"), PITFALLS),
+    ],
+    ids=range(9),
+)
+def test_a_paste_stays_if_it_is_a_step_or_is_counted(make_repo, parts):
+    repo = make_repo({ROOT: page(*parts)})
+    assert "warning" in {f["severity"] for f in repo.findings(rule="repeated-in-file")}
+    assert repo.fix() == {}
+
+
+def test_a_copy_of_the_root_is_only_reported_if_the_skill_speaks_of_its_pages(make_repo):
+    files = with_guide(NESTED)
+    files[ROOT] += "\nEach binder has one page.\n"
+    repo = make_repo(files)
+    [finding] = repo.findings(rule="covered-upstream")
+    assert (finding["severity"], finding["fixable"]) == ("warning", False)
+    assert repo.fix() == {}

@@ -63,7 +63,7 @@ def test_only_a_fix_creates_it(make_repo, args):
 
 
 def test_a_fix_that_removes_nothing_does_not_create_it(make_repo):
-    repo = make_repo({"s/SKILL.md": "[a](../a.md)\n", "s/a.md": "A\n"})
+    repo = make_repo({"s/SKILL.md": "See [a](../../s/a.md).\n", "s/a.md": "A\n"})
     assert list(repo.fix()) == ["s/SKILL.md"]
     assert "skillzip.lock" not in repo.files()
 

@@ -43,7 +43,7 @@ CHANGES = {
 RULE = "- Never send a draft to the printer before the author has signed it.\n"
 FIXABLE = {
     "s/SKILL.md": f"## Rules\n\n{RULE}\n## Guides\n\n"
-    "For a, see [a](a.md).\n\nFor b, see [b](../b.md).\n",
+    "For a, see [a](a.md).\n\nFor b, see [b](../../s/b.md).\n",
     "s/a.md": f"## Rules\n\n{RULE}{filler('a', 3).replace('- ', '- Never ')}",
     "s/b.md": f"## Rules\n\n{RULE}{filler('b', 3).replace('- ', '- Never ')}",
 }
@@ -206,7 +206,7 @@ def test_a_file_edited_during_the_write_is_not_overwritten(make_repo, path):
 def test_a_file_edited_while_the_fix_is_planned_stops_it(make_repo, monkeypatch, path):
     from skillzip_lint.engine import fixing
 
-    repo = make_repo(FIXABLE).replace("s/SKILL.md", "../b.md", "b.md")
+    repo = make_repo(FIXABLE).replace("s/SKILL.md", "../../s/b.md", "b.md")
     expected = repo.files() | {path: repo.read(path).replace("Never", "Rarely")}
     plan = fixing.fix_bundle
 

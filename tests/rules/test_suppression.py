@@ -50,7 +50,7 @@ RULE = "- Never send a draft to the printer before the author has signed it."
     [
         f"{RULE}\n\n## Notes\n\n<!-- skillzip: ignore repeated-in-file -->\n{RULE}\n- Use oil.\n",
         f"## Rules\n\n{RULE}\n{RULE}\n\n<!-- skillzip: ignore-file redundancy -->\n",
-        f"{OFF}\nSee [it](../a.md).\n",
+        f"{OFF}\nSee [it](../../s/a.md).\n",
     ],
 )
 def test_a_fix_keeps_off_what_is_silenced(make_repo, body):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from skillzip_lint.basics import paths
-from skillzip_lint.basics.patterns import WordList, regex
+from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.meter import READ_CHARGE, Meter
 from skillzip_lint.bundle.costs.pricing import lowers_objective
@@ -13,6 +13,7 @@ from skillzip_lint.bundle.findings import Edit, Splice, Stage
 from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.edits.link_text import destination
+from skillzip_lint.edits.move.marker_doubts import overlooked
 from skillzip_lint.edits.move.new_files import NewFiles
 from skillzip_lint.edits.move.section_body import (
     Body,
@@ -22,7 +23,6 @@ from skillzip_lint.edits.move.section_body import (
     carried_records,
     in_place_of,
 )
-from skillzip_lint.edits.move.self_references import pointer_across, points_outside
 from skillzip_lint.edits.remove.witnesses import Kept, is_suppressed
 from skillzip_lint.edits.token_changes import token_changes
 from skillzip_lint.edits.written_lines import lines_of
@@ -31,7 +31,7 @@ from skillzip_lint.markdown.directives import directives, is_comment
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
 from skillzip_lint.markdown.scopes import title_of
-from skillzip_lint.words import conditions, place_words, rule_words
+from skillzip_lint.words import conditions
 
 RULE = "inline-branch"
 LINE_MARGIN = 1.05
@@ -40,11 +40,6 @@ MARKER = "<!-- skillzip: when ... -->"
 MAX_GUARD_LENGTH = 200
 
 _CASE = regex(conditions.GUARD)
-_A_STEP = regex(rule_words.STEP_REFERENCE)
-_THIS_FOLDER = WordList(place_words.THIS_FOLDER)
-_A_SECTION = WordList(place_words.SECTION)
-_BOLD_LINE = regex(r"(\*\*|__)[^\n]+\1[:：]?[ \t\r]*(?:\n|\Z)")
-_ANY_REFERENCE = regex(rb"references(?:/[\w-]*[<{$]|/?`? (?:folder|directory))")
 _UNFIT_FOR_A_LINE = regex(r"[\[\]]|<[A-Za-z/!]")
 
 
@@ -119,42 +114,9 @@ def weigh(bundle: Bundle, files: NewFiles, guard: Guard, body: Body) -> Branch |
         move = Move(bundle, body, _claim(files, document, guard))
     except StuckError as error:
         return Branch(body, tokens, Kept("tied to its place", str(error)))
-    if guard.marker and (kept := _doubt(bundle, body)):
+    if guard.marker and (kept := overlooked(bundle, body)):
         return Branch(body, tokens, kept)
     return _priced(bundle, guard, body, move, tokens)
-
-
-def _doubt(bundle: Bundle, body: Body) -> Kept | None:
-    """What the author may have overlooked in marking the section."""
-    document = body.document
-    if block := pointer_across(body):
-        words = '"above", "previous" or "the same"'
-        reason = f"line {document.line_of(block.start)} may point across it, with {words}"
-        return Kept("tied to its place", reason, "make that a link")
-    if reason := points_outside(body):
-        return Kept("tied to its place", reason)
-    if _THIS_FOLDER.found_in(body.data.decode()):
-        return Kept("tied to its place", "it speaks of the files beside it")
-    for block in body.blocks[1:]:
-        if block.kind == "paragraph" and _BOLD_LINE.match(document.source(block)):
-            reason = f"the bold line {document.line_of(block.start)} may start another section"
-            return Kept("tied to its place", reason, "make it a heading")
-    last = body.blocks[-1]
-    if last.kind == "paragraph" and body.blocks[1:] and not document.data[last.end :].strip():
-        reason = f"line {document.line_of(last.start)} may close the whole file"
-        return Kept("tied to its place", reason, "give it a heading, or move the section up")
-    title = own_text(document, body.heading).casefold()
-    later = document.text(body.end, len(document.data)).casefold()
-    if f"the {title} " in later or _A_SECTION.found_in(body.data.decode()):
-        return Kept("tied to its place", "it speaks of other sections, or a later one speaks of it")
-    around = document.text(0, body.start) + document.text(body.end, len(document.data))
-    if any(block.ordered for block in body.blocks) and _A_STEP.search(around.lower()):
-        return Kept("tied to its place", "other text may refer to its steps by number")
-    if any(_ANY_REFERENCE.search(each.data) for each in bundle.derive(Graph).documents):
-        return Kept(
-            "no place for a new file", "the new file might be taken for another kind of reference"
-        )
-    return None
 
 
 def _claim(files: NewFiles, document: Document, guard: Guard) -> str:

@@ -27,6 +27,7 @@ from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.heading_numbers import number_in
 from skillzip_lint.markdown.plain_text import own_text
 from skillzip_lint.markdown.scopes import Scopes, is_general, label_of, title_of
+from skillzip_lint.markdown.sentences import SENTENCE_END
 from skillzip_lint.words import removal_words, text_words
 
 MIN_TOPIC_BYTES = 200
@@ -36,7 +37,8 @@ _DESCRIBING_SECTION = regex(removal_words.DESCRIBING_SECTION)
 _PART_OF_A_MANUAL = regex(text_words.PARTS_OF_A_MANUAL)
 _KINDS_OF_TEXT, _HANDING_ON = WordList(text_words.KINDS_OF_TEXT), WordList(text_words.HANDING_ON)
 _OWN_SECTIONS = WordList(text_words.OWN_SECTIONS)
-_AGAIN, _THIS_TEXT = WordList(text_words.AGAIN), WordList(text_words.THIS_TEXT)
+_TWICE, _AGAIN = WordList(text_words.TWICE), WordList(text_words.TWICE, text_words.AGAIN)
+_THIS_TEXT = WordList(text_words.THIS_TEXT)
 _SEVERAL = regex(rf"(?:{text_words.SEVERAL})(?=((?: [\w-]+){{1,3}}|\w{{1,6}}))")
 
 
@@ -54,8 +56,7 @@ def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -
         return "the other copy ends in a remark, which may narrow it"
     if document.derive(Scopes).around(first).quoted:
         return "it may be part of a sample"
-    tops = [block for block in paste.copy if block.kind == "heading" and block.level == first.level]
-    topics = [top for top in tops if not describes(document, top)]
+    topics = _topics(document, paste)
     if not topics:
         return why_text_may_be_meant(bundle, document, first)
     is_exact = len(paste.copy) == len(paste.original) and size_of(paste.copy) >= MIN_TOPIC_BYTES
@@ -64,7 +65,7 @@ def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -
     if any(_may_be_a_step(document, top) for top in topics):
         return _DONE_TWICE
     for each in with_upstream(bundle, document):
-        at = _first_count(each, document, topics)
+        at = _first_count(each, document, paste)
         if at is None and not all(_is_a_part(document, top) for top in topics):
             at = first_sentence(_introductions(each, document, first), _AGAIN.found_in)
         if at is not None:
@@ -98,6 +99,13 @@ def describes(document: Document, heading: Block) -> bool:
     return is_general(label) or bool(_DESCRIBING_SECTION.fullmatch(label))
 
 
+def _topics(document: Document, paste: Paste) -> list[Block]:
+    """The headings of the pasted sections that do more than describe."""
+    level = paste.copy[0].level
+    tops = (block for block in paste.copy if block.kind == "heading" and block.level == level)
+    return [top for top in tops if not describes(document, top)]
+
+
 def _is_a_part(document: Document, heading: Block) -> bool:
     """Whether its heading is one that a manual has once, such as "Usage" or "Pitfalls"."""
     label = label_of(document, heading)
@@ -128,13 +136,15 @@ def _may_be_a_step(document: Document, heading: Block) -> bool:
         return False
     if number_in(label):
         return heading not in document.derive(_numbered_in_order)
-    if _AGAIN.found_in(document.text(heading.start, document.section_end(heading))):
+    if _TWICE.found_in(document.text(heading.start, document.section_end(heading))):
         return True
     first = heading.sibling(1)
     first = first.children[0] if first and first.kind == "list" and not first.ordered else first
     if not first or first.ordered or first.kind == "code" or opens_with_a_verb(label):
         return True
-    return first.kind in ("paragraph", "item") and is_an_order(own_text(document, first))
+    text = own_text(document, first) if first.kind in ("paragraph", "item") else ""
+    sentences = SENTENCE_END.split(text)
+    return is_an_order(sentences[0]) or any(map(opens_with_a_verb, sentences))
 
 
 def _numbered_in_order(document: Document) -> set[Block]:
@@ -152,20 +162,21 @@ def _numbered_in_order(document: Document) -> set[Block]:
     }
 
 
-def _first_count(source: Document, document: Document, headings: list[Block]) -> int | None:
+def _first_count(source: Document, document: Document, paste: Paste) -> int | None:
     """As "The board has two banks" counts the section "Flash the bank"."""
-    labels = (subject(label_of(document, heading)) for heading in headings)
+    labels = (subject(label_of(document, heading)) for heading in _topics(document, paste))
     words = frozenset().union(*map(subject_words, labels))
-    counted = source.derive(_counted_words)
-    return min((counted[word] for word in words & counted.keys()), default=None)
+    counted, own = source.derive(_counted_words), range(paste.original[0].start, paste.copy[-1].end)
+    places = (at for word in words for at in counted.get(word, ()))
+    return min((at for at in places if source is not document or at not in own), default=None)
 
 
-def _counted_words(document: Document) -> dict[str, int]:
-    found: dict[str, int] = {}
+def _counted_words(document: Document) -> dict[str, list[int]]:
+    found: dict[str, list[int]] = {}
     for sentence, at in document.derive(prose).items():
         phrases = [sentence] if _AGAIN.found_in(sentence) else _SEVERAL.findall(sentence)
         for word in subject_words(" ".join(phrases)):
-            found.setdefault(word, at)
+            found.setdefault(word, []).append(at)
     return found
 
 

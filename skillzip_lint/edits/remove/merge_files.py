@@ -17,6 +17,7 @@ from skillzip_lint.edits.lock.stand_in_status import MERGED
 from skillzip_lint.edits.move.self_references import asks_to_be_written_to, speaks_of_its_folder
 from skillzip_lint.edits.name_mentions import mentions_of
 from skillzip_lint.edits.remove.identical_files import subject_of, twins
+from skillzip_lint.edits.remove.used_alone import spoken_of
 from skillzip_lint.edits.remove.witnesses import Kept, is_suppressed, must_work_alone, needed_whole
 from skillzip_lint.edits.token_changes import token_changes
 from skillzip_lint.files.formats.lock_file import Removal, Spot
@@ -85,7 +86,11 @@ class Merge:
             if theirs and ours != theirs:
                 reason = f"{self._bundle.local(source)} tells the two apart"
                 return _ANOTHER_SUBJECT._replace(reason=reason)
-        return None
+        if self._bundle.owner(path) != self._bundle.owner(other):
+            return None
+        # Within one skill, any talk of its files may say why there are two.
+        reasons = (spoken_of(self._bundle, self._document(each)) for each in (path, other))
+        return next(filter(None, reasons), None)
 
     def _labels(self, source: str, path: str) -> set[object]:
         """The heading and the text of each link from `source` to it."""

@@ -29,6 +29,7 @@ from skillzip_lint.edits.remove.witnesses import Kept
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import word_count
 from skillzip_lint.markdown.scopes import is_general, title_label, title_of
+from skillzip_lint.markdown.units import modality_of
 from skillzip_lint.words import place_words, text_words
 
 MAX_TITLE_WORDS = 3
@@ -44,6 +45,23 @@ _NAME = regex(r"[\w -]*")
 def used_alone(bundle: Bundle, document: Document) -> Kept | None:
     """Why no text of this file may give way to a copy in another."""
     return bundle.derive(_answers)(document)
+
+
+def spoken_of(bundle: Bundle, document: Document) -> Kept | None:
+    """Why the skill may be speaking of this file, or of its readers."""
+    for each in with_upstream(bundle, document):
+        at = each.derive(_first_talk_of_text)
+        if at is None and each is not document:
+            at = _first_mention(each, document)
+        if at is not None:
+            return _may_say_how(bundle, each, at)
+    return None
+
+
+def handed_on(bundle: Bundle, root: Document) -> Kept | None:
+    """Why a SKILL.md may have its own text handed on."""
+    at = root.derive(_first_talk_of_handing_on)
+    return None if at is None else _may_say_how(bundle, root, at)
 
 
 def named_for_a_reader(bundle: Bundle, document: Document) -> Kept | None:
@@ -62,14 +80,23 @@ def _used_alone(bundle: Bundle, document: Document) -> Kept | None:
         return Kept("another reader", "its file has front matter, which a program may read")
     if may_be_sent_on(document, len(document.data)):
         return Kept("another reader", "its file may be a message")
-    for each in with_upstream(bundle, document):
-        at = each.derive(_first_talk_of_text)
-        if at is None:
-            at = _first_remark(each) if each is document else _first_mention(each, document)
-        if at is not None:
-            place = place_of(bundle, each, at)
-            return Kept("another reader", f"{place} may say how its file is used, or by whom")
-    return named_for_a_reader(bundle, document)
+    if (at := _first_remark(document)) is not None:
+        return _may_say_how(bundle, document, at)
+    return spoken_of(bundle, document) or named_for_a_reader(bundle, document)
+
+
+def _may_say_how(bundle: Bundle, document: Document, at: int) -> Kept:
+    place = place_of(bundle, document, at)
+    return Kept("another reader", f"{place} may say how its file is used, or by whom")
+
+
+def _first_talk_of_handing_on(document: Document) -> int | None:
+    return first_sentence(document.derive(prose), _hands_text_on)
+
+
+def _hands_text_on(sentence: str) -> bool:
+    is_said = _HANDING_ON.found_in(sentence) and _speaks_of_text(sentence)
+    return is_said and modality_of(sentence) != "must_not"
 
 
 def _first_talk_of_text(document: Document) -> int | None:

@@ -30,8 +30,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     Without a marker, a section moves only with `--split`: see `over-budget`.
 
     A marked section stays if words such as "above", "this file" or "step 4" would lose their
-    meaning, if a bold line or the file's last paragraph may not belong to it, or if a path such as
-    `references/<topic>.md` might fit the new file.
+    meaning, or if it names another section, or is named in one, without a link. It also stays if a
+    bold line, a general subheading or the file's last paragraph may not belong to it, or if the
+    skill speaks of all the files in `references/`.
 
     A marked section moves when `(1 - p) x body > 1.05 x routing line + 50` and the objective J
     falls, where `p` is `branch-probability` and 50 tokens are the charge for the extra read.

@@ -17,7 +17,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     one that this file says to read first.
 
     A section that is identical to one of SKILL.md, under the same headings, keeps its heading, and
-    a link replaces its text.
+    a link replaces its text. It is only reported if the file may be printed or handed on.
 
     `--fix` removes a single paragraph or item when both copies stand under general headings, both
     files hold only rules and routes, and nothing that is read between them could be an exception.

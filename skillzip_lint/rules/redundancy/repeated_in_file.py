@@ -20,11 +20,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     - **Never** overwrite the input file
     ```
 
-    A section or a run of blocks that was pasted twice is one finding. `--fix` removes it whole if
-    doing it twice can't be meant: its heading describes, as Overview and Pitfalls do. Any other may
-    be a second rinse, so it is only reported. An equal section further down usually keeps its
-    heading, and a link replaces its text. A link also replaces a repeated ordered list, table or
-    code block.
+    A section or a run of blocks that was pasted twice is one finding. `--fix` removes it whole,
+    unless it may be meant twice, as a second rinse is. An equal section further down usually keeps
+    its heading, and a link replaces its text. A link also replaces a repeated ordered list, table
+    or code block.
 
     `--fix` removes a single paragraph or item when both copies stand under general headings, the
     file holds only rules and routes, and nothing between the two could be an exception. The two may

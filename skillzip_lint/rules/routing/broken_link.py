@@ -57,6 +57,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     nothing else in the skill names the file correctly, and the document speaks of no project or
     repository.
 
+    A link that leaves the skill is not led back into it, since it may mean a file that is installed
+    beside the skill. Nor is a link repaired if a script or command names its file, and so may write
+    it.
+
     The rule only suggests any other matching file, or one with a similar name. A name that any
     project has, such as `README.md` or `docs/`, never counts as a match. No link is repaired where
     Markdown pairs the fences wrongly, which happens when a fence stands right under an HTML tag.
@@ -74,7 +78,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
         written, folder = split_link(edge.reference.text)[0], paths.parent(edge.source)
         place, message = edge_place(document, edge), f"`{written}` does not exist"
         severity: Severity = "info" if is_in_doubt(bundle, document, edge) else "error"
-        edit = None
+        edit, done = None, ""
         if edge.targets and not split_variable(written)[0]:
             fixed = paths.relative(edge.targets[0], folder) + ("/" if written.endswith("/") else "")
             hint = f"did you mean `{fixed}`?"
@@ -85,6 +89,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
                 or is_same_file(bundle, document, at, written, edge.targets[0])
             ):
                 edit = repair(path_splice(document, edge, fixed))
+                done = f"{message}; it is now `{fixed}`"
         else:
             hint = similar_file(bundle, resolution.path, folder)
-        yield Finding(place, message, hint, edit=edit, severity=severity)
+        yield Finding(place, message, hint, edit=edit, severity=severity, done=done)

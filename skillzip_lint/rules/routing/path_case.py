@@ -8,7 +8,11 @@ from skillzip_lint.bundle.findings import Finding, Stage
 from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.bundle.plain_reading import is_followed_by_the_agent
 from skillzip_lint.bundle.resolver import split_link, split_variable
-from skillzip_lint.bundle.same_file import is_named_rightly, speaks_of_another_place
+from skillzip_lint.bundle.same_file import (
+    is_named_rightly,
+    is_same_but_for_case,
+    speaks_of_another_place,
+)
 from skillzip_lint.edits.link_text import path_splice
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
@@ -37,7 +41,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     into `references/` that is to be read or is listed, unless its section has the true spelling
     too. Any other link, a bare name or a path in `references/` may be a sample or the user's file.
     It is respelled only in a short order to read it, among other routes, if the skill never uses
-    the true spelling and the document speaks of no project. Other paths are left for you.
+    the true spelling and the document speaks of no project. Other paths are left for you. So is a
+    name that may be another word, as `US.md` is beside `us.md`: the file's title or text must fit
+    the link's line.
 
     Outside links, a name without a folder is not reported if it may be another file: one that the
     skill writes, or one of the user's project, such as `DESIGN.md`.
@@ -62,6 +68,9 @@ def _is_safe_to_respell(bundle: Bundle, document: Document, edge: Edge, fixed: s
     if edge.reference.form == "front-matter":
         return False
     at, path = edge.reference.used_at, fixed.removeprefix("./")
+    is_renamed = paths.name(path) != paths.name(split_link(edge.reference.text)[0])
+    if is_renamed and not is_same_but_for_case(bundle, document, at, edge.resolution.path):
+        return False
     if edge.is_link and path.startswith("../"):
         return not document.derive(Scopes).at(at).quoted
     is_own = path.startswith("references/")  # a project has `docs/` and `scripts/` too

@@ -44,8 +44,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     `--split` wrote, the finding is only information, since the split regroups headings.
 
     `--fix` deletes a heading that is directly followed by the same heading and its text, unless
-    the two may be a layout to fill in, or a link such as `#notes-2` counts on it. Only the author
-    can tell whether two sections should be joined or renamed.
+    the two may be a layout to fill in, the skill counts its headings, or a link such as `#notes-2`
+    counts on it. Only the author can tell whether two sections should be joined or renamed.
     """
     for document in bundle.derive(Graph).documents:
         data, headings = document.data, document.headings
@@ -108,14 +108,16 @@ def _is_a_stutter(document: Document, first: Block, second: Block) -> bool:
     )
 
 
-def _may_be_a_form(document: Document, first: Block, second: Block) -> bool:
+def _may_be_a_form(bundle: Bundle, document: Document, first: Block, second: Block) -> bool:
     """A layout to fill in has empty headings, or text of its parent that introduces it."""
     from skillzip_lint.edits.move.self_references import may_be_sent_on
+    from skillzip_lint.edits.remove.meant_twice import why_text_may_be_meant
 
     scopes, above = document.derive(Scopes), first.sibling(-1)
     if (
         scopes.around(first).quoted
         or may_be_sent_on(document, first.start)
+        or why_text_may_be_meant(bundle, document, first)
         or not document.data[second.end : document.section_end(second)].strip()
     ):
         return True
@@ -152,7 +154,7 @@ def _finding(bundle: Bundle, document: Document, pairs: list[Pair]) -> Finding:
     ends = (pair for pair in pairs if pair[1] not in followed)
     if (
         not _is_a_stutter(document, first, second)
-        or any(_may_be_a_form(document, *pair) for pair in ends)
+        or any(_may_be_a_form(bundle, document, *pair) for pair in ends)
         or link_by_number(bundle, document, followed)
     ):
         return Finding(place, message, "join the two sections, or rename one", related)

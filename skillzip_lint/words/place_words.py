@@ -6,15 +6,16 @@ ABOVE = (
 
 BELOW = r"(?i)\b(?:below|next section|abajo|abaixo|ci-dessous|unten|ниже)\b|下面|下文|下記"
 
-THE_SAME = r"\b(?:the same|likewise|as before|as for)\b|同样|相同的|同じ|同様"
+THE_SAME = r"\b(?:the same|likewise|similarly|as before|as for|as with|already \w+ed|aforementioned)\b|同样|相同的|同じ|同様"
 """As in "Use the same limits", which may mean those of an earlier section."""
 
 SECTION = r"\b(?:sections?|chapters?)\b|节|章|セクション"
 
 EVERY_CASE = (
-    r"\b(?:every|any|always|both|either|regardless|general|common|shared)\b|通用|任何|共通|常に"
+    r"\b(?:every|any|always|both|either|regardless|whichever|no matter|general|common|shared)\b|"
+    r"通用|任何|无论|不论|共通|常に|いずれ"
 )
-"""In a heading, as in "For every cloud"."""
+"""As in "For every cloud"."""
 
 THIS_FILE = r"\b(?:this (?:file|document|page|folder|directory))\b|本文件|本目录|このファイル"
 

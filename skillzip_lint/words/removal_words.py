@@ -45,11 +45,18 @@ ABOUT_THE_TEXT = (
 """As in "Only this page applies", which changes what other text is for."""
 
 PARTS_OF_A_SKILL = (
-    r"\b(?:rules?|guidelines?|references?|bullets?|above|below|skill\.md|"
+    r"\b(?:rules?|guidelines?|conventions?|standards?|polic(?:y|ies)|principles?|practices|"
+    r"references?|bullets?|above|below|skill\.md|"
     r"(?:this|these|each|linked) (?:file|document|page|guide)s?)\b|"
     r"本[页文节]|规则|参考|ルール|規則|参照|このファイル"
 )
 """As in "Each reference has its own rules", where a description speaks of more than the task."""
+
+STRONG_HEADING = (
+    r"\b(?:critical|important|hard|golden|mandatory|core|key|guardrails)\b|重要|核心|强制"
+)
+WEAK_HEADING = r"\b(?:tips|notes?|reminders?|best practices)\b|备注|備考|メモ|最佳实践"
+"""A rule under "Critical rules" weighs more than the same one under "Tips"."""
 
 CLOSING_SECTION = (
     r"\b(?:pitfalls|troubleshooting|gotchas|references|resources|see also|related|faq|changelog|"

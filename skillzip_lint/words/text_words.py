@@ -49,6 +49,13 @@ READING_ALONE = (
 )
 """As in "The worker has no other context": who reads a file, and what else holds for them."""
 
+JUDGING = (
+    r"\b(?:(?:audit|review|check|lint|verif|validat|inspect|grad[ei]|scor|assess|evaluat|"
+    r"enforc|teach|explain|onboard|train|tutor|coach|quiz|scaffold)\w*)\b|"
+    r"审[查核计]|检查|评[审估分]|讲解|培训|レビュー|監査|検査|評価|説明|研修"
+)
+"""As in "Audits code", by which a skill's rules may be for others, and not for the agent."""
+
 OWN_SECTIONS = (
     r"\b(?:(?:each|every|per|count\w*|number of|how many|both|two|three|identical|repeated|"
     r"duplicated?|doubled?|empty|blank) (?:[^\s.,;:]+ ){0,2}(?:section|heading|header line)s?|"

@@ -2,7 +2,6 @@
 
 from functools import cache, cached_property
 
-from skillzip_lint.basics import paths
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.tokens import count_tokens
 from skillzip_lint.bundle.entries import Contracts
@@ -18,8 +17,8 @@ from skillzip_lint.edits.remove.guarantees import (
     applies_to,
     disagreement,
     guaranteed_units,
+    needed_by_others,
 )
-from skillzip_lint.edits.remove.habits import is_habit
 from skillzip_lint.edits.remove.meant_repeats import follows_an_exception, repeated_on_purpose
 from skillzip_lint.edits.remove.removal_rules import (
     immovable,
@@ -29,7 +28,6 @@ from skillzip_lint.edits.remove.removal_rules import (
 )
 from skillzip_lint.edits.remove.repeated_sections import IN_FILE, UPSTREAM, RepeatedSections
 from skillzip_lint.edits.remove.unit_index import UnitIndex
-from skillzip_lint.edits.remove.used_alone import handed_on, used_alone
 from skillzip_lint.edits.remove.witnesses import Kept, objection
 from skillzip_lint.files.config.settings import Guarantee
 from skillzip_lint.files.formats.lock_file import Removal
@@ -173,7 +171,7 @@ class Copies:
             or set_aside_earlier(self._bundle, unit)
             or follows_an_exception(self._bundle, unit, self._guarantees)
             or self._relied_on_beyond(unit, guarantee)
-            or _read_by_others(self._bundle, unit)
+            or needed_by_others(self._bundle, guarantee, unit)
         )
         if not found.kept:
             found.kept, found.heading = self._take(unit)
@@ -305,15 +303,6 @@ def removal_edit(
         witness=witness,
         records=(record,),
     )
-
-
-def _read_by_others(bundle: Bundle, unit: Unit) -> Kept | None:
-    """Whoever gets the text from the agent may have no such guarantee."""
-    if is_habit(bundle, unit):
-        return None
-    if paths.name(unit.path) != paths.SKILL_FILE:
-        return used_alone(bundle, unit.document)
-    return handed_on(bundle, unit.document)
 
 
 def _completes_lead_in(unit: Unit) -> Kept | None:

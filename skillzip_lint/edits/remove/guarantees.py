@@ -7,7 +7,11 @@ from skillzip_lint.basics import paths
 from skillzip_lint.basics.errors import UnreadableError
 from skillzip_lint.basics.patterns import matches, regex
 from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.edits.remove.files_of_rules import other_text
+from skillzip_lint.edits.remove.habits import is_habit
+from skillzip_lint.edits.remove.prose import with_upstream
 from skillzip_lint.edits.remove.unit_index import UnitIndex
+from skillzip_lint.edits.remove.used_alone import binds_others, handed_on, used_alone
 from skillzip_lint.edits.remove.witnesses import Kept
 from skillzip_lint.files.config.config_file import parse_environment
 from skillzip_lint.files.config.settings import Environment, Guarantee
@@ -18,6 +22,7 @@ from skillzip_lint.markdown.units import Unit, units
 
 BY_ENVIRONMENT = "covered-by-environment"
 
+_EVERY_FILE = frozenset(("*", "**", "**/*", "*.md", "**/*.md"))
 _AROUND_A_CASE = regex(r"^(?:only )?(?:if|when|whenever) |[\s,:：，.。]+$")
 
 
@@ -69,6 +74,24 @@ def disagreement(guarantee: Guarantee, unit: Unit) -> Kept | None:
         return Kept(
             "tied to its place", "it is part of a procedure", f"set `allow_workflow` on {name}"
         )
+    return None
+
+
+def needed_by_others(bundle: Bundle, guarantee: Guarantee, unit: Unit) -> Kept | None:
+    """A guarantee binds the agent. A skill may also state a rule to check, teach or pass on."""
+    if is_habit(bundle, unit):
+        return None
+    is_root = paths.name(unit.path) == paths.SKILL_FILE
+    if kept := (handed_on if is_root else used_alone)(bundle, unit.document):
+        return kept
+    if not _EVERY_FILE.issuperset(guarantee.resources):
+        return None  # whoever names the file has looked at it
+    for document in with_upstream(bundle, unit.document):
+        if kept := other_text(bundle, document) or binds_others(document):
+            remedy = (
+                "if the rule is only for the agent, name its file in the guarantee's `resources`"
+            )
+            return kept._replace(remedy=remedy)
     return None
 
 

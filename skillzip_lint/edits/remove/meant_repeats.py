@@ -20,7 +20,7 @@ from skillzip_lint.edits.remove.rule_lists import list_of
 from skillzip_lint.edits.remove.sequences import is_in_a_catalogue, is_timed_duty
 from skillzip_lint.edits.remove.subjects import subject_words
 from skillzip_lint.edits.remove.unit_index import unit_of
-from skillzip_lint.edits.remove.used_alone import named_for_a_reader, used_alone
+from skillzip_lint.edits.remove.used_alone import binds_others, named_for_a_reader, used_alone
 from skillzip_lint.edits.remove.witnesses import Kept, edges_in
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
@@ -38,8 +38,11 @@ _WORD = regex(r"[^\W_]{2,}")
 
 def repeated_on_purpose(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | None:
     if witness.document is not copy.document:
-        other_use = named_for_a_reader if is_habit(bundle, copy) else used_alone
-        if kept := other_use(bundle, copy.document):
+        if is_habit(bundle, copy):
+            kept = named_for_a_reader(bundle, copy.document)
+        else:
+            kept = used_alone(bundle, copy.document) or binds_others(copy.document)
+        if kept:
             return kept
         if not _title_covers(bundle, witness, copy):
             reason = f'the other copy may hold only for "{title_label(witness.document)[:60]}"'

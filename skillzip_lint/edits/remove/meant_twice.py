@@ -8,6 +8,7 @@ from itertools import groupby
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.edits.move.section_body import body_under
 from skillzip_lint.edits.move.self_references import may_be_sent_on
 from skillzip_lint.edits.remove.orders import is_an_order, opens_with_a_verb
 from skillzip_lint.edits.remove.pasted_text import Paste, size_of
@@ -30,7 +31,8 @@ from skillzip_lint.markdown.scopes import Scopes, is_general, label_of, title_of
 from skillzip_lint.markdown.sentences import SENTENCE_END
 from skillzip_lint.words import removal_words, text_words
 
-MIN_TOPIC_BYTES = 200
+MIN_PART_BYTES = 200
+MIN_TOPIC_BYTES, MIN_TOPIC_BLOCKS = 500, 3
 
 _DONE_TWICE = "it may be meant to be done twice"
 _DESCRIBING_SECTION = regex(removal_words.DESCRIBING_SECTION)
@@ -59,7 +61,7 @@ def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -
     topics = _topics(document, paste)
     if not topics:
         return why_text_may_be_meant(bundle, document, first)
-    is_exact = len(paste.copy) == len(paste.original) and size_of(paste.copy) >= MIN_TOPIC_BYTES
+    is_exact = len(paste.copy) == len(paste.original) and size_of(paste.copy) >= MIN_PART_BYTES
     if not is_exact or not _is_in_a_manual(document, first):
         return _DONE_TWICE
     if any(_may_be_a_step(document, top) for top in topics):
@@ -130,13 +132,15 @@ def _has_parts(document: Document) -> bool:
 
 
 def _may_be_a_step(document: Document, heading: Block) -> bool:
-    """Its heading or its first words give an order, and no number shows that it comes once."""
+    """Or a record. No heading or number shows that it comes once, and it is short or an order."""
     label = label_of(document, heading)
     if _is_a_part(document, heading) or kind_of(label, None) in (Kind.LOOKUP, Kind.ADVICE):
         return False
     if number_in(label):
         return heading not in document.derive(_numbered_in_order)
     if _TWICE.found_in(document.text(heading.start, document.section_end(heading))):
+        return True
+    if _is_short_or_uniform(document, heading):
         return True
     first = heading.sibling(1)
     first = first.children[0] if first and first.kind == "list" and not first.ordered else first
@@ -145,6 +149,14 @@ def _may_be_a_step(document: Document, heading: Block) -> bool:
     text = own_text(document, first) if first.kind in ("paragraph", "item") else ""
     sentences = SENTENCE_END.split(text)
     return is_an_order(sentences[0]) or any(map(opens_with_a_verb, sentences))
+
+
+def _is_short_or_uniform(document: Document, heading: Block) -> bool:
+    """Nobody writes out a long section of several parts again in order to say "two of these"."""
+    body = body_under(document, heading)
+    kinds = [block.kind for block in body.blocks] if body else []
+    is_long = body and len(body.data) >= MIN_TOPIC_BYTES and len(kinds) >= MIN_TOPIC_BLOCKS
+    return not is_long or len(set(kinds)) < 2
 
 
 def _numbered_in_order(document: Document) -> set[Block]:
@@ -196,8 +208,8 @@ def _hands_on_what_follows(text: str) -> bool:
 
 
 def _introductions(source: Document, document: Document, block: Block) -> Sentences:
-    """The description, the opening, and the text under each heading that holds the block."""
-    headings = [None, title_of(source)]
+    """The description, the opening or overview, and the text of each heading above the block."""
+    headings = [None, title_of(source), *(h for h in source.headings[:3] if describes(source, h))]
     above = block if block.kind == "heading" else document.heading_above(block.start)
     while source is document and above and (above := document.parent_headings[above]):
         headings.append(above)

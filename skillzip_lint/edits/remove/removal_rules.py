@@ -25,6 +25,7 @@ from skillzip_lint.markdown.directives import is_comment
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.scopes import Scopes, is_general, label_of, title_label, title_of
 from skillzip_lint.markdown.units import Unit
+from skillzip_lint.words import removal_words
 
 _STATE_IT_ONCE = 'state it once under a general heading, such as "Rules"'
 _NUMBER = r"two|three|four|five|six|seven|eight|nine|ten|both|\d\d?"
@@ -33,6 +34,8 @@ _COUNTS_RULES = WordList(
     rf"\b(?:(?:{_NUMBER}) (?:\w+ )?{_RULE}s|(?:first|second|third|fourth|fifth|last) {_RULE}|"
     rf"{_RULE} #?\d)\b|[二两三四五六七八九十\d]\s?(?:条|つの)(?:规则|原则|ルール)|第.条"
 )
+_STRONG_HEADING = WordList(removal_words.STRONG_HEADING)
+_WEAK_HEADING = WordList(removal_words.WEAK_HEADING)
 _REGION_MARK = regex(rb"(?i)<!--[^>]{0,80}?(?<![a-z])(?:(begin|start)|end)(?![a-z])[^>]{0,80}-->")
 
 
@@ -58,6 +61,8 @@ def why_needed(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | None:
         )
     if witness.document is copy.document and not _is_declared_a_rule(copy):
         return Kept("not among rules", "it may be a step that is taken twice", _STATE_IT_ONCE)
+    if _weight(witness) < _weight(copy):
+        return Kept("narrower scope", "the other copy's heading gives it less weight")
     if dependence := dependence_on_file(witness) or _in_marked_region(witness):
         return Kept("tied to its place", f"the other copy can't stand in for it: {dependence}")
     return narrowed_by_its_file(bundle, witness, copy.path) or _restated(bundle, copy, witness)
@@ -87,6 +92,12 @@ def is_among_rules(bundle: Bundle, unit: Unit) -> bool:
         document, document.heading_above(unit.block.start)
     )
     return not other or (_is_declared_a_rule(unit) and other.start > unit.block.start)
+
+
+def _weight(rule: Unit) -> int:
+    heading = rule.document.heading_above(rule.block.start)
+    label = label_of(rule.document, heading) if heading else ""
+    return 1 if _STRONG_HEADING.found_in(label) else -1 if _WEAK_HEADING.found_in(label) else 0
 
 
 def _is_declared_a_rule(unit: Unit) -> bool:

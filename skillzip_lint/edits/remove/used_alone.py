@@ -18,6 +18,7 @@ from skillzip_lint.edits.move.self_references import may_be_sent_on
 from skillzip_lint.edits.remove.orders import is_an_order
 from skillzip_lint.edits.remove.prose import (
     Sentences,
+    description_of,
     first_sentence,
     place_of,
     prose,
@@ -36,6 +37,7 @@ MAX_TITLE_WORDS = 3
 
 _TEXT_OR_READER = WordList(text_words.KINDS_OF_TEXT, text_words.READING_ALONE)
 _HANDING_ON, _UNNAMED_TEXT = WordList(text_words.HANDING_ON), WordList(text_words.UNNAMED_TEXT)
+_JUDGING = WordList(text_words.JUDGING)
 _HEADING_OF_ROUTES = regex(text_words.HEADING_OF_ROUTES)
 _ANY_PLACE, _THE_SAME = WordList(place_words.ANY_PLACE), WordList(place_words.THE_SAME)
 _EARLY_PRONOUN = regex(place_words.EARLY_PRONOUN)
@@ -62,6 +64,13 @@ def handed_on(bundle: Bundle, root: Document) -> Kept | None:
     """Why a SKILL.md may have its own text handed on."""
     at = root.derive(_first_talk_of_handing_on)
     return None if at is None else _may_say_how(bundle, root, at)
+
+
+def binds_others(document: Document) -> Kept | None:
+    """The rules of a review or a lesson are for someone else, whatever binds the agent."""
+    if _JUDGING.found_in(f"{title_label(document)} {description_of(document)}"):
+        return Kept("another reader", "its file may hold rules to judge others by, or to teach")
+    return None
 
 
 def named_for_a_reader(bundle: Bundle, document: Document) -> Kept | None:

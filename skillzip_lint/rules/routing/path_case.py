@@ -17,7 +17,6 @@ from skillzip_lint.edits.link_text import path_splice
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.fences import is_shown
-from skillzip_lint.markdown.scopes import Scopes
 from skillzip_lint.rules.helpers import edge_place, edges_that, repair
 from skillzip_lint.rules.routing.path_sentence import PathSentence
 from skillzip_lint.rules.rule import rule
@@ -37,9 +36,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     It works on macOS and Windows, and fails on Linux, where most agents run. The same goes for
     an accented letter that is composed in one spelling and not in the other.
 
-    `--fix` respells a link that starts with `../`, unless it stands in a sample. It respells a link
-    into `references/` that is to be read or is listed, unless its section has the true spelling
-    too. Any other link, a bare name or a path in `references/` may be a sample or the user's file.
+    `--fix` respells a link that is to be read or is listed, if it starts with `../`, or leads into
+    `references/` from a section that doesn't have the true spelling too.
+    Any other link, a bare name or a path in `references/` may be a sample or the user's file.
     It is respelled only in a short order to read it, among other routes, if the skill never uses
     the true spelling and the document speaks of no project. Other paths are left for you. So is a
     name that may be another word, as `US.md` is beside `us.md`: the file's title or text must fit
@@ -72,7 +71,7 @@ def _is_safe_to_respell(bundle: Bundle, document: Document, edge: Edge, fixed: s
     if is_renamed and not is_same_but_for_case(bundle, document, at, edge.resolution.path):
         return False
     if edge.is_link and path.startswith("../"):
-        return not document.derive(Scopes).at(at).quoted
+        return is_followed_by_the_agent(document, at, beyond_doubt=False)
     is_own = path.startswith("references/")  # a project has `docs/` and `scripts/` too
     if edge.is_link and is_own:
         is_compared = (document.heading_above(at), edge.resolution.path) in bundle.derive(

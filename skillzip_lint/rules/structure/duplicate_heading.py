@@ -117,6 +117,7 @@ def _may_be_a_form(bundle: Bundle, document: Document, first: Block, second: Blo
     if (
         scopes.around(first).quoted
         or may_be_sent_on(document, first.start)
+        or document.derive(_pairs_its_headings)
         or why_text_may_be_meant(bundle, document, first)
         or not document.data[second.end : document.section_end(second)].strip()
     ):
@@ -125,6 +126,15 @@ def _may_be_a_form(bundle: Bundle, document: Document, first: Block, second: Blo
         return False
     is_first = document.heading_above(above.start) is document.parent_headings[first]
     return is_first or scopes.leads_in(above)
+
+
+def _pairs_its_headings(document: Document) -> bool:
+    """As a file in two languages does, where a word may be the same in both."""
+    return any(
+        first.sibling(1) is second and title_of(document, first) != title_of(document, second)
+        for group in siblings(document)
+        for first, second in pairwise(group)
+    )
 
 
 def _is_a_label(document: Document, heading: Block) -> bool:

@@ -6,7 +6,10 @@ ABOVE = (
 
 BELOW = r"(?i)\b(?:below|next section|abajo|abaixo|ci-dessous|unten|ниже)\b|下面|下文|下記"
 
-THE_SAME = r"\b(?:the same|likewise|similarly|as before|as for|as with|already \w+ed|aforementioned)\b|同样|相同的|同じ|同様"
+THE_SAME = (
+    r"\b(?:the same|likewise|similarly|as before|as for|as with|already \w+ed|aforementioned)\b|"
+    r"同样|相同的|同じ|同様"
+)
 """As in "Use the same limits", which may mean those of an earlier section."""
 
 SECTION = r"\b(?:sections?|chapters?)\b|节|章|セクション"

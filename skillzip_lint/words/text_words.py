@@ -49,6 +49,9 @@ READING_ALONE = (
 )
 """As in "The worker has no other context": who reads a file, and what else holds for them."""
 
+STILL_HOLDS = r"the same (?:\w+ ){1,2}(?:holds?|appl(?:y|ies))\b[^,;:]*"
+"""The whole of "The same rules hold for every truck", which stays true of a link."""
+
 JUDGING = (
     r"\b(?:(?:audit|review|check|lint|verif|validat|inspect|grad[ei]|scor|assess|evaluat|"
     r"enforc|teach|explain|onboard|train|tutor|coach|quiz|scaffold)\w*)\b|"

@@ -108,3 +108,17 @@ def test_a_witness_goes_only_if_the_guarantee_covers_what_relied_on_it(make_repo
 def test_a_guaranteed_rule_stays_below_what_may_be_an_exception(make_repo):
     root = f"# S\n\n## Rules\n\n- Dump everything when debugging.\n- {RULE}\n"
     assert make_repo({"s/SKILL.md": root, "env.json": contract()}).fix(*FLAG) == {}
+
+
+@pytest.mark.parametrize(
+    ("root", "goes_if_named"),
+    [
+        (ROOT.replace("# S\n", "# S\n\nThe user's code is held to the list.\n", 1), True),
+        (ROOT.replace("# S\n", "# Audit\n", 1), True),
+        (ROOT.replace("# S\n", "# S\n\nPaste the rules into the ticket.\n", 1), False),
+    ],
+)
+def test_a_rule_may_be_stated_for_others(make_repo, root, goes_if_named):
+    assert make_repo({"s/SKILL.md": root, "env.json": contract()}).fix(*FLAG) == {}
+    repo = make_repo({"s/SKILL.md": root, "env.json": contract(resources="SKILL.md")})
+    assert bool(repo.fix(*FLAG)) == goes_if_named

@@ -82,3 +82,29 @@ def test_a_doubled_heading_that_may_be_a_form_stays(make_repo, above, below, is_
 )
 def test_a_key_is_not_quoted_into_a_value(make_repo, line):
     assert make_repo({"s/SKILL.md": skill("s").replace("name:", f"{line}\nname:")}).fix() == {}
+
+
+@pytest.mark.parametrize(("verb", "is_repaired"), [("Read", True), ("Save theirs as", False)])
+def test_a_file_to_be_written_keeps_its_spelling(make_repo, verb, is_repaired):
+    files = {
+        "s/SKILL.md": "Read [a](references/a.md).\n\nRead [style](style.md).\n",
+        "s/references/a.md": f"{verb} [the style](../STYLE.md).\n",
+        "s/style.md": "# Style\n",
+    }
+    assert bool(make_repo(files).fix()) == is_repaired
+
+
+@pytest.mark.parametrize(("first", "is_repaired"), [("", True), ("## Entrées\n\n", False)])
+def test_headings_may_stand_in_pairs(make_repo, first, is_repaired):
+    menu = f"# Menu\n\n{first}## Starters\n\nSoup.\n\n## Desserts\n\n## Desserts\n\nTart.\n"
+    assert bool(make_repo({"s/SKILL.md": menu}).fix()) == is_repaired
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "goes"),
+    [("Core rules", "Tips", True), ("Tips", "Rules", False), ("Rules", "Critical rules", False)],
+)
+def test_a_rule_keeps_its_weight(make_repo, first, second, goes):
+    rule = "- Never delete a branch that has an open pull request.\n"
+    root = f"# S\n\n## {first}\n\n{rule}\n## {second}\n\n{rule}- Never touch tags.\n"
+    assert bool(make_repo({"s/SKILL.md": root}).fix()) == goes

@@ -166,8 +166,9 @@ def test_what_may_be_done_twice_is_only_reported(make_repo, repeats):
 DRYING = (
     "## Drying racks\n\nThe racks stand in the back room, away from the radiator and the window. "
     "Coated stock needs a night there, and plain stock about an hour.\n\n"
-    "- Wire racks hold forty posters.\n- Wooden racks hold ten.\n\n"
+    f"{filler('racks', 4)}\nWire racks hold forty posters, and wooden racks hold ten.\n\n"
 )
+RECORD = f"## Wire rack\n\nIt holds forty posters.\n\n{filler('racks', 3)}\n"
 PITFALLS = "## Pitfalls\n\nCold rollers leave streaks.\n"
 
 
@@ -192,6 +193,8 @@ def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
     "parts",
     [
         (2 * DRYING, END),
+        (2 * RECORD, PITFALLS),
+        ("## Overview\n\nThe rooms follow in order.\n\n", 2 * DRYING),
         (2 * f"## Rinse\n\n{BODY}\n", PITFALLS),
         (numbered(1, 2, 2, 4), PITFALLS),
         (numbered(1, 2, 1, 2), PITFALLS),
@@ -201,7 +204,7 @@ def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
         (2 * DRYING, PITFALLS, "\nMake one slide for each heading.\n"),
         (2 * DRYING.replace("a night", "a night, twice,"), PITFALLS),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_paste_stays_if_it_is_a_step_or_is_counted(make_repo, parts):
     repo = make_repo({ROOT: page(*parts)})

@@ -15,8 +15,6 @@ from skillzip_lint.markdown.plain_text import own_text
 from skillzip_lint.markdown.scopes import is_general, label_of
 from skillzip_lint.words import place_words, removal_words, rule_words
 
-SHORT_SHARE = 0.2
-
 _TIED = "tied to its place"
 _A_STEP = regex(rule_words.STEP_REFERENCE)
 _THIS_FOLDER, _A_SECTION = WordList(place_words.THIS_FOLDER), WordList(place_words.SECTION)
@@ -87,9 +85,8 @@ def _holds_other_text(body: Body) -> Kept | None:
             reason = f"the subsection at line {line} may be for other cases too"
             return Kept(_TIED, reason, "name the case in its heading, or move it out")
     last = body.blocks[-1]
-    is_sweeping = last.kind in ("paragraph", "quote") and _EVERY_CASE.found_in(
-        document.source(last)
-    )
+    is_prose = last.kind in ("paragraph", "quote")
+    is_sweeping = is_prose and _EVERY_CASE.found_in(document.source(last))
     if body.blocks[1:] and (is_sweeping or last.kind == "html"):
         reason = f"line {document.line_of(last.start)} may be for other cases too"
         return Kept(_TIED, reason, "give it a heading, or move it up")

@@ -88,9 +88,7 @@ def needed_by_others(bundle: Bundle, guarantee: Guarantee, unit: Unit) -> Kept |
         return None  # whoever names the file has looked at it
     for document in with_upstream(bundle, unit.document):
         if kept := other_text(bundle, document) or binds_others(document):
-            remedy = (
-                "if the rule is only for the agent, name its file in the guarantee's `resources`"
-            )
+            remedy = "if it only binds the agent, name its file in the guarantee's `resources`"
             return kept._replace(remedy=remedy)
     return None
 

@@ -39,7 +39,7 @@ _TEXT_OR_READER = WordList(text_words.KINDS_OF_TEXT, text_words.READING_ALONE)
 _HANDING_ON, _UNNAMED_TEXT = WordList(text_words.HANDING_ON), WordList(text_words.UNNAMED_TEXT)
 _JUDGING = WordList(text_words.JUDGING)
 _HEADING_OF_ROUTES = regex(text_words.HEADING_OF_ROUTES)
-_ANY_PLACE, _THE_SAME = WordList(place_words.ANY_PLACE), WordList(place_words.THE_SAME)
+_ANY_PLACE, _STILL_HOLDS = WordList(place_words.ANY_PLACE), regex(text_words.STILL_HOLDS)
 _EARLY_PRONOUN = regex(place_words.EARLY_PRONOUN)
 _NAME = regex(r"[\w -]*")
 
@@ -140,8 +140,7 @@ def _first_remark(document: Document) -> int | None:
 def _is_a_remark(sentence: str) -> bool:
     if _ANY_PLACE.found_in(sentence) or _EARLY_PRONOUN.match(sentence):
         return True
-    # "The same rules hold for every truck" stays true of a link.
-    return bool(sentence) and not is_an_order(sentence) and not _THE_SAME.found_in(sentence)
+    return bool(sentence) and not is_an_order(sentence) and not _STILL_HOLDS.fullmatch(sentence)
 
 
 def _plainly_routed(bundle: Bundle) -> Callable[[Document], bool]:

@@ -31,7 +31,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     A marked section stays if words such as "above", "this file" or "step 4" would lose their
     meaning, or if it names another section, or is named in one, without a link. It also stays if a
-    bold line, a general subheading or the file's last paragraph may not belong to it, or if the
+    bold line, a general subheading or its last paragraph may be for other cases too, or if the
     skill speaks of all the files in `references/`.
 
     A marked section moves when `(1 - p) x body > 1.05 x routing line + 50` and the objective J

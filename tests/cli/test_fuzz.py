@@ -155,12 +155,12 @@ def test_the_span_editor():
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ('[a](../r/B.md "[c](../r/B.md)")', '[a](../r/b.md "[c](../r/B.md)")'),
-        ("[![a](i.png)](../r/B.md)", "[![a](i.png)](../r/b.md)"),
-        ("[a](\n  ../r/B.md)", "[a](\n  ../r/b.md)"),
-        ('[a]\n\n[a]: <../r/B.md> "]: ../r/B.md"', '[a]\n\n[a]: <../r/b.md> "]: ../r/B.md"'),
-        (r"[a](\../r/B.md)", None),
-        (r'[a](../r/B\.md "../r/B.md")', None),
+        ('[a](../R/b.md "[c](../R/b.md)")', '[a](../r/b.md "[c](../R/b.md)")'),
+        ("[![a](i.png)](../R/b.md)", "[![a](i.png)](../r/b.md)"),
+        ("[a](\n  ../R/b.md)", "[a](\n  ../r/b.md)"),
+        ('[a]\n\n[a]: <../R/b.md> "]: ../R/b.md"', '[a]\n\n[a]: <../r/b.md> "]: ../R/b.md"'),
+        (r"[a](\../R/b.md)", None),
+        (r'[a](../R/b\.md "../R/b.md")', None),
     ],
 )
 def test_a_repair_writes_the_destination_or_nothing(make_repo, before, after):

@@ -127,7 +127,7 @@ def test_a_fix_does_not_change_a_witness_itself(make_repo):
 
 
 def test_a_split_leaves_no_copy_without_its_witness(make_repo):
-    notes = f"\n## Notes\n\n{OTHER}{filler('notes', 40)}"
+    notes = f"\n## Lessons\n\n{OTHER}{filler('notes', 40)}"
     files = {
         ROOT: f"# Press\n\n{GUIDES}{notes}",
         GUIDE: f"# Guide\n\n## Rules\n\n{filler(1, 20)}{OTHER}",

@@ -162,12 +162,12 @@ def test_the_reference_is_given_rather_than_the_table_that_routes_to_it(make_rep
 def test_a_rule_that_a_fix_removed_comes_with_its_witness(make_repo):
     rule = "- Never take off your gloves near the solvent in the workshop.\n"
     root = (
-        f"# Print\n\n## Paper\n\n- Keep paper dry.\n\n## Notes\n\n{rule}- Read [acid](acid.md).\n"
+        f"# Print\n\n## Paper\n\n- Keep paper dry.\n\n## Rules\n\n{rule}- Read [acid](acid.md).\n"
     )
     acid = f"# Acid\n\n## Rules\n\n{rule}- Vent the room.\n\n## Nitric bath\n\n- Dilute the acid.\n"
     repo = make_repo({"print/SKILL.md": root, "print/acid.md": acid})
     assert repo.fix() == {"print/acid.md": acid.replace(rule, "")}
     repo.run("library", "index", ".", "--out", "../i.db")
     why = {each["title"]: each["why"] for each in ask(repo, "nitric bath")["sections"]}
-    assert why["Notes"] == "needed"
+    assert why["Rules"] == "needed"
     assert why.get("Paper") != "needed"

@@ -17,6 +17,7 @@ from skillzip_lint.edits.link_text import path_splice
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.fences import is_shown
+from skillzip_lint.markdown.scopes import Scopes
 from skillzip_lint.rules.helpers import edge_place, edges_that, repair
 from skillzip_lint.rules.routing.path_sentence import PathSentence
 from skillzip_lint.rules.rule import rule
@@ -71,7 +72,10 @@ def _is_safe_to_respell(bundle: Bundle, document: Document, edge: Edge, fixed: s
     if is_renamed and not is_same_but_for_case(bundle, document, at, edge.resolution.path):
         return False
     if edge.is_link and path.startswith("../"):
-        return is_followed_by_the_agent(document, at, beyond_doubt=False)
+        if is_renamed and paths.name(path) != paths.SKILL_FILE:
+            return is_followed_by_the_agent(document, at, beyond_doubt=False)
+        is_output = PathSentence(document, edge.reference).is_output
+        return not is_output and not document.derive(Scopes).at(at).quoted
     is_own = path.startswith("references/")  # a project has `docs/` and `scripts/` too
     if edge.is_link and is_own:
         is_compared = (document.heading_above(at), edge.resolution.path) in bundle.derive(

@@ -19,7 +19,7 @@ _LAYOUT_FOLDERS = frozenset(
     "skills references reference docs doc scripts assets resources templates examples tools".split()
 )
 _ANOTHER_PLACE = WordList(place_words.ANOTHER_PLACE)
-_SMALL_WORDS = stop_words.STOP_WORDS.union("read see follow guide details more".split())
+_SMALL_WORDS = stop_words.STOP_WORDS.union("our read see follow guide details more".split())
 _WORD = regex(rf"[{CJK}](?<=\w)|[^\W_{CJK}]+")
 _LABEL = regex(r"\[([^\]]*)\]")
 _NAME = regex(r"(?<= )[A-Z]\w+|\b[A-Z]{2,}\b|\b\w*\d\w*")
@@ -65,6 +65,8 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
         return False  # the folder is there, and it is the file that is missing
     if _subjects(_beyond(fit, here)) - set(named):
         return False
+    if not _holds_what_its_label_says(bundle, document, at, found):
+        return False
     dropped = _subjects(named) - set(fit)
     if not dropped:
         return True
@@ -77,16 +79,34 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
 def is_same_but_for_case(bundle: Bundle, document: Document, at: int, found: str) -> bool:
     """`US.md` for American customers is not `us.md`, "About us"."""
     line, target = _line(document, at), bundle.target(found) if paths.is_markdown(found) else None
-    if _may_be_made(bundle, found):
-        return False
-    if (
-        not target
-        or paths.name(found) == paths.SKILL_FILE
-        or _has_fitting_title(bundle, found, line)
-    ):
+    if _may_be_made(bundle, found) or is_named_rightly(bundle, found):
+        return False  # whoever uses both spellings may mean two files
+    if not target or _has_fitting_title(bundle, found, line):
         return True
-    said = _words(_PATH.sub("", line)) - _words(found) - _SMALL_WORDS
-    return 2 * len(said - _words(target.text(0, len(target.data)))) < max(len(said), 1)
+    return _mostly_holds(target, _PATH.sub("", line))
+
+
+def _holds_what_its_label_says(bundle: Bundle, document: Document, at: int, found: str) -> bool:
+    """`terms.md` in another skill may be a glossary, and not "our terms of sale"."""
+    is_a_reference = paths.is_markdown(found) and paths.name(found) != paths.SKILL_FILE
+    target = bundle.target(found) if is_a_reference else None
+    return not target or _mostly_holds(target, label_at(document, at))
+
+
+def _mostly_holds(target: Document, text: str) -> bool:
+    """Over half of the words that say more than its path does."""
+    said = _words(text) - _words(target.path) - _SMALL_WORDS
+    return 2 * len(said - target.derive(_all_words)) < max(len(said), 1)
+
+
+def _all_words(document: Document) -> set[str]:
+    return _words(document.text(0, len(document.data)))
+
+
+def label_at(document: Document, at: int) -> str:
+    """The text of the link that is used at this offset, or "" for a bare path."""
+    label = _LABEL.match(document.text(at, min(at + NEAR_BYTES, document.line_end(at))))
+    return label[1] if label else ""
 
 
 def _may_be_made(bundle: Bundle, found: str) -> bool:
@@ -149,10 +169,9 @@ def _has_fitting_title(bundle: Bundle, found: str, line: str) -> bool:
 
 def _fits_its_label(bundle: Bundle, document: Document, at: int, found: str) -> bool:
     """ "The GCP quotas" are not in a file that never names GCP."""
-    label = _LABEL.match(document.text(at, min(at + NEAR_BYTES, document.line_end(at))))
-    names = _words(" ".join(_NAME.findall(label[1]))) if label else set()
+    names = _words(" ".join(_NAME.findall(label_at(document, at))))
     target = bundle.target(found) if names and paths.is_markdown(found) else None
-    return not target or names <= _words(f"{found} {target.text(0, len(target.data))}")
+    return not target or names <= _words(found) | target.derive(_all_words)
 
 
 def _words(text: str) -> set[str]:

@@ -58,12 +58,6 @@ STRONG_HEADING = (
 WEAK_HEADING = r"\b(?:tips|notes?|reminders?|best practices)\b|备注|備考|メモ|最佳实践"
 """A rule under "Critical rules" weighs more than the same one under "Tips"."""
 
-CLOSING_SECTION = (
-    r"\b(?:pitfalls|troubleshooting|gotchas|references|resources|see also|related|faq|changelog|"
-    r"further reading|limitations)\b|常见问题|参考|相关|故障排|踩坑|関連|トラブル"
-)
-"""As in "Related skills", a heading that comes after a file's steps and is none of them."""
-
 DESCRIBING_SECTION = (
     r"\W*(?:when (?:not )?to use(?: this skill| it)?|when this skill applies|overview|"
     r"introduction|purpose|scope|background|(?:key |core )?concepts|glossary|terminology|"

@@ -89,6 +89,12 @@ SEVERAL = (
 )
 """As in "The board has two banks", beside a section "Flash the bank"."""
 
+TWO_OF_SOMETHING = (
+    r"\b(?:two|both|pairs?|twins?|dual|second|other|then)\b|"
+    r"两|第二|然后|[二2２]つ|両方"
+)
+"""As in "Do the old press, then the new", above a section that stands twice."""
+
 PARTS_OF_A_MANUAL = (
     r"(?:(?:the|core|basic|common|key|main|typical|standard|general) )*"
     r"(?:prerequisites|requirements|dependencies|set-?up|installation|install|usage|"

@@ -122,3 +122,14 @@ def test_a_rule_may_be_stated_for_others(make_repo, root, goes_if_named):
     assert make_repo({"s/SKILL.md": root, "env.json": contract()}).fix(*FLAG) == {}
     repo = make_repo({"s/SKILL.md": root, "env.json": contract(resources="SKILL.md")})
     assert bool(repo.fix(*FLAG)) == goes_if_named
+
+
+@pytest.mark.parametrize(("order", "goes"), [("", True), ("- Always work unattended.\n", False)])
+def test_a_copy_in_a_reference_may_limit_an_order_of_the_root(make_repo, order, goes):
+    rule = "Never delete a photo without asking the user."
+    files = {
+        "s/SKILL.md": f"# S\n\n## Rules\n\n{order}- For home, read [home](home.md).\n",
+        "s/home.md": f"# Home\n\n## Rules\n\n- {rule}\n{REST}",
+        "env.json": contract(content=rule),
+    }
+    assert bool(make_repo(files).fix(*FLAG)) == goes

@@ -108,3 +108,24 @@ def test_a_rule_keeps_its_weight(make_repo, first, second, goes):
     rule = "- Never delete a branch that has an open pull request.\n"
     root = f"# S\n\n## {first}\n\n{rule}\n## {second}\n\n{rule}- Never touch tags.\n"
     assert bool(make_repo({"s/SKILL.md": root}).fix()) == goes
+
+
+@pytest.mark.parametrize(("text", "is_repaired"), [("Our standard sale.", True), ("Tort.", False)])
+def test_another_skills_file_must_hold_what_the_link_says(make_repo, text, is_repaired):
+    files = {
+        "skills/s/SKILL.md": "Read [our standard terms of sale](../../legal/terms.md).\n",
+        "skills/legal/SKILL.md": "Read [terms](terms.md).\n",
+        "skills/legal/terms.md": f"# Terms\n\n{text}\n",
+    }
+    assert bool(make_repo(files).fix()) == is_repaired
+
+
+def test_two_spellings_in_one_skill_may_be_two_files(make_repo):
+    root = "Read [Make](references/Make.md).\n\n## Builds\n\nRead [GNU](references/make.md).\n"
+    assert make_repo({"s/SKILL.md": root, "s/references/make.md": "# Make\n"}).fix() == {}
+
+
+def test_a_doubled_heading_that_the_text_counts_stays(make_repo):
+    root = "# S\n\nBoth pumps need a check.\n\n## Tank\n\nFull.\n\n## Pump\n\n## Pump\n\n2 bar.\n"
+    assert make_repo({"s/SKILL.md": root}).fix() == {}
+    assert make_repo({"s/SKILL.md": root.replace("Both pumps need", "It needs")}).fix()

@@ -29,12 +29,11 @@ def page(*parts):
         (page(SECTION, SECTION, END), page(SECTION, END)),
         (page(SECTION, "---\n\n", SECTION, "---\n\n", END), page(SECTION, "---\n\n", END)),
         (page(SECTION, FOLD, SECTION, FOLD, END), page(SECTION, FOLD, END)),
-        (page(SECTION, FOLD, RELATED, SECTION, END), page(SECTION, FOLD, RELATED, END)),
         (page(PLAIN, PLAIN, "Dry it.\n\n", END), page(PLAIN, "Dry it.\n\n", END)),
         (page(FOLD, RUN, RUN, END), page(FOLD, RUN, END)),
         (page(PLAIN, BODY, "\n", END), page(PLAIN, END)),
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_a_paste_is_one_warning_and_goes_whole(make_repo, pasted, original, newline):
     repo = make_repo({ROOT: pasted.replace("\n", newline)})
@@ -219,3 +218,14 @@ def test_a_copy_of_the_root_is_only_reported_if_the_skill_speaks_of_its_pages(ma
     [finding] = repo.findings(rule="covered-upstream")
     assert (finding["severity"], finding["fixable"]) == ("warning", False)
     assert repo.fix() == {}
+
+
+def test_a_copy_further_down_keeps_its_heading_and_gets_a_link(make_repo):
+    repo = make_repo({ROOT: page(PLAIN, RELATED, "Now go to the other press.\n\n", PLAIN, END)})
+    assert "other press.\n\n## Overview\n\nSame " in repo.fix()[ROOT]
+
+
+@pytest.mark.parametrize("opening", ["Both presses need it.", "Do the old press, then the new."])
+def test_an_opening_may_count_what_a_part_is_done_for(make_repo, opening):
+    part = f"## Installation\n\n{BODY}\n"
+    assert make_repo({ROOT: page(f"{opening}\n\n", part, part, PITFALLS)}).fix() == {}

@@ -9,6 +9,7 @@ from skillzip_lint.basics.patterns import matches, regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.edits.remove.files_of_rules import other_text
 from skillzip_lint.edits.remove.habits import is_habit
+from skillzip_lint.edits.remove.meant_repeats import limits_a_rule_of
 from skillzip_lint.edits.remove.prose import with_upstream
 from skillzip_lint.edits.remove.unit_index import UnitIndex
 from skillzip_lint.edits.remove.used_alone import binds_others, handed_on, used_alone
@@ -87,7 +88,10 @@ def needed_by_others(bundle: Bundle, guarantee: Guarantee, unit: Unit) -> Kept |
     if not _EVERY_FILE.issuperset(guarantee.resources):
         return None  # whoever names the file has looked at it
     for document in with_upstream(bundle, unit.document):
-        if kept := other_text(bundle, document) or binds_others(document):
+        kept = other_text(bundle, document) or binds_others(document)
+        if not kept and document is not unit.document:
+            kept = limits_a_rule_of(bundle, document, unit)
+        if kept:
             remedy = "if it only binds the agent, name its file in the guarantee's `resources`"
             return kept._replace(remedy=remedy)
     return None

@@ -72,6 +72,11 @@ def follows_an_exception(bundle: Bundle, rule: Unit, harmless: Container[Unit]) 
     return _limits(bundle, (unit for unit in above if unit not in harmless)) or remarked_on(rule)
 
 
+def limits_a_rule_of(bundle: Bundle, earlier: Document, rule: Unit) -> Kept | None:
+    """Whether a file that is read before it has orders to which it may be an exception."""
+    return _limits(bundle, _doubtful(rule, earlier, 0, len(earlier.data)))
+
+
 def _is_the_newest(copy: Unit) -> Kept | None:
     """An order at the end of its list may reinstate what another has overruled in other words."""
     before, last = list_of(copy).units[-2:]

@@ -40,6 +40,7 @@ _PART_OF_A_MANUAL = regex(text_words.PARTS_OF_A_MANUAL)
 _KINDS_OF_TEXT, _HANDING_ON = WordList(text_words.KINDS_OF_TEXT), WordList(text_words.HANDING_ON)
 _OWN_SECTIONS = WordList(text_words.OWN_SECTIONS)
 _TWICE, _AGAIN = WordList(text_words.TWICE), WordList(text_words.TWICE, text_words.AGAIN)
+_REPEATS_OR_COUNTS = WordList(text_words.TWICE, text_words.AGAIN, text_words.TWO_OF_SOMETHING)
 _THIS_TEXT = WordList(text_words.THIS_TEXT)
 _SEVERAL = regex(rf"(?:{text_words.SEVERAL})(?=((?: [\w-]+){{1,3}}|\w{{1,6}}))")
 
@@ -68,8 +69,8 @@ def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -
         return _DONE_TWICE
     for each in with_upstream(bundle, document):
         at = _first_count(each, document, paste)
-        if at is None and not all(_is_a_part(document, top) for top in topics):
-            at = first_sentence(_introductions(each, document, first), _AGAIN.found_in)
+        if at is None and not all(_only_advises(document, top) for top in topics):
+            at = first_sentence(_introductions(each, document, first), _REPEATS_OR_COUNTS.found_in)
         if at is not None:
             return _said_at(bundle, each, at)
     return why_text_may_be_meant(bundle, document, first)
@@ -113,7 +114,11 @@ def _is_a_part(document: Document, heading: Block) -> bool:
     label = label_of(document, heading)
     if describes(document, heading) or _PART_OF_A_MANUAL.fullmatch(subject(label)):
         return True
-    return kind_of(label, None) in (Kind.PROBLEMS, Kind.RULES)
+    return _only_advises(document, heading)
+
+
+def _only_advises(document: Document, heading: Block) -> bool:
+    return kind_of(label_of(document, heading), None) in (Kind.PROBLEMS, Kind.RULES)
 
 
 def _is_in_a_manual(document: Document, heading: Block) -> bool:
@@ -181,6 +186,13 @@ def _first_count(source: Document, document: Document, paste: Paste) -> int | No
     counted, own = source.derive(_counted_words), range(paste.original[0].start, paste.copy[-1].end)
     places = (at for word in words for at in counted.get(word, ()))
     return min((at for at in places if source is not document or at not in own), default=None)
+
+
+def is_counted(document: Document, heading: Block) -> bool:
+    """As "Pump" is by "Both pumps need a check" in the text above it."""
+    counted = document.derive(_counted_words)
+    words = subject_words(subject(label_of(document, heading)))
+    return bool(words) and all(min(counted.get(w, [heading.end])) < heading.start for w in words)
 
 
 def _counted_words(document: Document) -> dict[str, list[int]]:

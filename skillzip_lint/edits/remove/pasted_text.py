@@ -1,23 +1,17 @@
 """Sections and runs of blocks that a file holds twice because they were pasted twice."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from skillzip_lint.basics.patterns import regex
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.dependence import points_back
 from skillzip_lint.markdown.document import Document
-from skillzip_lint.markdown.scopes import Scopes, is_general, label_of
-from skillzip_lint.words import removal_words, rule_words
+from skillzip_lint.markdown.scopes import Scopes, label_of
 
-MIN_SECTION_BYTES, MIN_RUN_BYTES, MIN_FAR_BYTES = 60, 160, 200
+MIN_SECTION_BYTES, MIN_RUN_BYTES = 60, 160
 MIN_RUN_OF_TEXT = 3
 MAX_ADDED_SHARE = 1 / 3
-
-_CLOSING_SECTION = regex(removal_words.CLOSING_SECTION)
-_OVERRULING = regex(rule_words.OVERRULING)
 
 
 class Paste(NamedTuple):
@@ -89,11 +83,6 @@ def _among_siblings(
             copy, original = sorted((sections[first], sections[second]), key=size_of)
             if size_of(copy) >= MIN_SECTION_BYTES and _has_a_little_more(document, original, copy):
                 yield Paste(copy, original)
-    if len(set(titles)) == len(titles) - 1:
-        twice = Counter(titles).most_common(1)[0][0]
-        first, second = (n for n, title in enumerate(titles) if title == twice)
-        if texts[first] == texts[second] and _is_stray(document, headings[first : second + 1]):
-            yield Paste(sections[second], sections[first])
 
 
 def _section(document: Document, heading: Block) -> list[Block]:
@@ -132,22 +121,6 @@ def _has_a_little_more(document: Document, longer: list[Block], shorter: list[Bl
         elif (matched < len(wanted) and block.kind != "item") or points_back(document, block):
             return False
     return matched == len(wanted) and size_of(shorter) >= (1 - MAX_ADDED_SHARE) * size_of(longer)
-
-
-def _is_stray(document: Document, headings: list[Block]) -> bool:
-    """Whether the last of these sections, a copy of the first, can't be a step or a last word.
-
-    It is no step if it comes right after closing matter, such as a list of pitfalls.
-    """
-    first, *between, last = headings
-    if not between or document.section_end(last) - last.start < MIN_FAR_BYTES:
-        return False
-    text = document.text(between[0].start, last.start).lower()
-    return (
-        bool(_CLOSING_SECTION.search(label_of(document, between[-1])))
-        and not is_general(label_of(document, first))
-        and not any(map(_OVERRULING.search, text.splitlines()))
-    )
 
 
 def _pasted_runs(document: Document) -> Iterator[Paste]:

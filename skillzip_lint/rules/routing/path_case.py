@@ -14,7 +14,6 @@ from skillzip_lint.bundle.same_file import (
     speaks_of_another_place,
 )
 from skillzip_lint.edits.link_text import path_splice
-from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.fences import is_shown
 from skillzip_lint.markdown.scopes import Scopes
@@ -37,13 +36,13 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     It works on macOS and Windows, and fails on Linux, where most agents run. The same goes for
     an accented letter that is composed in one spelling and not in the other.
 
-    `--fix` respells a link that is to be read or is listed, if it starts with `../`, or leads into
-    `references/` from a section that doesn't have the true spelling too.
-    Any other link, a bare name or a path in `references/` may be a sample or the user's file.
-    It is respelled only in a short order to read it, among other routes, if the skill never uses
-    the true spelling and the document speaks of no project. Other paths are left for you. So is a
-    name that may be another word, as `US.md` is beside `us.md`: the file's title or text must fit
-    the link's line.
+    `--fix` respells a link that is to be read or is listed, if it starts with `../` or leads into
+    `references/`. Any other link, a bare name or a path in `references/` may be a sample or the
+    user's file. It is respelled only in a short order to read it, among other routes, if the
+    document speaks of no project. Other paths are left for you.
+
+    So is a file name that may be another word, as `US.md` is beside `us.md`. The file's title or
+    text must fit the link's line, and the skill must not use the true spelling too.
 
     Outside links, a name without a folder is not reported if it may be another file: one that the
     skill writes, or one of the user's project, such as `DESIGN.md`.
@@ -68,35 +67,24 @@ def _is_safe_to_respell(bundle: Bundle, document: Document, edge: Edge, fixed: s
     if edge.reference.form == "front-matter":
         return False
     at, path = edge.reference.used_at, fixed.removeprefix("./")
-    is_renamed = paths.name(path) != paths.name(split_link(edge.reference.text)[0])
+    name = paths.name(split_link(edge.reference.text)[0])
+    is_renamed = paths.name(path) not in (name, paths.SKILL_FILE)
     if is_renamed and not is_same_but_for_case(bundle, document, at, edge.resolution.path):
         return False
     if edge.is_link and path.startswith("../"):
-        if is_renamed and paths.name(path) != paths.SKILL_FILE:
+        if is_renamed:
             return is_followed_by_the_agent(document, at, beyond_doubt=False)
         is_output = PathSentence(document, edge.reference).is_output
         return not is_output and not document.derive(Scopes).at(at).quoted
     is_own = path.startswith("references/")  # a project has `docs/` and `scripts/` too
     if edge.is_link and is_own:
-        is_compared = (document.heading_above(at), edge.resolution.path) in bundle.derive(
-            _linked_rightly
-        )
-        return not is_compared and is_followed_by_the_agent(document, at, beyond_doubt=False)
+        return is_followed_by_the_agent(document, at, beyond_doubt=False)
     is_the_project_s = not edge.is_link and not is_own and "/" in path
     if is_the_project_s or is_named_rightly(bundle, edge.resolution.path):
         return False
     if not is_own and document.derive(speaks_of_another_place):
         return False
     return is_followed_by_the_agent(document, at, beyond_doubt=True)
-
-
-def _linked_rightly(bundle: Bundle) -> set[tuple[Block | None, str]]:
-    """By section. One with both spellings may compare them, or mean two files."""
-    return {
-        (document.heading_above(edge.reference.used_at), edge.resolution.path)
-        for document, edge in bundle.derive(Graph).all_edges()
-        if edge.resolution.is_direct
-    }
 
 
 def _is_meant(bundle: Bundle, document: Document, edge: Edge) -> bool:

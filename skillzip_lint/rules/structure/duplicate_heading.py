@@ -111,12 +111,13 @@ def _is_a_stutter(document: Document, first: Block, second: Block) -> bool:
 def _may_be_a_form(bundle: Bundle, document: Document, first: Block, second: Block) -> bool:
     """A layout to fill in has empty headings, or text of its parent that introduces it."""
     from skillzip_lint.edits.move.self_references import may_be_sent_on
-    from skillzip_lint.edits.remove.meant_twice import why_text_may_be_meant
+    from skillzip_lint.edits.remove.meant_twice import is_counted, why_text_may_be_meant
 
     scopes, above = document.derive(Scopes), first.sibling(-1)
     if (
         scopes.around(first).quoted
         or may_be_sent_on(document, first.start)
+        or is_counted(document, first)
         or document.derive(_pairs_its_headings)
         or why_text_may_be_meant(bundle, document, first)
         or not document.data[second.end : document.section_end(second)].strip()

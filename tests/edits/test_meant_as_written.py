@@ -87,7 +87,7 @@ def test_a_key_is_not_quoted_into_a_value(make_repo, line):
 @pytest.mark.parametrize(("verb", "is_repaired"), [("Read", True), ("Save theirs as", False)])
 def test_a_file_to_be_written_keeps_its_spelling(make_repo, verb, is_repaired):
     files = {
-        "s/SKILL.md": "Read [a](references/a.md).\n\nRead [style](style.md).\n",
+        "s/SKILL.md": "Read [a](references/a.md).\n",
         "s/references/a.md": f"{verb} [the style](../STYLE.md).\n",
         "s/style.md": "# Style\n",
     }

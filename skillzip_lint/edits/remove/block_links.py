@@ -14,9 +14,9 @@ from skillzip_lint.edits.move.self_references import (
     reads_differently_elsewhere,
 )
 from skillzip_lint.edits.remove.copies import Copy, Siblings, goes_with_its_section
-from skillzip_lint.edits.remove.meant_twice import why_text_may_be_meant
 from skillzip_lint.edits.remove.removal_rules import narrowed_by_its_file
 from skillzip_lint.edits.remove.repeated_sections import LINE_FACTOR
+from skillzip_lint.edits.remove.talk_of_repeats import why_text_may_be_meant
 from skillzip_lint.edits.remove.unit_index import UnitIndex
 from skillzip_lint.edits.remove.used_alone import used_alone
 from skillzip_lint.edits.remove.witnesses import Kept, frozen, is_routing, needed_whole, objection

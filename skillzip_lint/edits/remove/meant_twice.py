@@ -5,51 +5,42 @@ A rinse or a chorus is meant twice, at any length. A manual's part on installati
 
 from itertools import groupby
 
-from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.edits.move.section_body import body_under
-from skillzip_lint.edits.move.self_references import may_be_sent_on
 from skillzip_lint.edits.remove.orders import is_an_order, opens_with_a_verb
 from skillzip_lint.edits.remove.pasted_text import Paste, size_of
 from skillzip_lint.edits.remove.prose import (
-    Sentences,
-    description_of,
-    first_sentence,
-    place_of,
-    prose,
-    sentences_under,
-    with_upstream,
+    DESCRIBING_SECTION,
+    describes,
 )
-from skillzip_lint.edits.remove.subjects import subject_words
+from skillzip_lint.edits.remove.talk_of_repeats import (
+    why_its_opening_may_repeat,
+    why_its_subject_is_counted,
+    why_text_may_be_meant,
+)
 from skillzip_lint.edits.split.section_kinds import Kind, kind_of, subject
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.heading_numbers import number_in
 from skillzip_lint.markdown.plain_text import own_text
-from skillzip_lint.markdown.scopes import Scopes, is_general, label_of, title_of
+from skillzip_lint.markdown.scopes import Scopes, label_of, title_of
 from skillzip_lint.markdown.sentences import SENTENCE_END
-from skillzip_lint.words import removal_words, text_words
+from skillzip_lint.words import text_words
 
 MIN_PART_BYTES = 200
 MIN_TOPIC_BYTES, MIN_TOPIC_BLOCKS = 500, 3
 
 _DONE_TWICE = "it may be meant to be done twice"
-_DESCRIBING_SECTION = regex(removal_words.DESCRIBING_SECTION)
 _PART_OF_A_MANUAL = regex(text_words.PARTS_OF_A_MANUAL)
-_KINDS_OF_TEXT, _HANDING_ON = WordList(text_words.KINDS_OF_TEXT), WordList(text_words.HANDING_ON)
-_OWN_SECTIONS = WordList(text_words.OWN_SECTIONS)
-_TWICE, _AGAIN = WordList(text_words.TWICE), WordList(text_words.TWICE, text_words.AGAIN)
-_REPEATS_OR_COUNTS = WordList(text_words.TWICE, text_words.AGAIN, text_words.TWO_OF_SOMETHING)
-_THIS_TEXT = WordList(text_words.THIS_TEXT)
-_SEVERAL = regex(rf"(?:{text_words.SEVERAL})(?=((?: [\w-]+){{1,3}}|\w{{1,6}}))")
+_TWICE = WordList(text_words.TWICE)
 
 
 def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -> str:
     first = paste.copy[0]
     if first.kind != "heading":
         heading = document.heading_above(first.start)
-        if not heading or not _DESCRIBING_SECTION.fullmatch(label_of(document, heading)):
+        if not heading or not DESCRIBING_SECTION.fullmatch(label_of(document, heading)):
             return _DONE_TWICE
         return why_text_may_be_meant(bundle, document, first)
     if first.start > paste.original[0].start and len(paste.copy) < len(paste.original):
@@ -67,39 +58,11 @@ def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -
         return _DONE_TWICE
     if any(_may_be_a_step(document, top) for top in topics):
         return _DONE_TWICE
-    for each in with_upstream(bundle, document):
-        at = _first_count(each, document, paste)
-        if at is None and not all(_only_advises(document, top) for top in topics):
-            at = first_sentence(_introductions(each, document, first), _REPEATS_OR_COUNTS.found_in)
-        if at is not None:
-            return _said_at(bundle, each, at)
-    return why_text_may_be_meant(bundle, document, first)
-
-
-def why_text_may_be_meant(bundle: Bundle, document: Document, block: Block) -> str:
-    """Whether the skill says that its sections are counted, done in turn or handed on."""
-    is_reference = paths.name(document.path) != paths.SKILL_FILE
-    if is_reference and may_be_sent_on(document, block.start):
-        return "text above it may have it quoted or sent on"
-    for each in with_upstream(bundle, document):
-        at = each.derive(_first_talk_of_sections)
-        if at is None and is_reference:
-            at = each.derive(_first_talk_of_handing_on)
-        if at is None and each is document:
-            at = first_sentence(_introductions(each, document, block), _hands_on_what_follows)
-        if at is not None:
-            return _said_at(bundle, each, at)
-    return ""
-
-
-def _said_at(bundle: Bundle, document: Document, at: int) -> str:
-    return f"{place_of(bundle, document, at)} may say that it is meant"
-
-
-def describes(document: Document, heading: Block) -> bool:
-    """Whether its section holds rules or background, and so is no step."""
-    label = label_of(document, heading)
-    return is_general(label) or bool(_DESCRIBING_SECTION.fullmatch(label))
+    span = range(paste.original[0].start, paste.copy[-1].end)
+    reason = why_its_subject_is_counted(bundle, document, topics, span)
+    if not reason and not all(_only_advises(document, top) for top in topics):
+        reason = why_its_opening_may_repeat(bundle, document, first)
+    return reason or why_text_may_be_meant(bundle, document, first)
 
 
 def _topics(document: Document, paste: Paste) -> list[Block]:
@@ -177,55 +140,3 @@ def _numbered_in_order(document: Document) -> set[Block]:
         and distinct == list(range(distinct[0], distinct[0] + len(distinct)))
         for heading in numbers
     }
-
-
-def _first_count(source: Document, document: Document, paste: Paste) -> int | None:
-    """As "The board has two banks" counts the section "Flash the bank"."""
-    labels = (subject(label_of(document, heading)) for heading in _topics(document, paste))
-    words = frozenset().union(*map(subject_words, labels))
-    counted, own = source.derive(_counted_words), range(paste.original[0].start, paste.copy[-1].end)
-    places = (at for word in words for at in counted.get(word, ()))
-    return min((at for at in places if source is not document or at not in own), default=None)
-
-
-def is_counted(document: Document, heading: Block) -> bool:
-    """As "Pump" is by "Both pumps need a check" in the text above it."""
-    counted = document.derive(_counted_words)
-    words = subject_words(subject(label_of(document, heading)))
-    return bool(words) and all(min(counted.get(w, [heading.end])) < heading.start for w in words)
-
-
-def _counted_words(document: Document) -> dict[str, list[int]]:
-    found: dict[str, list[int]] = {}
-    for sentence, at in document.derive(prose).items():
-        phrases = [sentence] if _AGAIN.found_in(sentence) else _SEVERAL.findall(sentence)
-        for word in subject_words(" ".join(phrases)):
-            found.setdefault(word, []).append(at)
-    return found
-
-
-def _first_talk_of_sections(document: Document) -> int | None:
-    return first_sentence(document.derive(prose), _OWN_SECTIONS.found_in)
-
-
-def _first_talk_of_handing_on(document: Document) -> int | None:
-    return first_sentence(
-        document.derive(prose),
-        lambda text: _KINDS_OF_TEXT.found_in(text) and _HANDING_ON.found_in(text),
-    )
-
-
-def _hands_on_what_follows(text: str) -> bool:
-    return _HANDING_ON.found_in(text) and _THIS_TEXT.found_in(text)
-
-
-def _introductions(source: Document, document: Document, block: Block) -> Sentences:
-    """The description, the opening or overview, and the text of each heading above the block."""
-    headings = [None, title_of(source), *(h for h in source.headings[:3] if describes(source, h))]
-    above = block if block.kind == "heading" else document.heading_above(block.start)
-    while source is document and above and (above := document.parent_headings[above]):
-        headings.append(above)
-    found = {description_of(source): 0}
-    for heading in dict.fromkeys(headings):
-        found |= sentences_under(source, heading)
-    return found

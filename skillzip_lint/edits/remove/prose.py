@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Iterator
 
+from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.plain_reading import is_route
 from skillzip_lint.bundle.read_order import ReadOrder
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
-from skillzip_lint.markdown.scopes import Scopes
+from skillzip_lint.markdown.scopes import Scopes, is_general, label_of
 from skillzip_lint.markdown.sentences import SENTENCE_END
+from skillzip_lint.words import removal_words
+
+DESCRIBING_SECTION = regex(removal_words.DESCRIBING_SECTION)
 
 Sentences = dict[str, int]
 """Each in lower case, with the offset of the first block that has it."""
@@ -18,6 +22,12 @@ Sentences = dict[str, int]
 def description_of(document: Document) -> str:
     text = f"{document.field('description')} {document.field('when_to_use')}"
     return " ".join(text.lower().split())
+
+
+def describes(document: Document, heading: Block) -> bool:
+    """Whether its section holds rules or background, and so is no step."""
+    label = label_of(document, heading)
+    return is_general(label) or bool(DESCRIBING_SECTION.fullmatch(label))
 
 
 def sentences_in(document: Document, blocks: list[Block]) -> Sentences:

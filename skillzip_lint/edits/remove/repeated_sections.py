@@ -17,8 +17,9 @@ from skillzip_lint.edits.move.self_references import (
     points_outside,
 )
 from skillzip_lint.edits.remove.emptied_sections import is_pointed_at
-from skillzip_lint.edits.remove.meant_twice import why_a_paste_may_be_meant, why_text_may_be_meant
+from skillzip_lint.edits.remove.meant_twice import why_a_paste_may_be_meant
 from skillzip_lint.edits.remove.pasted_text import Paste, pastes, text_of
+from skillzip_lint.edits.remove.talk_of_repeats import why_text_may_be_meant
 from skillzip_lint.edits.remove.unit_index import UnitIndex, unit_of
 from skillzip_lint.edits.remove.used_alone import used_alone
 from skillzip_lint.edits.remove.witnesses import (

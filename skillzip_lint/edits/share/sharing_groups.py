@@ -21,7 +21,7 @@ from skillzip_lint.edits.move.self_references import (
 )
 from skillzip_lint.edits.remove.copies import Copies, sayings
 from skillzip_lint.edits.remove.files_of_rules import other_text
-from skillzip_lint.edits.remove.meant_twice import describes
+from skillzip_lint.edits.remove.prose import describes
 from skillzip_lint.edits.remove.removal_rules import immovable, is_among_rules
 from skillzip_lint.edits.remove.witnesses import edges_in, is_suppressed, needed_whole
 from skillzip_lint.edits.written_lines import takes_written_lines

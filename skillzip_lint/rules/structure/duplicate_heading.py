@@ -111,7 +111,7 @@ def _is_a_stutter(document: Document, first: Block, second: Block) -> bool:
 def _may_be_a_form(bundle: Bundle, document: Document, first: Block, second: Block) -> bool:
     """A layout to fill in has empty headings, or text of its parent that introduces it."""
     from skillzip_lint.edits.move.self_references import may_be_sent_on
-    from skillzip_lint.edits.remove.meant_twice import is_counted, why_text_may_be_meant
+    from skillzip_lint.edits.remove.talk_of_repeats import is_counted, why_text_may_be_meant
 
     scopes, above = document.derive(Scopes), first.sibling(-1)
     if (

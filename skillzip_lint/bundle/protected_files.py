@@ -11,7 +11,9 @@ from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.bundle.script_imports import Scripts
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.fences import mispairing
+from skillzip_lint.markdown.sentences import SENTENCE_END
 from skillzip_lint.markdown.surrounding_text import sentence_around
+from skillzip_lint.words import text_words
 
 _GENERATED = regex(
     r"(?im)@generated|^[^\w\n]*+(?:note:\W*)?(?:do not|don't) (?:edit|modify)"
@@ -38,6 +40,7 @@ _COPIES_IT = regex(
 _ADDRESSES_AN_AGENT = regex(r"(?m)^[^\w\n]*+(?:You are (?:an?|the) |你是一|あなたは)")
 _LISTING_LINE = regex(r"[\s│├└─|`+*#>-]*[\w./-]*\Z")
 _CHECKSUMS = regex(r"(?i)(?:(?:sha\d+|md5|b2)sums?|checksums?)(?:\.(?:txt|json|sha\d+))?")
+_ON_PURPOSE, _FAULTS = WordList(text_words.ON_PURPOSE), WordList(text_words.FAULTS)
 _HEAD_BYTES = 1500
 _STEP_FILE = regex(r"(?i)(?:step|phase|stage)[-_]?\d")
 
@@ -51,7 +54,10 @@ class ProtectedFiles:
         """Why `path` is never rewritten, or ""."""
         if reason := self.reason_against_split(path):
             return reason
+        root = self._bundle.document(self._bundle.skill_file(self._bundle.owner(path)))
         document = self._bundle.document(path)
+        if any(each.derive(_has_faults_on_purpose) for each in (root, document) if each):
+            return "the skill says that a fault or a repeat is meant"
         return "it has a mispaired fence" if document and document.derive(mispairing) else ""
 
     def reason_against_split(self, path: str) -> str:
@@ -164,6 +170,15 @@ def _is_generated(document: Document) -> bool:
     head = document.text(0, document.body_start + _HEAD_BYTES)
     may = any(map(head.lower().__contains__, _GENERATED_HINTS))
     return bool((may and _GENERATED.search(head)) or _GENERATED_REGION.search(document.data))
+
+
+def _has_faults_on_purpose(document: Document) -> bool:
+    """As an exercise has, or a file that repeats itself for emphasis."""
+    text = document.text(0, len(document.data))
+    if not _ON_PURPOSE.found_in(text):
+        return False
+    sentences = (each for part in text.split("\n\n") for each in SENTENCE_END.split(part))
+    return any(_ON_PURPOSE.found_in(each) and _FAULTS.found_in(each) for each in sentences)
 
 
 def _was_a_skill(document: Document) -> bool:

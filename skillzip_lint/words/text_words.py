@@ -69,6 +69,19 @@ OWN_SECTIONS = (
 )
 """As in "Make one slide for each heading"."""
 
+HEADINGS = r"\b(?:headings?|headlines?|header lines?|h[1-6])\b|标题|見出し"
+"""As in "An empty heading is a divider slide"."""
+
+ON_PURPOSE = (
+    r"\b(?:on purpose|deliberate\w*|intentional\w*|by design|planted|seeded)\b|"
+    r"故意|有意|わざと|意図的"
+)
+FAULTS = (
+    r"\b(?:wrong|broken|dead|invalid|misspel\w+|typos?|duplicat\w+|doubled|repe(?:at|tit)\w*|"
+    r"twice|mistakes?|faults?|flaws?)\b|失效|重复|写错|リンク切れ|重複|誤り"
+)
+"""With the above, as in "One link is wrong on purpose"."""
+
 TWICE = (
     r"\b(?:twice|thrice|once more|(?:two|three|\d) times|second time|back[- ]to[- ]back|"
     r"in a row)\b|两[次遍轮]|再做|[二2２]回"

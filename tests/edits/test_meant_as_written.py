@@ -129,3 +129,17 @@ def test_a_doubled_heading_that_the_text_counts_stays(make_repo):
     root = "# S\n\nBoth pumps need a check.\n\n## Tank\n\nFull.\n\n## Pump\n\n## Pump\n\n2 bar.\n"
     assert make_repo({"s/SKILL.md": root}).fix() == {}
     assert make_repo({"s/SKILL.md": root.replace("Both pumps need", "It needs")}).fix()
+
+
+@pytest.mark.parametrize(
+    ("remark", "is_fixed"),
+    [
+        ("Keep it short on purpose.", True),
+        ("One link is wrong on purpose.", False),
+        ("An empty heading is a divider.", False),
+    ],
+)
+def test_a_fault_that_the_skill_explains_stays(make_repo, remark, is_fixed):
+    root = f"# S\n\n{remark}\n\n## Guides\n\nRead [a](a.md).\n"
+    outline = "# A\n\n## Cost\n\nLow.\n\n## Safety\n\n## Safety\n\nHigh.\n"
+    assert bool(make_repo({"s/SKILL.md": root, "s/a.md": outline}).fix()) == is_fixed

@@ -163,7 +163,8 @@ def test_what_may_be_done_twice_is_only_reported(make_repo, repeats):
 
 
 DRYING = (
-    "## Drying racks\n\nThe racks stand in the back room, away from the radiator and the window. "
+    "## Drying racks: where and for how long\n\n"
+    "The racks stand in the back room, away from the radiator and the window. "
     "Coated stock needs a night there, and plain stock about an hour.\n\n"
     f"{filler('racks', 4)}\nWire racks hold forty posters, and wooden racks hold ten.\n\n"
 )
@@ -193,6 +194,7 @@ def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
     [
         (2 * DRYING, END),
         (2 * RECORD, PITFALLS),
+        (2 * DRYING.replace(": where and for how long", ""), PITFALLS),
         ("## Overview\n\nThe rooms follow in order.\n\n", 2 * DRYING),
         (2 * f"## Rinse\n\n{BODY}\n", PITFALLS),
         (numbered(1, 2, 2, 4), PITFALLS),
@@ -203,7 +205,7 @@ def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
         (2 * DRYING, PITFALLS, "\nMake one slide for each heading.\n"),
         (2 * DRYING.replace("a night", "a night, twice,"), PITFALLS),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_paste_stays_if_it_is_a_step_or_is_counted(make_repo, parts):
     repo = make_repo({ROOT: page(*parts)})
@@ -229,3 +231,10 @@ def test_a_copy_further_down_keeps_its_heading_and_gets_a_link(make_repo):
 def test_an_opening_may_count_what_a_part_is_done_for(make_repo, opening):
     part = f"## Installation\n\n{BODY}\n"
     assert make_repo({ROOT: page(f"{opening}\n\n", part, part, PITFALLS)}).fix() == {}
+
+
+@pytest.mark.parametrize(("thing", "is_linked"), [("plate", False), ("apron", True)])
+def test_a_section_stays_if_each_file_sets_its_own_scene(make_repo, thing, is_linked):
+    root = page(f"Use the zinc {thing}.\n\n", PLAIN, "## Guides\n\nRead [books](guide.md).\n")
+    files = {ROOT: root, GUIDE: f"# Books\n\nUse the steel {thing}.\n\n{PLAIN}"}
+    assert bool(make_repo(files).fix()) == is_linked

@@ -23,13 +23,15 @@ from skillzip_lint.edits.split.section_kinds import Kind, kind_of, subject
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.heading_numbers import number_in
-from skillzip_lint.markdown.plain_text import own_text
+from skillzip_lint.markdown.plain_text import own_text, word_count
 from skillzip_lint.markdown.scopes import Scopes, label_of, title_of
 from skillzip_lint.markdown.sentences import SENTENCE_END
 from skillzip_lint.words import text_words
 
 MIN_PART_BYTES = 200
 MIN_TOPIC_BYTES, MIN_TOPIC_BLOCKS = 500, 3
+MAX_WORDS_OF_A_NAME = 4
+"""A step or a record has a name, such as "Coat of varnish". A note has a longer title."""
 
 _DONE_TWICE = "it may be meant to be done twice"
 _PART_OF_A_MANUAL = regex(text_words.PARTS_OF_A_MANUAL)
@@ -108,7 +110,7 @@ def _may_be_a_step(document: Document, heading: Block) -> bool:
         return heading not in document.derive(_numbered_in_order)
     if _TWICE.found_in(document.text(heading.start, document.section_end(heading))):
         return True
-    if _is_short_or_uniform(document, heading):
+    if word_count(label) <= MAX_WORDS_OF_A_NAME or _is_short_or_uniform(document, heading):
         return True
     first = heading.sibling(1)
     first = first.children[0] if first and first.kind == "list" and not first.ordered else first

@@ -25,6 +25,7 @@ from skillzip_lint.words import text_words
 
 _KINDS_OF_TEXT, _HANDING_ON = WordList(text_words.KINDS_OF_TEXT), WordList(text_words.HANDING_ON)
 _OWN_SECTIONS, _THIS_TEXT = WordList(text_words.OWN_SECTIONS), WordList(text_words.THIS_TEXT)
+_HEADINGS = WordList(text_words.HEADINGS)
 _AGAIN = WordList(text_words.TWICE, text_words.AGAIN)
 _REPEATS_OR_COUNTS = WordList(text_words.TWICE, text_words.AGAIN, text_words.TWO_OF_SOMETHING)
 _SEVERAL = regex(rf"(?:{text_words.SEVERAL})(?=((?: [\w-]+){{1,3}}|\w{{1,6}}))")
@@ -72,6 +73,15 @@ def why_its_subject_is_counted(
 
 def _said_at(bundle: Bundle, document: Document, at: int) -> str:
     return f"{place_of(bundle, document, at)} may say that it is meant"
+
+
+def speaks_of_headings(bundle: Bundle, document: Document) -> bool:
+    """Then an empty heading may stand for something, such as a divider slide."""
+    return any(each.derive(_names_headings) for each in with_upstream(bundle, document))
+
+
+def _names_headings(document: Document) -> bool:
+    return any(map(_HEADINGS.found_in, document.derive(prose)))
 
 
 def is_counted(document: Document, heading: Block) -> bool:

@@ -67,8 +67,9 @@ def _is_safe_to_respell(bundle: Bundle, document: Document, edge: Edge, fixed: s
     if edge.reference.form == "front-matter":
         return False
     at, path = edge.reference.used_at, fixed.removeprefix("./")
-    name = paths.name(split_link(edge.reference.text)[0])
-    is_renamed = paths.name(path) not in (name, paths.SKILL_FILE)
+    # A folder in the wrong case shows a slip. A name alone may be another word.
+    folder = paths.parent(split_link(edge.reference.text)[0])
+    is_renamed = paths.parent(fixed) == folder and paths.name(path) != paths.SKILL_FILE
     if is_renamed and not is_same_but_for_case(bundle, document, at, edge.resolution.path):
         return False
     if edge.is_link and path.startswith("../"):

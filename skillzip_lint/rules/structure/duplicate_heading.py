@@ -44,8 +44,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     `--split` wrote, the finding is only information, since the split regroups headings.
 
     `--fix` deletes a heading that is directly followed by the same heading and its text, unless
-    the two may be a layout to fill in, the skill counts its headings, or a link such as `#notes-2`
-    counts on it. Only the author can tell whether two sections should be joined or renamed.
+    the two may be a layout to fill in, the skill speaks of its headings, or a link such as
+    `#notes-2` counts on it. Only the author can tell whether two sections should be joined or
+    renamed.
     """
     for document in bundle.derive(Graph).documents:
         data, headings = document.data, document.headings
@@ -111,12 +112,17 @@ def _is_a_stutter(document: Document, first: Block, second: Block) -> bool:
 def _may_be_a_form(bundle: Bundle, document: Document, first: Block, second: Block) -> bool:
     """A layout to fill in has empty headings, or text of its parent that introduces it."""
     from skillzip_lint.edits.move.self_references import may_be_sent_on
-    from skillzip_lint.edits.remove.talk_of_repeats import is_counted, why_text_may_be_meant
+    from skillzip_lint.edits.remove.talk_of_repeats import (
+        is_counted,
+        speaks_of_headings,
+        why_text_may_be_meant,
+    )
 
     scopes, above = document.derive(Scopes), first.sibling(-1)
     if (
         scopes.around(first).quoted
         or may_be_sent_on(document, first.start)
+        or speaks_of_headings(bundle, document)
         or is_counted(document, first)
         or document.derive(_pairs_its_headings)
         or why_text_may_be_meant(bundle, document, first)
@@ -130,12 +136,14 @@ def _may_be_a_form(bundle: Bundle, document: Document, first: Block, second: Blo
 
 
 def _pairs_its_headings(document: Document) -> bool:
-    """As a file in two languages does, where a word may be the same in both."""
-    return any(
-        first.sibling(1) is second and title_of(document, first) != title_of(document, second)
+    """One pair is a slip. Several are a layout, as in a file in two languages."""
+    pairs = {
+        (title_of(document, first), title_of(document, second))
         for group in siblings(document)
         for first, second in pairwise(group)
-    )
+        if first.sibling(1) is second
+    }
+    return len(pairs) > 1
 
 
 def _is_a_label(document: Document, heading: Block) -> bool:

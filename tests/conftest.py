@@ -50,6 +50,7 @@ def removing_from_short_lists(monkeypatch):
     """Lets a test of something else make a removal with any list of two or three rules."""
     monkeypatch.setattr("skillzip_lint.edits.remove.copies.repeated_on_purpose", lambda *_: None)
     monkeypatch.setattr("skillzip_lint.edits.remove.copies.follows_an_exception", lambda *_: None)
+    monkeypatch.setattr("skillzip_lint.edits.remove.guarantees.limits_a_rule_of", lambda *_: None)
     passes = "skillzip_lint.edits.remove.removal_rules.passes_an_exception"
     monkeypatch.setattr(passes, lambda *_: False)
 

@@ -7,8 +7,8 @@ ABOVE = (
 BELOW = r"(?i)\b(?:below|next section|abajo|abaixo|ci-dessous|unten|ниже)\b|下面|下文|下記"
 
 THE_SAME = (
-    r"\b(?:the same|likewise|similarly|as before|as for|as with|already \w+ed|aforementioned)\b|"
-    r"同样|相同的|同じ|同様"
+    r"\b(?:the same|likewise|similar(?:ly)?|identical|equivalent|as before|as for|as with|"
+    r"already \w+ed|aforementioned)\b|同样|相同的|同じ|同様"
 )
 """As in "Use the same limits", which may mean those of an earlier section."""
 

@@ -161,7 +161,7 @@ SECTION = (
 )
 RULES = "".join(f"- Always {line[2:].lower()}" for line in filler("rules", 120).splitlines(True))
 BRANCHES = {"SKILL.md": "Read [a](references/a.md) or [b](references/b.md).\n"}
-TWINS = "For dev, read [it](docs/notes.md). For prod, read [it](refs/notes.md).\n"
+TWINS = "For dev, read [it](docs/notes.md).\n\nFor prod, read [it](refs/notes.md).\n"
 
 
 def opening(text):
@@ -210,7 +210,7 @@ MOVES = {
         "order",
     ),
     "twins named by a pattern": (
-        twins(TWINS + "\n## More\n\nThat is `@@`.\n"),
+        twins(TWINS + "\n## More\n\n- Always use `@@`.\n"),
         "<env>/notes.md",
         "all",
     ),

@@ -267,6 +267,11 @@ def test_a_removal_in_a_moved_section_can_still_be_put_back(make_repo, removing_
         ({"after": "\n## Faxes\n\nWipe them in the way already described.\n"}, False),
         ({"section": f"{BODY}\nWhichever it is, save.\n", "after": "\n## End\n\nStop.\n"}, False),
         ({"section": f"{BODY}\n<safety>\nAsk.\n</safety>\n", "after": "\n## End\n\nGo.\n"}, False),
+        ({"after": "\n## Faxes\n\nThe limits are identical there.\n"}, False),
+        (
+            {"section": f'A "dry pass" is slow.\n\n{BODY}', "after": "\n## Fax\n\nDry pass.\n"},
+            False,
+        ),
         ({"section": f"Keep to the limits below.\n\n{BODY}"}, True),
         ({"after": "\n## Faxes\n\n- Two pages.\n\nKeep to the limit above.\n"}, True),
     ],

@@ -31,14 +31,23 @@ def test_a_link_to_what_a_command_may_write_is_not_repaired(make_repo, extra, is
 @pytest.mark.parametrize(
     ("text", "is_repaired"),
     [
-        ("# About us\n\nWe began in a shed.\n", False),
-        ("# US\n\nAdd the sales tax.\n", True),
-        ("# Selling abroad\n\nAmerican customers pay sales tax.\n", True),
+        ("# Shoe polish\n\nRub it in.\n", False),
+        ("# Polish\n\nAdd the sales tax.\n", True),
+        ("# Selling abroad\n\nWarsaw customers pay sales tax.\n", True),
     ],
 )
 def test_a_name_in_another_case_may_be_another_word(make_repo, text, is_repaired):
-    root = "For American customers, read [US](references/US.md).\n"
-    assert bool(make_repo({"s/SKILL.md": root, "s/references/us.md": text}).fix()) == is_repaired
+    root = "For Warsaw customers, read [Polish](references/Polish.md).\n"
+    repo = make_repo({"s/SKILL.md": root, "s/references/polish.md": text})
+    assert bool(repo.fix()) == is_repaired
+
+
+@pytest.mark.parametrize(
+    ("name", "is_repaired"), [("IT", False), ("DESIGN", False), ("FORMS", True)]
+)
+def test_a_name_in_capitals_may_be_another_file(make_repo, name, is_repaired):
+    files = {"s/SKILL.md": f"Read [{name}](references/{name}.md).\n"}
+    assert bool(make_repo(files | {f"s/references/{name.lower()}.md": "A\n"}).fix()) == is_repaired
 
 
 @pytest.mark.parametrize("target", ["s/references/setup.md", "s/Setup.md"])

@@ -180,7 +180,7 @@ def numbered(*numbers):
     ("pasted", "original"),
     [
         (2 * DRYING, DRYING),
-        (2 * f"## Installation\n\n{BODY}\n", f"## Installation\n\n{BODY}\n"),
+        (2 * f"## Troubleshooting\n\n{BODY}\n", f"## Troubleshooting\n\n{BODY}\n"),
         (numbered(1, 2, 2, 3), numbered(1, 2, 3)),
     ],
     ids=["topic", "part", "numbered"],
@@ -194,6 +194,7 @@ def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
     [
         (2 * DRYING, END),
         (2 * RECORD, PITFALLS),
+        (2 * f"## Verification\n\n{BODY}\n", PITFALLS),
         (2 * DRYING.replace(": where and for how long", ""), PITFALLS),
         ("## Overview\n\nThe rooms follow in order.\n\n", 2 * DRYING),
         (2 * f"## Rinse\n\n{BODY}\n", PITFALLS),
@@ -205,7 +206,7 @@ def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
         (2 * DRYING, PITFALLS, "\nMake one slide for each heading.\n"),
         (2 * DRYING.replace("a night", "a night, twice,"), PITFALLS),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_paste_stays_if_it_is_a_step_or_is_counted(make_repo, parts):
     repo = make_repo({ROOT: page(*parts)})
@@ -229,8 +230,7 @@ def test_a_copy_further_down_keeps_its_heading_and_gets_a_link(make_repo):
 
 @pytest.mark.parametrize("opening", ["Both presses need it.", "Do the old press, then the new."])
 def test_an_opening_may_count_what_a_part_is_done_for(make_repo, opening):
-    part = f"## Installation\n\n{BODY}\n"
-    assert make_repo({ROOT: page(f"{opening}\n\n", part, part, PITFALLS)}).fix() == {}
+    assert make_repo({ROOT: page(f"{opening}\n\n", 2 * DRYING, PITFALLS)}).fix() == {}
 
 
 @pytest.mark.parametrize(("thing", "is_linked"), [("plate", False), ("apron", True)])

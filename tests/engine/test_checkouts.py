@@ -71,7 +71,7 @@ def test_a_file_that_is_left_out_is_in_a_view_and_takes_no_patch(make_repo, tmp_
 
 def test_a_partial_clone_fetches_nothing_and_only_repairs(make_repo, tmp_path):
     broken = {
-        "skills/s/a.md": A + SIGNED + "\n## Guides\n\nSee [books](../s/B.md).\n",
+        "skills/s/a.md": A + SIGNED + "\n## Guides\n\nSee [books](../S/b.md).\n",
         "more/t/SKILL.md": ROOT,
     }
     origin, clone = make_repo(LINKED | broken), Repo(tmp_path / "clone")

@@ -101,14 +101,20 @@ def test_text_that_followed_its_section_into_another_file_is_not_added_again(mak
     assert (update(repo, patch)["already_in"], repo.files()) == (["s/SKILL.md"], once)
 
 
-@pytest.mark.parametrize("args", [(), ("--append", "a.md")])
-def test_a_section_is_known_after_other_patches(make_repo, args):
-    repo, patch = settled(make_repo), ROLLBACK if args else diff("s/a.md", A, A + ROLLBACK)
-    update(repo, patch, *args)
+def test_an_appended_section_may_reinstate_an_earlier_one(make_repo):
+    repo, pause = settled(make_repo), "## Status\n\nPause all campaigns.\n"
+    for text in (pause, "## Restart\n\nResume all campaigns.\n", pause):
+        assert update(repo, text, "--append", "a.md")["already_in"] == []
+    assert repo.read("s/a.md").endswith(f"Resume all campaigns.\n\n{pause}")
+
+
+def test_a_section_is_known_after_other_patches(make_repo):
+    repo, patch = settled(make_repo), diff("s/a.md", A, A + ROLLBACK)
+    update(repo, patch)
     update(repo, diff("s/a.md", A, A + INK))
     update(repo, "## Framing\n\nUse glass.\n", "--append", "a.md")
     once = repo.files()
-    assert (update(repo, patch, *args)["already_in"], repo.files()) == (["s/a.md"], once)
+    assert (update(repo, patch)["already_in"], repo.files()) == (["s/a.md"], once)
 
 
 def test_files_that_were_added_renamed_and_deleted_in_place(make_repo):

@@ -20,6 +20,7 @@ _A_STEP = regex(rule_words.STEP_REFERENCE)
 _THIS_FOLDER, _A_SECTION = WordList(place_words.THIS_FOLDER), WordList(place_words.SECTION)
 _EVERY_CASE = WordList(removal_words.SWEEPING, removal_words.THE_OTHERS, place_words.EVERY_CASE)
 _BOLD_LINE = regex(r"(\*\*|__)[^\n]+\1[:：]?[ \t\r]*(?:\n|\Z)")
+_TERM = regex(r'(\*\*?|")(\w[\w -]{3,40})\1')
 _ANY_REFERENCE = regex(rb"references(?:/[\w-]*[<{$*]|/?`? (?:folder|directory)|/?`|/\s)")
 
 
@@ -58,10 +59,11 @@ def _leans_on_other_text(body: Body) -> Kept | None:
 
 
 def _named_elsewhere(body: Body) -> Block | None:
-    """By one of its headings, in a section beside it. The opening only gives an overview."""
+    """By a heading or a term of its own, in another section. The opening only gives an overview."""
     document = body.document
     headings = (block for block in (body.heading, *body.blocks) if block.kind == "heading")
     names = [label for each in headings if not is_general(label := label_of(document, each))]
+    names += (term.casefold() for _, term in _TERM.findall(body.data.decode()))
     parent = document.parent_headings[body.heading]
     for block in document.blocks:
         is_outside = block.kind in ("paragraph", "item", "table") and not body.holds(block.start)

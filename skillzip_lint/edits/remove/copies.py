@@ -171,7 +171,7 @@ class Copies:
             or set_aside_earlier(self._bundle, unit)
             or follows_an_exception(self._bundle, unit, self._guarantees)
             or self._relied_on_beyond(unit, guarantee)
-            or needed_by_others(self._bundle, guarantee, unit)
+            or needed_by_others(self._bundle, guarantee, unit, self._guarantees)
         )
         if not found.kept:
             found.kept, found.heading = self._take(unit)

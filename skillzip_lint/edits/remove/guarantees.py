@@ -1,7 +1,7 @@
 """What the environment contract already tells the agent."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.errors import UnreadableError
@@ -78,7 +78,9 @@ def disagreement(guarantee: Guarantee, unit: Unit) -> Kept | None:
     return None
 
 
-def needed_by_others(bundle: Bundle, guarantee: Guarantee, unit: Unit) -> Kept | None:
+def needed_by_others(
+    bundle: Bundle, guarantee: Guarantee, unit: Unit, harmless: Container[Unit]
+) -> Kept | None:
     """A guarantee binds the agent. A skill may also state a rule to check, teach or pass on."""
     if is_habit(bundle, unit):
         return None
@@ -89,9 +91,7 @@ def needed_by_others(bundle: Bundle, guarantee: Guarantee, unit: Unit) -> Kept |
         return None  # whoever names the file has looked at it
     for document in with_upstream(bundle, unit.document):
         kept = other_text(bundle, document) or binds_others(document)
-        if not kept and document is not unit.document:
-            kept = limits_a_rule_of(bundle, document, unit)
-        if kept:
+        if kept := kept or limits_a_rule_of(bundle, document, unit, harmless):
             remedy = "if it only binds the agent, name its file in the guarantee's `resources`"
             return kept._replace(remedy=remedy)
     return None

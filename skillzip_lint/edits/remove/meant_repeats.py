@@ -72,9 +72,13 @@ def follows_an_exception(bundle: Bundle, rule: Unit, harmless: Container[Unit]) 
     return _limits(bundle, (unit for unit in above if unit not in harmless)) or remarked_on(rule)
 
 
-def limits_a_rule_of(bundle: Bundle, earlier: Document, rule: Unit) -> Kept | None:
-    """Whether a file that is read before it has orders to which it may be an exception."""
-    return _limits(bundle, _doubtful(rule, earlier, 0, len(earlier.data)))
+def limits_a_rule_of(
+    bundle: Bundle, earlier: Document, rule: Unit, harmless: Container[Unit]
+) -> Kept | None:
+    """Whether this file has orders that are read before it, and to which it may be an exception."""
+    end = rule.block.start if earlier is rule.document else len(earlier.data)
+    above = _doubtful(rule, earlier, 0, end)
+    return _limits(bundle, (unit for unit in above if unit not in harmless))
 
 
 def _is_the_newest(copy: Unit) -> Kept | None:

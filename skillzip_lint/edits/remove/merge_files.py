@@ -16,8 +16,10 @@ from skillzip_lint.edits.link_text import destination, retarget
 from skillzip_lint.edits.lock.stand_in_status import MERGED
 from skillzip_lint.edits.move.self_references import asks_to_be_written_to, speaks_of_its_folder
 from skillzip_lint.edits.name_mentions import mentions_of
+from skillzip_lint.edits.remove.files_of_rules import other_text
 from skillzip_lint.edits.remove.identical_files import subject_of, twins
-from skillzip_lint.edits.remove.used_alone import spoken_of
+from skillzip_lint.edits.remove.prose import with_upstream
+from skillzip_lint.edits.remove.used_alone import named_for_a_reader, spoken_of
 from skillzip_lint.edits.remove.witnesses import Kept, is_suppressed, must_work_alone, needed_whole
 from skillzip_lint.edits.token_changes import token_changes
 from skillzip_lint.files.formats.lock_file import Removal, Spot
@@ -88,9 +90,17 @@ class Merge:
                 return _ANOTHER_SUBJECT._replace(reason=reason)
         if self._bundle.owner(path) != self._bundle.owner(other):
             return None
-        # Within one skill, any talk of its files may say why there are two.
-        reasons = (spoken_of(self._bundle, self._document(each)) for each in (path, other))
-        return next(filter(None, reasons), None)
+        return self._may_be_explained(path) or self._may_be_explained(other)
+
+    def _may_be_explained(self, path: str) -> Kept | None:
+        """Within one skill, any prose on the way to a file may say why there are two."""
+        bundle, document = self._bundle, self._document(path)
+        _, *above = with_upstream(bundle, document)
+        return (
+            other_text(bundle, *above)
+            or spoken_of(bundle, document)
+            or named_for_a_reader(bundle, document)
+        )
 
     def _labels(self, source: str, path: str) -> set[object]:
         """The heading and the text of each link from `source` to it."""

@@ -29,9 +29,9 @@ def lines_of_hunk(hunk: Hunk, start: int) -> set[int]:
 
 
 def applied_text(target: Target, text: str) -> set[int] | None:
-    """Appended text is in if it ends the file, or is a section that stands where it would go."""
+    """Appended text is in if it ends the file. Further up, later text may have overruled it."""
     added = text.replace("\r\n", "\n").split("\n")
-    return _appended(target, added, len(target.text.lines))
+    return _appended(target, added, len(target.text.lines), only_at_the_end=True)
 
 
 def applied_hunk(target: Target, hunk: Hunk) -> set[int] | None:
@@ -115,7 +115,9 @@ def _appended_after(target: Target, hunk: Hunk) -> set[int] | None:
     return None
 
 
-def _appended(target: Target, added: list[str], after: int) -> set[int] | None:
+def _appended(
+    target: Target, added: list[str], after: int, *, only_at_the_end: bool = False
+) -> set[int] | None:
     """Whether the text ends the file, or stands where it would if it were put below `after`."""
     lines = target.text.lines
     filled = [n for n, line in enumerate(added) if line.strip()]
@@ -134,9 +136,15 @@ def _appended(target: Target, added: list[str], after: int) -> set[int] | None:
         first, end = min(matches.values()), max(matches.values())
         own = target.headings_at(first)
         is_in_place = own[:-1] == above if heading else own == above and first >= after
-        if end == last or is_in_place:
+        if end == last or (
+            is_in_place and not (only_at_the_end and _has_more_sections(target, end))
+        ):
             return set(matches.values())
     return None
+
+
+def _has_more_sections(target: Target, line: int) -> bool:
+    return any(map(target.is_heading, range(line + 1, len(target.text.lines))))
 
 
 def _key(line: str) -> str:

@@ -41,8 +41,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     user's file. It is respelled only in a short order to read it, among other routes, if the
     document speaks of no project. Other paths are left for you.
 
-    So is a file name that may be another word, as `US.md` is beside `us.md`. The file's title or
-    text must fit the link's line, and the skill must not use the true spelling too.
+    So is a file name that may be another word. A short name in capitals may be an acronym, as
+    `IT.md` is beside `it.md`, and a project may have a `DESIGN.md` of its own. For any other name,
+    the file's title or text must fit the link's line, and the skill must not use both spellings.
 
     Outside links, a name without a folder is not reported if it may be another file: one that the
     skill writes, or one of the user's project, such as `DESIGN.md`.
@@ -68,9 +69,13 @@ def _is_safe_to_respell(bundle: Bundle, document: Document, edge: Edge, fixed: s
         return False
     at, path = edge.reference.used_at, fixed.removeprefix("./")
     # A folder in the wrong case shows a slip. A name alone may be another word.
-    folder = paths.parent(split_link(edge.reference.text)[0])
-    is_renamed = paths.parent(fixed) == folder and paths.name(path) != paths.SKILL_FILE
-    if is_renamed and not is_same_but_for_case(bundle, document, at, edge.resolution.path):
+    written = split_link(edge.reference.text)[0]
+    is_renamed = (
+        paths.parent(fixed) == paths.parent(written) and paths.name(path) != paths.SKILL_FILE
+    )
+    if is_renamed and _AMBIGUOUS.fullmatch(paths.name(written)):
+        return False
+    if is_renamed and not is_same_but_for_case(bundle, document, at, written, edge.resolution.path):
         return False
     if edge.is_link and path.startswith("../"):
         if is_renamed:

@@ -113,6 +113,10 @@ class Generator:
             links["SKILL.md"].append("sub/SKILL.md")
         root = self.document("S", links["SKILL.md"], False)
         if self._root_only_routes:
+            twins = ["references/inks.md", "docs/inks.md"]
+            inks = self.saved(f"# Inks\n\n{self.rules(self.sentences(8))}\n")
+            files |= {f"s/{path}": inks for path in twins}
+            links["SKILL.md"] += twins
             root = "# S\n\n" + "".join(f"- Read [a guide]({to}).\n" for to in links["SKILL.md"])
         files["s/SKILL.md"] = self.saved(skill("s", root))
         return files

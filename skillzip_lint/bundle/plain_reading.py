@@ -139,6 +139,13 @@ def is_route(document: Document, block: Block) -> bool:
     return block.kind in ("paragraph", "item") and only_sends_to_read(text)
 
 
+def is_bare_route(document: Document, block: Block) -> bool:
+    """A route with no sentence of its own before it."""
+    if not is_route(document, block):
+        return False
+    return block.kind == "table" or "§" in SENTENCE_END.split(_outline(document.source(block)))[0]
+
+
 def only_sends_to_read(text: str) -> bool:
     if paths.SKILL_FILE in text:  # to use a skill is to read it
         text = text.replace("use [", "read [").replace("Use [", "Read [")

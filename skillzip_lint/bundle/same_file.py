@@ -19,7 +19,9 @@ _LAYOUT_FOLDERS = frozenset(
     "skills references reference docs doc scripts assets resources templates examples tools".split()
 )
 _ANOTHER_PLACE = WordList(place_words.ANOTHER_PLACE)
-_SMALL_WORDS = stop_words.STOP_WORDS.union("our read see follow guide details more".split())
+_SMALL_WORDS = stop_words.STOP_WORDS.union(
+    "our this here read see follow guide details more".split()
+)
 _WORD = regex(rf"[{CJK}](?<=\w)|[^\W_{CJK}]+")
 _LABEL = regex(r"\[([^\]]*)\]")
 _NAME = regex(r"(?<= )[A-Z]\w+|\b[A-Z]{2,}\b|\b\w*\d\w*")
@@ -54,6 +56,8 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
         return False  # a link that leaves the skill may mean a file that is installed beside it
     if is_own and _may_be_made(bundle, found):
         return False
+    if not _holds_what_its_label_says(bundle, document, at, found):
+        return False
     if not _subjects(named):
         crossed = _subjects(_beyond(dead, fit)) | _subjects(_beyond(fit, dead))
         crossed -= {paths.name(own)} if ups else set()
@@ -65,8 +69,6 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
     if ups <= len(here) and bundle.tree.kind("/".join(dead)):
         return False  # the folder is there, and it is the file that is missing
     if _subjects(_beyond(fit, here)) - set(named):
-        return False
-    if not _holds_what_its_label_says(bundle, document, at, found):
         return False
     dropped = _subjects(named) - set(fit)
     if not dropped:
@@ -92,7 +94,7 @@ def is_same_but_for_case(
 
 
 def _holds_what_its_label_says(bundle: Bundle, document: Document, at: int, found: str) -> bool:
-    """`terms.md` in another skill may be a glossary, and not "our terms of sale"."""
+    """`terms.md` may be a glossary, and not "our terms of sale"."""
     is_a_reference = paths.is_markdown(found) and paths.name(found) != paths.SKILL_FILE
     target = bundle.target(found) if is_a_reference else None
     return not target or _mostly_holds(target, label_at(document, at))

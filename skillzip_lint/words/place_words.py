@@ -15,10 +15,16 @@ THE_SAME = (
 SECTION = r"\b(?:sections?|chapters?)\b|节|章|セクション"
 
 EVERY_CASE = (
-    r"\b(?:every|any|always|both|either|regardless|whichever|no matter|general|common|shared)\b|"
-    r"通用|任何|无论|不论|共通|常に|いずれ"
+    r"\b(?:every|any|always|both|either|general|common|shared)\b|"
+    r"通用|任何|共通|常に|いずれ"
 )
 """As in "For every cloud"."""
+
+WHATEVER_THE_CASE = (
+    r"\b(?:whichever|whatever the|regardless|no matter|in (?:all|every) cases?)\b|"
+    r"无论|不论|に関わらず"
+)
+"""As in "whichever cloud you use"."""
 
 THIS_FILE = r"\b(?:this (?:file|document|page|folder|directory))\b|本文件|本目录|このファイル"
 

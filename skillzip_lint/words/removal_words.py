@@ -84,6 +84,13 @@ ORDER_OPENINGS = (
 THE_OTHERS = r"\b(?:else|elsewhere|(?:any|all|the|no) (?:other|remaining)s?)\b|其他|其余|其它|他の"
 """As in "Never remove anything else", which leans on the rule before it."""
 
+ITS_LIST = (
+    r"\b(?:both|either|neither|too|also|likewise|former|latter|higher|lower|priority|precedence|"
+    r"rules?|conflicts?|(?:that|one|ones|them|so)(?=\W*$| (?:to|in|from|at|on|for|with)\b))\b|"
+    r"两者|二者|也不|同样|优先级|规则|両方|どちら|優先|ルール"
+)
+"""As in "Always include both", by which an item needs the others of its list."""
+
 DETERMINERS = "the a an each every all any your it them"
 """The word before one, at the start of a sentence, is a verb: "Weigh each crate"."""
 

@@ -54,10 +54,11 @@ STILL_HOLDS = r"the same (?:\w+ ){1,2}(?:holds?|appl(?:y|ies))\b[^,;:]*"
 
 JUDGING = (
     r"\b(?:(?:audit|review|check|lint|verif|validat|inspect|grad[ei]|scor|assess|evaluat|"
-    r"enforc|teach|explain|onboard|train|tutor|coach|quiz|scaffold)\w*)\b|"
+    r"enforc|teach|explain|onboard|train|tutor|coach|quiz|scaffold|generat|writ|build|creat|"
+    r"draft|design|author|compos|produc[ei])\w*)\b|生成|编写|撰写|作成|"
     r"审[查核计]|检查|评[审估分]|讲解|培训|レビュー|監査|検査|評価|説明|研修"
 )
-"""As in "Audits code", by which a skill's rules may be for others, and not for the agent."""
+"""As in "Audits code" or "Writes prompts", whose rules may be for others than the agent."""
 
 OWN_SECTIONS = (
     r"\b(?:(?:each|every|per|count\w*|number of|how many|both|two|three|identical|repeated|"
@@ -90,8 +91,9 @@ TWICE = (
 
 AGAIN = (
     r"\b(?:again|repe(?:at|tit)\w*|duplicat\w+|doubl\w+|identical|on purpose|deliberate\w*|"
-    r"intention\w*|by design|not a (?:mistake|typo|slip)|in (?:order|turn|sequence)(?! to)|"
-    r"top to bottom|order (?:given|shown|written|listed)|as (?:written|listed))\b|"
+    r"intention\w*|by design|not a (?:mistake|typo|slip)|top to bottom|"
+    r"in (?:this )?(?:order|turn|sequence)(?! to)|"
+    r"order (?:given|shown|written|listed)|as (?:written|listed))\b|"
     r"再次|重复|故意|有意|依次|按顺序|再度|繰り返|順に|意図"
 )
 """As in "Rinse again", or "Work from top to bottom", which makes each section a step."""

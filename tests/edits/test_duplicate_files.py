@@ -7,8 +7,7 @@ from helpers import filler, skill
 TEXT = f"# Inks\n\n## Mixing\n\n{filler('inks', 12)}"
 PAPER = filler("paper", 12)
 PAIR = {
-    "s/SKILL.md": "For red, read [ink](refs/inks.md).\n\n"
-    "For blue, see [ink](docs/inks.md#mixing).\n",
+    "s/SKILL.md": "Read [ink](refs/inks.md).\n\nSee [ink](docs/inks.md#mixing).\n",
     "s/refs/inks.md": TEXT,
     "s/docs/inks.md": TEXT,
 }
@@ -27,7 +26,7 @@ def nested(inks=TEXT + "\nSee `paper.md`.\n", papers=(PAPER, PAPER)):
 def test_one_copy_stays_and_the_links_lead_to_it(make_repo):
     repo = make_repo(PAIR)
     assert repo.found() == ["duplicate-file s/refs/inks.md:1"]
-    root = "For red, read [ink](docs/inks.md).\n\nFor blue, see [ink](docs/inks.md#mixing).\n"
+    root = "Read [ink](docs/inks.md).\n\nSee [ink](docs/inks.md#mixing).\n"
     assert repo.fix() == {"s/SKILL.md": skill("s", root), "s/refs/inks.md": None}
     assert repo.found() == []
 
@@ -48,7 +47,7 @@ def test_the_copy_that_must_stay_is_the_one_that_is_kept(make_repo):
         {"s/scripts/mix.py": "open(f'{colour}/inks.md')\n"},
         {"s/skill.oms.sig": "{}"},
         {"s/SKILL.md": "Run `make refresh` first.\n\n## Guides\n\n" + PAIR["s/SKILL.md"]},
-        {"s/SKILL.md": PAIR["s/SKILL.md"].replace("red", "the inks approved at the last audit")},
+        {"s/SKILL.md": PAIR["s/SKILL.md"].replace("Read", "For orders, read")},
         {"skillzip.toml": "[bundle.s]\nrequired = ['*/inks.md']\n"},
         {"skillzip.toml": "locked = ['s/SKILL.md']\n"},
         {"s/refs/inks.md": "# To do\n", "s/docs/inks.md": "# To do\n"},

@@ -161,7 +161,7 @@ SECTION = (
 )
 RULES = "".join(f"- Always {line[2:].lower()}" for line in filler("rules", 120).splitlines(True))
 BRANCHES = {"SKILL.md": "Read [a](references/a.md) or [b](references/b.md).\n"}
-TWINS = "For dev, read [it](docs/notes.md).\n\nFor prod, read [it](refs/notes.md).\n"
+TWINS = "Read [it](docs/notes.md).\n\nSee [it](refs/notes.md).\n"
 
 
 def opening(text):

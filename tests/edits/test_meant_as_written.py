@@ -143,7 +143,7 @@ def test_a_doubled_heading_that_the_text_counts_stays(make_repo):
 @pytest.mark.parametrize(
     ("remark", "is_fixed"),
     [
-        ("Keep it short on purpose.", True),
+        ("Keep it short.", True),
         ("One link is wrong on purpose.", False),
         ("An empty heading is a divider.", False),
     ],
@@ -152,3 +152,32 @@ def test_a_fault_that_the_skill_explains_stays(make_repo, remark, is_fixed):
     root = f"# S\n\n{remark}\n\n## Guides\n\nRead [a](a.md).\n"
     outline = "# A\n\n## Cost\n\nLow.\n\n## Safety\n\n## Safety\n\nHigh.\n"
     assert bool(make_repo({"s/SKILL.md": root, "s/a.md": outline}).fix()) == is_fixed
+
+
+@pytest.mark.parametrize(
+    ("other", "route", "goes"),
+    [
+        ("Never disable the journal.", "", True),
+        ("Never use the replication account either.", "", False),
+        ("Never kill one to get around that.", "", False),
+        ("Never break a higher rule to satisfy a lower one.", "", False),
+        ("Never disable the journal.", "\nNight staff get only theirs. See [b](b.md).\n", False),
+    ],
+)
+def test_a_rule_stays_if_other_text_may_need_it(make_repo, other, route, goes):
+    rule = "- Never restart the database while a backup is running.\n"
+    files = {
+        "s/SKILL.md": f"# S\n\n## Rules\n\n{rule}\n## Guides\n\nRead [a](a.md).\n{route}",
+        "s/a.md": f"# Moves\n\n## Rules\n\n{rule}- {other}\n",
+        "s/b.md": "# B\n",
+    }
+    assert bool(make_repo(files).fix()) == goes
+
+
+@pytest.mark.parametrize(("label", "is_repaired"), [("prices", True), ("public prices", False)])
+def test_a_bare_name_must_lead_to_what_its_label_says(make_repo, label, is_repaired):
+    files = {
+        "s/SKILL.md": f"Read [{label}](prices.md).\n",
+        "s/references/prices.md": "# Prices\n\nInternal floor prices.\n",
+    }
+    assert bool(make_repo(files).fix()) == is_repaired

@@ -269,7 +269,7 @@ def test_records_go_to_neither_of_two_bundles_that_fit_alike(make_repo, name):
 
 def test_the_record_of_a_merged_file_follows_its_bundle(make_repo):
     files = {
-        "s/SKILL.md": "For red, read [a](refs/inks.md).\n\nFor blue, read [a](docs/inks.md).\n",
+        "s/SKILL.md": "Read [a](refs/inks.md).\n\nSee [a](docs/inks.md).\n",
         "s/docs/inks.md": f"# Inks\n\n{filler(7, 20)}",
         "s/refs/inks.md": f"# Inks\n\n{filler(7, 20)}",
     }

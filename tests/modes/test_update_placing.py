@@ -151,7 +151,7 @@ def test_an_append_follows_its_section_into_a_moved_section(make_repo, text, fol
 
 
 def test_a_merged_file_comes_back_to_be_patched(make_repo):
-    root = ROOT.replace("[books](b.md)", "[posters](docs/a.md)")
+    root = "# Print\n\n- Read [posters](a.md).\n- See [posters](docs/a.md).\n"
     files = {"s/SKILL.md": root, "s/a.md": A, "s/docs/a.md": A}
     repo = settled(make_repo, files)
     assert "s/docs/a.md" not in repo.files()

@@ -19,6 +19,7 @@ _TIED = "tied to its place"
 _A_STEP = regex(rule_words.STEP_REFERENCE)
 _THIS_FOLDER, _A_SECTION = WordList(place_words.THIS_FOLDER), WordList(place_words.SECTION)
 _EVERY_CASE = WordList(removal_words.SWEEPING, removal_words.THE_OTHERS, place_words.EVERY_CASE)
+_WHATEVER_THE_CASE = WordList(place_words.WHATEVER_THE_CASE)
 _BOLD_LINE = regex(r"(\*\*|__)[^\n]+\1[:：]?[ \t\r]*(?:\n|\Z)")
 _TERM = regex(r'(\*\*?|")(\w[\w -]{3,40})\1')
 _ANY_REFERENCE = regex(rb"references(?:/[\w-]*[<{$*]|/?`? (?:folder|directory)|/?`|/\s)")
@@ -76,6 +77,8 @@ def _named_elsewhere(body: Body) -> Block | None:
 
 def _holds_other_text(body: Body) -> Kept | None:
     document = body.document
+    if _WHATEVER_THE_CASE.found_in(body.data.decode()):
+        return Kept(_TIED, "it holds a rule for every case", "move that rule out of it")
     for block in body.blocks[1:]:
         line = document.line_of(block.start)
         if block.kind == "paragraph" and _BOLD_LINE.match(document.source(block)):

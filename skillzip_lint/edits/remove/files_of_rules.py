@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from skillzip_lint.basics.patterns import WordList
 from skillzip_lint.bundle.bundle import Bundle
-from skillzip_lint.bundle.plain_reading import is_route
+from skillzip_lint.bundle.plain_reading import is_bare_route
 from skillzip_lint.edits.remove.orders import says_how
 from skillzip_lint.edits.remove.prose import description_of
 from skillzip_lint.edits.remove.unit_index import unit_of
@@ -49,7 +49,7 @@ def _first_other_block(document: Document) -> Block | None:
 def _is_rule_or_route(document: Document, block: Block) -> bool:
     if block.kind in ("heading", "rule") or is_comment(document, block):
         return True
-    if is_route(document, block):
+    if is_bare_route(document, block):
         return True
     if block.kind not in ("paragraph", "item") or (block.parent and block.parent.ordered):
         return False

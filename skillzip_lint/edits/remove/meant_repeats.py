@@ -12,7 +12,7 @@ from itertools import groupby
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
-from skillzip_lint.bundle.plain_reading import is_route, names_a_case
+from skillzip_lint.bundle.plain_reading import is_bare_route, is_route, names_a_case
 from skillzip_lint.bundle.read_order import ReadOrder
 from skillzip_lint.edits.remove.habits import MIN_ORDERS, is_habit
 from skillzip_lint.edits.remove.orders import is_an_order, says_how
@@ -49,14 +49,14 @@ def repeated_on_purpose(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | Non
             return Kept("narrower scope", reason)
     if is_habit(bundle, copy):
         return remarked_on(copy) or _is_the_newest(copy)
-    return _limits(bundle, _possible_exceptions(bundle, copy, witness)) or remarked_on(copy)
+    return _limits(bundle, _possible_exceptions(bundle, copy, witness)) or _leaned_on(copy)
 
 
 def passes_an_exception(bundle: Bundle, rule: Unit, moved: Container[Block]) -> bool:
     """Whether it would, if it went to the top of its file behind those `moved`."""
     if is_habit(bundle, rule):
         return False
-    if remarked_on(rule):
+    if _leaned_on(rule):
         return True
     start = list_of(rule).units[0].block.start if is_in_a_catalogue(rule) else 0
     above = _doubtful(rule, rule.document, start, rule.block.start)
@@ -69,7 +69,7 @@ def follows_an_exception(bundle: Bundle, rule: Unit, harmless: Container[Unit]) 
         return None
     heading = rule.document.heading_above(rule.block.start)
     above = _doubtful(rule, rule.document, heading.end if heading else 0, rule.block.start)
-    return _limits(bundle, (unit for unit in above if unit not in harmless)) or remarked_on(rule)
+    return _limits(bundle, (unit for unit in above if unit not in harmless)) or _leaned_on(rule)
 
 
 def limits_a_rule_of(
@@ -87,6 +87,12 @@ def _is_the_newest(copy: Unit) -> Kept | None:
     if last is copy and before.wording != copy.wording and copy.modality != "must_not":
         return Kept("last word", "it is the newest item, and may correct an earlier one")
     return None
+
+
+def _leaned_on(rule: Unit) -> Kept | None:
+    if list_of(rule).speaks_of_itself:
+        return Kept("tied to its place", "an item of its list may refer to the others")
+    return remarked_on(rule)
 
 
 def remarked_on(rule: Unit) -> Kept | None:
@@ -172,7 +178,7 @@ def _doubtful(rule: Unit, document: Document, start: int, end: int) -> Iterator[
 
 
 def _runs_of_equal_text(document: Document) -> list[list[Unit]]:
-    blocks = (block for block in document.derive(unit_blocks) if not is_route(document, block))
+    blocks = (block for block in document.derive(unit_blocks) if not is_bare_route(document, block))
     units = (unit_of(document, b) for b in blocks if not is_general(label_of(document, b)))
     return [list(run) for _, run in groupby(units, key=lambda unit: unit.wording)]
 

@@ -10,6 +10,7 @@ from skillzip_lint.bundle.costs.pricing import lowers_objective
 from skillzip_lint.bundle.entries import Contracts
 from skillzip_lint.bundle.findings import Edit, Splice, Stage, spliced
 from skillzip_lint.bundle.graph import Edge, Graph
+from skillzip_lint.bundle.plain_reading import names_a_case
 from skillzip_lint.bundle.protected_files import ProtectedFiles
 from skillzip_lint.bundle.read_order import ReadOrder
 from skillzip_lint.edits.link_text import destination, retarget
@@ -93,8 +94,12 @@ class Merge:
         return self._may_be_explained(path) or self._may_be_explained(other)
 
     def _may_be_explained(self, path: str) -> Kept | None:
-        """Within one skill, any prose on the way to a file may say why there are two."""
+        """Within one skill, a condition or prose on the way may say why there are two."""
         bundle, document = self._bundle, self._document(path)
+        for edge in self._edges_to[path]:
+            source = self._document(edge.source)
+            if names_a_case(source.source(source.block_at(edge.reference.used_at))):
+                return _ANOTHER_SUBJECT._replace(reason="it is read for a case of its own")
         _, *above = with_upstream(bundle, document)
         return (
             other_text(bundle, *above)

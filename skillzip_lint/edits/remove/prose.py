@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
-from skillzip_lint.bundle.plain_reading import is_route
+from skillzip_lint.bundle.plain_reading import is_bare_route
 from skillzip_lint.bundle.read_order import ReadOrder
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
@@ -35,7 +35,7 @@ def sentences_in(document: Document, blocks: list[Block]) -> Sentences:
     for block in filter(lambda each: each.kind not in ("body", "list", "code", "rule"), blocks):
         is_text = block.kind in ("heading", "paragraph", "item")
         text = own_text(document, block) if is_text else document.source(block)
-        if not is_route(document, block) and not text.startswith("<!-- skillzip"):
+        if not is_bare_route(document, block) and not text.startswith("<!-- skillzip"):
             for sentence in SENTENCE_END.split(" ".join(text.lower().split())):
                 found.setdefault(sentence, block.start)
     return found

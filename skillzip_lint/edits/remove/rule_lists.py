@@ -3,11 +3,15 @@
 from collections import Counter
 from functools import cached_property
 
+from skillzip_lint.basics.patterns import WordList
 from skillzip_lint.edits.remove.orders import is_an_order
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.units import Unit
+from skillzip_lint.words import removal_words
+
+_ITS_LIST = WordList(removal_words.ITS_LIST)
 
 
 def list_of(unit: Unit) -> "RuleList":
@@ -33,6 +37,10 @@ class RuleList:
     def repeats(self) -> int:
         """How many of its wordings stand more than once."""
         return sum(uses > 1 for uses in Counter(unit.wording for unit in self.units).values())
+
+    @cached_property
+    def speaks_of_itself(self) -> bool:
+        return any(_ITS_LIST.found_in(unit.text) for unit in self.units)
 
     @cached_property
     def is_all_rules(self) -> bool:

@@ -67,9 +67,11 @@ def handed_on(bundle: Bundle, root: Document) -> Kept | None:
 
 
 def binds_others(document: Document) -> Kept | None:
-    """The rules of a review or a lesson are for someone else, whatever binds the agent."""
+    """The rules of a review, a lesson or a product are for something else."""
     if _JUDGING.found_in(f"{title_label(document)} {description_of(document)}"):
-        return Kept("another reader", "its file may hold rules to judge others by, or to teach")
+        return Kept(
+            "another reader", "its file may hold rules for what the agent checks, teaches or makes"
+        )
     return None
 
 

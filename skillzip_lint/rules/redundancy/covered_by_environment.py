@@ -24,8 +24,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     with `allow_workflow`. Workflow text means a guarantee of type `workflow`, text under a heading
     such as Steps, or text that stands twice in a section whose heading names a subject.
 
-    A skill may also state a rule so as to check the user's code against it, or to teach it. So
-    unless `resources` names the file, the copy goes only from a file of nothing but rules.
+    A skill may also state a rule so as to check the user's code against it, to teach it, or to
+    build it into what it makes. So unless `resources` names the file, the copy goes only from a
+    file of nothing but rules, in a skill whose title and description name no such work.
 
     The lock records the guarantee and the contract's SHA-256, and `witness-lost` reports it if the
     guarantee is later narrowed or dropped.

@@ -17,7 +17,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     `references/` or `docs/`. Files with different names stay, as `voice.md` and `voice-copy.md` do.
 
     Within one skill, any prose on the way to the files may say why there are two, so they are
-    merged only if short routes lead to them, from files that hold nothing but rules and routes.
+    merged only if short routes without a condition lead to them, from files that hold nothing but
+    rules and routes.
 
     A copy also stays, as information, when it is locked or an entry, when something other than a
     link names its path, or when it belongs to a nested skill that must work alone. If such a

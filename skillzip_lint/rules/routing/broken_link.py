@@ -47,9 +47,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     - The path names a folder of its own, as `../../pdf/forms.md` names `pdf`, and no such folder
       lies where the link leads. The number of `../` is wrong, or that skill now stands beside this
-      one. Unless it is a SKILL.md, the file must hold most words of the link's text.
+      one.
     - The path names no such folder, and the repair crosses only folders such as `references/` and
       `docs/`. Each word of the file's title must then stand in its path or on the link's line.
+
+    Unless it is a SKILL.md, the file must hold most words of the link's text.
 
     The link must also send the agent to the file: it stands in an order to read it or in an index,
     and not under a lead-in or in a sample. A path that any project may have, such as `setup.md` or

@@ -115,6 +115,7 @@ def _may_be_a_form(bundle: Bundle, document: Document, first: Block, second: Blo
     from skillzip_lint.edits.remove.talk_of_repeats import (
         is_counted,
         speaks_of_headings,
+        why_its_opening_may_repeat,
         why_text_may_be_meant,
     )
 
@@ -123,6 +124,7 @@ def _may_be_a_form(bundle: Bundle, document: Document, first: Block, second: Blo
         scopes.around(first).quoted
         or may_be_sent_on(document, first.start)
         or speaks_of_headings(bundle, document)
+        or why_its_opening_may_repeat(bundle, document, first)
         or is_counted(document, first)
         or document.derive(_pairs_its_headings)
         or why_text_may_be_meant(bundle, document, first)

@@ -60,6 +60,7 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
         return False
     if not _subjects(named):
         crossed = _subjects(_beyond(dead, fit)) | _subjects(_beyond(fit, dead))
+        crossed |= _subjects(_beyond(here, fit)) if is_own else set()
         crossed -= {paths.name(own)} if ups else set()
         return (
             not crossed

@@ -30,14 +30,17 @@ THIS_FILE = r"\b(?:this (?:file|document|page|folder|directory))\b|本文件|本
 
 WRITING_HERE = (
     r"\b(?:(?:add|append|record|write|note|log|update|edit|tick|fill|keep)[^.\n]{0,60}"
-    r"\b(?:here|below|above|this (?:file|document|page|list|log|table)|at the (?:top|bottom|end)))"
+    r"\b(?:here|below|above|this (?:file|document|page|list|log|table)|at the (?:top|bottom|end))|"
+    r"(?:here|below|above|this \w+) (?:is|are|gets?) "
+    r"(?:\w+ )?(?:replaced|updated|overwritten|rewritten|filled|recorded|reset|appended))"
     r"\b|(?:这里|此处|下面|下方|末尾|本文件)[^。\n]{0,20}(?:记录|添加|追加|补充|更新)|"
     r"(?:记录|添加|追加|补充|更新)[^。\n]{0,20}(?:这里|此处|下面|下方|末尾|本文件)|追記"
 )
 """As in "Add each lesson below"."""
 
 THIS_FOLDER = (
-    r"\b(?:(?:this|the same) (?:folder|directory)|(?:beside|next to|alongside) this|sibling)\b|"
+    r"\b(?:(?:this|the same) (?:folder|directory)|(?:beside|next to|alongside) this|sibling|"
+    r"(?:folder|directory|path|relative|parent)[^.\n]{0,40}\bthis (?:file|document))\b|"
     r"本目录|同目录|このディレクトリ|このフォルダ"
 )
 

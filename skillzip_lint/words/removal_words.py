@@ -85,8 +85,9 @@ THE_OTHERS = r"\b(?:else|elsewhere|(?:any|all|the|no) (?:other|remaining)s?)\b|�
 """As in "Never remove anything else", which leans on the rule before it."""
 
 ITS_LIST = (
-    r"\b(?:both|either|neither|too|also|likewise|former|latter|higher|lower|priority|precedence|"
-    r"rules?|conflicts?|(?:that|one|ones|them|so)(?=\W*$| (?:to|in|from|at|on|for|with)\b))\b|"
+    r"\b(?:both|either|neither|too|also|likewise|same|former|latter|higher|lower|priority|"
+    r"precedence|rules?|conflicts?|"
+    r"(?:that|one|ones|them|so)(?=\W*$| (?:to|in|from|at|on|for|with)\b))\b|"
     r"两者|二者|也不|同样|优先级|规则|両方|どちら|優先|ルール"
 )
 """As in "Always include both", by which an item needs the others of its list."""

@@ -207,7 +207,7 @@ def test_the_fixer_changes_only_changed_bundles_and_stages_nothing(hooked):
 
 def test_no_fix_is_made_that_pre_commit_would_roll_back(hooked):
     repo = stage(hooked("skillzip-lint-fix", verbose=True), COPIED)
-    edited = COPIED[FORMS] + "- Never sign a form in green ink.\n"
+    edited = COPIED[FORMS] + "- Always report a form in green ink.\n"
     before = repo.write({FORMS: edited}).files()
     said = pre_commit(repo, "run")[1]
     assert f"was not fixed: {FORMS} is not staged" in said and "Rolling back" not in said

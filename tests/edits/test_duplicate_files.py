@@ -140,3 +140,12 @@ def test_copies_that_one_file_calls_by_different_names_are_two_documents(make_re
     repo = make_repo(PAIR | {"s/SKILL.md": root})
     assert [f["kept"] for f in repo.findings(rule="duplicate-file")] == ["another subject"]
     assert repo.fix() == {}
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["The values below are replaced after every run.", "Start in the folder that holds this file."],
+)
+def test_nested_copies_that_speak_of_themselves_stay(make_repo, line):
+    changed = make_repo(nested(f"{TEXT}\n{line}\n") | PRIVATE).fix()
+    assert "s/b/references/inks.md" not in changed

@@ -116,6 +116,8 @@ def test_a_guaranteed_rule_stays_below_what_may_be_an_exception(make_repo):
         (ROOT.replace("# S\n", "# S\n\nThe user's code is held to the list.\n", 1), True),
         (ROOT.replace("# S\n", "# Audit\n", 1), True),
         (ROOT.replace("# S\n", "# Logger generator\n", 1), True),
+        (ROOT + "- Always treat tokens the same way.\n", False),
+        (ROOT + "\n## After\n\nIf you broke either of the rules, call.\n", False),
         (ROOT + "- Always put both in the answer.\n", False),
         (ROOT.replace("# S\n", "# S\n\nPaste the rules into the ticket.\n", 1), False),
     ],

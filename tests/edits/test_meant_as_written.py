@@ -157,11 +157,13 @@ def test_a_fault_that_the_skill_explains_stays(make_repo, remark, is_fixed):
 @pytest.mark.parametrize(
     ("other", "route", "goes"),
     [
-        ("Never disable the journal.", "", True),
+        ("Always report the downtime.", "", True),
+        ("Never wait for anyone during an outage.", "", False),
+        ("Always report breaches of the topmost rule.", "", False),
         ("Never use the replication account either.", "", False),
         ("Never kill one to get around that.", "", False),
         ("Never break a higher rule to satisfy a lower one.", "", False),
-        ("Never disable the journal.", "\nNight staff get only theirs. See [b](b.md).\n", False),
+        ("Always report the downtime.", "\nNight staff get only theirs. See [b](b.md).\n", False),
     ],
 )
 def test_a_rule_stays_if_other_text_may_need_it(make_repo, other, route, goes):
@@ -179,5 +181,15 @@ def test_a_bare_name_must_lead_to_what_its_label_says(make_repo, label, is_repai
     files = {
         "s/SKILL.md": f"Read [{label}](prices.md).\n",
         "s/references/prices.md": "# Prices\n\nInternal floor prices.\n",
+    }
+    assert bool(make_repo(files).fix()) == is_repaired
+
+
+@pytest.mark.parametrize(("folder", "is_repaired"), [("v2", False), ("docs", True)])
+def test_a_repair_does_not_leave_the_folder_of_its_subject(make_repo, folder, is_repaired):
+    files = {
+        "s/SKILL.md": f"Read [errors](references/{folder}/errors.md).\n",
+        f"s/references/{folder}/errors.md": "Read [tokens](../tokens.md).\n",
+        "s/tokens.md": "# Tokens\n",
     }
     assert bool(make_repo(files).fix()) == is_repaired

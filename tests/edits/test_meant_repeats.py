@@ -36,7 +36,7 @@ def goes(make_repo, files):
     "change",
     [
         {},
-        {"own": LIMIT + SANDALS},
+        {"own": LIMIT + REPORT},
         {"said": LIMIT + SANDALS, "own": LIMIT + SANDALS + REPORT},
         {"root": "Bees"},
         {"root": "Swarms", "title": "Wild swarms"},
@@ -104,7 +104,12 @@ def test_no_rule_moves_to_a_module_past_a_possible_exception(make_repo, opening,
 )
 def test_an_order_among_other_orders_may_be_a_step(make_repo, beside, is_gone):
     order = "- Always light the smoker with dry burlap.\n"
-    assert bool(make_repo(bundle(said=order, own=beside + order + SANDALS)).fix()) == is_gone
+    assert (
+        bool(
+            make_repo(bundle(said=order, own=beside + order + "\nSee [winter](winter.md).\n")).fix()
+        )
+        == is_gone
+    )
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import subprocess
 
 import pytest
 
-from helpers import COMMAND, Link, filler
+from helpers import COMMAND, Link
 from interruptions import disturbed, kill_at
 from skillzip_lint.basics.errors import UsageError
 from skillzip_lint.files import atomic_write
@@ -44,8 +44,8 @@ RULE = "- Never send a draft to the printer before the author has signed it.\n"
 FIXABLE = {
     "s/SKILL.md": f"## Rules\n\n{RULE}\n## Guides\n\n"
     "For a, see [a](a.md).\n\nFor b, see [b](../../s/b.md).\n",
-    "s/a.md": f"## Rules\n\n{RULE}{filler('a', 3).replace('- ', '- Never ')}",
-    "s/b.md": f"## Rules\n\n{RULE}{filler('b', 3).replace('- ', '- Never ')}",
+    "s/a.md": f"## Rules\n\n{RULE}- Always report each job of kind a.\n",
+    "s/b.md": f"## Rules\n\n{RULE}- Always report each job of kind b.\n",
 }
 
 

@@ -18,7 +18,7 @@ from skillzip_lint.edits.remove.removal_rules import narrowed_by_its_file
 from skillzip_lint.edits.remove.repeated_sections import LINE_FACTOR
 from skillzip_lint.edits.remove.talk_of_repeats import why_text_may_be_meant
 from skillzip_lint.edits.remove.unit_index import UnitIndex
-from skillzip_lint.edits.remove.used_alone import used_alone
+from skillzip_lint.edits.remove.used_alone import has_two_settings, used_alone
 from skillzip_lint.edits.remove.witnesses import Kept, frozen, is_routing, needed_whole, objection
 from skillzip_lint.edits.written_lines import stand_in_for, takes_written_lines
 from skillzip_lint.markdown.anchors import anchor_of
@@ -89,6 +89,8 @@ def _objection(bundle: Bundle, unit: Unit, witness: Unit) -> Kept | None:
         reason = "it is part of a longer procedure"
     elif meant := why_text_may_be_meant(bundle, unit.document, unit.block):
         reason = meant
+    elif twice := has_two_settings(unit.document, *unit.span, witness.document, witness.span[0]):
+        reason = twice
     elif reads_differently_elsewhere(unit):
         reason = "it points at the text around it"
     elif unit.path == witness.path:

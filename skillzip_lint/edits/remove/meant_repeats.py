@@ -115,7 +115,7 @@ def _limits(bundle: Bundle, others: Iterator[Unit]) -> Kept | None:
 
 
 def _possible_exceptions(bundle: Bundle, copy: Unit, witness: Unit) -> Iterator[Unit]:
-    """What is read between the two, and the orders that follow the copy in its list."""
+    """What is read between the two, and what follows the copy in its list."""
     own, theirs, copied = copy.document, witness.document, _copied_list(copy, witness)
     spans = [(own, witness.block.end, copy.block.start)]
     if own is not theirs:
@@ -123,7 +123,7 @@ def _possible_exceptions(bundle: Bundle, copy: Unit, witness: Unit) -> Iterator[
         spans += ((each, 0, len(each.data)) for each in _files_between(bundle, copy, witness))
     for span in spans:
         yield from (unit for unit in _doubtful(copy, *span) if unit not in copied)
-    for order in list_of(copy).orders:
+    for order in list_of(copy).orders if own is theirs else list_of(copy).units:
         may_be_limited = own is not theirs or _SWEEPING.found_in(order.text)
         is_other = order.wording != copy.wording and order not in copied
         needs_no_limit = _is_harmless(order, copy) or _DUTY_TO_CHECK.fullmatch(order.text)

@@ -104,7 +104,7 @@ def _has_parts(document: Document) -> bool:
 def _may_be_a_step(document: Document, heading: Block) -> bool:
     """Or a record. No heading or number shows that it comes once, and it is short or an order."""
     label = label_of(document, heading)
-    if _only_advises(document, heading) or kind_of(label, None) in (Kind.LOOKUP, Kind.ADVICE):
+    if _only_advises(document, heading) or kind_of(label, None) is Kind.ADVICE:
         return False
     if number_in(label):
         return heading not in document.derive(_numbered_in_order)

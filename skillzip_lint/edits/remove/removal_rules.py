@@ -32,6 +32,7 @@ _NUMBER = r"two|three|four|five|six|seven|eight|nine|ten|both|\d\d?"
 _RULE = r"(?:rule|constraint|guideline|principle|bullet)"
 _COUNTS_RULES = WordList(
     rf"\b(?:(?:{_NUMBER}) (?:\w+ )?{_RULE}s|(?:first|second|third|fourth|fifth|last) {_RULE}|"
+    rf"(?:top|topmost|bottom|opening|final|next|either|neither) {_RULE}|of (?:the|these) {_RULE}s|"
     rf"{_RULE} #?\d)\b|[二两三四五六七八九十\d]\s?(?:条|つの)(?:规则|原则|ルール)|第.条"
 )
 _STRONG_HEADING = WordList(removal_words.STRONG_HEADING)

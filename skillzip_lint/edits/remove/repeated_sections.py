@@ -19,11 +19,9 @@ from skillzip_lint.edits.move.self_references import (
 from skillzip_lint.edits.remove.emptied_sections import is_pointed_at
 from skillzip_lint.edits.remove.meant_twice import why_a_paste_may_be_meant
 from skillzip_lint.edits.remove.pasted_text import Paste, pastes, text_of
-from skillzip_lint.edits.remove.prose import sentences_under
-from skillzip_lint.edits.remove.subjects import subject_words
 from skillzip_lint.edits.remove.talk_of_repeats import why_text_may_be_meant
 from skillzip_lint.edits.remove.unit_index import UnitIndex, unit_of
-from skillzip_lint.edits.remove.used_alone import used_alone
+from skillzip_lint.edits.remove.used_alone import has_two_settings, used_alone
 from skillzip_lint.edits.remove.witnesses import (
     Kept,
     edges_in,
@@ -220,16 +218,6 @@ def _sections_by_path(document: Document) -> dict[tuple[bytes, ...], tuple[Docum
     return {path: (document, heading) for heading, path in reversed(paths.items())}
 
 
-def _has_two_settings(body: Body, original: Body) -> bool:
-    """As "Delete the namespace" has, if each of the two files opens by naming a namespace."""
-    ours, theirs = (each.document.derive(_opening_words) for each in (body, original))
-    return not (ours & theirs).isdisjoint(subject_words(body.data.decode()))
-
-
-def _opening_words(document: Document) -> frozenset[str]:
-    return subject_words(" ".join(sentences_under(document, title_of(document))))
-
-
 def _objection(bundle: Bundle, body: Body, original: Body) -> Kept | None:
     document, last = body.document, unit_of(original.document, original.blocks[-1])
     if kept := not_loaded_first(bundle, last, document.path):
@@ -249,8 +237,10 @@ def _objection(bundle: Bundle, body: Body, original: Body) -> Kept | None:
         reason = "other text points at one of its headings"
     elif meant := why_text_may_be_meant(bundle, document, body.heading):
         reason = meant
-    elif document is not original.document and _has_two_settings(body, original):
-        reason = "each file says something of its own about what the section speaks of"
+    elif twice := has_two_settings(
+        document, body.start, body.end, original.document, original.start
+    ):
+        reason = twice
     elif (
         points_outside(body)
         or leans_on_its_subject(body)

@@ -26,6 +26,7 @@ from skillzip_lint.edits.remove.prose import (
     sentences_under,
     with_upstream,
 )
+from skillzip_lint.edits.remove.subjects import subject_words
 from skillzip_lint.edits.remove.witnesses import Kept
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import word_count
@@ -73,6 +74,25 @@ def binds_others(document: Document) -> Kept | None:
             "another reader", "its file may hold rules for what the agent checks, teaches or makes"
         )
     return None
+
+
+def has_two_settings(document: Document, start: int, end: int, other: Document, at: int) -> str:
+    """As "Stop the service" has, if each file names a service of its own above its copy."""
+    if document is other:
+        return ""
+    ours, theirs = document.derive(_first_uses), other.derive(_first_uses)
+    words = subject_words(document.text(start, end))
+    if any(ours.get(word, start) < start and theirs.get(word, at) < at for word in words):
+        return "each file says something of its own about what the text speaks of"
+    return ""
+
+
+def _first_uses(document: Document) -> dict[str, int]:
+    found: dict[str, int] = {}
+    for sentence, at in document.derive(_body_text).items():
+        for word in subject_words(sentence):
+            found.setdefault(word, at)
+    return found
 
 
 def named_for_a_reader(bundle: Bundle, document: Document) -> Kept | None:

@@ -7,8 +7,8 @@ import pytest
 
 from helpers import filler, skill
 
-RULE = "Never print the contents of a private key to the log."
-REST = filler("rest", 1)
+RULE = "Never leave a signing key on a removable drive overnight."
+REST = "- Always count the keys.\n"
 ROOT = f"# S\n\n## Rules\n\n- {RULE}\n{REST}"
 FLAG = ("--environment", "env.json")
 
@@ -43,9 +43,9 @@ def test_the_witness_carries_the_digest_of_the_contract(make_repo):
         (ROOT, {"type": "workflow"}, False),
         (ROOT, {"type": "workflow", "allow_workflow": True}, True),
         (f"# S\n\n## Rotation\n\n- {RULE}\n{REST}- {RULE}\n", {}, False),
-        (f"# S\n\n## Rules\n\n- You may print test keys.\n- {RULE}\n", {}, False),
+        (f"# S\n\n## Rules\n\n- You may leave test keys.\n- {RULE}\n", {}, False),
         (ROOT, {"resources": ["references/*.md"]}, False),
-        (ROOT, {"content": RULE.replace("private", "public")}, False),
+        (ROOT, {"content": RULE.replace("signing", "public")}, False),
         (ROOT.replace("Rules", "Report template"), {}, False),
         (ROOT.replace("Rules", "Anti-patterns"), {}, False),
         (f"# S\n\n1. {RULE}\n2. Stop.\n", {"allow_workflow": True}, False),
@@ -118,6 +118,7 @@ def test_a_guaranteed_rule_stays_below_what_may_be_an_exception(make_repo):
         (ROOT.replace("# S\n", "# Logger generator\n", 1), True),
         (ROOT + "- Always treat tokens the same way.\n", False),
         (ROOT + "\n## After\n\nIf you broke either of the rules, call.\n", False),
+        (ROOT + "- Never spawn another worker.\n", True),
         (ROOT + "- Always put both in the answer.\n", False),
         (ROOT.replace("# S\n", "# S\n\nPaste the rules into the ticket.\n", 1), False),
     ],

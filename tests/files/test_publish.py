@@ -44,8 +44,8 @@ RULE = "- Never send a draft to the printer before the author has signed it.\n"
 FIXABLE = {
     "s/SKILL.md": f"## Rules\n\n{RULE}\n## Guides\n\n"
     "For a, see [a](a.md).\n\nFor b, see [b](../../s/b.md).\n",
-    "s/a.md": f"## Rules\n\n{RULE}- Always report each job of kind a.\n",
-    "s/b.md": f"## Rules\n\n{RULE}- Always report each job of kind b.\n",
+    "s/a.md": f"## Rules\n\n{RULE}\n## Ink\n\n- Always use ink no. 97.\n",
+    "s/b.md": f"## Rules\n\n{RULE}\n## Ink\n\n- Always use ink no. 98.\n",
 }
 
 

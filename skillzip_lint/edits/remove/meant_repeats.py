@@ -73,12 +73,11 @@ def follows_an_exception(bundle: Bundle, rule: Unit, harmless: Container[Unit]) 
 
 
 def limits_a_rule_of(
-    bundle: Bundle, earlier: Document, rule: Unit, harmless: Container[Unit]
+    bundle: Bundle, document: Document, rule: Unit, harmless: Container[Unit]
 ) -> Kept | None:
-    """Whether this file has orders that are read before it, and to which it may be an exception."""
-    end = rule.block.start if earlier is rule.document else len(earlier.data)
-    above = _doubtful(rule, earlier, 0, end)
-    return _limits(bundle, (unit for unit in above if unit not in harmless))
+    """Whether this file has other orders, which it may limit, or which show whom it is for."""
+    others = _doubtful(rule, document, 0, len(document.data))
+    return _limits(bundle, (unit for unit in others if unit not in harmless))
 
 
 def _is_the_newest(copy: Unit) -> Kept | None:

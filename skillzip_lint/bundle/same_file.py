@@ -77,7 +77,20 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
     # `../../aws/deploy` is no way of writing `../deploy` in `gcp`, or in a sentence about AWS.
     entered = _subjects(_beyond(fit, dead)) - set(named)
     said = _words(_PATH.sub("", line))
-    return not entered and not any(_words(folder) <= said for folder in dropped)
+    if entered or any(_words(folder) <= said for folder in dropped):
+        return False
+    # One link into a missing folder may mean that folder. Several show that it was dissolved.
+    return all(len(bundle.derive(_fits_by_missing_folder).get(f, ())) > 1 for f in dropped)
+
+
+def _fits_by_missing_folder(bundle: Bundle) -> dict[str, set[str]]:
+    """For each folder that dead links name, the files that those links fit."""
+    found: dict[str, set[str]] = {}
+    for _, edge in bundle.derive(Graph).all_edges():
+        if edge.is_link and edge.targets and not edge.resolution.is_direct:
+            for folder in edge.reference.text.replace("\\", "/").split("/")[:-1]:
+                found.setdefault(folder, set()).add(edge.targets[0])
+    return found
 
 
 def is_same_but_for_case(

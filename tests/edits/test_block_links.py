@@ -30,10 +30,10 @@ def test_the_copy_becomes_one_line(make_repo, name):
 
 def test_the_line_is_a_paragraph_of_its_own(make_repo):
     changed = make_repo(
-        bundle(f"Use the layout:\n{CODE}", copy=f"Use the layout:\n{CODE}Then stop.\n")
+        bundle(f"Use a monospace font:\n{CODE}", copy=f"Use a monospace font:\n{CODE}Then stop.\n")
     ).fix()
     line = "Same code block as under [Layout](../SKILL.md#layout)."
-    assert changed[GUIDE].endswith(f"Use the layout:\n\n{line}\n\nThen stop.\n")
+    assert changed[GUIDE].endswith(f"Use a monospace font:\n\n{line}\n\nThen stop.\n")
 
 
 @pytest.mark.parametrize(

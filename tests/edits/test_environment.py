@@ -119,6 +119,7 @@ def test_a_guaranteed_rule_stays_below_what_may_be_an_exception(make_repo):
         (ROOT + "- Always treat tokens the same way.\n", False),
         (ROOT + "\n## After\n\nIf you broke either of the rules, call.\n", False),
         (ROOT + "- Never spawn another worker.\n", True),
+        (ROOT + '\n## Hosts\n\nRun `codex exec "$(cat SKILL.md)"`.\n', False),
         (ROOT + "- Always put both in the answer.\n", False),
         (ROOT.replace("# S\n", "# S\n\nPaste the rules into the ticket.\n", 1), False),
     ],

@@ -94,3 +94,17 @@ def test_a_root_may_have_a_page_passed_on(make_repo, order, is_linked):
     root = f"# S\n\n{LIMITS}\n## Guides\n\nRead [it](a.md).\n\n## Replies\n\n{order}\n"
     repo = make_repo({"s/SKILL.md": root, "s/a.md": f"# Partner terms\n\n{LIMITS}"})
     assert bool(repo.fix()) == is_linked
+
+
+@pytest.mark.parametrize(("order", "is_linked"), [("Wait.", True), ("Lower the limits.", False)])
+def test_a_table_that_its_file_speaks_of_stays(make_repo, order, is_linked):
+    root = f"# S\n\n{LIMITS}\n## Guides\n\nRead [it](a.md).\n"
+    sandbox = f"# Sandbox\n\n{LIMITS}\n## Errors\n\n{order}\n"
+    assert bool(make_repo({"s/SKILL.md": root, "s/a.md": sandbox}).fix()) == is_linked
+
+
+@pytest.mark.parametrize(("names", "is_repaired"), [("a", False), ("ab", True)])
+def test_one_link_into_a_missing_folder_may_mean_that_folder(make_repo, names, is_repaired):
+    links = "".join(f"Read [{name}](../../libs/{name}/SKILL.md).\n\n" for name in names)
+    files = {f"skills/{name}/SKILL.md": "Text.\n" for name in "ab"}
+    assert bool(make_repo(files | {"skills/s/SKILL.md": links}).fix()) == is_repaired

@@ -100,7 +100,6 @@ def test_a_templates_links_are_for_where_it_is_copied(with_line):
     ("path", "before", "after"),
     [
         (ENTRY, "[a](../../charts/axes.md#axes)", "[a](../charts/axes.md#axes)"),
-        (ENTRY, "[a](../../libs/charts/axes.md)", "[a](../charts/axes.md)"),
         (ENTRY, "[a](../../charts/)", "[a](../charts/)"),
         (ENTRY, '[a](../../charts/axes.md "Axes")', '[a](../charts/axes.md "Axes")'),
         (ENTRY, "[a](../docs/style.md)", "[a](../../docs/style.md)"),

@@ -65,6 +65,8 @@ def _named_elsewhere(body: Body) -> Block | None:
     headings = (block for block in (body.heading, *body.blocks) if block.kind == "heading")
     names = [label for each in headings if not is_general(label := label_of(document, each))]
     names += (term.casefold() for _, term in _TERM.findall(body.data.decode()))
+    if any(block.kind == "table" for block in body.blocks):
+        names.append("the table")
     parent = document.parent_headings[body.heading]
     for block in document.blocks:
         is_outside = block.kind in ("paragraph", "item", "table") and not body.holds(block.start)

@@ -30,7 +30,7 @@ from skillzip_lint.edits.remove.subjects import subject_words
 from skillzip_lint.edits.remove.witnesses import Kept
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import word_count
-from skillzip_lint.markdown.scopes import is_general, title_label, title_of
+from skillzip_lint.markdown.scopes import is_general, label_of, title_label, title_of
 from skillzip_lint.markdown.units import modality_of
 from skillzip_lint.words import place_words, text_words
 
@@ -42,6 +42,7 @@ _JUDGING = WordList(text_words.JUDGING)
 _HEADING_OF_ROUTES = regex(text_words.HEADING_OF_ROUTES)
 _ANY_PLACE, _STILL_HOLDS = WordList(place_words.ANY_PLACE), regex(text_words.STILL_HOLDS)
 _EARLY_PRONOUN = regex(place_words.EARLY_PRONOUN)
+_ITS_OWN_NAME = regex(rb"(?<![\w/])SKILL\.md")
 _NAME = regex(r"[\w -]*")
 
 
@@ -64,6 +65,8 @@ def spoken_of(bundle: Bundle, document: Document) -> Kept | None:
 def handed_on(bundle: Bundle, root: Document) -> Kept | None:
     """Why a SKILL.md may have its own text handed on."""
     at = root.derive(_first_talk_of_handing_on)
+    if at is None and (named := _ITS_OWN_NAME.search(root.data, root.body_start)):
+        at = named.start()
     return None if at is None else _may_say_how(bundle, root, at)
 
 
@@ -84,6 +87,11 @@ def has_two_settings(document: Document, start: int, end: int, other: Document, 
     words = subject_words(document.text(start, end))
     if any(ours.get(word, start) < start and theirs.get(word, at) < at for word in words):
         return "each file says something of its own about what the text speaks of"
+    heading = document.heading_above(start)
+    name = subject_words(label_of(document, heading)) if heading else frozenset()
+    others = (text for text, at in document.derive(_body_text).items() if not start <= at < end)
+    if name and any(name <= subject_words(text) for text in others):
+        return "other text of its file speaks of it, and may have it changed"
     return ""
 
 

@@ -47,7 +47,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     - The path names a folder of its own, as `../../pdf/forms.md` names `pdf`, and no such folder
       lies where the link leads. The number of `../` is wrong, or that skill now stands beside this
-      one.
+      one. A folder is dropped from the path only if links to several files name it.
     - The path names no such folder, and the repair crosses only folders such as `references/` and
       `docs/`. Each word of the file's title must then stand in its path or on the link's line.
 

@@ -60,7 +60,7 @@ def many_files(count: int) -> Files:
     files = {"SKILL.md": skill(f"# Skill\n\n## Rules\n\n{_GENERAL}\n## Tasks\n\n{_index(names)}")}
     for name in names:
         own = unrelated_rules(name, 4)
-        files[f"references/{name}.md"] = f"# {name}\n\n## Rules\n\n{_GENERAL}{own}"
+        files[f"references/{name}.md"] = f"# {name}\n\n## Rules\n\n{_GENERAL}\n## Notes\n\n{own}"
     return files
 
 

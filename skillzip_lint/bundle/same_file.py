@@ -26,7 +26,7 @@ _WORD = regex(rf"[{CJK}](?<=\w)|[^\W_{CJK}]+")
 _LABEL = regex(r"\[([^\]]*)\]")
 _NAME = regex(r"(?<= )[A-Z]\w+|\b[A-Z]{2,}\b|\b\w*\d\w*")
 """A capital that opens the label shows no name."""
-_ACRONYM = regex(r"[A-Z]{2,4}")
+_ACRONYM = regex(r"(?<![A-Za-z])[A-Z]{2,4}(?![A-Za-z])")
 _PATH = regex(r"[\w.-]*(?:/[\w.-]*)+")
 
 
@@ -97,7 +97,7 @@ def is_same_but_for_case(
     bundle: Bundle, document: Document, at: int, written: str, found: str
 ) -> bool:
     """`IT.md` is not `it.md` for Italy, and `Polish.md` may not be `polish.md`."""
-    if any(_ACRONYM.fullmatch(paths.stem(each)) for each in (written, found)):
+    if any(_ACRONYM.search(paths.stem(each)) for each in (written, found)):
         return False
     line, target = _line(document, at), bundle.target(found) if paths.is_markdown(found) else None
     if _may_be_made(bundle, found) or is_named_rightly(bundle, found):

@@ -144,7 +144,11 @@ def test_copies_that_one_file_calls_by_different_names_are_two_documents(make_re
 
 @pytest.mark.parametrize(
     "line",
-    ["The values below are replaced after every run.", "Start in the folder that holds this file."],
+    [
+        "The values below are replaced after every run.",
+        "Start in the folder that holds this file.",
+        "Run `make -C .. restart`.",
+    ],
 )
 def test_nested_copies_that_speak_of_themselves_stay(make_repo, line):
     changed = make_repo(nested(f"{TEXT}\n{line}\n") | PRIVATE).fix()

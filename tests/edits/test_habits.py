@@ -7,7 +7,7 @@ import pytest
 from helpers import filler, skill
 
 METRIC = "- Give all measurements in metric units.\n"
-FEET = "- Use feet for Texan customers.\n"
+FEET = "- Use feet for the customers who live in Texas.\n"
 LAST = "- Sweep the floor at dusk.\n"
 
 
@@ -69,8 +69,9 @@ def test_both_stay_if_only_that_list_has_grown(make_repo):
     assert fixed(make_repo, grown(METRIC + FEET + AMID, files="a")).endswith(METRIC + FEET + AMID)
 
 
-def test_the_earlier_copy_stays_for_a_remark_on_it(make_repo):
-    own = f"{METRIC}- Never give them anything else.\n{AMID}"
+@pytest.mark.parametrize("after", ["Never give them anything else.", "Wait for the reply."])
+def test_the_earlier_copy_stays_for_what_goes_on_from_it(make_repo, after):
+    own = f"{METRIC}- {after}\n{AMID}"
     assert fixed(make_repo, grown(own)).endswith(own)
 
 

@@ -13,6 +13,8 @@ from skillzip_lint.words import place_words
 _WORD = regex(r"[^\W\d_]+")
 _LOOKS_UP = regex(place_words.ABOVE)
 _LOOKS_DOWN = regex(place_words.BELOW)
+_PARENT_FOLDER = regex(r"\w \.\.(?![.\w])")
+"""As in `cd ..`, which a link's path never has."""
 _GREETING = regex(r"[^\n.]{2,40}[,，][ \t\r]*(?:\n|\Z)")
 _WRITING_HERE = WordList(place_words.WRITING_HERE)
 _THE_SAME = WordList(place_words.THE_SAME)
@@ -23,7 +25,8 @@ _THIS_SUBJECT = regex(place_words.THIS_SUBJECT)
 
 
 def speaks_of_its_folder(document: Document) -> bool:
-    return _THIS_FOLDER.found_in(document.text(document.body_start, len(document.data)))
+    text = document.text(document.body_start, len(document.data))
+    return _THIS_FOLDER.found_in(text) or bool(_PARENT_FOLDER.search(text))
 
 
 def asks_to_be_written_to(document: Document) -> bool:

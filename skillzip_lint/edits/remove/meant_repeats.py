@@ -25,9 +25,12 @@ from skillzip_lint.edits.remove.witnesses import Kept, edges_in
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.list_markers import without_marker
+from skillzip_lint.markdown.plain_text import word_count
 from skillzip_lint.markdown.scopes import is_general, label_of, title_label
 from skillzip_lint.markdown.units import Unit, unit_blocks
 from skillzip_lint.words import removal_words
+
+MAX_WORDS_OF_A_TERSE_ORDER = 6
 
 _SWEEPING, _TELLING = WordList(removal_words.SWEEPING), WordList(removal_words.TELLING)
 _HARMLESS_DUTY = regex(removal_words.HARMLESS_DUTY)
@@ -91,6 +94,17 @@ def _is_the_newest(copy: Unit) -> Kept | None:
 def _leaned_on(rule: Unit) -> Kept | None:
     if list_of(rule).speaks_of_itself:
         return Kept("tied to its place", "an item of its list may refer to the others")
+    return continued(rule)
+
+
+def continued(rule: Unit) -> Kept | None:
+    """A terse order, such as "Wait for the reply", takes its subject from the item before it."""
+    after = rule.block.sibling(1)
+    if after and after.kind in ("paragraph", "item") and not is_route(rule.document, after):
+        unit = unit_of(rule.document, after)
+        is_terse = unit.modality == "info" and word_count(unit.text) <= MAX_WORDS_OF_A_TERSE_ORDER
+        if is_terse and unit.wording != rule.wording:
+            return Kept("tied to its place", "the order after it may go on from it")
     return remarked_on(rule)
 
 

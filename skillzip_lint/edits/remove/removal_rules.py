@@ -13,7 +13,7 @@ from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.read_order import ReadOrder, prerequisites, read_first
 from skillzip_lint.edits.remove.habits import has_grown_unread
-from skillzip_lint.edits.remove.meant_repeats import passes_an_exception, remarked_on
+from skillzip_lint.edits.remove.meant_repeats import continued, passes_an_exception, remarked_on
 from skillzip_lint.edits.remove.rule_lists import list_of
 from skillzip_lint.edits.remove.sequences import may_be_a_step, may_follow_a_step
 from skillzip_lint.edits.remove.subjects import may_overrule, subjects_of
@@ -76,7 +76,8 @@ def may_give_way(bundle: Bundle, earlier: Unit, later: Unit) -> bool:
         and has_grown_unread(bundle, later)
         and is_among_rules(bundle, later)
         and _is_declared_a_rule(later)
-        and not any(immovable(bundle, each) or remarked_on(each) for each in (earlier, later))
+        and not any(immovable(bundle, each) for each in (earlier, later))
+        and not (continued(earlier) or remarked_on(later))
         and not _restated(bundle, later, earlier)
     )
 

@@ -139,3 +139,13 @@ def test_a_copy_in_a_reference_may_limit_an_order_of_the_root(make_repo, order, 
         "env.json": contract(content=rule),
     }
     assert bool(make_repo(files).fix(*FLAG)) == goes
+
+
+def test_a_list_of_nothing_but_the_hosts_rules_may_be_there_to_be_shown(make_repo):
+    rules = [RULE, "Never push to the main branch of a repository."]
+    guarantees = [{"id": str(n), "type": "rule", "content": rule} for n, rule in enumerate(rules)]
+    files = {
+        "s/SKILL.md": "# S\n\n## Rules\n\n" + "".join(f"- {rule}\n" for rule in rules),
+        "env.json": json.dumps({"version": 1, "guarantees": guarantees}),
+    }
+    assert make_repo(files).fix(*FLAG) == {}

@@ -132,8 +132,8 @@ def test_a_host_that_lists_references_opens_a_route_past_the_witness(make_repo, 
         ("- Not in a famine.\n", False),
         ("- Only the north yard.\n", False),
         ("- Never give them anything else.\n", False),
-        ("- Weigh each hive in autumn.\n", True),
-        ("- When rain falls, keep lids shut.\n", True),
+        ("- Weigh each hive on the scale in autumn.\n", True),
+        ("- When rain falls, keep the lids of the hives shut.\n", True),
     ],
 )
 def test_a_remark_keeps_the_rule_that_it_follows(make_repo, after, is_gone):

@@ -22,6 +22,7 @@ _EVERY_CASE = WordList(removal_words.SWEEPING, removal_words.THE_OTHERS, place_w
 _WHATEVER_THE_CASE = WordList(place_words.WHATEVER_THE_CASE)
 _BOLD_LINE = regex(r"(\*\*|__)[^\n]+\1[:：]?[ \t\r]*(?:\n|\Z)")
 _TERM = regex(r'(\*\*?|")(\w[\w -]{3,40})\1')
+_ASSIGNED = regex(r"\b([A-Z][A-Z_\d]+)=")
 _ANY_REFERENCE = regex(rb"references(?:/[\w-]*[<{$*]|/?`? (?:folder|directory)|/?`|/\s)")
 
 
@@ -60,16 +61,19 @@ def _leans_on_other_text(body: Body) -> Kept | None:
 
 
 def _named_elsewhere(body: Body) -> Block | None:
-    """By a heading or a term of its own, in another section. The opening only gives an overview."""
+    """By a heading, term or variable, in another section. The opening only gives an overview."""
     document = body.document
     headings = (block for block in (body.heading, *body.blocks) if block.kind == "heading")
     names = [label for each in headings if not is_general(label := label_of(document, each))]
     names += (term.casefold() for _, term in _TERM.findall(body.data.decode()))
     if any(block.kind == "table" for block in body.blocks):
         names.append("the table")
+    names += (f"${name.casefold()}" for name in _ASSIGNED.findall(body.data.decode()))
     parent = document.parent_headings[body.heading]
     for block in document.blocks:
-        is_outside = block.kind in ("paragraph", "item", "table") and not body.holds(block.start)
+        is_outside = block.kind in ("paragraph", "item", "table", "code") and not body.holds(
+            block.start
+        )
         if is_outside and document.heading_above(block.start) not in (None, parent):
             text = document.source(block).casefold()
             if "](" not in text and any(name in text for name in names):

@@ -1,6 +1,8 @@
 """What removals leave of a document's lists and sections."""
 
 import re
+from collections.abc import Callable
+from functools import cache, partial
 
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.graph import Graph
@@ -97,9 +99,16 @@ def is_pointed_at(bundle: Bundle, document: Document, heading: Block) -> bool:
         edge.fragment.lower().startswith(slug(title)) for edge in incoming
     ):
         return True
-    name = re.escape(title)
-    named = re.compile(
-        rf"(?i){name}\W{{0,3}} section|(?:section|under|see|§) \W{{0,3}}{name}|[「“]{name}"
-    )
     sources = filter(None, map(bundle.document, {document.path, *(e.source for e in incoming)}))
-    return any(named.search(source.text(0, len(source.data))) for source in sources)
+    return any(source.derive(_section_search)(title) for source in sources)
+
+
+def _section_search(document: Document) -> Callable[[str], bool]:
+    """A root is asked about the same heading for each of its references."""
+    return cache(partial(_names_section, document.text(0, len(document.data))))
+
+
+def _names_section(text: str, title: str) -> bool:
+    name = re.escape(title)
+    pattern = rf"(?i){name}\W{{0,3}} section|(?:section|under|see|§) \W{{0,3}}{name}|[「“]{name}"
+    return bool(re.search(pattern, text))

@@ -11,6 +11,7 @@ from skillzip_lint.edits.remove.files_of_rules import other_text
 from skillzip_lint.edits.remove.habits import is_habit
 from skillzip_lint.edits.remove.meant_repeats import limits_a_rule_of
 from skillzip_lint.edits.remove.prose import with_upstream
+from skillzip_lint.edits.remove.rule_lists import list_of
 from skillzip_lint.edits.remove.unit_index import UnitIndex
 from skillzip_lint.edits.remove.used_alone import binds_others, handed_on, used_alone
 from skillzip_lint.edits.remove.witnesses import Kept
@@ -24,6 +25,7 @@ from skillzip_lint.markdown.units import Unit, units
 BY_ENVIRONMENT = "covered-by-environment"
 
 _EVERY_FILE = frozenset(("*", "**", "**/*", "*.md", "**/*.md"))
+_NAME_ITS_FILE = "if it only binds the agent, name its file in the guarantee's `resources`"
 _AROUND_A_CASE = regex(r"^(?:only )?(?:if|when|whenever) |[\s,:：，.。]+$")
 
 
@@ -89,11 +91,13 @@ def needed_by_others(
         return kept
     if not _EVERY_FILE.issuperset(guarantee.resources):
         return None  # whoever names the file has looked at it
+    if all(each in harmless for each in list_of(unit).units):
+        reason = "its list holds only the host's rules, and may be there to be shown"
+        return Kept("another reader", reason, _NAME_ITS_FILE)
     for document in with_upstream(bundle, unit.document):
         kept = other_text(bundle, document) or binds_others(document)
         if kept := kept or limits_a_rule_of(bundle, document, unit, harmless):
-            remedy = "if it only binds the agent, name its file in the guarantee's `resources`"
-            return kept._replace(remedy=remedy)
+            return kept._replace(remedy=_NAME_ITS_FILE)
     return None
 
 

@@ -27,7 +27,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     A skill may also state a rule so as to check the user's code against it, to teach it, or to
     build it into what it makes. So `resources` should name the files whose copies only bind the
     agent. Without it, a copy goes only from a file with no other order than guaranteed ones and
-    duties to report, in a skill whose title and description name no such work.
+    duties to report, in a skill whose title and description name no such work. A list of
+    nothing but guaranteed rules stays too.
 
     The lock records the guarantee and the contract's SHA-256, and `witness-lost` reports it if the
     guarantee is later narrowed or dropped.

@@ -102,7 +102,10 @@ def is_same_but_for_case(
     line, target = _line(document, at), bundle.target(found) if paths.is_markdown(found) else None
     if _may_be_made(bundle, found) or is_named_rightly(bundle, found):
         return False  # whoever uses both spellings may mean two files
-    if not target or _has_fitting_title(bundle, found, line):
+    # A title can't tell SWIFT from Swift.
+    if not target or (
+        not paths.stem(written).isupper() and _has_fitting_title(bundle, found, line)
+    ):
         return True
     return _mostly_holds(target, _PATH.sub("", line))
 

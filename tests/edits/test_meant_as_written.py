@@ -162,6 +162,7 @@ def test_a_fault_that_the_skill_explains_stays(make_repo, remark, is_fixed):
         ("Never wait for anyone during an outage.", "", False),
         ("Always report breaches of the topmost rule.", "", False),
         ("Never use the replication account either.", "", False),
+        ("Always report tests as the exception to the first.", "", False),
         ("Never kill one to get around that.", "", False),
         ("Never break a higher rule to satisfy a lower one.", "", False),
         ("Always report the downtime.", "\nNight staff get only theirs. See [b](b.md).\n", False),
@@ -194,3 +195,9 @@ def test_a_repair_does_not_leave_the_folder_of_its_subject(make_repo, folder, is
         "s/tokens.md": "# Tokens\n",
     }
     assert bool(make_repo(files).fix()) == is_repaired
+
+
+def test_a_long_acronym_needs_more_than_a_title(make_repo):
+    root = "For the SWIFT network, read [SWIFT](references/SWIFT.md).\n"
+    files = {"s/SKILL.md": root, "s/references/swift.md": "# Swift\n\nUse SwiftUI.\n"}
+    assert make_repo(files).fix() == {}

@@ -48,7 +48,8 @@ RULE = "- Never send a draft to the printer before the author has signed it."
 @pytest.mark.parametrize(
     "body",
     [
-        f"{RULE}\n\n## Notes\n\n<!-- skillzip: ignore repeated-in-file -->\n{RULE}\n- Always count the sheets.\n",
+        f"{RULE}\n\n## Notes\n\n<!-- skillzip: ignore repeated-in-file -->\n{RULE}\n"
+        "- Always count the sheets.\n",
         f"## Rules\n\n{RULE}\n{RULE}\n\n<!-- skillzip: ignore-file redundancy -->\n",
         f"{OFF}\nSee [it](../../s/a.md).\n",
     ],

@@ -112,9 +112,12 @@ def is_same_but_for_case(
 
 def _holds_what_its_label_says(bundle: Bundle, document: Document, at: int, found: str) -> bool:
     """`terms.md` may be a glossary, and not "our terms of sale"."""
-    is_a_reference = paths.is_markdown(found) and paths.name(found) != paths.SKILL_FILE
-    target = bundle.target(found) if is_a_reference else None
-    return not target or _mostly_holds(target, label_at(document, at))
+    target = bundle.target(found) if _is_a_reference(found) else None
+    return not target or _mostly_holds(target, _label_at(document, at))
+
+
+def _is_a_reference(path: str) -> bool:
+    return paths.is_markdown(path) and paths.name(path) != paths.SKILL_FILE
 
 
 def _mostly_holds(target: Document, text: str) -> bool:
@@ -127,7 +130,7 @@ def _all_words(document: Document) -> set[str]:
     return _words(document.text(0, len(document.data)))
 
 
-def label_at(document: Document, at: int) -> str:
+def _label_at(document: Document, at: int) -> str:
     """The text of the link that is used at this offset, or "" for a bare path."""
     label = _LABEL.match(document.text(at, min(at + NEAR_BYTES, document.line_end(at))))
     return label[1] if label else ""
@@ -135,8 +138,7 @@ def label_at(document: Document, at: int) -> str:
 
 def _may_be_made(bundle: Bundle, found: str) -> bool:
     """A script or command that names such a file may write the one that the link leads to."""
-    is_a_reference = paths.is_markdown(found) and paths.name(found) != paths.SKILL_FILE
-    return is_a_reference and (
+    return _is_a_reference(found) and (
         found in bundle.derive(Scripts).named_documents
         or paths.fold(paths.name(found)) in bundle.derive(_missing_in_commands)
     )
@@ -193,7 +195,7 @@ def _has_fitting_title(bundle: Bundle, found: str, line: str) -> bool:
 
 def _fits_its_label(bundle: Bundle, document: Document, at: int, found: str) -> bool:
     """ "The GCP quotas" are not in a file that never names GCP."""
-    names = _words(" ".join(_NAME.findall(label_at(document, at))))
+    names = _words(" ".join(_NAME.findall(_label_at(document, at))))
     target = bundle.target(found) if names and paths.is_markdown(found) else None
     return not target or names <= _words(found) | target.derive(_all_words)
 

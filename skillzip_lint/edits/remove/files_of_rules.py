@@ -10,7 +10,7 @@ from skillzip_lint.basics.patterns import WordList
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.plain_reading import is_bare_route
 from skillzip_lint.edits.remove.orders import says_how
-from skillzip_lint.edits.remove.prose import description_of
+from skillzip_lint.edits.remove.prose import description_of, place_of
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.edits.remove.witnesses import Kept
 from skillzip_lint.markdown.blocks import Block
@@ -26,7 +26,7 @@ _PARTS_OF_A_SKILL = WordList(removal_words.PARTS_OF_A_SKILL)
 def other_text(bundle: Bundle, *documents: Document) -> Kept | None:
     for document in documents:
         if block := document.derive(_first_other_block):
-            place = f"{bundle.local(document.path)}:{document.line_of(block.start)}"
+            place = place_of(bundle, document, block.start)
             return Kept("other text", f"{place} is no rule, and may say what the rules are for")
         if document.derive(_describes_its_parts):
             place = f"the description of {bundle.local(document.path)}"

@@ -16,6 +16,7 @@ from skillzip_lint.bundle.plain_reading import is_bare_route, is_route, names_a_
 from skillzip_lint.bundle.read_order import ReadOrder
 from skillzip_lint.edits.remove.habits import MIN_ORDERS, is_habit
 from skillzip_lint.edits.remove.orders import is_an_order, says_how
+from skillzip_lint.edits.remove.prose import place_of
 from skillzip_lint.edits.remove.rule_lists import list_of
 from skillzip_lint.edits.remove.sequences import is_in_a_catalogue, is_timed_duty
 from skillzip_lint.edits.remove.subjects import subject_words
@@ -122,7 +123,7 @@ def remarked_on(rule: Unit) -> Kept | None:
 
 def _limits(bundle: Bundle, others: Iterator[Unit]) -> Kept | None:
     if other := next(others, None):
-        place = f"{bundle.local(other.path)}:{other.document.line_of(other.block.start)}"
+        place = place_of(bundle, other.document, other.block.start)
         return Kept("last word", f"it may be there to limit {place}")
     return None
 

@@ -6,6 +6,7 @@ from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.plain_reading import is_bare_route
 from skillzip_lint.bundle.read_order import ReadOrder
+from skillzip_lint.edits.remove.pasted_text import passages
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
@@ -43,9 +44,7 @@ def sentences_in(document: Document, blocks: list[Block]) -> Sentences:
 
 def sentences_under(document: Document, heading: Block | None) -> Sentences:
     """Up to the next heading."""
-    tops = document.derive(Scopes).own_blocks(heading)
-    blocks = [each for top in tops for each in (top.children if top.kind == "list" else [top])]
-    return sentences_in(document, blocks)
+    return sentences_in(document, passages(document.derive(Scopes).own_blocks(heading)))
 
 
 def prose(document: Document) -> Sentences:

@@ -14,6 +14,7 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.read_order import ReadOrder, prerequisites, read_first
 from skillzip_lint.edits.remove.habits import has_grown_unread
 from skillzip_lint.edits.remove.meant_repeats import continued, passes_an_exception, remarked_on
+from skillzip_lint.edits.remove.prose import place_of
 from skillzip_lint.edits.remove.rule_lists import list_of
 from skillzip_lint.edits.remove.sequences import may_be_a_step, may_follow_a_step
 from skillzip_lint.edits.remove.subjects import may_overrule, subjects_of
@@ -232,7 +233,7 @@ def _read_on_the_way(bundle: Bundle, unit: Unit, start: int) -> Iterator[str]:
 
 
 def _last_word(bundle: Bundle, document: Document, passage: Block) -> Kept:
-    place = f"{bundle.local(document.path)}:{document.line_of(passage.start)}"
+    place = place_of(bundle, document, passage.start)
     return Kept("last word", f"{place} speaks of the same subject, and this copy may overrule it")
 
 

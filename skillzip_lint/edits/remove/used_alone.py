@@ -89,7 +89,7 @@ def has_two_settings(document: Document, start: int, end: int, other: Document, 
         return "each file says something of its own about what the text speaks of"
     heading = document.heading_above(start)
     name = subject_words(label_of(document, heading)) if heading else frozenset()
-    others = (text for text, at in document.derive(_body_text).items() if not start <= at < end)
+    others = (text for text, n in document.derive(_body_text).items() if not start <= n < end)
     if name and any(name <= subject_words(text) for text in others):
         return "other text of its file speaks of it, and may have it changed"
     return ""

@@ -86,7 +86,7 @@ THE_OTHERS = r"\b(?:else|elsewhere|(?:any|all|the|no) (?:other|remaining)s?)\b|�
 
 ITS_LIST = (
     r"\b(?:both|either|neither|too|also|likewise|same|former|latter|higher|lower|priority|"
-    r"precedence|rules?|conflicts?|exceptions?|"
+    r"precedence|rules?|conflicts?|exceptions?|violations?|breach(?:es)?|"
     r"(?:that|one|ones|them|so)(?=\W*$| (?:to|in|from|at|on|for|with)\b))\b|"
     r"两者|二者|也不|同样|优先级|规则|両方|どちら|優先|ルール"
 )

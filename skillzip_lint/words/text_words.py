@@ -54,8 +54,8 @@ STILL_HOLDS = r"the same (?:\w+ ){1,2}(?:holds?|appl(?:y|ies))\b[^,;:]*"
 
 JUDGING = (
     r"\b(?:(?:audit|review|check|lint|verif|validat|inspect|grad[ei]|scor|assess|evaluat|"
-    r"enforc|teach|explain|onboard|train|tutor|coach|quiz|scaffold|generat|writ|build|creat|"
-    r"draft|design|author|compos|produc[ei])\w*)\b|生成|编写|撰写|作成|"
+    r"enforc|teach|explain|answer|advis|onboard|train|tutor|coach|quiz|scaffold|generat|writ|"
+    r"build|creat|draft|design|author|compos|produc[ei])\w*)\b|生成|编写|撰写|作成|"
     r"审[查核计]|检查|评[审估分]|讲解|培训|レビュー|監査|検査|評価|説明|研修"
 )
 """As in "Audits code" or "Writes prompts", whose rules may be for others than the agent."""

@@ -341,3 +341,9 @@ def test_an_open_fence_matters_where_an_agent_reads_it(make_repo, folder, route,
     notes = "# Notes\n\n```sh\nfill\n\n## Next\n\nSign it.\n"
     repo = make_repo({f"{folder}/SKILL.md": f"{route}\n", f"{folder}/notes.md": notes})
     assert [each["severity"] for each in repo.findings(rule="unclosed-fence")] == [severity]
+
+
+@pytest.mark.parametrize("joined", ["disable_model_invocation: yes", "hidden: true", "os: [linux]"])
+def test_a_setting_that_was_joined_to_the_description_is_not_quoted_into_it(make_repo, joined):
+    repo = with_matter(make_repo, f"name: pdf\ndescription: Reads a form. {joined}")
+    assert (repo.fix(), verdicts(repo)) == ({}, [("front-matter", "error")])

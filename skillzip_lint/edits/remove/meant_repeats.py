@@ -18,7 +18,7 @@ from skillzip_lint.edits.remove.habits import MIN_ORDERS, is_habit
 from skillzip_lint.edits.remove.orders import is_an_order, says_how
 from skillzip_lint.edits.remove.prose import place_of
 from skillzip_lint.edits.remove.rule_lists import list_of
-from skillzip_lint.edits.remove.sequences import is_in_a_catalogue, is_timed_duty
+from skillzip_lint.edits.remove.sequences import is_in_a_catalogue, is_timed_duty, names_its_moment
 from skillzip_lint.edits.remove.subjects import subject_words
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.edits.remove.used_alone import binds_others, named_for_a_reader, used_alone
@@ -38,6 +38,7 @@ _HARMLESS_DUTY = regex(removal_words.HARMLESS_DUTY)
 _DUTY_TO_CHECK = regex(removal_words.DUTY_TO_CHECK)
 _THE_OTHERS = WordList(removal_words.THE_OTHERS)
 _WORD = regex(r"[^\W_]{2,}")
+_GOES_ON = Kept("tied to its place", "the order after it may go on from it")
 
 
 def repeated_on_purpose(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | None:
@@ -68,11 +69,13 @@ def passes_an_exception(bundle: Bundle, rule: Unit, moved: Container[Block]) -> 
 
 
 def follows_an_exception(bundle: Bundle, rule: Unit, harmless: Container[Unit]) -> Kept | None:
-    """For a witness outside the bundle: whether other orders stand above it in its own list."""
+    """For a witness outside the bundle: whether other orders of its list may need it."""
     if is_habit(bundle, rule):
         return None
     heading = rule.document.heading_above(rule.block.start)
     above = _doubtful(rule, rule.document, heading.end if heading else 0, rule.block.start)
+    if (after := _order_after(rule)) and after not in harmless and not names_its_moment(after):
+        return _GOES_ON
     return _limits(bundle, (unit for unit in above if unit not in harmless)) or _leaned_on(rule)
 
 
@@ -100,13 +103,18 @@ def _leaned_on(rule: Unit) -> Kept | None:
 
 def continued(rule: Unit) -> Kept | None:
     """A terse order, such as "Wait for the reply", takes its subject from the item before it."""
+    after = _order_after(rule)
+    is_terse = after and word_count(after.text) <= MAX_WORDS_OF_A_TERSE_ORDER
+    return _GOES_ON if is_terse else remarked_on(rule)
+
+
+def _order_after(rule: Unit) -> Unit | None:
+    """The next paragraph or item, unless it is a route or is worded as a rule of its own."""
     after = rule.block.sibling(1)
-    if after and after.kind in ("paragraph", "item") and not is_route(rule.document, after):
-        unit = unit_of(rule.document, after)
-        is_terse = unit.modality == "info" and word_count(unit.text) <= MAX_WORDS_OF_A_TERSE_ORDER
-        if is_terse and unit.wording != rule.wording:
-            return Kept("tied to its place", "the order after it may go on from it")
-    return remarked_on(rule)
+    if not after or after.kind not in ("paragraph", "item") or is_route(rule.document, after):
+        return None
+    unit = unit_of(rule.document, after)
+    return unit if unit.modality == "info" and unit.wording != rule.wording else None
 
 
 def remarked_on(rule: Unit) -> Kept | None:

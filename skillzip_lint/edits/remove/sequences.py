@@ -29,7 +29,7 @@ def may_be_a_step(bundle: Bundle, copy: Unit, witness: Unit) -> bool:
     others = (order for order in rules.orders if order.wording != copy.wording)
     if rules is not list_of(witness):
         is_free = rules.is_all_rules and (copy.modality == "must_not" or not any(others))
-        return not (is_standing and (is_free or _OWN_MOMENT.found_in(copy.text)))
+        return not (is_standing and (is_free or names_its_moment(copy)))
     first = copy.document.derive(_run_starts).get(copy.block, copy.block)
     action = copy.document.derive(RuleLists).action_before.get(first)
     follows_at_once = not action or action.start <= witness.block.start
@@ -38,7 +38,11 @@ def may_be_a_step(bundle: Bundle, copy: Unit, witness: Unit) -> bool:
 
 def is_timed_duty(unit: Unit) -> bool:
     """As in "Always back up before a migration"."""
-    return _ALWAYS.found_in(unit.text) and _OWN_MOMENT.found_in(unit.text)
+    return _ALWAYS.found_in(unit.text) and names_its_moment(unit)
+
+
+def names_its_moment(unit: Unit) -> bool:
+    return _OWN_MOMENT.found_in(unit.text)
 
 
 def is_in_a_catalogue(rule: Unit) -> bool:

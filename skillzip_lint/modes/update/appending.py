@@ -9,7 +9,6 @@ from skillzip_lint.bundle.graph import Graph
 from skillzip_lint.edits.lock.recorded_places import Leaves, find_section
 from skillzip_lint.files.formats.lock_file import Removal
 from skillzip_lint.markdown.blocks import Block
-from skillzip_lint.markdown.dependence import points_back
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.list_markers import OPENS_AN_ITEM
 from skillzip_lint.markdown.references import path_words
@@ -35,29 +34,33 @@ def place_text(target: Target, text: str) -> Placed:
     lines, added = target.text.lines, text.replace("\r\n", "\n").removesuffix("\n").split("\n")
     if not lines or not paths.is_markdown(target.path):
         return _at(target.path, len(lines), [], added)
-    lead = _removed_from_the_end(target) if _continues(added) else []
+    removals = (
+        [] if _HEADING.match("\n".join(added).lstrip("\n")) else _removed_from_the_end(target)
+    )
+    lead: list[str] = []
+    for each in removals:
+        lead += _gap(lead, each.text) + each.text.split("\n")
     gap = [""] * _needs_gap(target, len(lines), lead or added)
-    is_paragraph = lead and not added[0][:1].isspace() and not added[0].startswith(lead[0][:2])
-    return _at(target.path, len(lines), gap + lead + ([""] if is_paragraph else []), added)
+    placed = _at(target.path, len(lines), gap + lead + _gap(lead, added[0]), added)
+    return placed._replace(dropped=tuple(removals))
 
 
-def _continues(added: list[str]) -> bool:
-    """Whether the text is indented, or opens with words such as "This" or "Except"."""
-    document = Document("", "\n".join(["", *added]).encode(errors="replace"))
-    first = document.body.children[:1]
-    return added[0][:1].isspace() or any(points_back(document, block) for block in first)
-
-
-def _removed_from_the_end(target: Target) -> list[str]:
-    """Such text continues the copy that ended the file, not the text that now does."""
+def _removed_from_the_end(target: Target) -> list[Removal]:
+    """New text may speak of the copies that ended the file, so they come back to be judged anew."""
     leaves = target.document.derive(Leaves)
     end = target.headings_at(len(target.text.lines) - 1), "".join(leaves.prints[-1:]), ""
-    last = [
+    last = (
         each
         for each in target.removed_lines.removals
         if not each.stand_in and (each.place.headings, each.place.after, each.place.before) == end
-    ]
-    return max(last, key=lambda each: each.place.line).text.split("\n") if last else []
+    )
+    return sorted(last, key=lambda each: each.place.line)
+
+
+def _gap(above: list[str], text: str) -> list[str]:
+    """A blank line, unless the text is indented or is a further item."""
+    is_item = OPENS_AN_ITEM.match(text) and any(map(OPENS_AN_ITEM.match, above))
+    return [""] if above and text[:1].strip() and not is_item else []
 
 
 def place_append(target: Target, hunk: Hunk) -> Placed:

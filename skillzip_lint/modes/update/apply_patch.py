@@ -30,6 +30,8 @@ class Landing:
     removals: tuple[Removal, ...] = ()
     added: dict[str, set[int]] = field(default_factory=dict)
     """The numbers of the new lines of each file."""
+    put_back: set[tuple[str, int]] = field(default_factory=set)
+    """The lines that a fix had removed. To remove them again saves nothing."""
     deleted: dict[str, list[str]] = field(default_factory=dict)
     executable: dict[str, bool] = field(default_factory=dict)
     renamed: dict[str, str] = field(default_factory=dict)
@@ -141,7 +143,8 @@ class _Lander:
         patched = target.text.patched(placed, final_newline, there or ())
         if there is not None:
             landing.already_in.add(target.path)
-        landing.changes[target.path], landing.added[target.path] = patched
+        landing.changes[target.path], landing.added[target.path] = patched.data, patched.added
+        landing.put_back.update((target.path, line) for line in patched.put_back)
         landing.notices += (each.note for each in placed if each.note)
         self._dropped.update(removal for each in placed for removal in each.dropped)
 

@@ -20,7 +20,7 @@ class Placed(NamedTuple):
     lines: Sequence[Line]
     """Those with no sign are the patch's context, put back where a fix had removed it."""
     dropped: tuple[Removal, ...] = ()
-    """The lock's records of removed text that the hunk deletes."""
+    """The lock's records of removed text that the hunk deletes or puts back."""
     note: str = ""
 
 
@@ -28,6 +28,8 @@ class Patched(NamedTuple):
     data: bytes
     added: set[int]
     """The numbers of the lines that the patch adds."""
+    put_back: set[int]
+    """And of those that a fix had removed."""
 
 
 class Text:
@@ -69,7 +71,7 @@ class Text:
     ) -> Patched:
         """The places are in order and apart. The `applied` lines, from 0, count as added too."""
         out: list[str] = []
-        added: set[int] = set()
+        added, put_back = set[int](), set[int]()
         at = 0
 
         def keep(start: int, end: int) -> None:
@@ -84,8 +86,7 @@ class Text:
                     keep(at, at + 1)
                 elif sign != "-":
                     out.append(text.rstrip("\r") + self._newline if self._raw else text + "\n")
-                    if sign == "+":
-                        added.add(len(out))
+                    (added if sign == "+" else put_back).add(len(out))
                 at += sign in (" ", "-")
         keep(at, len(self._raw))
         out = [line if line.endswith("\n") else line + self._newline for line in out]
@@ -93,4 +94,5 @@ class Text:
             final_newline = not self._raw or self._raw[-1].endswith("\n")
         if out and not final_newline:
             out[-1] = out[-1].removesuffix("\n").removesuffix("\r")
-        return Patched((self._bom + "".join(out)).encode(errors="surrogateescape"), added)
+        data = (self._bom + "".join(out)).encode(errors="surrogateescape")
+        return Patched(data, added, put_back)

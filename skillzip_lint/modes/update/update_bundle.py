@@ -149,7 +149,8 @@ class _Updater:
 
     def _report(self, outcome: Outcome, log: list[LoggedUnit], reason: str) -> None:
         update, shown = self.update, self._workspace.shown
-        result = BundleResult("", "", outcome.findings, outcome.edits).seen_from(shown)
+        edits = [e for e in outcome.edits if (e.path, e.line) not in self._landing.put_back]
+        result = BundleResult("", "", outcome.findings, edits).seen_from(shown)
         update.edits, update.findings, update.repacked = result.edits, result.findings, reason
         update.units = [
             replace(

@@ -30,9 +30,8 @@ _TITLED_SKILL = regex(r"(?i)\s*# [^\n]*(?:\bskill\b|技能|スキル)")
 _PROSE_KEYS = ("description", "when_to_use", "compatibility")
 _TEXT_KEYS = (*_PROSE_KEYS, "argument-hint", "title", "summary")
 _USUAL_KEYS = ("version", "author", "tags")
-_INNER_KEY = regex(
-    rf"\s(?:{'|'.join((*SPECIFIED_KEYS, *CLAUDE_CODE_KEYS, *_USUAL_KEYS))}):\s".encode()
-)
+_KNOWN_KEY = "|".join((*SPECIFIED_KEYS, *CLAUDE_CODE_KEYS, *_USUAL_KEYS)).replace("-", "[-_]")
+_INNER_KEY = regex(rf"\s(?:{_KNOWN_KEY}):\s|\w:\s+(?:true|false|\[[^\]]*\])\Z".encode())
 
 
 @rule("front-matter", "spec", "error", fix=(Stage.REPAIR,))
@@ -48,7 +47,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     `--fix` puts quotes around such a value, if that makes the whole front matter valid and the key
     takes only text, as `description` and `argument-hint` do. It leaves a value that holds another
-    key, such as `allowed-tools: `.
+    key, such as `allowed-tools: `, or that ends as a setting does, in `: true` or a list.
 
     A warning is given for a description that ` #` cuts short, since YAML reads the rest of the
     line as a comment. Put the value in quotes.

@@ -100,8 +100,8 @@ def is_same_but_for_case(
     if any(_ACRONYM.search(paths.stem(each)) for each in (written, found)):
         return False
     line, target = _line(document, at), bundle.target(found) if paths.is_markdown(found) else None
-    if _may_be_made(bundle, found) or is_named_rightly(bundle, found):
-        return False  # whoever uses both spellings may mean two files
+    if _may_be_made(bundle, found):
+        return False
     # A title can't tell SWIFT from Swift.
     if not target or (
         not paths.stem(written).isupper() and _has_fitting_title(bundle, found, line)
@@ -165,6 +165,11 @@ def is_named_rightly(bundle: Bundle, path: str) -> bool:
     return path in bundle.derive(_rightly_named)
 
 
+def is_spelled_rightly(bundle: Bundle, path: str) -> bool:
+    """Whether its name is written as it is on disk somewhere, with whatever folder."""
+    return path in bundle.derive(_rightly_spelled)
+
+
 def speaks_of_another_place(document: Document) -> bool:
     return _ANOTHER_PLACE.found_in(document.text(0, len(document.data)))
 
@@ -172,6 +177,15 @@ def speaks_of_another_place(document: Document) -> bool:
 def _rightly_named(bundle: Bundle) -> set[str]:
     edges = bundle.derive(Graph).all_edges()
     return {edge.resolution.path for _, edge in edges if edge.resolution.is_direct}
+
+
+def _rightly_spelled(bundle: Bundle) -> set[str]:
+    return {
+        edge.resolution.path
+        for _, edge in bundle.derive(Graph).all_edges()
+        if edge.resolution.is_direct
+        or paths.name(edge.reference.text.partition("#")[0]) == paths.name(edge.resolution.path)
+    }
 
 
 def _subjects(folders: list[str]) -> set[str]:

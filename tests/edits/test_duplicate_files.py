@@ -153,3 +153,20 @@ def test_copies_that_one_file_calls_by_different_names_are_two_documents(make_re
 def test_nested_copies_that_speak_of_themselves_stay(make_repo, line):
     changed = make_repo(nested(f"{TEXT}\n{line}\n") | PRIVATE).fix()
     assert "s/b/references/inks.md" not in changed
+
+
+@pytest.mark.parametrize(("name", "goes"), [("Makefile", False), ("agents/openai.yaml", True)])
+def test_nested_copies_may_speak_of_their_own_skills_files(make_repo, name, goes):
+    files = nested() | PRIVATE | {f"s/{each}/{name}": f"# {each}\n" for each in "ab"}
+    assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes
+
+
+@pytest.mark.parametrize(("names", "goes"), [(["inks"], False), (["inks", "oils", "dyes"], True)])
+def test_only_a_copied_folder_merges_whatever_its_files_say(make_repo, names, goes):
+    files = {"s/SKILL.md": "Use [a](a/SKILL.md) or [b](b/SKILL.md).\n"} | PRIVATE
+    for each in "ab":
+        files[f"s/{each}/SKILL.md"] = "".join(f"Read [{n}](references/{n}.md).\n\n" for n in names)
+        for n in names:
+            text = f"# {n.title()}\n\nEvery colour belongs in this list.\n\n{filler(n, 12)}"
+            files[f"s/{each}/references/{n}.md"] = text
+    assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes

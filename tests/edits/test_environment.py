@@ -118,6 +118,7 @@ def test_a_guaranteed_rule_stays_below_what_may_be_an_exception(make_repo):
         (ROOT.replace("# S\n", "# Logger generator\n", 1), True),
         (ROOT + "- Always treat tokens the same way.\n", False),
         (ROOT + "\n## After\n\nIf you broke either of the rules, call.\n", False),
+        (ROOT + "\n## After\n\nPage the owner if you break a rule of this skill.\n", False),
         (ROOT + "- Never spawn another worker.\n", True),
         (ROOT + '\n## Hosts\n\nRun `codex exec "$(cat SKILL.md)"`.\n', False),
         (ROOT + "- Always report each violation to the security team.\n", False),

@@ -201,3 +201,12 @@ def test_a_long_acronym_needs_more_than_a_title(make_repo):
     root = "For the SWIFT network, read [SWIFT](references/SWIFT.md).\n"
     files = {"s/SKILL.md": root, "s/references/swift.md": "# Swift\n\nUse SwiftUI.\n"}
     assert make_repo(files).fix() == {}
+
+
+@pytest.mark.parametrize("right", ["`polish.md`", "[polish](references/polish.md)"])
+@pytest.mark.parametrize("folder", ["references", "References"])
+def test_two_spellings_of_a_name_may_be_two_files_in_any_folder(make_repo, right, folder):
+    root = f"For the last pass, read {right}.\n\nFor Polish, read [Polish]({folder}/Polish.md).\n"
+    repo = make_repo({"s/SKILL.md": root, "s/references/polish.md": "# Polish\n\nTrim words.\n"})
+    assert repo.findings(rule="path-case")
+    assert repo.fix() == {}

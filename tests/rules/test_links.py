@@ -105,7 +105,7 @@ def test_a_templates_links_are_for_where_it_is_copied(with_line):
         (ENTRY, "[a](../docs/style.md)", "[a](../../docs/style.md)"),
         (FORMS, "[a][b]\n\n[b]: ../../../charts/axes.md", "[a][b]\n\n[b]: ../../charts/axes.md"),
         (FORMS, "[a](charts/SKILL.md)", "[a](../../charts/SKILL.md)"),
-        (ENTRY, "## B\n\n[a](References/Forms.md#forms)", "## B\n\n[a](references/forms.md#forms)"),
+        (ENTRY, "## B\n\n[a](References/forms.md#forms)", "## B\n\n[a](references/forms.md#forms)"),
         (FORMS, "[a](../skill.md)", "[a](../SKILL.md)"),
     ],
 )

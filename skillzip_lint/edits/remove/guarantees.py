@@ -5,12 +5,12 @@ from collections.abc import Container, Iterator
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.errors import UnreadableError
-from skillzip_lint.basics.patterns import matches, regex
+from skillzip_lint.basics.patterns import WordList, matches, regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.edits.remove.files_of_rules import other_text
 from skillzip_lint.edits.remove.habits import is_habit
 from skillzip_lint.edits.remove.meant_repeats import limits_a_rule_of
-from skillzip_lint.edits.remove.prose import with_upstream
+from skillzip_lint.edits.remove.prose import body_text, first_sentence, place_of, with_upstream
 from skillzip_lint.edits.remove.rule_lists import list_of
 from skillzip_lint.edits.remove.unit_index import UnitIndex
 from skillzip_lint.edits.remove.used_alone import binds_others, handed_on, used_alone
@@ -21,11 +21,13 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import wording
 from skillzip_lint.markdown.units import Unit, units
+from skillzip_lint.words import removal_words
 
 BY_ENVIRONMENT = "covered-by-environment"
 
 _EVERY_FILE = frozenset(("*", "**", "**/*", "*.md", "**/*.md"))
 _NAME_ITS_FILE = "if it only binds the agent, name its file in the guarantee's `resources`"
+_PARTS_OF_A_SKILL = WordList(removal_words.PARTS_OF_A_SKILL)
 _AROUND_A_CASE = regex(r"^(?:only )?(?:if|when|whenever) |[\s,:：，.。]+$")
 
 
@@ -89,6 +91,9 @@ def needed_by_others(
     is_root = paths.name(unit.path) == paths.SKILL_FILE
     if kept := (handed_on if is_root else used_alone)(bundle, unit.document):
         return kept
+    if (at := unit.document.derive(_first_talk_of_rules)) is not None:
+        place = place_of(bundle, unit.document, at)
+        return Kept("tied to its place", f"{place} may speak of the rules that its file states")
     if not _EVERY_FILE.issuperset(guarantee.resources):
         return None  # whoever names the file has looked at it
     if all(each in harmless for each in list_of(unit).units):
@@ -99,6 +104,11 @@ def needed_by_others(
         if kept := kept or limits_a_rule_of(bundle, document, unit, harmless):
             return kept._replace(remedy=_NAME_ITS_FILE)
     return None
+
+
+def _first_talk_of_rules(document: Document) -> int | None:
+    """The host's rule is no longer "a rule of this skill" once its copy has gone."""
+    return first_sentence(document.derive(body_text), _PARTS_OF_A_SKILL.found_in)
 
 
 def _is_a_step(unit: Unit) -> bool:

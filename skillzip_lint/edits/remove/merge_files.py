@@ -1,5 +1,6 @@
 """Making one file of identical private references, and redirecting the links to the others."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -8,6 +9,7 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.meter import Meter
 from skillzip_lint.bundle.costs.pricing import lowers_objective
 from skillzip_lint.bundle.entries import Contracts
+from skillzip_lint.bundle.file_roles import is_host_metadata
 from skillzip_lint.bundle.findings import Edit, Splice, Stage, spliced
 from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.bundle.plain_reading import names_a_case
@@ -27,10 +29,16 @@ from skillzip_lint.files.formats.lock_file import Removal, Spot
 from skillzip_lint.markdown.directives import suppressions
 from skillzip_lint.markdown.document import Document
 
+MIN_COPIED_FILES = 3
+"""So many equal files in one folder show that the folder was copied."""
+
 _ANOTHER_SUBJECT = Kept(
     "another subject",
     "its name or folder differs, so the two may only happen to be equal",
     "if they are one document, delete this one and link to the other",
+)
+_BESIDE_OTHER_FILES = _ANOTHER_SUBJECT._replace(
+    reason="each copy may speak of the scripts or data of its own skill"
 )
 
 
@@ -53,6 +61,7 @@ class Merge:
         """For each copy that goes."""
         self.edit: Edit | None = None
         self._twins = {path for group in self.groups for path in group}
+        self._twins_in = Counter(map(paths.parent, self._twins))
         for group in self.groups:
             self._choose(group)
         while self.survivor and not self.edit:
@@ -89,12 +98,16 @@ class Merge:
             if theirs and ours != theirs:
                 reason = f"{self._bundle.local(source)} tells the two apart"
                 return _ANOTHER_SUBJECT._replace(reason=reason)
-        if self._bundle.owner(path) != self._bundle.owner(other):
-            return None
+        owners = {self._bundle.owner(path), self._bundle.owner(other)}
+        if len(owners) > 1:
+            if owners & self._skills_with_material:
+                return _BESIDE_OTHER_FILES
+            if self._twins_in[paths.parent(path)] >= MIN_COPIED_FILES:
+                return None
         return self._may_be_explained(path) or self._may_be_explained(other)
 
     def _may_be_explained(self, path: str) -> Kept | None:
-        """Within one skill, a condition or prose on the way may say why there are two."""
+        """A condition, or prose on the way, may say why there are two."""
         bundle, document = self._bundle, self._document(path)
         for edge in self._edges_to[path]:
             source = self._document(edge.source)
@@ -161,6 +174,16 @@ class Merge:
             return any(path in edge.targets for edge in self._graph.edges(source))
         skill = bundle.folder_name(bundle.owner(path)).encode(errors="replace")
         return paths.within(path, bundle.owner(source)) or skill in (bundle.read(source) or b"")
+
+    @cached_property
+    def _skills_with_material(self) -> set[str]:
+        """Those with a script, a Makefile or the like, which a text can mean without naming it."""
+        bundle = self._bundle
+        return {
+            bundle.owner(path)
+            for path in bundle.files
+            if not paths.is_markdown(path) and not is_host_metadata(bundle.in_skill(path))
+        }
 
     @cached_property
     def _in_graph(self) -> dict[str, Document]:

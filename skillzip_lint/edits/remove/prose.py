@@ -47,6 +47,11 @@ def sentences_under(document: Document, heading: Block | None) -> Sentences:
     return sentences_in(document, passages(document.derive(Scopes).own_blocks(heading)))
 
 
+def body_text(document: Document) -> Sentences:
+    """Without its headings."""
+    return sentences_in(document, [block for block in document.blocks if block.kind != "heading"])
+
+
 def prose(document: Document) -> Sentences:
     """The description too."""
     return {description_of(document): 0} | sentences_in(document, document.blocks)

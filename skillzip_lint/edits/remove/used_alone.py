@@ -17,12 +17,11 @@ from skillzip_lint.bundle.plain_reading import is_short_order_to_read
 from skillzip_lint.edits.move.self_references import may_be_sent_on
 from skillzip_lint.edits.remove.orders import is_an_order
 from skillzip_lint.edits.remove.prose import (
-    Sentences,
+    body_text,
     description_of,
     first_sentence,
     place_of,
     prose,
-    sentences_in,
     sentences_under,
     with_upstream,
 )
@@ -89,7 +88,7 @@ def has_two_settings(document: Document, start: int, end: int, other: Document, 
         return "each file says something of its own about what the text speaks of"
     heading = document.heading_above(start)
     name = subject_words(label_of(document, heading)) if heading else frozenset()
-    others = (text for text, n in document.derive(_body_text).items() if not start <= n < end)
+    others = (text for text, n in document.derive(body_text).items() if not start <= n < end)
     if name and any(name <= subject_words(text) for text in others):
         return "other text of its file speaks of it, and may have it changed"
     return ""
@@ -97,7 +96,7 @@ def has_two_settings(document: Document, start: int, end: int, other: Document, 
 
 def _first_uses(document: Document) -> dict[str, int]:
     found: dict[str, int] = {}
-    for sentence, at in document.derive(_body_text).items():
+    for sentence, at in document.derive(body_text).items():
         for word in subject_words(sentence):
             found.setdefault(word, at)
     return found
@@ -155,11 +154,7 @@ def _first_mention(source: Document, document: Document) -> int | None:
     if not title or is_general(title):
         return None
     name = regex(rf"\b{re.escape(title)}\b" if title.isascii() else re.escape(title))
-    return first_sentence(source.derive(_body_text), lambda text: bool(name.search(text)))
-
-
-def _body_text(document: Document) -> Sentences:
-    return sentences_in(document, [block for block in document.blocks if block.kind != "heading"])
+    return first_sentence(source.derive(body_text), lambda text: bool(name.search(text)))
 
 
 def _first_remark(document: Document) -> int | None:

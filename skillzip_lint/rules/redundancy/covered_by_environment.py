@@ -20,9 +20,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     `--fix` removes a copy that has the guarantee's words and guard, in a file that matches its
     `resources`, unless earlier text has the same subject, or an order above it in its list could be
-    an exception. The declared type and modality are taken as given. Workflow text is removed only
-    with `allow_workflow`. Workflow text means a guarantee of type `workflow`, text under a heading
-    such as Steps, or text that stands twice in a section whose heading names a subject.
+    an exception. It also stays if the next item may go on from it, or if the file speaks of its
+    rules. The declared type and modality are taken as given. Workflow text is removed only with
+    `allow_workflow`. Workflow text means a guarantee of type `workflow`, text under a heading such
+    as Steps, or text that stands twice in a section whose heading names a subject.
 
     A skill may also state a rule so as to check the user's code against it, to teach it, or to
     build it into what it makes. So `resources` should name the files whose copies only bind the

@@ -16,9 +16,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     paths show that they are one document: the same within their skills, but for a folder such as
     `references/` or `docs/`. Files with different names stay, as `voice.md` and `voice-copy.md` do.
 
-    Within one skill, any prose on the way to the files may say why there are two, so they are
-    merged only if short routes without a condition lead to them, from files that hold nothing but
-    rules and routes.
+    Any prose on the way to the files may say why there are two, so they are merged only if short
+    routes without a condition lead to them, from files that hold nothing but rules and routes.
+    This is not asked of a folder that was copied from one nested skill to another, which shows in
+    three or more identical files. Nested skills that have scripts or data keep their copies,
+    since each copy may speak of the files around it.
 
     A copy also stays, as information, when it is locked or an entry, when something other than a
     link names its path, or when it belongs to a nested skill that must work alone. If such a

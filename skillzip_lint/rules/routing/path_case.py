@@ -11,6 +11,7 @@ from skillzip_lint.bundle.resolver import split_link, split_variable
 from skillzip_lint.bundle.same_file import (
     is_named_rightly,
     is_same_but_for_case,
+    is_spelled_rightly,
     speaks_of_another_place,
 )
 from skillzip_lint.edits.link_text import path_splice
@@ -68,11 +69,12 @@ def _is_safe_to_respell(bundle: Bundle, document: Document, edge: Edge, fixed: s
     if edge.reference.form == "front-matter":
         return False
     at, path = edge.reference.used_at, fixed.removeprefix("./")
-    # A folder in the wrong case shows a slip. A name alone may be another word.
     written = split_link(edge.reference.text)[0]
-    is_renamed = (
-        paths.parent(fixed) == paths.parent(written) and paths.name(path) != paths.SKILL_FILE
-    )
+    is_renamed = paths.name(path) not in (paths.name(written), paths.SKILL_FILE)
+    if is_renamed and is_spelled_rightly(bundle, edge.resolution.path):
+        return False  # whoever uses both spellings may mean two files
+    # A folder in the wrong case shows a slip. A name alone may be another word.
+    is_renamed = is_renamed and paths.parent(fixed) == paths.parent(written)
     if is_renamed and _AMBIGUOUS.fullmatch(paths.name(written)):
         return False
     if is_renamed and not is_same_but_for_case(bundle, document, at, written, edge.resolution.path):

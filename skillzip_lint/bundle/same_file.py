@@ -99,15 +99,20 @@ def is_same_but_for_case(
     """`IT.md` is not `it.md` for Italy, and `Polish.md` may not be `polish.md`."""
     if any(_ACRONYM.search(paths.stem(each)) for each in (written, found)):
         return False
-    line, target = _line(document, at), bundle.target(found) if paths.is_markdown(found) else None
-    if _may_be_made(bundle, found):
+    if _may_be_made(bundle, found) or all(map(_has_chosen_case, (written, found))):
         return False
-    # A title can't tell SWIFT from Swift.
-    if not target or (
-        not paths.stem(written).isupper() and _has_fitting_title(bundle, found, line)
-    ):
+    line, target = _line(document, at), bundle.target(found) if paths.is_markdown(found) else None
+    # A title can't tell SWIFT from Swift, or show what the line says that the file is for.
+    needs_its_text = paths.stem(written).isupper() or "for" in _words(line)
+    if not target or (not needs_its_text and _has_fitting_title(bundle, found, line)):
         return True
     return _mostly_holds(target, _PATH.sub("", line))
+
+
+def _has_chosen_case(path: str) -> bool:
+    """`NewClient` and `newClient` are two names, as are `GBps` and `Gbps`."""
+    stem = paths.stem(path)
+    return stem not in (stem.lower(), stem.upper())
 
 
 def _holds_what_its_label_says(bundle: Bundle, document: Document, at: int, found: str) -> bool:

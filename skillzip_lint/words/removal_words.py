@@ -46,7 +46,7 @@ ABOUT_THE_TEXT = (
 
 PARTS_OF_A_SKILL = (
     r"\b(?:rules?|guidelines?|conventions?|standards?|polic(?:y|ies)|principles?|practices|"
-    r"references?|bullets?|above|below|skill\.md|"
+    r"references?|bullets?|violations?|breach(?:es)?|above|below|skill\.md|"
     r"(?:this|these|each|linked) (?:file|document|page|guide)s?)\b|"
     r"本[页文节]|规则|参考|ルール|規則|参照|このファイル"
 )
@@ -87,7 +87,7 @@ THE_OTHERS = r"\b(?:else|elsewhere|(?:any|all|the|no) (?:other|remaining)s?)\b|�
 ITS_LIST = (
     r"\b(?:both|either|neither|too|also|likewise|same|former|latter|higher|lower|priority|"
     r"precedence|rules?|conflicts?|exceptions?|violations?|breach(?:es)?|"
-    r"(?:that|one|ones|them|so)(?=\W*$| (?:to|in|from|at|on|for|with)\b))\b|"
+    r"(?:that|one|ones|them|so)(?=\W*$| (?:to|in|from|at|on|for|with|that|which)\b))\b|"
     r"两者|二者|也不|同样|优先级|规则|両方|どちら|優先|ルール"
 )
 """As in "Always include both", by which an item needs the others of its list."""

@@ -113,3 +113,11 @@ def test_a_block_that_is_put_back_by_hand_needs_no_link(make_repo):
     repo = make_repo(bundle(STEPS))
     repo.fix()
     assert repo.write(bundle(STEPS)).findings(rule="witness-lost") == []
+
+
+@pytest.mark.parametrize(("own", "goes"), [("", True), ("## People\n\nCy is on duty.\n\n", False)])
+def test_text_may_depend_on_the_facts_of_its_own_file(make_repo, own, goes):
+    files = bundle(STEPS)
+    files["s/SKILL.md"] = files["s/SKILL.md"].replace("## L", "## Staff\n\nAna is here.\n\n## L")
+    files[GUIDE] = files[GUIDE].replace("## L", f"{own}## L")
+    assert bool(make_repo(files).fix()) == goes

@@ -48,6 +48,7 @@ def test_a_rule_that_list_after_list_repeats_goes(make_repo):
         {"own": AMID + "- Rain is rare in June.\n"},
         {"own": f"- Give measurements in feet.\n{AMID}"},
         {"own": FEET + METRIC},
+        {"own": f"- Give lengths in feet.\n{AMID}"},
     ],
 )
 def test_it_stays_without_that_evidence_or_with_a_sign_of_purpose(make_repo, change):
@@ -110,3 +111,24 @@ def test_the_order_of_last_words_is_kept(make_repo, seed):
 
     after = fixed(make_repo, grown("".join(own))).splitlines(keepends=True)
     assert last_words(after) == last_words(own)
+
+
+def test_a_habit_that_no_other_file_covers_keeps_both_copies(make_repo):
+    snapshot = "- Save a snapshot of the hive log to the backup drive.\n"
+    own = f"{snapshot}- Delete the raw sheets from last spring and summer.\n{snapshot}{LAST}"
+    assert fixed(make_repo, grown(own, own)).count(snapshot) == 2
+
+
+@pytest.mark.parametrize(
+    ("before", "stays"),
+    [
+        ("Include contact details.", True),
+        ("Publish all contact details.", True),
+        ("Never include a nickname.", False),
+        ("Paint the gate green.", False),
+    ],
+)
+def test_a_habit_stays_after_the_order_that_it_may_limit(make_repo, before, stays):
+    rule = "- Never include the home address of a keeper.\n"
+    amid = f"{rule}- Oil every lock.\n"
+    assert (rule in fixed(make_repo, grown(f"- {before}\n{amid}", amid, said=rule))) == stays

@@ -32,7 +32,8 @@ def test_a_link_to_what_a_command_may_write_is_not_repaired(make_repo, extra, is
     ("text", "is_repaired"),
     [
         ("# Shoe polish\n\nRub it in.\n", False),
-        ("# Polish\n\nAdd the sales tax.\n", True),
+        ("# Polish\n\nTrim every sentence.\n", False),
+        ("# Polish\n\nBill Warsaw customers in zloty.\n", True),
         ("# Selling abroad\n\nWarsaw customers pay sales tax.\n", True),
     ],
 )
@@ -210,3 +211,10 @@ def test_two_spellings_of_a_name_may_be_two_files_in_any_folder(make_repo, right
     repo = make_repo({"s/SKILL.md": root, "s/references/polish.md": "# Polish\n\nTrim words.\n"})
     assert repo.findings(rule="path-case")
     assert repo.fix() == {}
+
+
+@pytest.mark.parametrize(("name", "is_repaired"), [("newclient", True), ("newClient", False)])
+def test_two_names_in_mixed_case_may_both_be_meant(make_repo, name, is_repaired):
+    root = "Read [NewClient](references/NewClient.md).\n"
+    repo = make_repo({"s/SKILL.md": root, f"s/references/{name}.md": f"# {name}\n\nCall it.\n"})
+    assert bool(repo.fix()) == is_repaired

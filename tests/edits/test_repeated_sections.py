@@ -167,6 +167,7 @@ DRYING = (
     "The racks stand in the back room, away from the radiator and the window. "
     "Coated stock needs a night there, and plain stock about an hour.\n\n"
     f"{filler('racks', 4)}\nWire racks hold forty posters, and wooden racks hold ten.\n\n"
+    f"{CODE}\n"
 )
 RECORD = f"## Wire rack\n\nIt holds forty posters.\n\n{filler('racks', 3)}\n"
 PITFALLS = "## Pitfalls\n\nCold rollers leave streaks.\n"
@@ -194,6 +195,7 @@ def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
     [
         (2 * DRYING, END),
         (2 * RECORD, PITFALLS),
+        (2 * DRYING.replace(CODE, ""), PITFALLS),
         (2 * f"## Verification\n\n{BODY}\n", PITFALLS),
         (2 * DRYING.replace(": where and for how long", ""), PITFALLS),
         ("## Overview\n\nThe rooms follow in order.\n\n", 2 * DRYING),
@@ -206,7 +208,7 @@ def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
         (2 * DRYING, PITFALLS, "\nMake one slide for each heading.\n"),
         (2 * DRYING.replace("a night", "a night, twice,"), PITFALLS),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_paste_stays_if_it_is_a_step_or_is_counted(make_repo, parts):
     repo = make_repo({ROOT: page(*parts)})

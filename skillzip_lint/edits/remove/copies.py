@@ -19,6 +19,7 @@ from skillzip_lint.edits.remove.guarantees import (
     guaranteed_units,
     needed_by_others,
 )
+from skillzip_lint.edits.remove.habits import is_habit
 from skillzip_lint.edits.remove.meant_repeats import follows_an_exception, repeated_on_purpose
 from skillzip_lint.edits.remove.removal_rules import (
     immovable,
@@ -138,7 +139,7 @@ class Copies:
         self._remains: dict[str, Remains] = {}
         self._pinned: set[Block] = set()
         self._noted: set[Block] = set()
-        self.all: list[Copy] = []
+        self._decided: dict[Block, Copy] = {}
         self._guarantees = dict(guaranteed_units(bundle))
         self.guaranteed = [
             self._weigh(unit, guarantees)
@@ -160,6 +161,7 @@ class Copies:
             is_decided = not self._noted.isdisjoint((unit.block, *unit.block.ancestors()))
             if not is_decided and unit.block not in self._pinned:
                 self._decide(unit, offers)
+        self.all = list(self._decided.values())
 
     def _weigh(self, unit: Unit, guarantees: list[Guarantee]) -> Guaranteed:
         guarantee = min(guarantees, key=lambda each: disagreement(each, unit) is not None)
@@ -236,15 +238,15 @@ class Copies:
             self._pinned.update((copy.other.block, *copy.other.block.ancestors()))
         if not copy.kept or self._worth_noting(copy):
             self._noted.add(copy.unit.block)
-            self.all.append(copy)
+            self._decided[copy.unit.block] = copy
 
     def _earlier_instead(self, copies: list[Copy]) -> Copy | None:
-        bundle = self._bundle
-        for copy in copies:
-            earlier, later = copy.other, copy.unit
+        bundle, later = self._bundle, copies[0].unit
+        if all(copy.rule == IN_FILE for copy in copies) and is_habit(bundle, later):
+            return None  # only its first copy may be free to move to a shared module
+        for earlier in (copy.other for copy in copies):
             if (
                 earlier.block not in self._pinned
-                and earlier.block not in self._noted
                 and may_give_way(bundle, earlier, later)
                 and not objection(bundle, later, earlier.path, earlier.scope)
                 and not other_text(bundle, later.document)

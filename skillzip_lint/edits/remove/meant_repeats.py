@@ -1,7 +1,7 @@
 """Whether a rule may be repeated on purpose: for another reader or subject, or after an exception.
 
 An exception can be worded in any way, so it is harmless text that has to be recognised. Only a
-habit is taken to be repeated by accident, whatever stands before it.
+habit of another file's rule is taken to be repeated by accident.
 """
 
 from bisect import bisect_left
@@ -15,7 +15,7 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.plain_reading import is_bare_route, is_route, names_a_case
 from skillzip_lint.bundle.read_order import ReadOrder
 from skillzip_lint.edits.remove.habits import MIN_ORDERS, is_habit
-from skillzip_lint.edits.remove.orders import is_an_order, says_how
+from skillzip_lint.edits.remove.orders import is_an_order, says_how, verb_of
 from skillzip_lint.edits.remove.prose import place_of
 from skillzip_lint.edits.remove.rule_lists import list_of
 from skillzip_lint.edits.remove.sequences import is_in_a_catalogue, is_timed_duty, names_its_moment
@@ -38,6 +38,7 @@ _HARMLESS_DUTY = regex(removal_words.HARMLESS_DUTY)
 _DUTY_TO_CHECK = regex(removal_words.DUTY_TO_CHECK)
 _THE_OTHERS = WordList(removal_words.THE_OTHERS)
 _WORD = regex(r"[^\W_]{2,}")
+_MAY_CORRECT = Kept("last word", "it may correct an order above it")
 _GOES_ON = Kept("tied to its place", "the order after it may go on from it")
 
 
@@ -53,14 +54,14 @@ def repeated_on_purpose(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | Non
             reason = f'the other copy may hold only for "{title_label(witness.document)[:60]}"'
             return Kept("narrower scope", reason)
     if is_habit(bundle, copy):
-        return remarked_on(copy) or _is_the_newest(copy)
+        return remarked_on(copy) or _may_correct(bundle, copy, witness)
     return _limits(bundle, _possible_exceptions(bundle, copy, witness)) or _leaned_on(copy)
 
 
 def passes_an_exception(bundle: Bundle, rule: Unit, moved: Container[Block]) -> bool:
     """Whether it would, if it went to the top of its file behind those `moved`."""
     if is_habit(bundle, rule):
-        return False
+        return _answers_its_neighbour(bundle, rule)
     if _leaned_on(rule):
         return True
     start = list_of(rule).units[0].block.start if is_in_a_catalogue(rule) else 0
@@ -71,7 +72,7 @@ def passes_an_exception(bundle: Bundle, rule: Unit, moved: Container[Block]) -> 
 def follows_an_exception(bundle: Bundle, rule: Unit, harmless: Container[Unit]) -> Kept | None:
     """For a witness outside the bundle: whether other orders of its list may need it."""
     if is_habit(bundle, rule):
-        return None
+        return _MAY_CORRECT if _answers_its_neighbour(bundle, rule) else None
     heading = rule.document.heading_above(rule.block.start)
     above = _doubtful(rule, rule.document, heading.end if heading else 0, rule.block.start)
     if (after := _order_after(rule)) and after not in harmless and not names_its_moment(after):
@@ -87,12 +88,35 @@ def limits_a_rule_of(
     return _limits(bundle, (unit for unit in others if unit not in harmless))
 
 
-def _is_the_newest(copy: Unit) -> Kept | None:
-    """An order at the end of its list may reinstate what another has overruled in other words."""
-    before, last = list_of(copy).units[-2:]
-    if last is copy and before.wording != copy.wording and copy.modality != "must_not":
-        return Kept("last word", "it is the newest item, and may correct an earlier one")
-    return None
+def _may_correct(bundle: Bundle, habit: Unit, witness: Unit) -> Kept | None:
+    """A habit may still reinstate what another order has overruled in other words."""
+    before = _item_before(habit)
+    if before and before.wording == habit.wording:
+        return None
+    if list_of(habit) is list_of(witness):
+        return _MAY_CORRECT
+    is_newest = habit is list_of(habit).units[-1] and habit.modality != "must_not"
+    return _MAY_CORRECT if is_newest or _answers_its_neighbour(bundle, habit) else None
+
+
+def _answers_its_neighbour(bundle: Bundle, habit: Unit) -> bool:
+    """A correction follows what it corrects: an order with its verb, or one that sweeps widely."""
+    before = _item_before(habit)
+    if not before or is_habit(bundle, before):
+        return False
+    if habit.modality == "must_not":
+        if before.modality == "must_not":
+            return False
+        if _SWEEPING.found_in(before.text):
+            return True
+    return verb_of(before.text) == verb_of(habit.text)
+
+
+def _item_before(rule: Unit) -> Unit | None:
+    before = rule.block.sibling(-1)
+    if not before or before.kind not in ("paragraph", "item") or is_route(rule.document, before):
+        return None
+    return unit_of(rule.document, before)
 
 
 def _leaned_on(rule: Unit) -> Kept | None:

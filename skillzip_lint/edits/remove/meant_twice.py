@@ -110,7 +110,7 @@ def _may_be_a_step(document: Document, heading: Block) -> bool:
         return heading not in document.derive(_numbered_in_order)
     if _TWICE.found_in(document.text(heading.start, document.section_end(heading))):
         return True
-    if word_count(label) <= MAX_WORDS_OF_A_NAME or _is_short_or_uniform(document, heading):
+    if word_count(label) <= MAX_WORDS_OF_A_NAME or _may_be_a_record(document, heading):
         return True
     first = heading.sibling(1)
     first = first.children[0] if first and first.kind == "list" and not first.ordered else first
@@ -121,12 +121,12 @@ def _may_be_a_step(document: Document, heading: Block) -> bool:
     return is_an_order(sentences[0]) or any(map(opens_with_a_verb, sentences))
 
 
-def _is_short_or_uniform(document: Document, heading: Block) -> bool:
-    """Nobody writes out a long section of several parts again in order to say "two of these"."""
+def _may_be_a_record(document: Document, heading: Block) -> bool:
+    """Two equal machines may be described twice, but not with a long explanation of commands."""
     body = body_under(document, heading)
     kinds = [block.kind for block in body.blocks] if body else []
     is_long = body and len(body.data) >= MIN_TOPIC_BYTES and len(kinds) >= MIN_TOPIC_BLOCKS
-    return not is_long or len(set(kinds)) < 2
+    return not is_long or "code" not in kinds
 
 
 def _numbered_in_order(document: Document) -> set[Block]:

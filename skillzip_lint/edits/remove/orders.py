@@ -10,6 +10,7 @@ _EXEMPTION = WordList(rule_words.EXEMPTION)
 _LEADING_CASE = regex(rf"^(?:{conditions.OPENING})[^,]*, ")
 _ABOUT_EACH = regex(r"\w+ (?:each|every)(?: [\w-]+){1,6}\.?")
 _ORDER_OPENINGS = frozenset(removal_words.ORDER_OPENINGS.split())
+_BEFORE_THE_VERB = frozenset("always never do not don't don’t".split())
 _DETERMINERS = frozenset(removal_words.DETERMINERS.split())
 _NO_VERBS = stop_words.STOP_WORDS.union(removal_words.NO_VERBS.split())
 
@@ -27,6 +28,12 @@ def opens_with_a_verb(text: str) -> bool:
     first, second, *_ = *_LEADING_CASE.sub("", text.lower(), 1).replace("*", "").split()[:2], "", ""
     has_object = second.rstrip(".") in _DETERMINERS and first.isalpha() and first not in _NO_VERBS
     return has_object or first in _ORDER_OPENINGS
+
+
+def verb_of(order: str) -> str:
+    """Its first word, after any "always", "never" or "do not"."""
+    words = order.lower().replace("*", "").split()
+    return next((word for word in words if word not in _BEFORE_THE_VERB), "")
 
 
 def says_how(text: str) -> bool:

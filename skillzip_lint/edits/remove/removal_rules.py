@@ -79,8 +79,16 @@ def may_give_way(bundle: Bundle, earlier: Unit, later: Unit) -> bool:
         and _is_declared_a_rule(later)
         and not any(immovable(bundle, each) for each in (earlier, later))
         and not (continued(earlier) or remarked_on(later))
-        and not _restated(bundle, later, earlier)
+        and not _needed_by_text_between(bundle, earlier, later)
     )
+
+
+def _needed_by_text_between(bundle: Bundle, earlier: Unit, later: Unit) -> bool:
+    """Text on its subject may undo a step. Only the next item can go on from a prohibition."""
+    if later.modality != "must_not" or may_overrule(later):
+        return bool(_restated(bundle, later, earlier))
+    passage = subjects_of(bundle, later.document).first_about(later, earlier.block.end)
+    return passage is not None and passage is earlier.block.sibling(1)
 
 
 def is_among_rules(bundle: Bundle, unit: Unit) -> bool:

@@ -86,12 +86,20 @@ def has_two_settings(document: Document, start: int, end: int, other: Document, 
     words = subject_words(document.text(start, end))
     if any(ours.get(word, start) < start and theirs.get(word, at) < at for word in words):
         return "each file says something of its own about what the text speaks of"
+    if document.derive(_first_fact) < start and other.derive(_first_fact) < at:
+        return "each file states facts of its own above the text, which may depend on them"
     heading = document.heading_above(start)
     name = subject_words(label_of(document, heading)) if heading else frozenset()
     others = (text for text, n in document.derive(body_text).items() if not start <= n < end)
     if name and any(name <= subject_words(text) for text in others):
         return "other text of its file speaks of it, and may have it changed"
     return ""
+
+
+def _first_fact(document: Document) -> int:
+    """As "Ana runs the site" is, which says who "the owner" is further down."""
+    at = first_sentence(document.derive(body_text), _is_a_remark)
+    return len(document.data) if at is None else at
 
 
 def _first_uses(document: Document) -> dict[str, int]:

@@ -43,8 +43,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     document speaks of no project. Other paths are left for you.
 
     So is a file name that may be another word. A short name in capitals may be an acronym, as
-    `IT.md` is beside `it.md`, and a project may have a `DESIGN.md` of its own. For any other name,
-    the file's title or text must fit the link's line, and the skill must not use both spellings.
+    `IT.md` is beside `it.md`, and a project may have a `DESIGN.md` of its own. Two names in mixed
+    case, such as `NewClient` and `newClient`, may both be meant. For any other name, the file's
+    title or text must fit the link's line, and the skill must not use both spellings.
 
     Outside links, a name without a folder is not reported if it may be another file: one that the
     skill writes, or one of the user's project, such as `DESIGN.md`.

@@ -56,7 +56,7 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
         return False  # a link that leaves the skill may mean a file that is installed beside it
     if is_own and _may_be_made(bundle, found):
         return False
-    if not _holds_what_its_label_says(bundle, document, at, found):
+    if not _holds(bundle, found, _label_at(document, at)):
         return False
     if not _subjects(named):
         crossed = _subjects(_beyond(dead, fit)) | _subjects(_beyond(fit, dead))
@@ -66,6 +66,7 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
             not crossed
             and _has_fitting_title(bundle, found, line)
             and _fits_its_label(bundle, document, at, found)
+            and (bool(ups) or _holds(bundle, found, _PATH.sub("", line)))
         )
     if ups <= len(here) and bundle.tree.kind("/".join(dead)):
         return False  # the folder is there, and it is the file that is missing
@@ -101,6 +102,8 @@ def is_same_but_for_case(
         return False
     if _may_be_made(bundle, found) or all(map(_has_chosen_case, (written, found))):
         return False
+    if _is_styled_like_a_neighbour(bundle, written, found):
+        return False
     line, target = _line(document, at), bundle.target(found) if paths.is_markdown(found) else None
     # A title can't tell SWIFT from Swift, or show what the line says that the file is for.
     needs_its_text = paths.stem(written).isupper() or "for" in _words(line)
@@ -109,16 +112,26 @@ def is_same_but_for_case(
     return _mostly_holds(target, _PATH.sub("", line))
 
 
+def _is_styled_like_a_neighbour(bundle: Bundle, written: str, found: str) -> bool:
+    """Beside `German.md`, a `Polish.md` is no slip: it may be a file that is yet to come."""
+    folders = bundle.derive(_folders_with_capitalised_names)
+    return paths.stem(written).istitle() and paths.parent(found) in folders
+
+
+def _folders_with_capitalised_names(bundle: Bundle) -> set[str]:
+    return {paths.parent(path) for path in bundle.files if paths.stem(path).istitle()}
+
+
 def _has_chosen_case(path: str) -> bool:
     """`NewClient` and `newClient` are two names, as are `GBps` and `Gbps`."""
     stem = paths.stem(path)
     return stem not in (stem.lower(), stem.upper())
 
 
-def _holds_what_its_label_says(bundle: Bundle, document: Document, at: int, found: str) -> bool:
+def _holds(bundle: Bundle, found: str, text: str) -> bool:
     """`terms.md` may be a glossary, and not "our terms of sale"."""
     target = bundle.target(found) if _is_a_reference(found) else None
-    return not target or _mostly_holds(target, _label_at(document, at))
+    return not target or _mostly_holds(target, text)
 
 
 def _is_a_reference(path: str) -> bool:

@@ -170,3 +170,15 @@ def test_only_a_copied_folder_merges_whatever_its_files_say(make_repo, names, go
             text = f"# {n.title()}\n\nEvery colour belongs in this list.\n\n{filler(n, 12)}"
             files[f"s/{each}/references/{n}.md"] = text
     assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes
+
+
+@pytest.mark.parametrize(
+    ("line", "goes"), [("Each press is serviced weekly.", True), ("Each has its own inks.", False)]
+)
+def test_a_copied_file_stays_if_the_prose_above_speaks_of_its_subject(make_repo, line, goes):
+    names = ["inks", "oils", "dyes"]
+    files = {"s/SKILL.md": f"{line}\n\nUse [a](a/SKILL.md) or [b](b/SKILL.md).\n"} | PRIVATE
+    for each in "ab":
+        files[f"s/{each}/SKILL.md"] = "".join(f"Read [{n}](references/{n}.md).\n\n" for n in names)
+        files |= {f"s/{each}/references/{n}.md": f"# {n}\n\n{filler(n, 12)}" for n in names}
+    assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes

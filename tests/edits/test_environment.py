@@ -153,3 +153,18 @@ def test_a_list_of_nothing_but_the_hosts_rules_may_be_there_to_be_shown(make_rep
         "env.json": json.dumps({"version": 1, "guarantees": guarantees}),
     }
     assert make_repo(files).fix(*FLAG) == {}
+
+
+@pytest.mark.parametrize("path", ["SKILL.md", "references/keys.md"])
+@pytest.mark.parametrize(
+    ("opening", "goes"),
+    [("The vault opens at nine.", True), ("Work fast, and never stop to tidy up.", False)],
+)
+def test_a_named_files_rule_may_limit_a_standing_order(make_repo, path, opening, goes):
+    files = {
+        "s/SKILL.md": f"# S\n\n{opening}\n\nRead [keys](references/keys.md).\n",
+        "s/references/keys.md": "# Keys\n",
+        "env.json": contract(resources=path),
+    }
+    files[f"s/{path}"] += f"\n## Rules\n\n- {RULE}\n{REST}"
+    assert bool(make_repo(files).fix(*FLAG)) == goes

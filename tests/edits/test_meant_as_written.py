@@ -218,3 +218,23 @@ def test_two_names_in_mixed_case_may_both_be_meant(make_repo, name, is_repaired)
     root = "Read [NewClient](references/NewClient.md).\n"
     repo = make_repo({"s/SKILL.md": root, f"s/references/{name}.md": f"# {name}\n\nCall it.\n"})
     assert bool(repo.fix()) == is_repaired
+
+
+@pytest.mark.parametrize(("other", "is_mended"), [("german", True), ("German", False)])
+def test_a_capital_is_no_slip_where_other_names_have_one(make_repo, other, is_mended):
+    root = f"Read [German](references/{other}.md).\n\nRead [Polish](references/Polish.md).\n"
+    files = {
+        "s/SKILL.md": root,
+        f"s/references/{other}.md": "# German\n\nUse the formal address.\n",
+        "s/references/polish.md": "# Polish\n\nTrim words.\n",
+    }
+    assert bool(make_repo(files).fix()) == is_mended
+
+
+@pytest.mark.parametrize(("buyer", "is_mended"), [("consumer", True), ("reseller", False)])
+def test_a_bare_name_is_mended_only_to_a_file_about_its_case(make_repo, buyer, is_mended):
+    files = {
+        "s/SKILL.md": f"For {buyer} refunds, read [refunds](refunds.md).\n",
+        "s/references/refunds.md": "# Refunds\n\nPay a consumer back within ten days.\n",
+    }
+    assert bool(make_repo(files).fix()) == is_mended

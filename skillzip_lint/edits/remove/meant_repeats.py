@@ -7,7 +7,7 @@ habit of another file's rule is taken to be repeated by accident.
 from bisect import bisect_left
 from collections.abc import Container, Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import chain, groupby
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import WordList, regex
@@ -16,7 +16,7 @@ from skillzip_lint.bundle.plain_reading import is_bare_route, is_route, names_a_
 from skillzip_lint.bundle.read_order import ReadOrder
 from skillzip_lint.edits.remove.habits import MIN_ORDERS, is_habit
 from skillzip_lint.edits.remove.orders import is_an_order, says_how, verb_of
-from skillzip_lint.edits.remove.prose import place_of
+from skillzip_lint.edits.remove.prose import place_of, with_upstream
 from skillzip_lint.edits.remove.rule_lists import list_of
 from skillzip_lint.edits.remove.sequences import is_in_a_catalogue, is_timed_duty, names_its_moment
 from skillzip_lint.edits.remove.subjects import subject_words
@@ -70,14 +70,27 @@ def passes_an_exception(bundle: Bundle, rule: Unit, moved: Container[Block]) -> 
 
 
 def follows_an_exception(bundle: Bundle, rule: Unit, harmless: Container[Unit]) -> Kept | None:
-    """For a witness outside the bundle: whether other orders of its list may need it."""
+    """For a witness outside the bundle: whether its list, or a standing order, may need it."""
     if is_habit(bundle, rule):
         return _MAY_CORRECT if _answers_its_neighbour(bundle, rule) else None
     heading = rule.document.heading_above(rule.block.start)
-    above = _doubtful(rule, rule.document, heading.end if heading else 0, rule.block.start)
+    start = heading.end if heading else 0
+    above = chain(
+        _doubtful(rule, rule.document, start, rule.block.start),
+        _standing_orders(bundle, rule, start),
+    )
     if (after := _order_after(rule)) and after not in harmless and not names_its_moment(after):
         return _GOES_ON
     return _limits(bundle, (unit for unit in above if unit not in harmless)) or _leaned_on(rule)
+
+
+def _standing_orders(bundle: Bundle, rule: Unit, end: int) -> Iterator[Unit]:
+    """Those that are read before `end`, under no subject's heading, and so hold throughout."""
+    for document in with_upstream(bundle, rule.document):
+        stop = end if document is rule.document else len(document.data)
+        for unit in _doubtful(rule, document, 0, stop):
+            if not unit.scope.labels and is_an_order(unit.text):
+                yield unit
 
 
 def limits_a_rule_of(

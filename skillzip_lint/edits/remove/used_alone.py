@@ -61,6 +61,18 @@ def spoken_of(bundle: Bundle, document: Document) -> Kept | None:
     return None
 
 
+def subject_spoken_of(bundle: Bundle, document: Document) -> Kept | None:
+    """Prose above "Approved suppliers" that speaks of them may say that each skill has its own."""
+    names = title_label(document), paths.stem(document.path).replace("_", " ")
+    subjects = list(filter(None, map(subject_words, names)))
+    _, *above = with_upstream(bundle, document)
+    for each in above:
+        for sentence, at in each.derive(body_text).items():
+            if any(subject <= subject_words(sentence) for subject in subjects):
+                return _may_say_how(bundle, each, at)
+    return None
+
+
 def handed_on(bundle: Bundle, root: Document) -> Kept | None:
     """Why a SKILL.md may have its own text handed on."""
     at = root.derive(_first_talk_of_handing_on)

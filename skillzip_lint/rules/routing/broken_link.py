@@ -50,6 +50,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
       one. A folder is dropped from the path only if links to several files name it.
     - The path names no such folder, and the repair crosses only folders such as `references/` and
       `docs/`. Each word of the file's title must then stand in its path or on the link's line.
+      Unless the path opens with `../`, the file must also hold most words of that line.
 
     Unless it is a SKILL.md, the file must hold most words of the link's text.
 

@@ -50,9 +50,11 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
         return False  # the author knows the way to this file, and may mean another
     if not is_telling and document.derive(speaks_of_another_place):
         return False
+    if not is_telling and _is_spoken_of(document, found):
+        return False
     own = bundle.owner(source)
     is_own = bundle.holds(found) and bundle.owner(found) == own
-    if is_own and not stays_inside and paths.name(own) not in named:
+    if bundle.holds(found) and not stays_inside and paths.name(own) not in named:
         return False  # a link that leaves the skill may mean a file that is installed beside it
     if is_own and _may_be_made(bundle, found):
         return False
@@ -82,6 +84,20 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
         return False
     # One link into a missing folder may mean that folder. Several show that it was dissolved.
     return all(len(bundle.derive(_fits_by_missing_folder).get(f, ())) > 1 for f in dropped)
+
+
+def _is_spoken_of(document: Document, found: str) -> bool:
+    """Prose on "the brand voice" may say who keeps or makes a `brand-voice.md`, and where."""
+    name = _words(paths.stem(found))
+    return any(name <= words for words in document.derive(_words_of_prose))
+
+
+def _words_of_prose(document: Document) -> list[set[str]]:
+    return [
+        _words(own_text(document, block))
+        for block in document.blocks
+        if block.kind in ("paragraph", "item") and not is_route(document, block)
+    ]
 
 
 def _fits_by_missing_folder(bundle: Bundle) -> dict[str, set[str]]:

@@ -38,6 +38,8 @@ WRITING_HERE = (
 )
 """As in "Add each lesson below"."""
 
+A_SKILL = r"\b(?:skill)\b|技能|スキル"
+
 THIS_FOLDER = (
     r"\b(?:(?:this|the same) (?:folder|directory)|(?:beside|next to|alongside) this|sibling|"
     r"(?:folder|directory|path|relative|parent)[^.\n]{0,40}\bthis (?:file|document))\b|"

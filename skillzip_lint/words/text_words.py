@@ -98,6 +98,9 @@ AGAIN = (
 )
 """As in "Rinse again", or "Work from top to bottom", which makes each section a step."""
 
+STAGES = r"\b(?:stages|phases|steps|rounds)\b|阶段|步骤|段階|手順"
+"""An opening that speaks of them may make each section one."""
+
 SEVERAL = (
     r"\b(?:two|three|four|both|pairs?|twins?|dual|second|third|first|each|every|per|another|"
     r"other)\b|两|第二|每|各|[二2２]つ|それぞれ"

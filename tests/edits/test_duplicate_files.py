@@ -182,3 +182,21 @@ def test_a_copied_file_stays_if_the_prose_above_speaks_of_its_subject(make_repo,
         files[f"s/{each}/SKILL.md"] = "".join(f"Read [{n}](references/{n}.md).\n\n" for n in names)
         files |= {f"s/{each}/references/{n}.md": f"# {n}\n\n{filler(n, 12)}" for n in names}
     assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes
+
+
+@pytest.mark.parametrize(
+    ("opening", "goes"),
+    [
+        ("Use this file to pick a colour.", True),
+        ("The release is named after the skill that ships it.", False),
+        ("What the client asks for belongs below.", False),
+    ],
+)
+def test_a_copied_file_stays_if_its_opening_ties_it_to_its_place(make_repo, opening, goes):
+    names = ["inks", "oils", "dyes"]
+    files = {"s/SKILL.md": "Use [a](a/SKILL.md) or [b](b/SKILL.md).\n"} | PRIVATE
+    for each in "ab":
+        files[f"s/{each}/SKILL.md"] = "".join(f"Read [{n}](references/{n}.md).\n\n" for n in names)
+        for n in names:
+            files[f"s/{each}/references/{n}.md"] = f"# {n}\n\n{opening}\n\n{filler(n, 12)}"
+    assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes

@@ -132,3 +132,16 @@ def test_a_habit_stays_after_the_order_that_it_may_limit(make_repo, before, stay
     rule = "- Never include the home address of a keeper.\n"
     amid = f"{rule}- Oil every lock.\n"
     assert (rule in fixed(make_repo, grown(f"- {before}\n{amid}", amid, said=rule))) == stays
+
+
+@pytest.mark.parametrize(
+    ("order", "copies"),
+    [
+        ("Always take a snapshot.", 2),
+        ("Always snapshot before a patch.", 1),
+        ("Always label all frames.", 1),
+    ],
+)
+def test_a_terse_order_about_one_thing_may_be_a_step_taken_twice(make_repo, order, copies):
+    own = f"- {order}\n- Always oil the hinges of the gate.\n- {order}\n- Oil every lock.\n"
+    assert fixed(make_repo, grown(own)).count(order) == copies

@@ -238,3 +238,31 @@ def test_a_bare_name_is_mended_only_to_a_file_about_its_case(make_repo, buyer, i
         "s/references/refunds.md": "# Refunds\n\nPay a consumer back within ten days.\n",
     }
     assert bool(make_repo(files).fix()) == is_mended
+
+
+@pytest.mark.parametrize(
+    ("prose", "is_mended"), [("Keep it short.", True), ("Each client keeps a brand voice.", False)]
+)
+def test_a_bare_name_stays_if_prose_speaks_of_its_subject(make_repo, prose, is_mended):
+    files = {
+        "s/SKILL.md": f"# S\n\n{prose}\n\n## References\n\nRead [brand voice](brand-voice.md).\n",
+        "s/references/brand-voice.md": "# Brand voice\n\nBe cheeky.\n",
+    }
+    assert bool(make_repo(files).fix()) == is_mended
+
+
+@pytest.mark.parametrize(
+    ("source", "link"), [("s", "../pdf/SKILL.md"), ("s/layout", "../../pdf/SKILL.md")]
+)
+def test_a_link_out_of_the_bundle_is_not_led_to_a_nested_skill(make_repo, source, link):
+    files = {"s/SKILL.md": "# S\n", "s/pdf/SKILL.md": "# PDF\n\nFlatten it.\n"}
+    repo = make_repo(files | {f"{source}/SKILL.md": f"For signing, read [pdf]({link}).\n"})
+    assert repo.findings(rule="broken-link")
+    assert repo.fix() == {}
+
+
+@pytest.mark.parametrize(("first", "goes"), [("Overview", True), ("Verse", False)])
+def test_a_short_heading_may_be_one_of_a_series_outside_a_manual(make_repo, first, goes):
+    song = f"# Song\n\n## {first}\n\nPiano only.\n\n## Chorus\n\n## Chorus\n\nDrums join.\n"
+    files = {"s/SKILL.md": "Read [the song](references/song.md).\n", "s/references/song.md": song}
+    assert bool(make_repo(files).fix()) == goes

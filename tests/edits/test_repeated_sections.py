@@ -203,12 +203,13 @@ def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
         (numbered(1, 2, 2, 4), PITFALLS),
         (numbered(1, 2, 1, 2), PITFALLS),
         ("Work from top to bottom.\n\n", 2 * DRYING, PITFALLS),
+        ("## Overview\n\nThe work has these stages.\n\n", 2 * DRYING, PITFALLS),
         ("Print everything below.\n\n", 2 * DRYING, PITFALLS),
         (2 * DRYING, PITFALLS, "\nThe shop has two drying rooms.\n"),
         (2 * DRYING, PITFALLS, "\nMake one slide for each heading.\n"),
         (2 * DRYING.replace("a night", "a night, twice,"), PITFALLS),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_paste_stays_if_it_is_a_step_or_is_counted(make_repo, parts):
     repo = make_repo({ROOT: page(*parts)})

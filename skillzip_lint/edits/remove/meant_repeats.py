@@ -145,6 +145,16 @@ def continued(rule: Unit) -> Kept | None:
     return _GOES_ON if is_terse else remarked_on(rule)
 
 
+def is_done_again(earlier: Unit, later: Unit) -> bool:
+    """A terse order about one thing may be a step, as in snapshot, patch, snapshot."""
+    return (
+        later.modality != "must_not"
+        and word_count(later.text) <= MAX_WORDS_OF_A_TERSE_ORDER
+        and not (_SWEEPING.found_in(later.text) or names_its_moment(later))
+        and earlier.block.sibling(1) is not later.block
+    )
+
+
 def _order_after(rule: Unit) -> Unit | None:
     """The next paragraph or item, unless it is a route or is worded as a rule of its own."""
     after = rule.block.sibling(1)

@@ -5,6 +5,7 @@ A rinse or a chorus is meant twice, at any length. A manual's list of pitfalls i
 
 from itertools import groupby
 
+from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.edits.move.section_body import body_under
@@ -65,6 +66,20 @@ def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -
     if not reason and not all(_only_advises(document, top) for top in topics):
         reason = why_its_opening_may_repeat(bundle, document, first)
     return reason or why_text_may_be_meant(bundle, document, first)
+
+
+def may_be_one_of_a_series(document: Document, heading: Block) -> bool:
+    """As "Chorus" is: a short name, in a reference that is no manual."""
+    if paths.name(document.path) == paths.SKILL_FILE:
+        return False
+    is_a_name = word_count(label_of(document, heading)) <= MAX_WORDS_OF_A_NAME
+    is_top = document.parent_headings[heading] in (None, title_of(document))
+    return (
+        is_a_name
+        and is_top
+        and heading is not title_of(document)
+        and not document.derive(_has_parts)
+    )
 
 
 def _topics(document: Document, paste: Paste) -> list[Block]:

@@ -22,7 +22,12 @@ from skillzip_lint.edits.name_mentions import mentions_of
 from skillzip_lint.edits.remove.files_of_rules import other_text
 from skillzip_lint.edits.remove.identical_files import subject_of, twins
 from skillzip_lint.edits.remove.prose import with_upstream
-from skillzip_lint.edits.remove.used_alone import named_for_a_reader, spoken_of, subject_spoken_of
+from skillzip_lint.edits.remove.used_alone import (
+    named_for_a_reader,
+    speaks_of_itself,
+    spoken_of,
+    subject_spoken_of,
+)
 from skillzip_lint.edits.remove.witnesses import Kept, is_suppressed, must_work_alone, needed_whole
 from skillzip_lint.edits.token_changes import token_changes
 from skillzip_lint.files.formats.lock_file import Removal, Spot
@@ -103,7 +108,8 @@ class Merge:
             if owners & self._skills_with_material:
                 return _BESIDE_OTHER_FILES
             if self._twins_in[paths.parent(path)] >= MIN_COPIED_FILES:
-                return subject_spoken_of(self._bundle, self._document(path))
+                document = self._document(path)
+                return speaks_of_itself(document) or subject_spoken_of(self._bundle, document)
         return self._may_be_explained(path) or self._may_be_explained(other)
 
     def _may_be_explained(self, path: str) -> Kept | None:

@@ -13,7 +13,12 @@ from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.read_order import ReadOrder, prerequisites, read_first
 from skillzip_lint.edits.remove.habits import has_grown_unread
-from skillzip_lint.edits.remove.meant_repeats import continued, passes_an_exception, remarked_on
+from skillzip_lint.edits.remove.meant_repeats import (
+    continued,
+    is_done_again,
+    passes_an_exception,
+    remarked_on,
+)
 from skillzip_lint.edits.remove.prose import place_of
 from skillzip_lint.edits.remove.rule_lists import list_of
 from skillzip_lint.edits.remove.sequences import may_be_a_step, may_follow_a_step
@@ -80,6 +85,7 @@ def may_give_way(bundle: Bundle, earlier: Unit, later: Unit) -> bool:
         and not any(immovable(bundle, each) for each in (earlier, later))
         and not (continued(earlier) or remarked_on(later))
         and not _needed_by_text_between(bundle, earlier, later)
+        and not is_done_again(earlier, later)
     )
 
 

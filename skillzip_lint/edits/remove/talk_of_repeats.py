@@ -27,7 +27,9 @@ _KINDS_OF_TEXT, _HANDING_ON = WordList(text_words.KINDS_OF_TEXT), WordList(text_
 _OWN_SECTIONS, _THIS_TEXT = WordList(text_words.OWN_SECTIONS), WordList(text_words.THIS_TEXT)
 _HEADINGS = WordList(text_words.HEADINGS)
 _AGAIN = WordList(text_words.TWICE, text_words.AGAIN)
-_REPEATS_OR_COUNTS = WordList(text_words.TWICE, text_words.AGAIN, text_words.TWO_OF_SOMETHING)
+_REPEATS_OR_COUNTS = WordList(
+    text_words.TWICE, text_words.AGAIN, text_words.TWO_OF_SOMETHING, text_words.STAGES
+)
 _SEVERAL = regex(rf"(?:{text_words.SEVERAL})(?=((?: [\w-]+){{1,3}}|\w{{1,6}}))")
 
 Fits = Callable[[str], bool]

@@ -41,6 +41,7 @@ _JUDGING = WordList(text_words.JUDGING)
 _HEADING_OF_ROUTES = regex(text_words.HEADING_OF_ROUTES)
 _ANY_PLACE, _STILL_HOLDS = WordList(place_words.ANY_PLACE), regex(text_words.STILL_HOLDS)
 _EARLY_PRONOUN = regex(place_words.EARLY_PRONOUN)
+_A_SKILL, _BELOW = WordList(place_words.A_SKILL), regex(place_words.BELOW)
 _ITS_OWN_NAME = regex(rb"(?<![\w/])SKILL\.md")
 _NAME = regex(r"[\w -]*")
 
@@ -58,6 +59,14 @@ def spoken_of(bundle: Bundle, document: Document) -> Kept | None:
             at = _first_mention(each, document)
         if at is not None:
             return _may_say_how(bundle, each, at)
+    return None
+
+
+def speaks_of_itself(document: Document) -> Kept | None:
+    """An opening may tie the file to "its skill", or say what is to be written "below"."""
+    opening = " ".join(sentences_under(document, title_of(document)))
+    if _A_SKILL.found_in(opening) or _BELOW.search(opening):
+        return Kept("tied to its place", "its opening speaks of a skill, or of the text below")
     return None
 
 

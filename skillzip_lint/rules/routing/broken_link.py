@@ -58,11 +58,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     and not under a lead-in or in a sample. A path that any project may have, such as `setup.md` or
     `docs/setup.md`, is repaired only in a section that holds nothing but routes, and only if
     nothing else in the skill names the file correctly, and the document speaks of no project or
-    repository.
+    repository, nor in its prose of the file's subject.
 
-    A link that leaves the skill is not led back into it, since it may mean a file that is installed
-    beside the skill. Nor is a link repaired if a script or command names its file, and so may write
-    it.
+    A link that leaves the bundle is not led back into it, since it may mean a file that is
+    installed beside it. Nor is a link repaired if a script or command names its file, and so may
+    write it.
 
     The rule only suggests any other matching file, or one with a similar name. A name that any
     project has, such as `README.md` or `docs/`, never counts as a match. No link is repaired where

@@ -45,8 +45,9 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     `--fix` deletes a heading that is directly followed by the same heading and its text, unless
     the two may be a layout to fill in, the skill speaks of its headings, or a link such as
-    `#notes-2` counts on it. Only the author can tell whether two sections should be joined or
-    renamed.
+    `#notes-2` counts on it. In a reference with no heading such as Overview or Usage, a short name
+    such as "Chorus" stays too, since it may be one of a series. Only the author can tell whether
+    two sections should be joined or renamed.
     """
     for document in bundle.derive(Graph).documents:
         data, headings = document.data, document.headings
@@ -112,6 +113,7 @@ def _is_a_stutter(document: Document, first: Block, second: Block) -> bool:
 def _may_be_a_form(bundle: Bundle, document: Document, first: Block, second: Block) -> bool:
     """A layout to fill in has empty headings, or text of its parent that introduces it."""
     from skillzip_lint.edits.move.self_references import may_be_sent_on
+    from skillzip_lint.edits.remove.meant_twice import may_be_one_of_a_series
     from skillzip_lint.edits.remove.talk_of_repeats import (
         is_counted,
         speaks_of_headings,
@@ -126,6 +128,7 @@ def _may_be_a_form(bundle: Bundle, document: Document, first: Block, second: Blo
         or speaks_of_headings(bundle, document)
         or why_its_opening_may_repeat(bundle, document, first)
         or is_counted(document, first)
+        or may_be_one_of_a_series(document, first)
         or document.derive(_pairs_its_headings)
         or why_text_may_be_meant(bundle, document, first)
         or not document.data[second.end : document.section_end(second)].strip()

@@ -200,3 +200,15 @@ def test_a_copied_file_stays_if_its_opening_ties_it_to_its_place(make_repo, open
         for n in names:
             files[f"s/{each}/references/{n}.md"] = f"# {n}\n\n{opening}\n\n{filler(n, 12)}"
     assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes
+
+
+@pytest.mark.parametrize(("neighbour", "goes"), [("tariffs", True), ("hosts", False)])
+def test_a_copied_file_stays_if_it_may_name_a_neighbour_that_differs(make_repo, neighbour, goes):
+    names = ["inks", "oils", "dyes"]
+    files = {"s/SKILL.md": "Use [a](a/SKILL.md) or [b](b/SKILL.md).\n"} | PRIVATE
+    for each in "ab":
+        files[f"s/{each}/SKILL.md"] = "".join(f"Read [{n}](references/{n}.md).\n\n" for n in names)
+        files[f"s/{each}/references/{neighbour}.md"] = f"# List\n\n{each}1\n"
+        for n in names:
+            files[f"s/{each}/references/{n}.md"] = f"# {n}\n\nPick a host.\n\n{filler(n, 12)}"
+    assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes

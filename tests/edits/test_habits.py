@@ -145,3 +145,14 @@ def test_a_habit_stays_after_the_order_that_it_may_limit(make_repo, before, stay
 def test_a_terse_order_about_one_thing_may_be_a_step_taken_twice(make_repo, order, copies):
     own = f"- {order}\n- Always oil the hinges of the gate.\n- {order}\n- Oil every lock.\n"
     assert fixed(make_repo, grown(own)).count(order) == copies
+
+
+@pytest.mark.parametrize(
+    ("before", "stays"),
+    [("Import the statement.", True), ("Paint the lids of the new boxes white.", False)],
+)
+def test_a_habit_between_terse_orders_may_be_a_step(make_repo, before, stays):
+    habit = "- Always take a fresh backup of the ledger.\n"
+    others = f"{habit}- Oil every lock.\n"
+    files = grown(f"- {before}\n{habit}- Purge the rows.\n", others, said=habit)
+    assert (habit in fixed(make_repo, files)) == stays

@@ -173,8 +173,8 @@ RECORD = f"## Wire rack\n\nIt holds forty posters.\n\n{filler('racks', 3)}\n"
 PITFALLS = "## Pitfalls\n\nCold rollers leave streaks.\n"
 
 
-def numbered(*numbers):
-    return "".join(f"## Step {n}: Pass\n\n{filler(n, 4)}\n" for n in numbers)
+def numbered(*numbers, opening="It is slow."):
+    return "".join(f"## Step {n}: Pass\n\n{opening}\n\n{filler(n, 4)}\n" for n in numbers)
 
 
 @pytest.mark.parametrize(
@@ -202,6 +202,7 @@ def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
         (2 * f"## Rinse\n\n{BODY}\n", PITFALLS),
         (numbered(1, 2, 2, 4), PITFALLS),
         (numbered(1, 2, 1, 2), PITFALLS),
+        (numbered(1, 2, 2, 3, opening="Turn each bolt a quarter turn."), PITFALLS),
         ("Work from top to bottom.\n\n", 2 * DRYING, PITFALLS),
         ("## Overview\n\nThe work has these stages.\n\n", 2 * DRYING, PITFALLS),
         ("Print everything below.\n\n", 2 * DRYING, PITFALLS),
@@ -209,7 +210,7 @@ def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
         (2 * DRYING, PITFALLS, "\nMake one slide for each heading.\n"),
         (2 * DRYING.replace("a night", "a night, twice,"), PITFALLS),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_a_paste_stays_if_it_is_a_step_or_is_counted(make_repo, parts):
     repo = make_repo({ROOT: page(*parts)})

@@ -108,8 +108,16 @@ def _may_correct(bundle: Bundle, habit: Unit, witness: Unit) -> Kept | None:
         return None
     if list_of(habit) is list_of(witness):
         return _MAY_CORRECT
+    if _stands_among_steps(habit):
+        return _GOES_ON
     is_newest = habit is list_of(habit).units[-1] and habit.modality != "must_not"
     return _MAY_CORRECT if is_newest or _answers_its_neighbour(bundle, habit) else None
+
+
+def _stands_among_steps(habit: Unit) -> bool:
+    """Between "Import the statement" and "Purge the rows", a duty without a moment is a step."""
+    around = _item_before(habit), _order_after(habit)
+    return _is_untimed_duty(habit) and all(each and _is_terse(each) for each in around)
 
 
 def _answers_its_neighbour(bundle: Bundle, habit: Unit) -> bool:
@@ -141,18 +149,23 @@ def _leaned_on(rule: Unit) -> Kept | None:
 def continued(rule: Unit) -> Kept | None:
     """A terse order, such as "Wait for the reply", takes its subject from the item before it."""
     after = _order_after(rule)
-    is_terse = after and word_count(after.text) <= MAX_WORDS_OF_A_TERSE_ORDER
-    return _GOES_ON if is_terse else remarked_on(rule)
+    return _GOES_ON if after and _is_terse(after) else remarked_on(rule)
 
 
 def is_done_again(earlier: Unit, later: Unit) -> bool:
     """A terse order about one thing may be a step, as in snapshot, patch, snapshot."""
-    return (
-        later.modality != "must_not"
-        and word_count(later.text) <= MAX_WORDS_OF_A_TERSE_ORDER
-        and not (_SWEEPING.found_in(later.text) or names_its_moment(later))
-        and earlier.block.sibling(1) is not later.block
-    )
+    is_apart = earlier.block.sibling(1) is not later.block
+    return is_apart and _is_terse(later) and _is_untimed_duty(later)
+
+
+def _is_terse(order: Unit) -> bool:
+    return word_count(order.text) <= MAX_WORDS_OF_A_TERSE_ORDER
+
+
+def _is_untimed_duty(rule: Unit) -> bool:
+    """About one thing, and only its place says when."""
+    is_general_rule = _SWEEPING.found_in(rule.text) or names_its_moment(rule)
+    return rule.modality != "must_not" and not is_general_rule
 
 
 def _order_after(rule: Unit) -> Unit | None:

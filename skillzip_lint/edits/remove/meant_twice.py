@@ -122,16 +122,22 @@ def _may_be_a_step(document: Document, heading: Block) -> bool:
     if _only_advises(document, heading) or kind_of(label, None) is Kind.ADVICE:
         return False
     if number_in(label):
-        return heading not in document.derive(_numbered_in_order)
+        is_a_slip = heading in document.derive(_numbered_in_order)
+        return not is_a_slip or _opens_with_an_order(document, heading)
     if _TWICE.found_in(document.text(heading.start, document.section_end(heading))):
         return True
     if word_count(label) <= MAX_WORDS_OF_A_NAME or _may_be_a_record(document, heading):
         return True
     first = heading.sibling(1)
-    first = first.children[0] if first and first.kind == "list" and not first.ordered else first
     if not first or first.ordered or first.kind == "code" or opens_with_a_verb(label):
         return True
-    text = own_text(document, first) if first.kind in ("paragraph", "item") else ""
+    return _opens_with_an_order(document, heading)
+
+
+def _opens_with_an_order(document: Document, heading: Block) -> bool:
+    first = heading.sibling(1)
+    first = first.children[0] if first and first.kind == "list" else first
+    text = own_text(document, first) if first and first.kind in ("paragraph", "item") else ""
     sentences = SENTENCE_END.split(text)
     return is_an_order(sentences[0]) or any(map(opens_with_a_verb, sentences))
 

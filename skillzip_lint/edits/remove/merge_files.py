@@ -21,7 +21,8 @@ from skillzip_lint.edits.move.self_references import asks_to_be_written_to, spea
 from skillzip_lint.edits.name_mentions import mentions_of
 from skillzip_lint.edits.remove.files_of_rules import other_text
 from skillzip_lint.edits.remove.identical_files import subject_of, twins
-from skillzip_lint.edits.remove.prose import with_upstream
+from skillzip_lint.edits.remove.prose import body_text, with_upstream
+from skillzip_lint.edits.remove.subjects import subject_words
 from skillzip_lint.edits.remove.used_alone import (
     named_for_a_reader,
     speaks_of_itself,
@@ -107,10 +108,27 @@ class Merge:
         if len(owners) > 1:
             if owners & self._skills_with_material:
                 return _BESIDE_OTHER_FILES
+            if self._may_name_a_neighbour(path) or self._may_name_a_neighbour(other):
+                return _BESIDE_OTHER_FILES._replace(reason="it may speak of a file beside it")
             if self._twins_in[paths.parent(path)] >= MIN_COPIED_FILES:
                 document = self._document(path)
                 return speaks_of_itself(document) or subject_spoken_of(self._bundle, document)
         return self._may_be_explained(path) or self._may_be_explained(other)
+
+    def _may_name_a_neighbour(self, path: str) -> bool:
+        """ "The hosts" may be `hosts.md`, which differs from skill to skill."""
+        words = subject_words(" ".join(self._document(path).derive(body_text)))
+        return any(name <= words for name in self._own_names.get(paths.parent(path), ()))
+
+    @cached_property
+    def _own_names(self) -> dict[str, list[frozenset[str]]]:
+        """In each folder, the names of the references that have no twin."""
+        found: dict[str, list[frozenset[str]]] = {}
+        for path in self._bundle.files:
+            name = subject_words(paths.stem(path))
+            if name and path not in self._twins and paths.name(path) != paths.SKILL_FILE:
+                found.setdefault(paths.parent(path), []).append(name)
+        return found
 
     def _may_be_explained(self, path: str) -> Kept | None:
         """A condition, or prose on the way, may say why there are two."""

@@ -55,7 +55,7 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
     own = bundle.owner(source)
     is_own = bundle.holds(found) and bundle.owner(found) == own
     if bundle.holds(found) and not stays_inside and paths.name(own) not in named:
-        return False  # a link that leaves the skill may mean a file that is installed beside it
+        return False  # a link that leaves the bundle may mean a file that is installed beside it
     if is_own and _may_be_made(bundle, found):
         return False
     if not _holds(bundle, found, _label_at(document, at)):

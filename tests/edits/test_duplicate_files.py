@@ -172,15 +172,22 @@ def test_only_a_copied_folder_merges_whatever_its_files_say(make_repo, names, go
     assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes
 
 
+def copied_folder(said="", opening=""):
+    """Two private skills with three equal references. The root opens with `said`."""
+    names = ["inks", "oils", "dyes"]
+    files = {"s/SKILL.md": f"{said}Use [a](a/SKILL.md) or [b](b/SKILL.md).\n"} | PRIVATE
+    for each in "ab":
+        files[f"s/{each}/SKILL.md"] = "".join(f"Read [{n}](references/{n}.md).\n\n" for n in names)
+        for n in names:
+            files[f"s/{each}/references/{n}.md"] = f"# {n}\n\n{opening}{filler(n, 12)}"
+    return files
+
+
 @pytest.mark.parametrize(
     ("line", "goes"), [("Each press is serviced weekly.", True), ("Each has its own inks.", False)]
 )
 def test_a_copied_file_stays_if_the_prose_above_speaks_of_its_subject(make_repo, line, goes):
-    names = ["inks", "oils", "dyes"]
-    files = {"s/SKILL.md": f"{line}\n\nUse [a](a/SKILL.md) or [b](b/SKILL.md).\n"} | PRIVATE
-    for each in "ab":
-        files[f"s/{each}/SKILL.md"] = "".join(f"Read [{n}](references/{n}.md).\n\n" for n in names)
-        files |= {f"s/{each}/references/{n}.md": f"# {n}\n\n{filler(n, 12)}" for n in names}
+    files = copied_folder(said=f"{line}\n\n")
     assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes
 
 
@@ -193,22 +200,12 @@ def test_a_copied_file_stays_if_the_prose_above_speaks_of_its_subject(make_repo,
     ],
 )
 def test_a_copied_file_stays_if_its_opening_ties_it_to_its_place(make_repo, opening, goes):
-    names = ["inks", "oils", "dyes"]
-    files = {"s/SKILL.md": "Use [a](a/SKILL.md) or [b](b/SKILL.md).\n"} | PRIVATE
-    for each in "ab":
-        files[f"s/{each}/SKILL.md"] = "".join(f"Read [{n}](references/{n}.md).\n\n" for n in names)
-        for n in names:
-            files[f"s/{each}/references/{n}.md"] = f"# {n}\n\n{opening}\n\n{filler(n, 12)}"
+    files = copied_folder(opening=f"{opening}\n\n")
     assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes
 
 
 @pytest.mark.parametrize(("neighbour", "goes"), [("tariffs", True), ("hosts", False)])
 def test_a_copied_file_stays_if_it_may_name_a_neighbour_that_differs(make_repo, neighbour, goes):
-    names = ["inks", "oils", "dyes"]
-    files = {"s/SKILL.md": "Use [a](a/SKILL.md) or [b](b/SKILL.md).\n"} | PRIVATE
-    for each in "ab":
-        files[f"s/{each}/SKILL.md"] = "".join(f"Read [{n}](references/{n}.md).\n\n" for n in names)
-        files[f"s/{each}/references/{neighbour}.md"] = f"# List\n\n{each}1\n"
-        for n in names:
-            files[f"s/{each}/references/{n}.md"] = f"# {n}\n\nPick a host.\n\n{filler(n, 12)}"
+    files = copied_folder(opening="Pick a host.\n\n")
+    files |= {f"s/{each}/references/{neighbour}.md": f"# List\n\n{each}1\n" for each in "ab"}
     assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes

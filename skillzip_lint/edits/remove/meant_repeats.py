@@ -103,7 +103,7 @@ def limits_a_rule_of(
 
 def _may_correct(bundle: Bundle, habit: Unit, witness: Unit) -> Kept | None:
     """A habit may still reinstate what another order has overruled in other words."""
-    before = _item_before(habit)
+    before = _neighbour(habit, -1)
     if before and before.wording == habit.wording:
         return None
     if list_of(habit) is list_of(witness):
@@ -116,13 +116,13 @@ def _may_correct(bundle: Bundle, habit: Unit, witness: Unit) -> Kept | None:
 
 def _stands_among_steps(habit: Unit) -> bool:
     """Between "Import the statement" and "Purge the rows", a duty without a moment is a step."""
-    around = _item_before(habit), _order_after(habit)
+    around = _neighbour(habit, -1), _order_after(habit)
     return _is_untimed_duty(habit) and all(each and _is_terse(each) for each in around)
 
 
 def _answers_its_neighbour(bundle: Bundle, habit: Unit) -> bool:
     """A correction follows what it corrects: an order with its verb, or one that sweeps widely."""
-    before = _item_before(habit)
+    before = _neighbour(habit, -1)
     if not before or is_habit(bundle, before):
         return False
     if habit.modality == "must_not":
@@ -133,11 +133,12 @@ def _answers_its_neighbour(bundle: Bundle, habit: Unit) -> bool:
     return verb_of(before.text) == verb_of(habit.text)
 
 
-def _item_before(rule: Unit) -> Unit | None:
-    before = rule.block.sibling(-1)
-    if not before or before.kind not in ("paragraph", "item") or is_route(rule.document, before):
+def _neighbour(rule: Unit, offset: int) -> Unit | None:
+    """The paragraph or item before (-1) or after (1) it, unless that is a route."""
+    block = rule.block.sibling(offset)
+    if not block or block.kind not in ("paragraph", "item") or is_route(rule.document, block):
         return None
-    return unit_of(rule.document, before)
+    return unit_of(rule.document, block)
 
 
 def _leaned_on(rule: Unit) -> Kept | None:
@@ -170,11 +171,8 @@ def _is_untimed_duty(rule: Unit) -> bool:
 
 def _order_after(rule: Unit) -> Unit | None:
     """The next paragraph or item, unless it is a route or is worded as a rule of its own."""
-    after = rule.block.sibling(1)
-    if not after or after.kind not in ("paragraph", "item") or is_route(rule.document, after):
-        return None
-    unit = unit_of(rule.document, after)
-    return unit if unit.modality == "info" and unit.wording != rule.wording else None
+    after = _neighbour(rule, 1)
+    return after if after and after.modality == "info" and after.wording != rule.wording else None
 
 
 def remarked_on(rule: Unit) -> Kept | None:

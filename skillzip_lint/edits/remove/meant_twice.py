@@ -73,13 +73,7 @@ def may_be_one_of_a_series(document: Document, heading: Block) -> bool:
     if paths.name(document.path) == paths.SKILL_FILE:
         return False
     is_a_name = word_count(label_of(document, heading)) <= MAX_WORDS_OF_A_NAME
-    is_top = document.parent_headings[heading] in (None, title_of(document))
-    return (
-        is_a_name
-        and is_top
-        and heading is not title_of(document)
-        and not document.derive(_has_parts)
-    )
+    return is_a_name and heading in document.derive(_tops) and not document.derive(_has_parts)
 
 
 def _topics(document: Document, paste: Paste) -> list[Block]:
@@ -111,9 +105,13 @@ def _is_in_a_manual(document: Document, heading: Block) -> bool:
 
 
 def _has_parts(document: Document) -> bool:
-    title = title_of(document)
-    tops = (each for each, above in document.parent_headings.items() if above in (None, title))
-    return any(_is_a_part(document, each) for each in tops if each is not title)
+    return any(_is_a_part(document, each) for each in document.derive(_tops))
+
+
+def _tops(document: Document) -> set[Block]:
+    """The headings of its main sections."""
+    title, parents = title_of(document), document.parent_headings
+    return {each for each, above in parents.items() if above in (None, title) and each is not title}
 
 
 def _may_be_a_step(document: Document, heading: Block) -> bool:

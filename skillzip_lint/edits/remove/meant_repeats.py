@@ -61,7 +61,7 @@ def repeated_on_purpose(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | Non
 def passes_an_exception(bundle: Bundle, rule: Unit, moved: Container[Block]) -> bool:
     """Whether it would, if it went to the top of its file behind those `moved`."""
     if is_habit(bundle, rule):
-        return _answers_its_neighbour(bundle, rule)
+        return _tied_to_neighbours(bundle, rule) is not None
     if _leaned_on(rule):
         return True
     start = list_of(rule).units[0].block.start if is_in_a_catalogue(rule) else 0
@@ -72,7 +72,7 @@ def passes_an_exception(bundle: Bundle, rule: Unit, moved: Container[Block]) -> 
 def follows_an_exception(bundle: Bundle, rule: Unit, harmless: Container[Unit]) -> Kept | None:
     """For a witness outside the bundle: whether its list, or a standing order, may need it."""
     if is_habit(bundle, rule):
-        return _MAY_CORRECT if _answers_its_neighbour(bundle, rule) else None
+        return _tied_to_neighbours(bundle, rule)
     heading = rule.document.heading_above(rule.block.start)
     start = heading.end if heading else 0
     above = chain(
@@ -108,10 +108,15 @@ def _may_correct(bundle: Bundle, habit: Unit, witness: Unit) -> Kept | None:
         return None
     if list_of(habit) is list_of(witness):
         return _MAY_CORRECT
+    is_newest = habit is list_of(habit).units[-1] and habit.modality != "must_not"
+    return _MAY_CORRECT if is_newest else _tied_to_neighbours(bundle, habit)
+
+
+def _tied_to_neighbours(bundle: Bundle, habit: Unit) -> Kept | None:
+    """Such a habit neither goes nor moves, whatever its witness."""
     if _stands_among_steps(habit):
         return _GOES_ON
-    is_newest = habit is list_of(habit).units[-1] and habit.modality != "must_not"
-    return _MAY_CORRECT if is_newest or _answers_its_neighbour(bundle, habit) else None
+    return _MAY_CORRECT if _answers_its_neighbour(bundle, habit) else None
 
 
 def _stands_among_steps(habit: Unit) -> bool:

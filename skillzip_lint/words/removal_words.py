@@ -81,6 +81,9 @@ ORDER_OPENINGS = (
 )
 """The first word of an order, as in "Keep the header row". A remark has a subject there."""
 
+NO_DEEDS = "use prefer keep avoid treat include ensure check verify confirm report ask"
+"""An order that opens with one of these sets a manner or looks at something."""
+
 THE_OTHERS = r"\b(?:else|elsewhere|(?:any|all|the|no) (?:other|remaining)s?)\b|其他|其余|其它|他の"
 """As in "Never remove anything else", which leans on the rule before it."""
 

@@ -209,3 +209,9 @@ def test_a_copied_file_stays_if_it_may_name_a_neighbour_that_differs(make_repo, 
     files = copied_folder(opening="Pick a host.\n\n")
     files |= {f"s/{each}/references/{neighbour}.md": f"# List\n\n{each}1\n" for each in "ab"}
     assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes
+
+
+@pytest.mark.parametrize("records", ["- build-01, for packaging\n", "| Ink |\n|---|\n| red |\n"])
+def test_each_skill_keeps_its_own_list_of_records(make_repo, records):
+    changed = make_repo(copied_folder(opening=f"{records}\n")).fix()
+    assert "s/b/references/inks.md" not in changed

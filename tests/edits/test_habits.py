@@ -149,10 +149,42 @@ def test_a_terse_order_about_one_thing_may_be_a_step_taken_twice(make_repo, orde
 
 @pytest.mark.parametrize(
     ("before", "stays"),
-    [("Import the statement.", True), ("Paint the lids of the new boxes white.", False)],
+    [
+        ("Import the statement.", True),
+        ("Import the settlement batch from the bank.", True),
+        ("Use white paint for the lids of the new boxes.", False),
+    ],
 )
-def test_a_habit_between_terse_orders_may_be_a_step(make_repo, before, stays):
+def test_a_habit_between_two_deeds_may_be_a_step(make_repo, before, stays):
     habit = "- Always take a fresh backup of the ledger.\n"
     others = f"{habit}- Oil every lock.\n"
     files = grown(f"- {before}\n{habit}- Purge the rows.\n", others, said=habit)
     assert (habit in fixed(make_repo, files)) == stays
+
+
+@pytest.mark.parametrize(("between", "copies"), [(1, 2), (5, 2), (6, 1)])
+def test_a_duty_written_again_within_view_is_meant(make_repo, between, copies):
+    check = "- Always verify that the health endpoint shows green.\n"
+    others = "".join(f"- Use the red tool for job number {n} only.\n" for n in range(between))
+    assert fixed(make_repo, grown(f"{check}{others}{check}{LAST}")).count(check) == copies
+
+
+@pytest.mark.parametrize(
+    ("before", "moves"), [("Import the statement.", False), (FEET[2:-1], True)]
+)
+def test_a_habit_between_two_deeds_moves_to_no_module(make_repo, before, moves):
+    habit, shared = "- Always take a fresh backup of the ledger.\n", filler("shared", 15)
+    others = f"{habit}- Oil every lock.\n"
+    files = grown(f"- {before}\n{habit}- Purge the rows.\n", others, files="abcdef")
+    for path in (f"hives/{name}.md" for name in "abcdef"):
+        files[path] = files[path].replace("## Rules\n\n", f"## Rules\n\n{shared}")
+    assert (habit not in fixed(make_repo, files)) == moves
+
+
+@pytest.mark.parametrize(
+    ("order", "stays"), [("Record the metric of each hive.", False), ("Never guess units.", True)]
+)
+def test_a_duty_for_one_case_lifts_no_other_by_one_word(make_repo, order, stays):
+    files = grown(AMID, AMID, said=METRIC)
+    files["hives/SKILL.md"] += f"\n## Old yards\n\n- {order}\n"
+    assert (METRIC in fixed(make_repo, files)) == stays

@@ -41,7 +41,6 @@ def goes(make_repo, files):
         {"root": "Bees"},
         {"root": "Swarms", "title": "Wild swarms"},
         {"route": "分蜂时，请阅读[指南](swarms.md)。"},
-        {"route": f"{ROUTE}\n\nFor winter, read [winter](winter.md)."},
     ],
 )
 def test_a_copy_goes(make_repo, change):
@@ -58,6 +57,7 @@ def test_a_copy_goes(make_repo, change):
         ({"own": LONG + EXCEPTIONS[1] + LIMIT}, "last word"),
         ({"more": f"## March\n\n{EXCEPTIONS[1]}\n"}, "last word"),
         ({"route": f"Read [winter](winter.md).\n\n{ROUTE}"}, "last word"),
+        ({"route": f"{ROUTE}\n\nFor winter, read [winter](winter.md)."}, "last word"),
         ({"title": "Swarms (a law of their own)"}, "another reader"),
         ({"route": "If you are a pupil, read [swarms](swarms.md)."}, "another reader"),
         ({"route": "Pupils: [swarms](swarms.md)"}, "another reader"),

@@ -173,8 +173,8 @@ RECORD = f"## Wire rack\n\nIt holds forty posters.\n\n{filler('racks', 3)}\n"
 PITFALLS = "## Pitfalls\n\nCold rollers leave streaks.\n"
 
 
-def numbered(*numbers, opening="It is slow."):
-    return "".join(f"## Step {n}: Pass\n\n{opening}\n\n{filler(n, 4)}\n" for n in numbers)
+def numbered(*numbers, opening="It is slow.", code=CODE):
+    return "".join(f"## Step {n}: Pass\n\n{opening}\n\n{code}\n{filler(n, 12)}\n" for n in numbers)
 
 
 @pytest.mark.parametrize(
@@ -195,6 +195,7 @@ def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
     [
         (2 * DRYING, END),
         (2 * RECORD, PITFALLS),
+        (numbered(1, 2, 2, 3, code=""), PITFALLS),
         (2 * DRYING.replace(CODE, ""), PITFALLS),
         (2 * f"## Verification\n\n{BODY}\n", PITFALLS),
         (2 * DRYING.replace(": where and for how long", ""), PITFALLS),
@@ -210,7 +211,7 @@ def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
         (2 * DRYING, PITFALLS, "\nMake one slide for each heading.\n"),
         (2 * DRYING.replace("a night", "a night, twice,"), PITFALLS),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_a_paste_stays_if_it_is_a_step_or_is_counted(make_repo, parts):
     repo = make_repo({ROOT: page(*parts)})

@@ -40,12 +40,12 @@ CHANGES = {
     path: Change(*(side[path].encode() if path in side else None for side in (OLD, NEW)))
     for path in {*OLD, *NEW}
 }
-RULE = "- Never send a draft to the printer before the author has signed it.\n"
+RULE = "- Never bind a draft in leather before the author has signed it.\n"
 FIXABLE = {
     "s/SKILL.md": f"## Rules\n\n{RULE}\n## Guides\n\n"
     "For a, see [a](a.md).\n\nFor b, see [b](../../s/b.md).\n",
-    "s/a.md": f"## Rules\n\n{RULE}\n## Ink\n\n- Always use ink no. 97.\n",
-    "s/b.md": f"## Rules\n\n{RULE}\n## Ink\n\n- Always use ink no. 98.\n",
+    "s/a.md": f"## Rules\n\n{RULE}- Always report ink 97.\n",
+    "s/b.md": f"## Rules\n\n{RULE}- Always report ink 98.\n",
 }
 
 

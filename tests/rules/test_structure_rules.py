@@ -57,17 +57,17 @@ def test_the_headings_of_a_cut_sample_are_not_judged(make_repo):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-@pytest.mark.parametrize("doubled", ["## Fees\n", "## Fees\n\n", "## Fees\n\n## Fees\n"])
+@pytest.mark.parametrize("doubled", ["## Usage\n", "## Usage\n\n", "## Usage\n\n## Usage\n"])
 def test_a_heading_that_follows_itself_is_deleted(make_repo, doubled, newline):
     before, after = (
-        skill("pdf", f"# PDF\n\n{extra}## Fees\n\nPay.\n").replace("\n", newline)
+        skill("pdf", f"# PDF\n\n{extra}## Usage\n\nPay.\n").replace("\n", newline)
         for extra in (doubled, "")
     )
     assert make_repo({ENTRY: before}).fix() == {ENTRY: after}
 
 
 def test_a_doubled_heading_stays_if_a_link_needs_its_anchor(make_repo):
-    fees = "## Fees\n\n## Fees\n\nPay.\n"
+    fees = "## Fees\n## Fees\n\nPay.\n"
     repo = make_repo({ENTRY: "See [fees](fees.md#fees-1).\n", "pdf/fees.md": fees})
     assert repo.fix() == {}
 

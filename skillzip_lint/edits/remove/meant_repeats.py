@@ -5,17 +5,17 @@ habit of another file's rule is taken to be repeated by accident.
 """
 
 from bisect import bisect_left
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, groupby
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
-from skillzip_lint.bundle.plain_reading import is_bare_route, is_route, names_a_case
+from skillzip_lint.bundle.plain_reading import is_bare_route, is_route
 from skillzip_lint.bundle.read_order import ReadOrder
 from skillzip_lint.edits.remove.habits import MIN_ORDERS, is_habit
-from skillzip_lint.edits.remove.orders import is_an_order, says_how, verb_of
+from skillzip_lint.edits.remove.orders import is_an_order, may_be_a_deed, says_how, verb_of
 from skillzip_lint.edits.remove.prose import place_of, with_upstream
 from skillzip_lint.edits.remove.rule_lists import list_of
 from skillzip_lint.edits.remove.sequences import is_in_a_catalogue, is_timed_duty, names_its_moment
@@ -32,6 +32,7 @@ from skillzip_lint.markdown.units import Unit, unit_blocks
 from skillzip_lint.words import removal_words
 
 MAX_WORDS_OF_A_TERSE_ORDER = 6
+MAX_ITEMS_IN_VIEW = 5
 
 _SWEEPING, _TELLING = WordList(removal_words.SWEEPING), WordList(removal_words.TELLING)
 _HARMLESS_DUTY = regex(removal_words.HARMLESS_DUTY)
@@ -122,7 +123,9 @@ def _tied_to_neighbours(bundle: Bundle, habit: Unit) -> Kept | None:
 def _stands_among_steps(habit: Unit) -> bool:
     """Between "Import the statement" and "Purge the rows", a duty without a moment is a step."""
     around = _neighbour(habit, -1), _order_after(habit)
-    return _is_untimed_duty(habit) and all(each and _is_terse(each) for each in around)
+    return _is_untimed_duty(habit) and all(
+        each and (_is_terse(each) or may_be_a_deed(each.text)) for each in around
+    )
 
 
 def _answers_its_neighbour(bundle: Bundle, habit: Unit) -> bool:
@@ -159,9 +162,14 @@ def continued(rule: Unit) -> Kept | None:
 
 
 def is_done_again(earlier: Unit, later: Unit) -> bool:
-    """A terse order about one thing may be a step, as in snapshot, patch, snapshot."""
-    is_apart = earlier.block.sibling(1) is not later.block
-    return is_apart and _is_terse(later) and _is_untimed_duty(later)
+    """An order about one thing may be a step, as in snapshot, patch, snapshot.
+
+    Whoever wrote it again a few items on had the first in view.
+    """
+    if earlier.block.sibling(1) is later.block or not _is_untimed_duty(later):
+        return False
+    in_view = (earlier.block.sibling(n + 1) for n in range(1, MAX_ITEMS_IN_VIEW + 1))
+    return _is_terse(later) or later.block in in_view or _stands_among_steps(earlier)
 
 
 def _is_terse(order: Unit) -> bool:
@@ -202,10 +210,12 @@ def _limits(bundle: Bundle, others: Iterator[Unit]) -> Kept | None:
 def _possible_exceptions(bundle: Bundle, copy: Unit, witness: Unit) -> Iterator[Unit]:
     """What is read between the two, and what follows the copy in its list."""
     own, theirs, copied = copy.document, witness.document, _copied_list(copy, witness)
-    spans = [(own, witness.block.end, copy.block.start)]
+    spans: Iterable[tuple[Document, int, int]] = [(own, witness.block.end, copy.block.start)]
     if own is not theirs:
-        spans = [(own, 0, copy.block.start), (theirs, witness.block.end, len(theirs.data))]
-        spans += ((each, 0, len(each.data)) for each in _files_between(bundle, copy, witness))
+        spans = chain(
+            [(own, 0, copy.block.start), (theirs, witness.block.end, len(theirs.data))],
+            ((each, 0, len(each.data)) for each in _files_between(bundle, copy, witness)),
+        )
     for span in spans:
         yield from (unit for unit in _doubtful(copy, *span) if unit not in copied)
     for order in list_of(copy).orders if own is theirs else list_of(copy).units:
@@ -227,28 +237,12 @@ def _copied_list(copy: Unit, witness: Unit) -> list[Unit]:
 
 
 def _files_between(bundle: Bundle, copy: Unit, witness: Unit) -> Iterator[Document]:
-    """Those on the way, and those that the witness's file has read in every case."""
-    document = witness.document
-    found = set(bundle.derive(ReadOrder).read_between(witness.path, copy.path) or ())
-    found.update(bundle.derive(_AlwaysRead).named_in(document))
-    names = sorted(filter(paths.is_markdown, found - {copy.path, witness.path}))
-    return filter(None, map(bundle.document, names))
-
-
-class _AlwaysRead:
-    def __init__(self, bundle: Bundle) -> None:
-        self._bundle = bundle
-        self._found: dict[Document, set[str]] = {}
-
-    def named_in(self, document: Document) -> set[str]:
-        if document not in self._found:
-            self._found[document] = {
-                target
-                for edge in edges_in(self._bundle, document.path, 0, len(document.data))
-                if not names_a_case(document.source(document.block_at(edge.reference.used_at)))
-                for target in edge.targets
-            }
-        return self._found[document]
+    """Those on the way, and all that the witness's file names: a task can meet two conditions."""
+    on_the_way = bundle.derive(ReadOrder).read_between(witness.path, copy.path) or ()
+    edges = edges_in(bundle, witness.path, 0, len(witness.document.data))
+    names = chain(on_the_way, chain.from_iterable(edge.targets for edge in edges))
+    others = (name for name in names if name not in (copy.path, witness.path))
+    return filter(None, map(bundle.document, filter(paths.is_markdown, others)))
 
 
 def _doubtful(rule: Unit, document: Document, start: int, end: int) -> Iterator[Unit]:

@@ -69,11 +69,15 @@ def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -
 
 
 def may_be_one_of_a_series(document: Document, heading: Block) -> bool:
-    """As "Chorus" is: a short name, in a reference that is no manual."""
-    if paths.name(document.path) == paths.SKILL_FILE:
-        return False
+    """As "Chorus" is: a short name that is laid out as a section, or stands in no manual."""
     is_a_name = word_count(label_of(document, heading)) <= MAX_WORDS_OF_A_NAME
-    return is_a_name and heading in document.derive(_tops) and not document.derive(_has_parts)
+    if not is_a_name or _is_a_part(document, heading) or heading is title_of(document):
+        return False
+    twin = heading.sibling(1)
+    if twin and document.line_of(twin.start) > document.line_of(heading.start) + 1:
+        return heading not in document.derive(_numbered_in_order)
+    is_reference = paths.name(document.path) != paths.SKILL_FILE
+    return is_reference and heading in document.derive(_tops) and not document.derive(_has_parts)
 
 
 def _topics(document: Document, paste: Paste) -> list[Block]:
@@ -121,7 +125,8 @@ def _may_be_a_step(document: Document, heading: Block) -> bool:
         return False
     if number_in(label):
         is_a_slip = heading in document.derive(_numbered_in_order)
-        return not is_a_slip or _opens_with_an_order(document, heading)
+        may_recur = _opens_with_an_order(document, heading) or _may_be_a_record(document, heading)
+        return not is_a_slip or may_recur
     if _TWICE.found_in(document.text(heading.start, document.section_end(heading))):
         return True
     if word_count(label) <= MAX_WORDS_OF_A_NAME or _may_be_a_record(document, heading):

@@ -12,6 +12,7 @@ _ABOUT_EACH = regex(r"\w+ (?:each|every)(?: [\w-]+){1,6}\.?")
 _ORDER_OPENINGS = frozenset(removal_words.ORDER_OPENINGS.split())
 _BEFORE_THE_VERB = frozenset("always never do not don't don’t".split())
 _DETERMINERS = frozenset(removal_words.DETERMINERS.split())
+_NO_DEEDS = frozenset(removal_words.NO_DEEDS.split())
 _NO_VERBS = stop_words.STOP_WORDS.union(removal_words.NO_VERBS.split())
 
 
@@ -34,6 +35,11 @@ def verb_of(order: str) -> str:
     """Its first word, after any "always", "never" or "do not"."""
     words = order.lower().replace("*", "").split()
     return next((word for word in words if word not in _BEFORE_THE_VERB), "")
+
+
+def may_be_a_deed(order: str) -> bool:
+    """As "Purge the rows", for which it matters what is done before it."""
+    return modality_of(order) == "info" and verb_of(order) not in _NO_DEEDS
 
 
 def says_how(text: str) -> bool:

@@ -10,13 +10,15 @@ from operator import not_
 
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.edits.remove.orders import is_an_order
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
+from skillzip_lint.markdown.list_markers import without_marker
 from skillzip_lint.markdown.plain_text import may_hold_cjk
 from skillzip_lint.markdown.scopes import Scopes, title_of
 from skillzip_lint.markdown.stems import stem
-from skillzip_lint.markdown.units import Unit
+from skillzip_lint.markdown.units import Unit, modality_of
 from skillzip_lint.words import conditions, rule_words, stop_words
 
 MAX_WORDS_OF_SHORT = 8
@@ -119,16 +121,19 @@ class Subjects:
         if is_prose and (_opens_with_a_case(text) or _opens_with_a_case(rule.source)):
             return True
         scope = self._document.derive(Scopes).of(block)
+        is_below_witness = rule.document is not self._document and start > 0
         if scope.labels:
             # Every section uses the words of the titles above it.
             shared -= self._title_words
-            if shared and is_prose and not scope.procedure:
+            # The witness's file can add a duty for a case without lifting its general one.
+            adds_a_duty = is_below_witness and _is_a_duty(text) and _is_a_duty(rule.source)
+            if shared and is_prose and not scope.procedure and not adds_a_duty:
                 return True
         if len(shared) < 2:
             return False
         fewest = min(_size(theirs), _size(own))
         enough = 2 if fewest <= MAX_WORDS_OF_SHORT else 3
-        if rule.document is not self._document and block.outermost.start < start:
+        if is_below_witness and block.outermost.start < start:
             # The rules of the witness's own list hold together, and one list shares many words.
             enough = max(enough, (fewest + 1) // 2)
         return len(shared) >= enough
@@ -193,6 +198,10 @@ def _keys(text: str) -> frozenset[str]:
 def _size(words: frozenset[str]) -> int:
     """The pairs of characters overlap, so two of them make about one word."""
     return len(words) - sum(not word.isascii() and len(word) == 2 for word in words) // 2
+
+
+def _is_a_duty(text: str) -> bool:
+    return modality_of(text) != "must_not" and is_an_order(without_marker(text))
 
 
 @lru_cache(maxsize=4096)

@@ -31,7 +31,8 @@ _PROSE_KEYS = ("description", "when_to_use", "compatibility")
 _TEXT_KEYS = (*_PROSE_KEYS, "argument-hint", "title", "summary")
 _USUAL_KEYS = ("version", "author", "tags")
 _KNOWN_KEY = "|".join((*SPECIFIED_KEYS, *CLAUDE_CODE_KEYS, *_USUAL_KEYS)).replace("-", "[-_]")
-_INNER_KEY = regex(rf"\s(?:{_KNOWN_KEY}):\s|\w:\s+(?:true|false|\[[^\]]*\])\Z".encode())
+_SETTING = r"(?:\w:\s+(?:true|false|\[[^\]]*\])|\.\s+[a-z_-]+:\s+[\w-]+)\Z"
+_INNER_KEY = regex(rf"\s(?:{_KNOWN_KEY}):\s|{_SETTING}".encode())
 
 
 @rule("front-matter", "spec", "error", fix=(Stage.REPAIR,))

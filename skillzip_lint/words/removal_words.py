@@ -55,7 +55,7 @@ PARTS_OF_A_SKILL = (
 STRONG_HEADING = (
     r"\b(?:critical|important|hard|golden|mandatory|core|key|guardrails)\b|重要|核心|强制"
 )
-WEAK_HEADING = r"\b(?:tips|notes?|reminders?|best practices)\b|备注|備考|メモ|最佳实践"
+WEAK_HEADING = r"\b(?:tips|guidelines|notes?|reminders?|best practices)\b|备注|備考|メモ|最佳实践"
 """A rule under "Critical rules" weighs more than the same one under "Tips"."""
 
 DESCRIBING_SECTION = (

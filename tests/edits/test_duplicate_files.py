@@ -215,3 +215,10 @@ def test_a_copied_file_stays_if_it_may_name_a_neighbour_that_differs(make_repo, 
 def test_each_skill_keeps_its_own_list_of_records(make_repo, records):
     changed = make_repo(copied_folder(opening=f"{records}\n")).fix()
     assert "s/b/references/inks.md" not in changed
+
+
+@pytest.mark.parametrize("skill", "ab")
+def test_a_copied_file_stays_if_its_skill_opens_with_talk_of_its_guides(make_repo, skill):
+    files, root = copied_folder(), f"s/{skill}/SKILL.md"
+    files[root] = f"Fold each correction into the matching guide.\n\n{files[root]}"
+    assert make_repo(files).fix() == {}

@@ -275,6 +275,7 @@ def test_a_removal_in_a_moved_section_can_still_be_put_back(make_repo, removing_
         ({"section": f"Never fax, whichever scanner you use.\n\n{BODY}"}, False),
         ({"section": f"|a|\n|-|\n|1|\n\n{BODY}", "after": "\n## Fax\n\nUse the table.\n"}, False),
         ({"section": f"Set `DPI=300`.\n\n{BODY}", "after": "\n## Fax\n\nPass `$DPI`.\n"}, False),
+        ({"section": f"Pick a DPI.\n\n{BODY}", "after": "\n## Fax\n\nPass `$DPI`.\n"}, False),
         ({"section": f"Keep to the limits below.\n\n{BODY}"}, True),
         ({"after": "\n## Faxes\n\n- Two pages.\n\nKeep to the limit above.\n"}, True),
     ],

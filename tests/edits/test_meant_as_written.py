@@ -94,6 +94,8 @@ def test_a_doubled_heading_that_may_be_a_form_stays(make_repo, above, below, is_
         "metadata: author: Ada",
         "when_to_use: For menus. allowed-tools: Read",
         "when_to_use: For menus. model: haiku",
+        "when_to_use: For menus. Ask first: yes.",
+        "when_to_use: For: menus\nallowed_tools: Read",
     ],
 )
 def test_a_key_is_not_quoted_into_a_value(make_repo, line):
@@ -118,7 +120,12 @@ def test_headings_may_stand_in_pairs(make_repo, first, is_repaired):
 
 @pytest.mark.parametrize(
     ("first", "second", "goes"),
-    [("Core rules", "Tips", True), ("Tips", "Rules", False), ("Rules", "Critical rules", False)],
+    [
+        ("Core rules", "Tips", True),
+        ("Tips", "Rules", False),
+        ("Guidelines", "Rules", False),
+        ("Rules", "Critical rules", False),
+    ],
 )
 def test_a_rule_keeps_its_weight(make_repo, first, second, goes):
     rule = "- Never delete a branch that has an open pull request.\n"
@@ -280,3 +287,19 @@ def test_a_short_heading_may_be_one_of_a_series_outside_a_manual(make_repo, firs
 def test_a_short_heading_laid_out_as_a_section_may_be_one(make_repo, title, gap, goes):
     root = f"# Day\n\n## 1. Welcome\n\nGreet.\n\n## {title}\n{gap}## {title}\n\nBring laptops.\n"
     assert bool(make_repo({"s/SKILL.md": root}).fix()) == goes
+
+
+@pytest.mark.parametrize(("use", "goes"), [("", True), (" and reproduce it", False)])
+def test_a_doubled_heading_stays_in_a_file_that_is_more_than_read(make_repo, use, goes):
+    page = "# End\n\n## Overview\n\nSign.\n\n## Witness\n## Witness\n\nSigned.\n"
+    files = {"s/SKILL.md": f"Read [the end](end.md){use}.\n", "s/end.md": page}
+    assert bool(make_repo(files).fix()) == goes
+
+
+@pytest.mark.parametrize(("tuned", "goes"), [("cache", True), ("backup", False)])
+def test_no_block_gives_way_to_a_copy_that_its_file_speaks_of(make_repo, tuned, goes):
+    commands = "".join(f"pg_dump --format=custom --no-owner --table part_{n}\n" for n in range(6))
+    backup = f"## Backup\n\n```sh\n{commands}```\n"
+    rest = f"## Speed\n\nTune the {tuned} flags.\n\nFor a reset, read [defaults](defaults.md).\n"
+    files = {"s/SKILL.md": f"# S\n\n{backup}\n{rest}", "s/defaults.md": f"# Defaults\n\n{backup}"}
+    assert bool(make_repo(files).fix()) == goes

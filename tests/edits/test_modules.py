@@ -185,7 +185,7 @@ def test_nested_skills_share_only_within_their_own_folders(make_repo):
 def test_a_rule_that_a_file_further_down_relies_on_stays(make_repo):
     first = "- Never leave wet plates on the shelf by the north wall.\n"
     files = bundle(**dict.fromkeys("abc", rules(first + SHARED)), d="")
-    files["s/references/a.md"] = f"# Guidelines\n\n{first}{SHARED}\nFor ink, read [ink](ink.md).\n"
+    files["s/references/a.md"] = f"# Rules\n\n{first}{SHARED}\nFor ink, read [ink](ink.md).\n"
     repo = make_repo(files | {"s/references/ink.md": f"# Ink\n\n{rules(filler('ink', 2) + first)}"})
     changed = repo.fix()
     assert first not in changed["s/references/ink.md"] + changed[MODULE]

@@ -163,18 +163,13 @@ def test_what_may_be_done_twice_is_only_reported(make_repo, repeats):
 
 
 DRYING = (
-    "## Drying racks: where and for how long\n\n"
+    "## Notes on drying racks\n\n"
     "The racks stand in the back room, away from the radiator and the window. "
     "Coated stock needs a night there, and plain stock about an hour.\n\n"
     f"{filler('racks', 4)}\nWire racks hold forty posters, and wooden racks hold ten.\n\n"
     f"{CODE}\n"
 )
-RECORD = f"## Wire rack\n\nIt holds forty posters.\n\n{filler('racks', 3)}\n"
 PITFALLS = "## Pitfalls\n\nCold rollers leave streaks.\n"
-
-
-def numbered(*numbers, opening="It is slow.", code=CODE):
-    return "".join(f"## Step {n}: Pass\n\n{opening}\n\n{code}\n{filler(n, 12)}\n" for n in numbers)
 
 
 @pytest.mark.parametrize(
@@ -182,9 +177,8 @@ def numbered(*numbers, opening="It is slow.", code=CODE):
     [
         (2 * DRYING, DRYING),
         (2 * f"## Troubleshooting\n\n{BODY}\n", f"## Troubleshooting\n\n{BODY}\n"),
-        (numbered(1, 2, 2, 3), numbered(1, 2, 3)),
     ],
-    ids=["topic", "part", "numbered"],
+    ids=["advice", "part"],
 )
 def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
     assert make_repo({ROOT: page(pasted, PITFALLS)}).fix() == {ROOT: page(original, PITFALLS)}
@@ -194,24 +188,21 @@ def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
     "parts",
     [
         (2 * DRYING, END),
-        (2 * RECORD, PITFALLS),
-        (numbered(1, 2, 2, 3, code=""), PITFALLS),
-        (2 * DRYING.replace(CODE, ""), PITFALLS),
+        (
+            2 * DRYING.replace("Notes on drying racks", "Drying racks: where and for how long"),
+            PITFALLS,
+        ),
         (2 * f"## Verification\n\n{BODY}\n", PITFALLS),
-        (2 * DRYING.replace(": where and for how long", ""), PITFALLS),
         ("## Overview\n\nThe rooms follow in order.\n\n", 2 * DRYING),
         (2 * f"## Rinse\n\n{BODY}\n", PITFALLS),
-        (numbered(1, 2, 2, 4), PITFALLS),
-        (numbered(1, 2, 1, 2), PITFALLS),
-        (numbered(1, 2, 2, 3, opening="Turn each bolt a quarter turn."), PITFALLS),
+        (*(f"## Step {n}: Pass\n\n{filler(n, 12)}\n" for n in (1, 2, 2, 3)), PITFALLS),
         ("Work from top to bottom.\n\n", 2 * DRYING, PITFALLS),
         ("## Overview\n\nThe work has these stages.\n\n", 2 * DRYING, PITFALLS),
         ("Print everything below.\n\n", 2 * DRYING, PITFALLS),
         (2 * DRYING, PITFALLS, "\nThe shop has two drying rooms.\n"),
         (2 * DRYING, PITFALLS, "\nMake one slide for each heading.\n"),
-        (2 * DRYING.replace("a night", "a night, twice,"), PITFALLS),
     ],
-    ids=range(17),
+    ids=range(11),
 )
 def test_a_paste_stays_if_it_is_a_step_or_is_counted(make_repo, parts):
     repo = make_repo({ROOT: page(*parts)})

@@ -100,7 +100,6 @@ def test_a_doubled_heading_may_be_used_as_one(make_repo, said, is_mended):
 
 @pytest.mark.parametrize(("last", "is_manual"), [("Installation", True), ("Tuesday", False)])
 def test_a_paste_goes_only_from_a_manual(make_repo, last, is_manual):
-    body = "It is slow.\n\n```sh\npress --slow\n```\n\n"
-    steps = "".join(f"## Step {n}: Pass\n\n{body}{filler(n, 12)}\n" for n in (1, 2, 2, 3))
-    root = f"# S\n\n{steps}## {last}\n\nOil the press.\n"
+    notes = 2 * f"## Notes on ink\n\nIt is slow.\n\n{filler('ink', 4)}\n"
+    root = f"# S\n\n{notes}## {last}\n\nOil the press.\n"
     assert bool(make_repo({"s/SKILL.md": root}).fix()) == is_manual

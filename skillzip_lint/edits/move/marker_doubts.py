@@ -22,7 +22,7 @@ _EVERY_CASE = WordList(removal_words.SWEEPING, removal_words.THE_OTHERS, place_w
 _WHATEVER_THE_CASE = WordList(place_words.WHATEVER_THE_CASE)
 _BOLD_LINE = regex(r"(\*\*|__)[^\n]+\1[:：]?[ \t\r]*(?:\n|\Z)")
 _TERM = regex(r'(\*\*?|")(\w[\w -]{3,40})\1')
-_ASSIGNED = regex(r"\b([A-Z][A-Z_\d]+)=")
+_VARIABLE = regex(r"(?<![\w${])[A-Z][A-Z_\d]+\b")
 _ANY_REFERENCE = regex(rb"references(?:/[\w-]*[<{$*]|/?`? (?:folder|directory)|/?`|/\s)")
 
 
@@ -68,7 +68,7 @@ def _named_elsewhere(body: Body) -> Block | None:
     names += (term.casefold() for _, term in _TERM.findall(body.data.decode()))
     if any(block.kind == "table" for block in body.blocks):
         names.append("the table")
-    names += (f"${name.casefold()}" for name in _ASSIGNED.findall(body.data.decode()))
+    names += (f"${name.casefold()}" for name in _VARIABLE.findall(body.data.decode()))
     parent = document.parent_headings[body.heading]
     for block in document.blocks:
         is_outside = block.kind in ("paragraph", "item", "table", "code") and not body.holds(

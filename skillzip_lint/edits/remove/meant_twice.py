@@ -6,10 +6,9 @@ A rinse or a chorus is meant twice, at any length. A manual's list of pitfalls i
 from itertools import groupby
 
 from skillzip_lint.basics import paths
-from skillzip_lint.basics.patterns import WordList, regex
+from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
-from skillzip_lint.edits.move.section_body import body_under
-from skillzip_lint.edits.remove.orders import is_an_order, opens_with_a_verb
+from skillzip_lint.edits.remove.orders import is_an_order
 from skillzip_lint.edits.remove.pasted_text import Paste, size_of
 from skillzip_lint.edits.remove.prose import (
     DESCRIBING_SECTION,
@@ -26,17 +25,14 @@ from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.heading_numbers import number_in
 from skillzip_lint.markdown.plain_text import own_text, word_count
 from skillzip_lint.markdown.scopes import Scopes, label_of, title_of
-from skillzip_lint.markdown.sentences import SENTENCE_END
 from skillzip_lint.words import text_words
 
 MIN_PART_BYTES = 200
-MIN_TOPIC_BYTES, MIN_TOPIC_BLOCKS = 500, 3
 MAX_WORDS_OF_A_NAME = 4
 """A step or a record has a name, such as "Coat of varnish". A note has a longer title."""
 
 _DONE_TWICE = "it may be meant to be done twice"
 _PART_OF_A_MANUAL = regex(text_words.PARTS_OF_A_MANUAL)
-_TWICE = WordList(text_words.TWICE)
 
 
 def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -> str:
@@ -119,38 +115,9 @@ def _tops(document: Document) -> set[Block]:
 
 
 def _may_be_a_step(document: Document, heading: Block) -> bool:
-    """Or a record. No heading or number shows that it comes once, and it is short or an order."""
+    """Or a record: under a subject of its own, only the author knows if two are meant."""
     label = label_of(document, heading)
-    if _only_advises(document, heading) or kind_of(label, None) is Kind.ADVICE:
-        return False
-    if number_in(label):
-        is_a_slip = heading in document.derive(_numbered_in_order)
-        may_recur = _opens_with_an_order(document, heading) or _may_be_a_record(document, heading)
-        return not is_a_slip or may_recur
-    if _TWICE.found_in(document.text(heading.start, document.section_end(heading))):
-        return True
-    if word_count(label) <= MAX_WORDS_OF_A_NAME or _may_be_a_record(document, heading):
-        return True
-    first = heading.sibling(1)
-    if not first or first.ordered or first.kind == "code" or opens_with_a_verb(label):
-        return True
-    return _opens_with_an_order(document, heading)
-
-
-def _opens_with_an_order(document: Document, heading: Block) -> bool:
-    first = heading.sibling(1)
-    first = first.children[0] if first and first.kind == "list" else first
-    text = own_text(document, first) if first and first.kind in ("paragraph", "item") else ""
-    sentences = SENTENCE_END.split(text)
-    return is_an_order(sentences[0]) or any(map(opens_with_a_verb, sentences))
-
-
-def _may_be_a_record(document: Document, heading: Block) -> bool:
-    """Two equal machines may be described twice, but not with a long explanation of commands."""
-    body = body_under(document, heading)
-    kinds = [block.kind for block in body.blocks] if body else []
-    is_long = body and len(body.data) >= MIN_TOPIC_BYTES and len(kinds) >= MIN_TOPIC_BLOCKS
-    return not is_long or "code" not in kinds
+    return not _only_advises(document, heading) and kind_of(label, None) is not Kind.ADVICE
 
 
 def _numbered_in_order(document: Document) -> set[Block]:

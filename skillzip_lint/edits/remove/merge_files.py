@@ -25,6 +25,7 @@ from skillzip_lint.edits.remove.orders import is_an_order
 from skillzip_lint.edits.remove.prose import body_text, with_upstream
 from skillzip_lint.edits.remove.subjects import subject_words
 from skillzip_lint.edits.remove.used_alone import (
+    introduced,
     named_for_a_reader,
     speaks_of_itself,
     spoken_of,
@@ -125,7 +126,12 @@ class Merge:
                 return _ANOTHER_SUBJECT._replace(reason="each skill may add its own entries")
             if self._twins_in[paths.parent(path)] >= MIN_COPIED_FILES:
                 document = self._document(path)
-                return speaks_of_itself(document) or subject_spoken_of(self._bundle, document)
+                return (
+                    speaks_of_itself(document)
+                    or subject_spoken_of(self._bundle, document)
+                    or introduced(self._bundle, document)
+                    or introduced(self._bundle, self._document(other))
+                )
         return self._may_be_explained(path) or self._may_be_explained(other)
 
     def _may_name_a_neighbour(self, path: str) -> bool:

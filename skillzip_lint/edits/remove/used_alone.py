@@ -70,6 +70,13 @@ def speaks_of_itself(document: Document) -> Kept | None:
     return None
 
 
+def introduced(bundle: Bundle, document: Document) -> Kept | None:
+    """The opening of its skill may say what is done with "the guides", such as keeping them up."""
+    root = bundle.document(bundle.skill_file(bundle.owner(document.path)))
+    at = root and first_sentence(sentences_under(root, title_of(root)), _speaks_of_text)
+    return _may_say_how(bundle, root, at) if root and at is not None else None
+
+
 def subject_spoken_of(bundle: Bundle, document: Document) -> Kept | None:
     """Prose above "Approved suppliers" that speaks of them may say that each skill has its own."""
     names = title_label(document), paths.stem(document.path).replace("_", " ")
@@ -109,12 +116,17 @@ def has_two_settings(document: Document, start: int, end: int, other: Document, 
         return "each file says something of its own about what the text speaks of"
     if document.derive(_first_fact) < start and other.derive(_first_fact) < at:
         return "each file states facts of its own above the text, which may depend on them"
+    if _is_named(document, start, end) or _is_named(other, at, at + end - start):
+        return "other text speaks of one of the copies, and may have it changed"
+    return ""
+
+
+def _is_named(document: Document, start: int, end: int) -> bool:
+    """Whether other text of its file uses the words of its heading."""
     heading = document.heading_above(start)
     name = subject_words(label_of(document, heading)) if heading else frozenset()
     others = (text for text, n in document.derive(body_text).items() if not start <= n < end)
-    if name and any(name <= subject_words(text) for text in others):
-        return "other text of its file speaks of it, and may have it changed"
-    return ""
+    return bool(name) and any(name <= subject_words(text) for text in others)
 
 
 def _first_fact(document: Document) -> int:

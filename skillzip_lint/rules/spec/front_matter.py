@@ -16,7 +16,7 @@ from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.front_matter_parser import MAX_BYTES, FrontMatter, parse_front_matter
 from skillzip_lint.rules.helpers import skill_documents, start_of
 from skillzip_lint.rules.rule import rule
-from skillzip_lint.rules.spec.misspelled_keys import misspelled_keys
+from skillzip_lint.rules.spec.misspelled_keys import meant_key, misspelled_keys
 
 NEIGHBOURS = 4
 
@@ -30,8 +30,9 @@ _TITLED_SKILL = regex(r"(?i)\s*# [^\n]*(?:\bskill\b|技能|スキル)")
 _PROSE_KEYS = ("description", "when_to_use", "compatibility")
 _TEXT_KEYS = (*_PROSE_KEYS, "argument-hint", "title", "summary")
 _USUAL_KEYS = ("version", "author", "tags")
-_KNOWN_KEY = "|".join((*SPECIFIED_KEYS, *CLAUDE_CODE_KEYS, *_USUAL_KEYS)).replace("-", "[-_]")
-_SETTING = r"(?:\w:\s+(?:true|false|\[[^\]]*\])|\.\s+[a-z_-]+:\s+[\w-]+)\Z"
+_KNOWN_KEYS = (*SPECIFIED_KEYS, *CLAUDE_CODE_KEYS, *_USUAL_KEYS)
+_KNOWN_KEY = "|".join(_KNOWN_KEYS).replace("-", "[-_]")
+_SETTING = r"(?:\w:\s+(?:(?:true|false|yes|no)\.?|\[[^\]]*\])|\.\s+[a-z_-]+:\s+[\w-]+)\Z"
 _INNER_KEY = regex(rf"\s(?:{_KNOWN_KEY}):\s|{_SETTING}".encode())
 
 
@@ -48,7 +49,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     `--fix` puts quotes around such a value, if that makes the whole front matter valid and the key
     takes only text, as `description` and `argument-hint` do. It leaves a value that holds another
-    key, such as `allowed-tools: `, or that ends as a setting does, in `: true` or a list.
+    key, such as `allowed-tools: `, or that ends as a setting does, in `: true` or a list. It also
+    waits until no key is misspelled, so that a skill doesn't load without a limit it should have.
 
     A warning is given for a description that ` #` cuts short, since YAML reads the rest of the
     line as a comment. Put the value in quotes.
@@ -148,7 +150,9 @@ def _quoting(document: Document, matter: FrontMatter) -> Edit | None:
     fixed = data[: matter.end]
     for splice in reversed(splices):
         fixed = fixed[: splice.start] + splice.text + fixed[splice.end :]
-    if not splices or parse_front_matter(fixed, matter.start, len(fixed)).error:
+    mended = parse_front_matter(fixed, matter.start, len(fixed))
+    # A skill that loads at last must not do so without a limit that its author misspelled.
+    if not splices or mended.error or any(map(meant_key, mended.fields.keys() - _KNOWN_KEYS)):
         return None
     return Edit(Stage.REPAIR, tuple(splices))
 

@@ -18,7 +18,7 @@ _DEFAULTS = {"user-invocable": "true", "disable-model-invocation": "false"}
 def misspelled_keys(document: Document, matter: FrontMatter) -> Iterator[Finding]:
     """Beside the right spelling, another one is there for some other reader."""
     for key, field in matter.fields.items():
-        meant = _meant(key)
+        meant = meant_key(key)
         if meant and meant not in matter.fields:
             message = f"hosts read `{meant}`, and ignore `{key}`"
             place = key_place(document, matter, key)
@@ -28,7 +28,7 @@ def misspelled_keys(document: Document, matter: FrontMatter) -> Iterator[Finding
 
 
 @lru_cache(maxsize=256)
-def _meant(key: str) -> str | None:
+def meant_key(key: str) -> str | None:
     written = _letters(key)
     for known in (*SPECIFIED_KEYS, *CLAUDE_CODE_KEYS):
         right = _letters(known)

@@ -120,11 +120,13 @@ def _may_be_a_form(bundle: Bundle, document: Document, first: Block, second: Blo
         why_its_opening_may_repeat,
         why_text_may_be_meant,
     )
+    from skillzip_lint.edits.remove.witnesses import needed_whole
 
     scopes, above = document.derive(Scopes), first.sibling(-1)
     if (
         scopes.around(first).quoted
         or may_be_sent_on(document, first.start)
+        or needed_whole(bundle, document.path)
         or speaks_of_headings(bundle, document)
         or why_its_opening_may_repeat(bundle, document, first)
         or is_counted(document, first)

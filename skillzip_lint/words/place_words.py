@@ -42,7 +42,8 @@ A_SKILL = r"\b(?:skill)\b|技能|スキル"
 
 THIS_FOLDER = (
     r"\b(?:(?:this|the same) (?:folder|directory)|(?:beside|next to|alongside) this|sibling|"
-    r"(?:folder|directory|path|relative|parent)[^.\n]{0,40}\bthis (?:file|document))\b|"
+    r"(?:folder|directory|path|relative|parent)[^.\n]{0,40}\b"
+    r"(?:this (?:file|document)|these instructions))\b|"
     r"本目录|同目录|このディレクトリ|このフォルダ"
 )
 

@@ -172,14 +172,17 @@ def test_only_a_copied_folder_merges_whatever_its_files_say(make_repo, names, go
     assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes
 
 
-def copied_folder(said="", opening=""):
+SECTIONS = "".join(f"\n## {part}\n\nIt is {part}.\n" for part in ["Wet", "Dry", "Old"])
+
+
+def copied_folder(said="", opening="", sections=SECTIONS):
     """Two private skills with three equal references. The root opens with `said`."""
     names = ["inks", "oils", "dyes"]
     files = {"s/SKILL.md": f"{said}Use [a](a/SKILL.md) or [b](b/SKILL.md).\n"} | PRIVATE
     for each in "ab":
         files[f"s/{each}/SKILL.md"] = "".join(f"Read [{n}](references/{n}.md).\n\n" for n in names)
         for n in names:
-            files[f"s/{each}/references/{n}.md"] = f"# {n}\n\n{opening}{filler(n, 12)}"
+            files[f"s/{each}/references/{n}.md"] = f"# {n}\n\n{opening}{filler(n, 12)}{sections}"
     return files
 
 
@@ -211,10 +214,13 @@ def test_a_copied_file_stays_if_it_may_name_a_neighbour_that_differs(make_repo, 
     assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes
 
 
-@pytest.mark.parametrize("records", ["- build-01, for packaging\n", "| Ink |\n|---|\n| red |\n"])
-def test_each_skill_keeps_its_own_list_of_records(make_repo, records):
-    changed = make_repo(copied_folder(opening=f"{records}\n")).fix()
-    assert "s/b/references/inks.md" not in changed
+@pytest.mark.parametrize(
+    "text",
+    ["", "- build-01, for packaging\n", "| Ink |\n|---|\n| red |\n", "Jot down surprises.\n"],
+)
+def test_each_skill_keeps_a_short_file_that_holds_more_than_rules(make_repo, text):
+    changed = make_repo(copied_folder(opening=f"{text}\n", sections="")).fix()
+    assert ("s/b/references/inks.md" in changed) == (not text)
 
 
 @pytest.mark.parametrize("skill", "ab")

@@ -84,7 +84,7 @@ def test_a_link_is_repaired_only_where_it_is_a_route(make_repo, target, text, is
     ],
 )
 def test_a_doubled_heading_that_may_be_a_form_stays(make_repo, above, below, is_repaired):
-    body = f"# Menu\n\n{above}## Course name\n## Course name\n\n{below}"
+    body = f"# Menu\n\n{above}## The name of this course\n## The name of this course\n\n{below}"
     assert bool(make_repo({"s/SKILL.md": body}).fix()) == is_repaired
 
 
@@ -114,7 +114,7 @@ def test_a_file_to_be_written_keeps_its_spelling(make_repo, verb, is_repaired):
 
 @pytest.mark.parametrize(("first", "is_repaired"), [("", True), ("## Entrées\n\n", False)])
 def test_headings_may_stand_in_pairs(make_repo, first, is_repaired):
-    menu = f"# Menu\n\n{first}## Starters\n\nSoup.\n\n## Desserts\n## Desserts\n\nTart.\n"
+    menu = f"# Menu\n\n{first}## Starters\n\nSoup.\n\n### Bread\n\nRye.\n\n### Desserts\n### Desserts\n\nTart.\n"
     assert bool(make_repo({"s/SKILL.md": menu}).fix()) == is_repaired
 
 
@@ -149,7 +149,7 @@ def test_two_spellings_in_one_skill_may_be_two_files(make_repo):
 
 
 def test_a_doubled_heading_that_the_text_counts_stays(make_repo):
-    root = "# S\n\nBoth pumps need a check.\n\n## Tank\n\nFull.\n\n## Pump\n## Pump\n\n2 bar.\n"
+    root = "# S\n\nBoth pumps need a check.\n\n## Tank\n\nFull.\n\n### Lid\n\nShut.\n\n### Pump\n### Pump\n\n2 bar.\n"
     assert make_repo({"s/SKILL.md": root}).fix() == {}
     assert make_repo({"s/SKILL.md": root.replace("Both pumps need", "It needs")}).fix()
 
@@ -273,25 +273,24 @@ def test_a_link_out_of_the_bundle_is_not_led_to_a_nested_skill(make_repo, source
     assert repo.fix() == {}
 
 
-@pytest.mark.parametrize(("first", "goes"), [("Overview", True), ("Verse", False)])
-def test_a_short_heading_may_be_one_of_a_series_outside_a_manual(make_repo, first, goes):
-    song = f"# Song\n\n## {first}\n\nPiano only.\n\n## Chorus\n## Chorus\n\nDrums join.\n"
-    files = {"s/SKILL.md": "Read [the song](references/song.md).\n", "s/references/song.md": song}
-    assert bool(make_repo(files).fix()) == goes
-
-
 @pytest.mark.parametrize(
     ("title", "gap", "goes"),
-    [("Lab", "\n", False), ("Lab", "", True), ("Usage", "\n", True), ("2. Lab", "\n", True)],
+    [
+        ("### Lab", "\n", False),
+        ("### Lab", "", True),
+        ("## Lab", "", False),
+        ("## Usage", "\n", True),
+        ("## 2. Lab", "\n", True),
+    ],
 )
 def test_a_short_heading_laid_out_as_a_section_may_be_one(make_repo, title, gap, goes):
-    root = f"# Day\n\n## 1. Welcome\n\nGreet.\n\n## {title}\n{gap}## {title}\n\nBring laptops.\n"
+    root = f"# Day\n\n## 1. Welcome\n\nGreet.\n\n### Door\n\nOpen.\n\n{title}\n{gap}{title}\n\nBring laptops.\n"
     assert bool(make_repo({"s/SKILL.md": root}).fix()) == goes
 
 
 @pytest.mark.parametrize(("use", "goes"), [("", True), (" and reproduce it", False)])
 def test_a_doubled_heading_stays_in_a_file_that_is_more_than_read(make_repo, use, goes):
-    page = "# End\n\n## Overview\n\nSign.\n\n## Witness\n## Witness\n\nSigned.\n"
+    page = "# End\n\n## Overview\n\nSign.\n\n### Date\n\nToday.\n\n### Witness\n### Witness\n\nSigned.\n"
     files = {"s/SKILL.md": f"Read [the end](end.md){use}.\n", "s/end.md": page}
     assert bool(make_repo(files).fix()) == goes
 

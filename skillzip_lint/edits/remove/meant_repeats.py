@@ -62,7 +62,8 @@ def repeated_on_purpose(bundle: Bundle, copy: Unit, witness: Unit) -> Kept | Non
 def passes_an_exception(bundle: Bundle, rule: Unit, moved: Container[Block]) -> bool:
     """Whether it would, if it went to the top of its file behind those `moved`."""
     if is_habit(bundle, rule):
-        return _tied_to_neighbours(bundle, rule) is not None
+        keeps_its_turn = rule.block.sibling(-1) in moved
+        return not keeps_its_turn and _tied_to_neighbours(bundle, rule) is not None
     if _leaned_on(rule):
         return True
     start = list_of(rule).units[0].block.start if is_in_a_catalogue(rule) else 0

@@ -5,7 +5,6 @@ A rinse or a chorus is meant twice, at any length. A manual's list of pitfalls i
 
 from itertools import groupby
 
-from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.edits.remove.orders import is_an_order
@@ -24,7 +23,7 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.heading_numbers import number_in
 from skillzip_lint.markdown.plain_text import own_text, word_count
-from skillzip_lint.markdown.scopes import Scopes, label_of, title_of
+from skillzip_lint.markdown.scopes import Scopes, is_general, label_of, title_of
 from skillzip_lint.words import text_words
 
 MIN_PART_BYTES = 200
@@ -49,6 +48,8 @@ def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -
         return "the other copy ends in a remark, which may narrow it"
     if document.derive(Scopes).around(first).quoted:
         return "it may be part of a sample"
+    if is_general(label_of(document, first)) and _is_only_prose(paste):
+        return "it may be one entry of a log, or a step"
     topics = _topics(document, paste)
     if not topics:
         return why_text_may_be_meant(bundle, document, first)
@@ -65,15 +66,19 @@ def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -
 
 
 def may_be_one_of_a_series(document: Document, heading: Block) -> bool:
-    """As "Chorus" is: a short name that is laid out as a section, or stands in no manual."""
+    """As "Chorus" is: a short name of a main section, or one that is laid out as a section."""
     is_a_name = word_count(label_of(document, heading)) <= MAX_WORDS_OF_A_NAME
     if not is_a_name or _is_a_part(document, heading) or heading is title_of(document):
         return False
     twin = heading.sibling(1)
-    if twin and document.line_of(twin.start) > document.line_of(heading.start) + 1:
-        return heading not in document.derive(_numbered_in_order)
-    is_reference = paths.name(document.path) != paths.SKILL_FILE
-    return is_reference and heading in document.derive(_tops) and not document.derive(_has_parts)
+    is_apart = twin and document.line_of(twin.start) > document.line_of(heading.start) + 1
+    is_a_slot = is_apart or heading in document.derive(_tops)
+    return bool(is_a_slot) and heading not in document.derive(_numbered_in_order)
+
+
+def _is_only_prose(paste: Paste) -> bool:
+    """Under "Notes", a list is advice, but a paragraph may tell of one event."""
+    return all(block.kind in ("heading", "paragraph") for block in paste.copy)
 
 
 def _topics(document: Document, paste: Paste) -> list[Block]:

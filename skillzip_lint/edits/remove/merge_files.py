@@ -21,8 +21,8 @@ from skillzip_lint.edits.move.self_references import asks_to_be_written_to, spea
 from skillzip_lint.edits.name_mentions import mentions_of
 from skillzip_lint.edits.remove.files_of_rules import other_text
 from skillzip_lint.edits.remove.identical_files import subject_of, twins
-from skillzip_lint.edits.remove.orders import is_an_order
 from skillzip_lint.edits.remove.prose import body_text, with_upstream
+from skillzip_lint.edits.remove.rule_lists import RuleLists
 from skillzip_lint.edits.remove.subjects import subject_words
 from skillzip_lint.edits.remove.used_alone import (
     introduced,
@@ -36,11 +36,10 @@ from skillzip_lint.edits.token_changes import token_changes
 from skillzip_lint.files.formats.lock_file import Removal, Spot
 from skillzip_lint.markdown.directives import suppressions
 from skillzip_lint.markdown.document import Document
-from skillzip_lint.markdown.plain_text import own_text
 
 MIN_COPIED_FILES = 3
 """So many equal files in one folder show that the folder was copied."""
-MAX_HEADINGS_OF_A_LIST = 3
+MIN_HEADINGS_OF_A_MANUAL = 4
 
 _ANOTHER_SUBJECT = Kept(
     "another subject",
@@ -59,12 +58,12 @@ def _written_to(document: Document) -> Kept | None:
     return None
 
 
-def _is_a_list_of_records(document: Document) -> bool:
-    """As approved hosts are: a section or two, with a table or with items that give no order."""
-    items = (own_text(document, block) for block in document.blocks if block.kind == "item")
-    has_table = any(block.kind == "table" for block in document.blocks)
-    is_short = len(document.headings) <= MAX_HEADINGS_OF_A_LIST
-    return is_short and (has_table or not all(map(is_an_order, items)))
+def _is_manual_or_rules(bundle: Bundle, document: Document) -> bool:
+    """Any other short file, such as a list of hosts or of quirks, may grow apart from its copy."""
+    if len(document.headings) >= MIN_HEADINGS_OF_A_MANUAL:
+        return True
+    has_only_orders = all(each.is_all_orders for each in document.derive(RuleLists).all)
+    return has_only_orders and not other_text(bundle, document)
 
 
 class Merge:
@@ -122,10 +121,10 @@ class Merge:
                 return _BESIDE_OTHER_FILES
             if self._may_name_a_neighbour(path) or self._may_name_a_neighbour(other):
                 return _BESIDE_OTHER_FILES._replace(reason="it may speak of a file beside it")
-            if self._document(path).derive(_is_a_list_of_records):
-                return _ANOTHER_SUBJECT._replace(reason="each skill may add its own entries")
+            document = self._document(path)
+            if not _is_manual_or_rules(self._bundle, document):
+                return _ANOTHER_SUBJECT._replace(reason="it may be each skill's own notes or steps")
             if self._twins_in[paths.parent(path)] >= MIN_COPIED_FILES:
-                document = self._document(path)
                 return (
                     speaks_of_itself(document)
                     or subject_spoken_of(self._bundle, document)

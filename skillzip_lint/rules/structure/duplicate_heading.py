@@ -46,7 +46,7 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     `--fix` deletes a heading that is directly followed by the same heading and its text, unless
     the two may be a layout to fill in, the skill speaks of its headings, or a link such as
     `#notes-2` counts on it. A short name such as "Chorus" may be one of a series, so it stays too
-    if a blank line parts the two, or in a reference with no heading such as Overview or Usage.
+    if it heads a main section or a blank line parts the two.
     Only the author can tell whether two sections should be joined or renamed.
     """
     for document in bundle.derive(Graph).documents:

@@ -167,7 +167,9 @@ def test_only_a_copied_folder_merges_whatever_its_files_say(make_repo, names, go
     for each in "ab":
         files[f"s/{each}/SKILL.md"] = "".join(f"Read [{n}](references/{n}.md).\n\n" for n in names)
         for n in names:
-            text = f"# {n.title()}\n\nEvery colour belongs in this list.\n\n{filler(n, 12)}"
+            text = (
+                f"# {n.title()}\n\nEvery colour belongs in this list.\n\n{filler(n, 12)}{SECTIONS}"
+            )
             files[f"s/{each}/references/{n}.md"] = text
     assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes
 

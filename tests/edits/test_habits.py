@@ -174,7 +174,7 @@ def test_a_duty_written_again_within_view_is_meant(make_repo, between, copies):
 )
 def test_a_habit_between_two_deeds_moves_to_no_module(make_repo, before, moves):
     habit, shared = "- Always take a fresh backup of the ledger.\n", filler("shared", 40)
-    others = f"{habit}- Oil every lock.\n"
+    others = f"{habit}- Use oil on every lock of the gate.\n"
     files = grown(f"- {before}\n{habit}- Purge the rows.\n", others, files="abcdef")
     for path in (f"hives/{name}.md" for name in "abcdef"):
         files[path] = files[path].replace("## Rules\n\n", f"## Rules\n\n{shared}")

@@ -114,7 +114,8 @@ def test_a_file_to_be_written_keeps_its_spelling(make_repo, verb, is_repaired):
 
 @pytest.mark.parametrize(("first", "is_repaired"), [("", True), ("## Entrées\n\n", False)])
 def test_headings_may_stand_in_pairs(make_repo, first, is_repaired):
-    menu = f"# Menu\n\n{first}## Starters\n\nSoup.\n\n### Bread\n\nRye.\n\n### Desserts\n### Desserts\n\nTart.\n"
+    menu = f"# Menu\n\n{first}## Starters\n\nSoup.\n\n### Bread\n\nRye.\n\n"
+    menu += "### Desserts\n### Desserts\n\nTart.\n"
     assert bool(make_repo({"s/SKILL.md": menu}).fix()) == is_repaired
 
 
@@ -149,7 +150,8 @@ def test_two_spellings_in_one_skill_may_be_two_files(make_repo):
 
 
 def test_a_doubled_heading_that_the_text_counts_stays(make_repo):
-    root = "# S\n\nBoth pumps need a check.\n\n## Tank\n\nFull.\n\n### Lid\n\nShut.\n\n### Pump\n### Pump\n\n2 bar.\n"
+    root = "# S\n\nBoth pumps need a check.\n\n## Tank\n\nFull.\n\n### Lid\n\nShut.\n\n"
+    root += "### Pump\n### Pump\n\n2 bar.\n"
     assert make_repo({"s/SKILL.md": root}).fix() == {}
     assert make_repo({"s/SKILL.md": root.replace("Both pumps need", "It needs")}).fix()
 
@@ -284,13 +286,15 @@ def test_a_link_out_of_the_bundle_is_not_led_to_a_nested_skill(make_repo, source
     ],
 )
 def test_a_short_heading_laid_out_as_a_section_may_be_one(make_repo, title, gap, goes):
-    root = f"# Day\n\n## 1. Welcome\n\nGreet.\n\n### Door\n\nOpen.\n\n{title}\n{gap}{title}\n\nBring laptops.\n"
+    root = "# Day\n\n## 1. Welcome\n\nGreet.\n\n### Door\n\nOpen.\n\n"
+    root += f"{title}\n{gap}{title}\n\nBring laptops.\n"
     assert bool(make_repo({"s/SKILL.md": root}).fix()) == goes
 
 
 @pytest.mark.parametrize(("use", "goes"), [("", True), (" and reproduce it", False)])
 def test_a_doubled_heading_stays_in_a_file_that_is_more_than_read(make_repo, use, goes):
-    page = "# End\n\n## Overview\n\nSign.\n\n### Date\n\nToday.\n\n### Witness\n### Witness\n\nSigned.\n"
+    page = "# End\n\n## Overview\n\nSign.\n\n### Date\n\nToday.\n\n"
+    page += "### Witness\n### Witness\n\nSigned.\n"
     files = {"s/SKILL.md": f"Read [the end](end.md){use}.\n", "s/end.md": page}
     assert bool(make_repo(files).fix()) == goes
 

@@ -27,6 +27,7 @@ _LABEL = regex(r"\[([^\]]*)\]")
 _NAME = regex(r"(?<= )[A-Z]\w+|\b[A-Z]{2,}\b|\b\w*\d\w*")
 """A capital that opens the label shows no name."""
 _ACRONYM = regex(r"(?<![A-Za-z])[A-Z]{2,4}(?![A-Za-z])")
+_AFTER_A_WORD = regex(r"(?<=\w )\w+")
 _PATH = regex(r"[\w.-]*(?:/[\w.-]*)+")
 
 
@@ -121,11 +122,18 @@ def is_same_but_for_case(
     if _is_styled_like_a_neighbour(bundle, written, found):
         return False
     line, target = _line(document, at), bundle.target(found) if paths.is_markdown(found) else None
+    if _is_a_proper_name(paths.stem(written), _PATH.sub("", line)):
+        return False
     # A title can't tell SWIFT from Swift, or show what the line says that the file is for.
     needs_its_text = paths.stem(written).isupper() or "for" in _words(line)
     if not target or (not needs_its_text and _has_fitting_title(bundle, found, line)):
         return True
     return _mostly_holds(target, _PATH.sub("", line))
+
+
+def _is_a_proper_name(stem: str, line: str) -> bool:
+    """In "For Polish, read ...", the capital belongs to the word."""
+    return stem.istitle() and stem in _AFTER_A_WORD.findall(line)
 
 
 def _is_styled_like_a_neighbour(bundle: Bundle, written: str, found: str) -> bool:

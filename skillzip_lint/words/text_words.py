@@ -29,7 +29,7 @@ HANDING_ON = (
 """As in "Paste the page unchanged"."""
 
 UNNAMED_TEXT = (
-    r"\b(?:this|these|everything|what|whatever|below|sheet|(?:file|note|rule)s?)\b|"
+    r"\b(?:this|these|me|everything|what|whatever|below|sheet|(?:file|note|rule)s?)\b|"
     r"它|这|此|以下|下面|文件|规则|これ|それ|ファイル|ルール"
 )
 """What is handed on may be a file without being called one, as in "Print this"."""

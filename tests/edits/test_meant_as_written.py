@@ -306,3 +306,10 @@ def test_no_block_gives_way_to_a_copy_that_its_file_speaks_of(make_repo, tuned, 
     rest = f"## Speed\n\nTune the {tuned} flags.\n\nFor a reset, read [defaults](defaults.md).\n"
     files = {"s/SKILL.md": f"# S\n\n{backup}\n{rest}", "s/defaults.md": f"# Defaults\n\n{backup}"}
     assert bool(make_repo(files).fix()) == goes
+
+
+@pytest.mark.parametrize(("word", "is_mended"), [("polish", True), ("Polish", False)])
+def test_a_capital_is_no_slip_where_the_sentence_has_it_too(make_repo, word, is_mended):
+    root = f"For {word}, read [Polish](references/Polish.md).\n"
+    files = {"s/SKILL.md": root, "s/references/polish.md": "# Polish\n\nPolish the text.\n"}
+    assert bool(make_repo(files).fix()) == is_mended

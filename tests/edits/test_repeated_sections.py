@@ -199,10 +199,11 @@ def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
         ("Work from top to bottom.\n\n", 2 * DRYING, PITFALLS),
         ("## Overview\n\nThe work has these stages.\n\n", 2 * DRYING, PITFALLS),
         ("Print everything below.\n\n", 2 * DRYING, PITFALLS),
+        ("## Usage\n\nSpeak everything below verbatim.\n\n", 2 * DRYING),
         (2 * DRYING, PITFALLS, "\nThe shop has two drying rooms.\n"),
         (2 * DRYING, PITFALLS, "\nMake one slide for each heading.\n"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_paste_stays_if_it_is_a_step_or_is_counted(make_repo, parts):
     repo = make_repo({ROOT: page(*parts)})
@@ -240,3 +241,11 @@ def test_a_section_stays_if_each_file_sets_its_own_scene(make_repo, thing, is_li
 def test_notes_in_prose_may_be_two_entries_of_a_log(make_repo, heading, goes):
     note = f"## {heading}\n\nThe spindle overheated after the start, and the job was halted.\n\n"
     assert bool(make_repo({ROOT: page(2 * note, PITFALLS)}).fix()) == goes
+
+
+@pytest.mark.parametrize(("what", "is_linked"), [("photos", True), ("me", False)])
+def test_a_file_that_asks_to_be_copied_keeps_its_text(make_repo, what, is_linked):
+    files = with_guide(NESTED)
+    [guide] = (path for path in files if path != ROOT)
+    files[guide] += f"\n## Outages\n\nCopy {what} to the stick.\n"
+    assert bool(make_repo(files).fix()) == is_linked

@@ -45,7 +45,8 @@ def why_text_may_be_meant(bundle: Bundle, document: Document, block: Block) -> s
         if at is None and is_reference:
             at = each.derive(_first_talk_of_handing_on)
         if at is None and each is document:
-            at = _first_introduction(each, block, _hands_on_what_follows)
+            at = each.derive(_first_to_hand_on_what_follows)
+            at = at if at is not None and at < block.start else None
         if at is not None:
             return _said_at(bundle, each, at)
     return ""
@@ -117,8 +118,11 @@ def _first_talk_of_handing_on(document: Document) -> int | None:
     )
 
 
-def _hands_on_what_follows(text: str) -> bool:
-    return _HANDING_ON.found_in(text) and _THIS_TEXT.found_in(text)
+def _first_to_hand_on_what_follows(document: Document) -> int | None:
+    return first_sentence(
+        document.derive(prose),
+        lambda text: _HANDING_ON.found_in(text) and _THIS_TEXT.found_in(text),
+    )
 
 
 def _first_introduction(document: Document, block: Block | None, fits: Fits) -> int | None:

@@ -18,7 +18,7 @@ NEAR_BYTES = 300
 _LAYOUT_FOLDERS = frozenset(
     "skills references reference docs doc scripts assets resources templates examples tools".split()
 )
-_ANOTHER_PLACE = WordList(place_words.ANOTHER_PLACE)
+_ANOTHER_PLACE = WordList(place_words.ANOTHER_PLACE, place_words.THIS_FOLDER)
 _SMALL_WORDS = stop_words.STOP_WORDS.union(
     "our this here read see follow guide details more".split()
 )
@@ -26,7 +26,8 @@ _WORD = regex(rf"[{CJK}](?<=\w)|[^\W_{CJK}]+")
 _LABEL = regex(r"\[([^\]]*)\]")
 _NAME = regex(r"(?<= )[A-Z]\w+|\b[A-Z]{2,}\b|\b\w*\d\w*")
 """A capital that opens the label shows no name."""
-_ACRONYM = regex(r"(?<![A-Za-z])[A-Z]{2,4}(?![A-Za-z])")
+_ACRONYM = regex(r"(?<![A-Za-z])[A-Z]{1,4}(?![A-Za-z])|[A-Z]{2}[a-z]")
+"""Or a flag or unit, as in `branch-D` and `MBps`."""
 _AFTER_A_WORD = regex(r"(?<=\w )\w+")
 _PATH = regex(r"[\w.-]*(?:/[\w.-]*)+")
 

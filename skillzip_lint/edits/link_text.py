@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import regex
-from skillzip_lint.basics.percent_escapes import quote
+from skillzip_lint.basics.percent_escapes import quote, unquote
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.findings import Splice
 from skillzip_lint.bundle.graph import Edge, Graph
@@ -13,7 +13,7 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import own_text
 
-_NUMBERED_ANCHOR = regex(r"(.*)-\d+")
+_NUMBERED_ANCHOR = regex(r"#([\w-]+)-\d+(?![\w-])")
 _UNSAFE_IN_LINK = regex(r"[\s()<>#?%]")
 
 
@@ -47,11 +47,18 @@ def retarget(document: Document, edge: Edge, text: str) -> Splice | None:
     return Splice(edge.source, start, end, text.encode())
 
 
-def link_by_number(bundle: Bundle, document: Document, headings: Iterable[Block]) -> Edge | None:
-    """A link such as `#notes-1`, which would lead elsewhere if one of these headings went."""
+def link_by_number(bundle: Bundle, document: Document, headings: Iterable[Block]) -> str:
+    """An anchor such as `notes-1`, which would lead elsewhere if one of these headings went.
+
+    It counts in a link, in a code span and in prose.
+    """
     names, graph = {slug(own_text(document, each)) for each in headings}, bundle.derive(Graph)
-    for edge in (*graph.incoming.get(document.path, ()), *graph.edges(document.path)):
-        numbered = _NUMBERED_ANCHOR.fullmatch(edge.fragment.lower())
-        if numbered and numbered[1] in names:
-            return edge
-    return None
+    sources = {document.path, *(edge.source for edge in graph.incoming.get(document.path, ()))}
+    used = (each.derive(_numbered_anchors) for each in map(bundle.document, sources) if each)
+    return min((each[name] for each in used for name in names if name in each), default="")
+
+
+def _numbered_anchors(document: Document) -> dict[str, str]:
+    """Those that it names, by their heading's slug."""
+    text = unquote(document.text(0, len(document.data))).lower()
+    return {each[1]: each[0][1:] for each in _NUMBERED_ANCHOR.finditer(text)}

@@ -45,7 +45,14 @@ def test_a_name_in_another_case_may_be_another_word(make_repo, text, is_repaired
 
 @pytest.mark.parametrize(
     ("name", "is_repaired"),
-    [("IT", False), ("MW-readings", False), ("DESIGN", False), ("FORMS", True)],
+    [
+        ("IT", False),
+        ("MW-readings", False),
+        ("branch-D", False),
+        ("MBps", False),
+        ("DESIGN", False),
+        ("FORMS", True),
+    ],
 )
 def test_a_name_in_capitals_may_be_another_file(make_repo, name, is_repaired):
     files = {"s/SKILL.md": f"Read [{name}](references/{name}.md).\n"}

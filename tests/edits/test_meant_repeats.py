@@ -160,3 +160,11 @@ def test_a_duty_with_its_own_moment_goes_past_orders_on_other_work(make_repo, be
         "##", "Catch each swarm early.\n\n##"
     )
     assert bool(make_repo(files).fix()) == is_gone
+
+
+@pytest.mark.parametrize(("more", "is_gone"), [("Use for bees.", True), ("Defaults lapse.", False)])
+def test_a_description_that_says_more_may_limit_the_rules(make_repo, more, is_gone):
+    files = bundle()
+    matter = f"---\nname: hives\ndescription: Keeps bees. {more}\n---\n"
+    files["hives/SKILL.md"] = matter + files["hives/SKILL.md"]
+    assert goes(make_repo, files) == is_gone

@@ -108,3 +108,17 @@ def test_one_link_into_a_missing_folder_may_mean_that_folder(make_repo, names, i
     links = "".join(f"Read [{name}](../../libs/{name}/SKILL.md).\n\n" for name in names)
     files = {f"skills/{name}/SKILL.md": "Text.\n" for name in "ab"}
     assert bool(make_repo(files | {"skills/s/SKILL.md": links}).fix()) == is_repaired
+
+
+@pytest.mark.parametrize(("anchor", "is_fixed"), [("usage-2", False), ("usage", True)])
+def test_an_anchor_counts_outside_a_link_too(make_repo, anchor, is_fixed):
+    page = "# Ops\n\n## Usage\n## Usage\n\nOne.\n\n## Store\n\n### Usage\n\nTwo.\n"
+    files = {"s/SKILL.md": f"Read `references/ops.md#{anchor}`.\n", "s/references/ops.md": page}
+    assert bool(make_repo(files).fix()) == is_fixed
+
+
+@pytest.mark.parametrize(("place", "is_fixed"), [("beside this file", False), ("at noon", True)])
+def test_a_bare_name_may_mean_a_file_that_arrives_beside_the_skill(make_repo, place, is_fixed):
+    root = f"# S\n\nA bot delivers {place}.\n\n## References\n\n- Read [timeline](timeline.md).\n"
+    files = {"s/SKILL.md": root, "s/references/timeline.md": "# Timeline\n\nNoon.\n"}
+    assert bool(make_repo(files).fix()) == is_fixed

@@ -237,9 +237,12 @@ def test_a_section_stays_if_each_file_sets_its_own_scene(make_repo, thing, is_li
     assert bool(make_repo(files).fix()) == is_linked
 
 
+@pytest.mark.parametrize("marker", ["", "- "])
 @pytest.mark.parametrize(("heading", "goes"), [("Overview", True), ("Notes", False)])
-def test_notes_in_prose_may_be_two_entries_of_a_log(make_repo, heading, goes):
-    note = f"## {heading}\n\nThe spindle overheated after the start, and the job was halted.\n\n"
+def test_notes_without_an_order_may_be_two_entries_of_a_log(make_repo, heading, goes, marker):
+    note = (
+        f"## {heading}\n\n{marker}The spindle overheated after the start, and the job halted.\n\n"
+    )
     assert bool(make_repo({ROOT: page(2 * note, PITFALLS)}).fix()) == goes
 
 

@@ -17,6 +17,7 @@ from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.directives import is_comment
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.scopes import is_general, label_of
+from skillzip_lint.markdown.sentences import SENTENCE_END
 from skillzip_lint.words import removal_words
 
 _is_about_the_text = lru_cache(maxsize=4096)(WordList(removal_words.ABOUT_THE_TEXT).found_in)
@@ -35,7 +36,11 @@ def other_text(bundle: Bundle, *documents: Document) -> Kept | None:
 
 
 def _describes_its_parts(document: Document) -> bool:
-    return _PARTS_OF_A_SKILL.found_in(description_of(document))
+    """Or may: it says more than what the skill does and when to use it."""
+    description = description_of(document)
+    _, *later = SENTENCE_END.split(description)
+    says_more = any(each and not each.startswith("use ") for each in later)
+    return says_more or _PARTS_OF_A_SKILL.found_in(description)
 
 
 def _first_other_block(document: Document) -> Block | None:

@@ -48,7 +48,7 @@ def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -
         return "the other copy ends in a remark, which may narrow it"
     if document.derive(Scopes).around(first).quoted:
         return "it may be part of a sample"
-    if is_general(label_of(document, first)) and _is_only_prose(paste):
+    if is_general(label_of(document, first)) and not _lists_advice(document, paste):
         return "it may be one entry of a log, or a step"
     topics = _topics(document, paste)
     if not topics:
@@ -76,9 +76,10 @@ def may_be_one_of_a_series(document: Document, heading: Block) -> bool:
     return bool(is_a_slot) and heading not in document.derive(_numbered_in_order)
 
 
-def _is_only_prose(paste: Paste) -> bool:
-    """Under "Notes", a list is advice, but a paragraph may tell of one event."""
-    return all(block.kind in ("heading", "paragraph") for block in paste.copy)
+def _lists_advice(document: Document, paste: Paste) -> bool:
+    """Under "Notes", a paragraph or a list without an order may tell of one event."""
+    items = (item for block in paste.copy for item in block.children or [block])
+    return any(each.kind == "item" and is_an_order(own_text(document, each)) for each in items)
 
 
 def _topics(document: Document, paste: Paste) -> list[Block]:

@@ -128,10 +128,10 @@ class RepeatedSections:
                 yield Removal(self._bundle.root, spot, text, IN_FILE, PASTED, spot)
 
     def _shifts_links(self, document: Document, paste: Paste) -> Kept | None:
-        edge = link_by_number(
+        anchor = link_by_number(
             self._bundle, document, (b for b in paste.copy if b.kind == "heading")
         )
-        return Kept("routing line", f"a link leads to `#{edge.fragment}`") if edge else None
+        return Kept("routing line", f"a link leads to `#{anchor}`") if anchor else None
 
     def _equal_sections(self, document: Document, with_root: bool) -> Iterator[tuple[Body, Body]]:
         """The outermost ones, each with its equal in the root or further up in the file."""

@@ -42,12 +42,12 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     user's file. It is respelled only in a short order to read it, among other routes, if the
     document speaks of no project. Other paths are left for you.
 
-    So is a file name that may be another word. A short name in capitals may be an acronym, as
-    `IT.md` is beside `it.md`, and a project may have a `DESIGN.md` of its own. Two names in mixed
-    case, such as `NewClient` and `newClient`, may both be meant. For any other name, the file's
-    title or text must fit the link's line, and the skill must not use both spellings. A capital
-    is kept where the line's own words or other names in the folder have one: `Polish.md` may be
-    missing after "For Polish", or beside `German.md`.
+    So is a file name that may be another word. A short name in capitals may be an acronym, a flag
+    or a unit, as `IT.md` is beside `it.md`, and a project may have a `DESIGN.md` of its own. Two
+    names in mixed case, such as `NewClient` and `newClient`, may both be meant. For any other name,
+    the file's title or text must fit the link's line, and the skill must not use both spellings. A
+    capital is kept where the line's own words or other names in the folder have one: `Polish.md`
+    may be missing after "For Polish", or beside `German.md`.
 
     Outside links, a name without a folder is not reported if it may be another file: one that the
     skill writes, or one of the user's project, such as `DESIGN.md`.

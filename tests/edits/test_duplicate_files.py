@@ -161,31 +161,24 @@ def test_nested_copies_may_speak_of_their_own_skills_files(make_repo, name, goes
     assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes
 
 
-@pytest.mark.parametrize(("names", "goes"), [(["inks"], False), (["inks", "oils", "dyes"], True)])
-def test_only_a_copied_folder_merges_whatever_its_files_say(make_repo, names, goes):
-    files = {"s/SKILL.md": "Use [a](a/SKILL.md) or [b](b/SKILL.md).\n"} | PRIVATE
-    for each in "ab":
-        files[f"s/{each}/SKILL.md"] = "".join(f"Read [{n}](references/{n}.md).\n\n" for n in names)
-        for n in names:
-            text = (
-                f"# {n.title()}\n\nEvery colour belongs in this list.\n\n{filler(n, 12)}{SECTIONS}"
-            )
-            files[f"s/{each}/references/{n}.md"] = text
-    assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes
-
-
 SECTIONS = "".join(f"\n## {part}\n\nIt is {part}.\n" for part in ["Wet", "Dry", "Old"])
+INKS = "s/b/references/paint/inks.md"
 
 
-def copied_folder(said="", opening="", sections=SECTIONS):
-    """Two private skills with three equal references. The root opens with `said`."""
-    names = ["inks", "oils", "dyes"]
+def copied_folder(said="", opening="", sections=SECTIONS, folder="references/paint", count=3):
+    """Two private skills with a folder of equal references. The root opens with `said`."""
+    names = ["inks", "oils", "dyes"][:count]
     files = {"s/SKILL.md": f"{said}Use [a](a/SKILL.md) or [b](b/SKILL.md).\n"} | PRIVATE
     for each in "ab":
-        files[f"s/{each}/SKILL.md"] = "".join(f"Read [{n}](references/{n}.md).\n\n" for n in names)
+        files[f"s/{each}/SKILL.md"] = "".join(f"Read [{n}]({folder}/{n}.md).\n\n" for n in names)
         for n in names:
-            files[f"s/{each}/references/{n}.md"] = f"# {n}\n\n{opening}{filler(n, 12)}{sections}"
+            files[f"s/{each}/{folder}/{n}.md"] = f"# {n}\n\n{opening}{filler(n, 12)}{sections}"
     return files
+
+
+@pytest.mark.parametrize("change", [{}, {"count": 2}, {"folder": "references"}])
+def test_only_a_copied_library_merges_whatever_its_files_say(make_repo, change):
+    assert bool(make_repo(copied_folder(**change)).fix()) == (not change)
 
 
 @pytest.mark.parametrize(
@@ -193,7 +186,7 @@ def copied_folder(said="", opening="", sections=SECTIONS):
 )
 def test_a_copied_file_stays_if_the_prose_above_speaks_of_its_subject(make_repo, line, goes):
     files = copied_folder(said=f"{line}\n\n")
-    assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes
+    assert (INKS in make_repo(files).fix()) == goes
 
 
 @pytest.mark.parametrize(
@@ -206,14 +199,15 @@ def test_a_copied_file_stays_if_the_prose_above_speaks_of_its_subject(make_repo,
 )
 def test_a_copied_file_stays_if_its_opening_ties_it_to_its_place(make_repo, opening, goes):
     files = copied_folder(opening=f"{opening}\n\n")
-    assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes
+    assert (INKS in make_repo(files).fix()) == goes
 
 
-@pytest.mark.parametrize(("neighbour", "goes"), [("tariffs", True), ("hosts", False)])
-def test_a_copied_file_stays_if_it_may_name_a_neighbour_that_differs(make_repo, neighbour, goes):
-    files = copied_folder(opening="Pick a host.\n\n")
-    files |= {f"s/{each}/references/{neighbour}.md": f"# List\n\n{each}1\n" for each in "ab"}
-    assert ("s/b/references/inks.md" in make_repo(files).fix()) == goes
+@pytest.mark.parametrize(("hosts", "goes"), [("aa", True), ("ab", False)])
+def test_a_copied_file_stays_beside_a_file_that_differs(make_repo, hosts, goes):
+    files = copied_folder()
+    for skill, host in zip("ab", hosts, strict=True):
+        files[f"s/{skill}/references/paint/hosts.md"] = f"# List\n\n{host}1\n"
+    assert (INKS in make_repo(files).fix()) == goes
 
 
 @pytest.mark.parametrize(
@@ -222,7 +216,7 @@ def test_a_copied_file_stays_if_it_may_name_a_neighbour_that_differs(make_repo, 
 )
 def test_each_skill_keeps_a_short_file_that_holds_more_than_rules(make_repo, text):
     changed = make_repo(copied_folder(opening=f"{text}\n", sections="")).fix()
-    assert ("s/b/references/inks.md" in changed) == (not text)
+    assert (INKS in changed) == (not text)
 
 
 @pytest.mark.parametrize("skill", "ab")

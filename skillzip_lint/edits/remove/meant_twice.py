@@ -14,6 +14,7 @@ from skillzip_lint.edits.remove.prose import (
     describes,
 )
 from skillzip_lint.edits.remove.talk_of_repeats import (
+    why_its_layout_may_matter,
     why_its_opening_may_repeat,
     why_its_subject_is_counted,
     why_text_may_be_meant,
@@ -36,6 +37,8 @@ _PART_OF_A_MANUAL = regex(text_words.PARTS_OF_A_MANUAL)
 
 def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -> str:
     first = paste.copy[0]
+    if reason := why_its_layout_may_matter(bundle, document, first):
+        return reason
     if first.kind != "heading":
         heading = document.heading_above(first.start)
         if not heading or not DESCRIBING_SECTION.fullmatch(label_of(document, heading)):

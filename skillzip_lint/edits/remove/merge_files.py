@@ -1,6 +1,5 @@
 """Making one file of identical private references, and redirecting the links to the others."""
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -21,9 +20,8 @@ from skillzip_lint.edits.move.self_references import asks_to_be_written_to, spea
 from skillzip_lint.edits.name_mentions import mentions_of
 from skillzip_lint.edits.remove.files_of_rules import other_text
 from skillzip_lint.edits.remove.identical_files import subject_of, twins
-from skillzip_lint.edits.remove.prose import body_text, with_upstream
+from skillzip_lint.edits.remove.prose import with_upstream
 from skillzip_lint.edits.remove.rule_lists import RuleLists
-from skillzip_lint.edits.remove.subjects import subject_words
 from skillzip_lint.edits.remove.used_alone import (
     introduced,
     named_for_a_reader,
@@ -58,10 +56,7 @@ def _written_to(document: Document) -> Kept | None:
     return None
 
 
-def _is_manual_or_rules(bundle: Bundle, document: Document) -> bool:
-    """Any other short file, such as a list of hosts or of quirks, may grow apart from its copy."""
-    if len(document.headings) >= MIN_HEADINGS_OF_A_MANUAL:
-        return True
+def _holds_only_rules(bundle: Bundle, document: Document) -> bool:
     has_only_orders = all(each.is_all_orders for each in document.derive(RuleLists).all)
     return has_only_orders and not other_text(bundle, document)
 
@@ -78,7 +73,6 @@ class Merge:
         """For each copy that goes."""
         self.edit: Edit | None = None
         self._twins = {path for group in self.groups for path in group}
-        self._twins_in = Counter(map(paths.parent, self._twins))
         for group in self.groups:
             self._choose(group)
         while self.survivor and not self.edit:
@@ -115,37 +109,43 @@ class Merge:
             if theirs and ours != theirs:
                 reason = f"{self._bundle.local(source)} tells the two apart"
                 return _ANOTHER_SUBJECT._replace(reason=reason)
-        owners = {self._bundle.owner(path), self._bundle.owner(other)}
-        if len(owners) > 1:
-            if owners & self._skills_with_material:
-                return _BESIDE_OTHER_FILES
-            if self._may_name_a_neighbour(path) or self._may_name_a_neighbour(other):
-                return _BESIDE_OTHER_FILES._replace(reason="it may speak of a file beside it")
-            document = self._document(path)
-            if not _is_manual_or_rules(self._bundle, document):
-                return _ANOTHER_SUBJECT._replace(reason="it may be each skill's own notes or steps")
-            if self._twins_in[paths.parent(path)] >= MIN_COPIED_FILES:
-                return (
-                    speaks_of_itself(document)
-                    or subject_spoken_of(self._bundle, document)
-                    or introduced(self._bundle, document)
-                    or introduced(self._bundle, self._document(other))
-                )
+        if self._bundle.owner(path) != self._bundle.owner(other):
+            return self._belongs_to_its_skill(path, other)
         return self._may_be_explained(path) or self._may_be_explained(other)
 
-    def _may_name_a_neighbour(self, path: str) -> bool:
-        """ "The hosts" may be `hosts.md`, which differs from skill to skill."""
-        words = subject_words(" ".join(self._document(path).derive(body_text)))
-        return any(name <= words for name in self._own_names.get(paths.parent(path), ()))
+    def _belongs_to_its_skill(self, path: str, other: str) -> Kept | None:
+        """Two clients' contacts are equal until one changes. A copied library stays equal."""
+        bundle, document = self._bundle, self._document(path)
+        if {bundle.owner(path), bundle.owner(other)} & self._skills_with_material:
+            return _BESIDE_OTHER_FILES
+        if self._contents[paths.parent(path)] != self._contents[paths.parent(other)]:
+            return _BESIDE_OTHER_FILES._replace(reason="it may speak of a file beside it")
+        if self._is_in_a_library(path):
+            return (
+                speaks_of_itself(document)
+                or subject_spoken_of(bundle, document)
+                or introduced(bundle, document)
+                or introduced(bundle, self._document(other))
+            )
+        if not _holds_only_rules(bundle, document):
+            return _ANOTHER_SUBJECT._replace(reason="it may be each skill's own notes or steps")
+        return self._may_be_explained(path) or self._may_be_explained(other)
+
+    def _is_in_a_library(self, path: str) -> bool:
+        """A manual among others, in a folder with a name of its own."""
+        return (
+            len(self._contents[paths.parent(path)]) >= MIN_COPIED_FILES
+            and len(self._document(path).headings) >= MIN_HEADINGS_OF_A_MANUAL
+            and len(subject_of(self._bundle, path)) > 1
+        )
 
     @cached_property
-    def _own_names(self) -> dict[str, list[frozenset[str]]]:
-        """In each folder, the names of the references that have no twin."""
-        found: dict[str, list[frozenset[str]]] = {}
+    def _contents(self) -> dict[str, dict[str, bytes | None]]:
+        """The files of each folder that has a copy, without its SKILL.md."""
+        found: dict[str, dict[str, bytes | None]] = {paths.parent(p): {} for p in self._twins}
         for path in self._bundle.files:
-            name = subject_words(paths.stem(path))
-            if name and path not in self._twins and paths.name(path) != paths.SKILL_FILE:
-                found.setdefault(paths.parent(path), []).append(name)
+            if paths.parent(path) in found and paths.name(path) != paths.SKILL_FILE:
+                found[paths.parent(path)][paths.name(path)] = self._bundle.read(path)
         return found
 
     def _may_be_explained(self, path: str) -> Kept | None:

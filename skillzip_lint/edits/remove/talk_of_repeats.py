@@ -1,5 +1,6 @@
 """What a skill says, outside a repeat, that may explain why the text stands twice."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 
@@ -21,11 +22,11 @@ from skillzip_lint.edits.split.section_kinds import subject
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.scopes import label_of, title_of
-from skillzip_lint.words import text_words
+from skillzip_lint.words import place_words, text_words
 
 _KINDS_OF_TEXT, _HANDING_ON = WordList(text_words.KINDS_OF_TEXT), WordList(text_words.HANDING_ON)
 _OWN_SECTIONS, _THIS_TEXT = WordList(text_words.OWN_SECTIONS), WordList(text_words.THIS_TEXT)
-_HEADINGS = WordList(text_words.HEADINGS)
+_HEADINGS, _THIS_FILE = WordList(text_words.HEADINGS), WordList(place_words.THIS_FILE)
 _AGAIN = WordList(text_words.TWICE, text_words.AGAIN)
 _REPEATS_OR_COUNTS = WordList(
     text_words.TWICE, text_words.AGAIN, text_words.TWO_OF_SOMETHING, text_words.STAGES
@@ -50,6 +51,19 @@ def why_text_may_be_meant(bundle: Bundle, document: Document, block: Block) -> s
         if at is not None:
             return _said_at(bundle, each, at)
     return ""
+
+
+def why_its_layout_may_matter(bundle: Bundle, document: Document, block: Block) -> str:
+    """The opening speaks of "this page", or a command names the file and may count its lines."""
+    at = _first_introduction(document, block, _THIS_FILE.found_in)
+    at = document.derive(_first_command_on_itself) if at is None else at
+    return "" if at is None else _said_at(bundle, document, at)
+
+
+def _first_command_on_itself(document: Document) -> int | None:
+    name = re.escape(paths.name(document.path)).encode()
+    found = regex(rb"\d['\"p]* (?:\./)?%b" % name).search(document.data, document.body_start)
+    return found.start() if found else None
 
 
 def why_its_opening_may_repeat(bundle: Bundle, document: Document, heading: Block) -> str:

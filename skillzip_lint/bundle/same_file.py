@@ -89,9 +89,12 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
 
 
 def _is_spoken_of(document: Document, found: str) -> bool:
-    """Prose on "the brand voice" may say who keeps or makes a `brand-voice.md`, and where."""
-    name = _words(paths.stem(found))
-    return any(name <= words for words in document.derive(_words_of_prose))
+    """Prose on "the brand voice" may say who keeps or makes a `brand-voice.md`, and where.
+
+    Prose on its links may say what a dead one means.
+    """
+    names = _words(paths.stem(found)), _words("link"), _words("links")
+    return any(name <= words for words in document.derive(_words_of_prose) for name in names)
 
 
 def _words_of_prose(document: Document) -> list[set[str]]:

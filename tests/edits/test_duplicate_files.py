@@ -165,18 +165,21 @@ SECTIONS = "".join(f"\n## {part}\n\nIt is {part}.\n" for part in ["Wet", "Dry", 
 INKS = "s/b/references/paint/inks.md"
 
 
-def copied_folder(said="", opening="", sections=SECTIONS, folder="references/paint", count=3):
+def copied_folder(
+    said="", opening="", sections=SECTIONS, folder="references/paint", count=3, tasks="ab"
+):
     """Two private skills with a folder of equal references. The root opens with `said`."""
     names = ["inks", "oils", "dyes"][:count]
     files = {"s/SKILL.md": f"{said}Use [a](a/SKILL.md) or [b](b/SKILL.md).\n"} | PRIVATE
     for each in "ab":
         files[f"s/{each}/SKILL.md"] = "".join(f"Read [{n}]({folder}/{n}.md).\n\n" for n in names)
+        files[f"s/{each}/SKILL.md"] += f"## Work\n\n{filler(tasks['ab'.index(each)], 10)}"
         for n in names:
             files[f"s/{each}/{folder}/{n}.md"] = f"# {n}\n\n{opening}{filler(n, 12)}{sections}"
     return files
 
 
-@pytest.mark.parametrize("change", [{}, {"count": 2}, {"folder": "references"}])
+@pytest.mark.parametrize("change", [{}, {"count": 2}, {"folder": "references"}, {"tasks": "aa"}])
 def test_only_a_copied_library_merges_whatever_its_files_say(make_repo, change):
     assert bool(make_repo(copied_folder(**change)).fix()) == (not change)
 
@@ -205,8 +208,8 @@ def test_a_copied_file_stays_if_its_opening_ties_it_to_its_place(make_repo, open
 @pytest.mark.parametrize(("hosts", "goes"), [("aa", True), ("ab", False)])
 def test_a_copied_file_stays_beside_a_file_that_differs(make_repo, hosts, goes):
     files = copied_folder()
-    for skill, host in zip("ab", hosts, strict=True):
-        files[f"s/{skill}/references/paint/hosts.md"] = f"# List\n\n{host}1\n"
+    for each, host in zip("ab", hosts, strict=True):
+        files[f"s/{each}/references/paint/hosts.md"] = f"# List\n\n{host}1\n"
     assert (INKS in make_repo(files).fix()) == goes
 
 

@@ -102,6 +102,7 @@ def test_a_doubled_heading_that_may_be_a_form_stays(make_repo, above, below, is_
         "when_to_use: For menus. allowed-tools: Read",
         "when_to_use: For menus. model: haiku",
         "when_to_use: For menus. Ask first: yes.",
+        "when_to_use: For: menus. user-invocable:false",
         "when_to_use: For: menus\nallowed_tools: Read",
     ],
 )

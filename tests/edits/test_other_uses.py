@@ -117,7 +117,9 @@ def test_an_anchor_counts_outside_a_link_too(make_repo, anchor, is_fixed):
     assert bool(make_repo(files).fix()) == is_fixed
 
 
-@pytest.mark.parametrize(("place", "is_fixed"), [("beside this file", False), ("at noon", True)])
+@pytest.mark.parametrize(
+    ("place", "is_fixed"), [("beside this file", False), ("dead links", False), ("at noon", True)]
+)
 def test_a_bare_name_may_mean_a_file_that_arrives_beside_the_skill(make_repo, place, is_fixed):
     root = f"# S\n\nA bot delivers {place}.\n\n## References\n\n- Read [timeline](timeline.md).\n"
     files = {"s/SKILL.md": root, "s/references/timeline.md": "# Timeline\n\nNoon.\n"}

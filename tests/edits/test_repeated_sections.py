@@ -254,3 +254,17 @@ def test_a_file_that_asks_to_be_copied_keeps_its_text(make_repo, what, is_linked
     [guide] = (path for path in files if path != ROOT)
     files[guide] += f"\n## Outages\n\nCopy {what} to the stick.\n"
     assert bool(make_repo(files).fix()) == is_linked
+
+
+@pytest.mark.parametrize(
+    ("last", "goes"), [("Never shout.", True), ("Use these on Mondays.", False)]
+)
+def test_what_a_later_copy_adds_may_narrow_it(make_repo, last, goes):
+    rules = "## Rules\n\n" + filler("rules", 12).replace("- ", "- Never ")
+    assert bool(make_repo({ROOT: page(f"{rules}\n{rules}- {last}\n")}).fix()) == goes
+
+
+@pytest.mark.parametrize(("verb", "goes"), [("Never hold", True), ("Hold", False)])
+def test_notes_that_list_only_deeds_may_be_a_step(make_repo, verb, goes):
+    notes = f"## Notes\n\n- {verb} the reset button for thirty seconds.\n- Unplug the power.\n\n"
+    assert bool(make_repo({ROOT: page(2 * notes, PITFALLS)}).fix()) == goes

@@ -5,9 +5,9 @@ A rinse or a chorus is meant twice, at any length. A manual's list of pitfalls i
 
 from itertools import groupby
 
-from skillzip_lint.basics.patterns import regex
+from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
-from skillzip_lint.edits.remove.orders import is_an_order
+from skillzip_lint.edits.remove.orders import is_an_order, may_be_a_deed
 from skillzip_lint.edits.remove.pasted_text import Paste, size_of
 from skillzip_lint.edits.remove.prose import (
     DESCRIBING_SECTION,
@@ -25,13 +25,14 @@ from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.heading_numbers import number_in
 from skillzip_lint.markdown.plain_text import own_text, word_count
 from skillzip_lint.markdown.scopes import Scopes, is_general, label_of, title_of
-from skillzip_lint.words import text_words
+from skillzip_lint.words import removal_words, text_words
 
 MIN_PART_BYTES = 200
 MAX_WORDS_OF_A_NAME = 4
 """A step or a record has a name, such as "Coat of varnish". A note has a longer title."""
 
 _DONE_TWICE = "it may be meant to be done twice"
+_ABOUT_THE_TEXT = WordList(removal_words.ABOUT_THE_TEXT)
 _PART_OF_A_MANUAL = regex(text_words.PARTS_OF_A_MANUAL)
 
 
@@ -46,8 +47,7 @@ def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -
         return why_text_may_be_meant(bundle, document, first)
     if first.start > paste.original[0].start and len(paste.copy) < len(paste.original):
         return "it may overrule what the other copy adds"
-    added = (each for each in paste.original[len(paste.copy) :] if each.kind == "paragraph")
-    if not all(is_an_order(own_text(document, each)) for each in added):
+    if any(_may_narrow(document, each) for each in paste.original[len(paste.copy) :]):
         return "the other copy ends in a remark, which may narrow it"
     if document.derive(Scopes).around(first).quoted:
         return "it may be part of a sample"
@@ -79,10 +79,21 @@ def may_be_one_of_a_series(document: Document, heading: Block) -> bool:
     return bool(is_a_slot) and heading not in document.derive(_numbered_in_order)
 
 
+def _may_narrow(document: Document, added: Block) -> bool:
+    """As a remark does, or "Apply these only to large accounts"."""
+    text = own_text(document, added) if added.kind in ("paragraph", "item") else ""
+    is_a_remark = added.kind == "paragraph" and not is_an_order(text)
+    return is_a_remark or _ABOUT_THE_TEXT.found_in(text)
+
+
 def _lists_advice(document: Document, paste: Paste) -> bool:
-    """Under "Notes", a paragraph or a list without an order may tell of one event."""
+    """Under "Notes", a paragraph or a list without a rule may tell of one event or job."""
     items = (item for block in paste.copy for item in block.children or [block])
-    return any(each.kind == "item" and is_an_order(own_text(document, each)) for each in items)
+    return any(each.kind == "item" and _is_a_rule(own_text(document, each)) for each in items)
+
+
+def _is_a_rule(text: str) -> bool:
+    return is_an_order(text) and not may_be_a_deed(text)
 
 
 def _topics(document: Document, paste: Paste) -> list[Block]:

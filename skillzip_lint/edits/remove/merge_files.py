@@ -20,7 +20,7 @@ from skillzip_lint.edits.move.self_references import asks_to_be_written_to, spea
 from skillzip_lint.edits.name_mentions import mentions_of
 from skillzip_lint.edits.remove.files_of_rules import other_text
 from skillzip_lint.edits.remove.identical_files import subject_of, twins
-from skillzip_lint.edits.remove.prose import with_upstream
+from skillzip_lint.edits.remove.prose import body_text, with_upstream
 from skillzip_lint.edits.remove.rule_lists import RuleLists
 from skillzip_lint.edits.remove.used_alone import (
     introduced,
@@ -38,6 +38,7 @@ from skillzip_lint.markdown.document import Document
 MIN_COPIED_FILES = 3
 """So many equal files in one folder show that the folder was copied."""
 MIN_HEADINGS_OF_A_MANUAL = 4
+MIN_OWN_SENTENCES = 10
 
 _ANOTHER_SUBJECT = Kept(
     "another subject",
@@ -120,7 +121,7 @@ class Merge:
             return _BESIDE_OTHER_FILES
         if self._contents[paths.parent(path)] != self._contents[paths.parent(other)]:
             return _BESIDE_OTHER_FILES._replace(reason="it may speak of a file beside it")
-        if self._is_in_a_library(path):
+        if self._is_in_a_library(path) and self._are_for_different_tasks(path, other):
             return (
                 speaks_of_itself(document)
                 or subject_spoken_of(bundle, document)
@@ -138,6 +139,13 @@ class Merge:
             and len(self._document(path).headings) >= MIN_HEADINGS_OF_A_MANUAL
             and len(subject_of(self._bundle, path)) > 1
         )
+
+    def _are_for_different_tasks(self, *copies: str) -> bool:
+        """Skills that say much the same are one skill for two clients or servers."""
+        bundle = self._bundle
+        roots = (bundle.document(bundle.skill_file(bundle.owner(path))) for path in copies)
+        one, other = (set(root.derive(body_text) if root else ()) for root in roots)
+        return min(len(one - other), len(other - one)) >= max(len(one & other), MIN_OWN_SENTENCES)
 
     @cached_property
     def _contents(self) -> dict[str, dict[str, bytes | None]]:

@@ -1,5 +1,7 @@
 """Whether the file that a dead link fits is the one it meant, and not one of the same name."""
 
+from itertools import pairwise
+
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
@@ -52,7 +54,7 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
         return False  # the author knows the way to this file, and may mean another
     if not is_telling and document.derive(speaks_of_another_place):
         return False
-    if not is_telling and _is_spoken_of(document, found):
+    if not is_telling and _is_spoken_of(bundle, document, found):
         return False
     own = bundle.owner(source)
     is_own = bundle.holds(found) and bundle.owner(found) == own
@@ -88,21 +90,26 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
     return all(len(bundle.derive(_fits_by_missing_folder).get(f, ())) > 1 for f in dropped)
 
 
-def _is_spoken_of(document: Document, found: str) -> bool:
+def _is_spoken_of(bundle: Bundle, document: Document, found: str) -> bool:
     """Prose on "the brand voice" may say who keeps or makes a `brand-voice.md`, and where.
 
     Prose on its links may say what a dead one means.
     """
-    names = _words(paths.stem(found)), _words("link"), _words("links")
-    return any(name <= words for words in document.derive(_words_of_prose) for name in names)
+    name = _WORD.findall(paths.stem(found).casefold())
+    speakers = bundle.derive(_documents_by_word_of_prose)
+    if any(document.path in speakers.get(word, ()) for word in ("link", "links")):
+        return True
+    return bool(name) and bool(speakers.get(name[-1], set()) - {found})
 
 
-def _words_of_prose(document: Document) -> list[set[str]]:
-    return [
-        _words(own_text(document, block))
-        for block in document.blocks
-        if block.kind in ("paragraph", "item") and not is_route(document, block)
-    ]
+def _documents_by_word_of_prose(bundle: Bundle) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for document in bundle.derive(Graph).documents:
+        for block in document.blocks:
+            if block.kind in ("paragraph", "item") and not is_route(document, block):
+                for word in _words(own_text(document, block)):
+                    found.setdefault(word, set()).add(document.path)
+    return found
 
 
 def _fits_by_missing_folder(bundle: Bundle) -> dict[str, set[str]]:
@@ -126,6 +133,12 @@ def is_same_but_for_case(
     if _is_styled_like_a_neighbour(bundle, written, found):
         return False
     line, target = _line(document, at), bundle.target(found) if paths.is_markdown(found) else None
+    if (
+        target
+        and _has_an_inner_capital(written)
+        and paths.stem(written).encode() not in target.data
+    ):
+        return False  # `ReAct` is not `react`
     if _is_a_proper_name(paths.stem(written), _PATH.sub("", line)):
         return False
     # A title can't tell SWIFT from Swift, or show what the line says that the file is for.
@@ -133,6 +146,10 @@ def is_same_but_for_case(
     if not target or (not needs_its_text and _has_fitting_title(bundle, found, line)):
         return True
     return _mostly_holds(target, _PATH.sub("", line))
+
+
+def _has_an_inner_capital(path: str) -> bool:
+    return any(one.islower() and two.isupper() for one, two in pairwise(paths.stem(path)))
 
 
 def _is_a_proper_name(stem: str, line: str) -> bool:

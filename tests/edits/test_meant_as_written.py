@@ -100,7 +100,7 @@ def test_a_doubled_heading_that_may_be_a_form_stays(make_repo, above, below, is_
     [
         "metadata: author: Ada",
         "when_to_use: For menus. allowed-tools: Read",
-        "when_to_use: For menus. model: haiku",
+        "when_to_use: For menus. model: haiku context: fork",
         "when_to_use: For menus. Ask first: yes.",
         "when_to_use: For: menus. user-invocable:false",
         "when_to_use: For: menus\nallowed_tools: Read",
@@ -238,7 +238,7 @@ def test_two_spellings_of_a_name_may_be_two_files_in_any_folder(make_repo, right
 @pytest.mark.parametrize(("name", "is_repaired"), [("newclient", True), ("newClient", False)])
 def test_two_names_in_mixed_case_may_both_be_meant(make_repo, name, is_repaired):
     root = "Read [NewClient](references/NewClient.md).\n"
-    repo = make_repo({"s/SKILL.md": root, f"s/references/{name}.md": f"# {name}\n\nCall it.\n"})
+    repo = make_repo({"s/SKILL.md": root, f"s/references/{name}.md": "# NewClient\n\nCall it.\n"})
     assert bool(repo.fix()) == is_repaired
 
 
@@ -320,4 +320,22 @@ def test_no_block_gives_way_to_a_copy_that_its_file_speaks_of(make_repo, tuned, 
 def test_a_capital_is_no_slip_where_the_sentence_has_it_too(make_repo, word, is_mended):
     root = f"For {word}, read [Polish](references/Polish.md).\n"
     files = {"s/SKILL.md": root, "s/references/polish.md": "# Polish\n\nPolish the text.\n"}
+    assert bool(make_repo(files).fix()) == is_mended
+
+
+@pytest.mark.parametrize(("title", "is_mended"), [("ReAct", True), ("React", False)])
+def test_a_capital_inside_a_name_must_stand_in_its_file_too(make_repo, title, is_mended):
+    root = "Read [ReAct](references/ReAct.md).\n"
+    files = {"s/SKILL.md": root, "s/references/react.md": f"# {title}\n\nLoop.\n"}
+    assert bool(make_repo(files).fix()) == is_mended
+
+
+@pytest.mark.parametrize(("thing", "is_mended"), [("mugs", True), ("overrides", False)])
+def test_prose_in_another_file_may_say_whose_a_missing_file_is(make_repo, thing, is_mended):
+    routes = "- Read [local overrides](local-overrides.md).\n- Read [setup](references/setup.md).\n"
+    files = {
+        "s/SKILL.md": f"# S\n\n## References\n\n{routes}",
+        "s/references/local-overrides.md": "# Local overrides\n\nNone.\n",
+        "s/references/setup.md": f"# Setup\n\nUsers keep their own {thing}.\n",
+    }
     assert bool(make_repo(files).fix()) == is_mended

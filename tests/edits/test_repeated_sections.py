@@ -198,6 +198,7 @@ def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
         (*(f"## Step {n}: Pass\n\n{filler(n, 12)}\n" for n in (1, 2, 2, 3)), PITFALLS),
         ("Work from top to bottom.\n\n", 2 * DRYING, PITFALLS),
         ("## Overview\n\nThe work has these stages.\n\n", 2 * DRYING, PITFALLS),
+        (2 * DRYING.replace("a night", "a night, twice,"), PITFALLS),
         ("Spot what is off in this page.\n\n", 2 * DRYING, PITFALLS),
         (2 * DRYING, PITFALLS, "\nRun `sed -n 24,30p SKILL.md`.\n"),
         ("Print everything below.\n\n", 2 * DRYING, PITFALLS),
@@ -205,7 +206,7 @@ def test_a_paste_in_a_manual_goes(make_repo, pasted, original):
         (2 * DRYING, PITFALLS, "\nThe shop has two drying rooms.\n"),
         (2 * DRYING, PITFALLS, "\nMake one slide for each heading.\n"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_paste_stays_if_it_is_a_step_or_is_counted(make_repo, parts):
     repo = make_repo({ROOT: page(*parts)})

@@ -35,7 +35,7 @@ def test_a_library_gives_its_real_path(make_repo):
 
 
 def test_a_fix_waits_for_the_rename_which_is_no_fault(make_repo):
-    repo = make_repo({"pdf/skill.md": skill("pdf", "Read [a](A.md).\n"), "pdf/a.md": "A.\n"})
+    repo = make_repo({"pdf/skill.md": skill("pdf", "Read [a](Ab.md).\n"), "pdf/ab.md": "A.\n"})
     repo.commit()
     assert repo.fix() == {}
     assert "must first be renamed" in repo.run("view", "pdf", "--out", "out").err

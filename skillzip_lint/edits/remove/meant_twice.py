@@ -33,6 +33,7 @@ MAX_WORDS_OF_A_NAME = 4
 
 _DONE_TWICE = "it may be meant to be done twice"
 _ABOUT_THE_TEXT = WordList(removal_words.ABOUT_THE_TEXT)
+_TWICE = WordList(text_words.TWICE)
 _PART_OF_A_MANUAL = regex(text_words.PARTS_OF_A_MANUAL)
 
 
@@ -40,6 +41,8 @@ def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -
     first = paste.copy[0]
     if reason := why_its_layout_may_matter(bundle, document, first):
         return reason
+    if _TWICE.found_in(document.text(first.start, paste.copy[-1].end)):
+        return _DONE_TWICE
     if first.kind != "heading":
         heading = document.heading_above(first.start)
         if not heading or not DESCRIBING_SECTION.fullmatch(label_of(document, heading)):

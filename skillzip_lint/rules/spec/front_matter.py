@@ -32,7 +32,7 @@ _TEXT_KEYS = (*_PROSE_KEYS, "argument-hint", "title", "summary")
 _USUAL_KEYS = ("version", "author", "tags")
 _KNOWN_KEYS = (*SPECIFIED_KEYS, *CLAUDE_CODE_KEYS, *_USUAL_KEYS)
 _KNOWN_KEY = "|".join(_KNOWN_KEYS).replace("-", "[-_]")
-_SETTING = r"(?:\w:\s*(?:(?:true|false|yes|no)\.?|\[[^\]]*\])|\.\s+[a-z_-]+:\s+[\w-]+)\Z"
+_SETTING = r"\w:\s*(?:(?:true|false|yes|no)\.?|\[[^\]]*\])\Z|\.\s+[a-z_-]+:\s"
 _INNER_KEY = regex(rf"\s(?:{_KNOWN_KEY}):\s|{_SETTING}".encode())
 
 

@@ -168,6 +168,12 @@ def may_be_a_manifest(path: str) -> bool:
     return bool(_MANIFEST.fullmatch(paths.name(path))) and not _HOUSEKEEPING_FOLDER.search(path)
 
 
+def may_choose_what_ships(path: str) -> bool:
+    """Whether it may list the folders that are published, though it names no file."""
+    is_of_a_package = paths.name(path) in ("package.json", "pyproject.toml", "MANIFEST.in")
+    return is_of_a_package or may_be_a_manifest(path)
+
+
 def is_for_authors(path: str) -> bool:
     """Whether, if nothing leads to it, it is more likely a note or test than a lost reference."""
     is_upkeep = is_script(path) and _MAINTAINS_THE_SKILL.fullmatch(paths.stem(path))

@@ -227,3 +227,18 @@ def test_a_copied_file_stays_if_its_skill_opens_with_talk_of_its_guides(make_rep
     files, root = copied_folder(), f"s/{skill}/SKILL.md"
     files[root] = f"Fold each correction into the matching guide.\n\n{files[root]}"
     assert make_repo(files).fix() == {}
+
+
+def test_a_manifest_may_ship_only_one_of_the_folders(make_repo):
+    assert make_repo(PAIR | {"s/package.json": '{"files": ["SKILL.md", "refs"]}'}).fix() == {}
+
+
+def test_each_skill_keeps_rules_that_speak_of_rules(make_repo):
+    growing = f"{TEXT}- Always turn feedback into a new rule.\n\nSee `paper.md`.\n"
+    assert "s/b/references/inks.md" not in make_repo(nested(growing) | PRIVATE).fix()
+
+
+def test_only_skills_that_hold_nothing_but_routes_share_their_rules(make_repo):
+    files = nested() | PRIVATE
+    files["s/b/SKILL.md"] = "- Always act on feedback.\n\n" + files["s/b/SKILL.md"]
+    assert make_repo(files).fix() == {}

@@ -90,9 +90,10 @@ def _may_narrow(document: Document, added: Block) -> bool:
 
 
 def _lists_advice(document: Document, paste: Paste) -> bool:
-    """Under "Notes", a paragraph or a list without a rule may tell of one event or job."""
+    """Under "Notes", a paragraph or a list of few rules may tell of one event or job."""
     items = (item for block in paste.copy for item in block.children or [block])
-    return any(each.kind == "item" and _is_a_rule(own_text(document, each)) for each in items)
+    rules = [_is_a_rule(own_text(document, each)) for each in items if each.kind == "item"]
+    return any(rules) and 2 * sum(rules) >= len(rules)
 
 
 def _is_a_rule(text: str) -> bool:

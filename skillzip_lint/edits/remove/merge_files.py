@@ -8,7 +8,7 @@ from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.costs.meter import Meter
 from skillzip_lint.bundle.costs.pricing import lowers_objective
 from skillzip_lint.bundle.entries import Contracts
-from skillzip_lint.bundle.file_roles import is_host_metadata
+from skillzip_lint.bundle.file_roles import is_host_metadata, may_choose_what_ships
 from skillzip_lint.bundle.findings import Edit, Splice, Stage, spliced
 from skillzip_lint.bundle.graph import Edge, Graph
 from skillzip_lint.bundle.plain_reading import names_a_case
@@ -58,8 +58,14 @@ def _written_to(document: Document) -> Kept | None:
 
 
 def _holds_only_rules(bundle: Bundle, document: Document) -> bool:
-    has_only_orders = all(each.is_all_orders for each in document.derive(RuleLists).all)
+    lists = document.derive(RuleLists).all
+    has_only_orders = all(each.is_all_orders and not each.speaks_of_itself for each in lists)
     return has_only_orders and not other_text(bundle, document)
+
+
+def _are_for_different_tasks(one: set[str], other: set[str]) -> bool:
+    """Skills whose sentences are much the same are one skill for two clients or servers."""
+    return min(len(one - other), len(other - one)) >= max(len(one & other), MIN_OWN_SENTENCES)
 
 
 class Merge:
@@ -110,9 +116,16 @@ class Merge:
             if theirs and ours != theirs:
                 reason = f"{self._bundle.local(source)} tells the two apart"
                 return _ANOTHER_SUBJECT._replace(reason=reason)
+        if self._manifest:
+            reason = f"{self._bundle.local(self._manifest)} may ship only one of their folders"
+            return Kept("tied to its place", reason)
         if self._bundle.owner(path) != self._bundle.owner(other):
             return self._belongs_to_its_skill(path, other)
         return self._may_be_explained(path) or self._may_be_explained(other)
+
+    @cached_property
+    def _manifest(self) -> str | None:
+        return next(filter(may_choose_what_ships, self._bundle.files), None)
 
     def _belongs_to_its_skill(self, path: str, other: str) -> Kept | None:
         """Two clients' contacts are equal until one changes. A copied library stays equal."""
@@ -121,14 +134,15 @@ class Merge:
             return _BESIDE_OTHER_FILES
         if self._contents[paths.parent(path)] != self._contents[paths.parent(other)]:
             return _BESIDE_OTHER_FILES._replace(reason="it may speak of a file beside it")
-        if self._is_in_a_library(path) and self._are_for_different_tasks(path, other):
+        ours, theirs = self._said_by_its_skill(path), self._said_by_its_skill(other)
+        if self._is_in_a_library(path) and _are_for_different_tasks(ours, theirs):
             return (
                 speaks_of_itself(document)
                 or subject_spoken_of(bundle, document)
                 or introduced(bundle, document)
                 or introduced(bundle, self._document(other))
             )
-        if not _holds_only_rules(bundle, document):
+        if ours or theirs or not _holds_only_rules(bundle, document):
             return _ANOTHER_SUBJECT._replace(reason="it may be each skill's own notes or steps")
         return self._may_be_explained(path) or self._may_be_explained(other)
 
@@ -140,12 +154,9 @@ class Merge:
             and len(subject_of(self._bundle, path)) > 1
         )
 
-    def _are_for_different_tasks(self, *copies: str) -> bool:
-        """Skills that say much the same are one skill for two clients or servers."""
-        bundle = self._bundle
-        roots = (bundle.document(bundle.skill_file(bundle.owner(path))) for path in copies)
-        one, other = (set(root.derive(body_text) if root else ()) for root in roots)
-        return min(len(one - other), len(other - one)) >= max(len(one & other), MIN_OWN_SENTENCES)
+    def _said_by_its_skill(self, path: str) -> set[str]:
+        root = self._bundle.document(self._bundle.skill_file(self._bundle.owner(path)))
+        return set(root.derive(body_text) if root else ())
 
     @cached_property
     def _contents(self) -> dict[str, dict[str, bytes | None]]:

@@ -218,8 +218,8 @@ def test_a_copied_file_stays_beside_a_file_that_differs(make_repo, hosts, goes):
     ["", "- build-01, for packaging\n", "| Ink |\n|---|\n| red |\n", "Jot down surprises.\n"],
 )
 def test_each_skill_keeps_a_short_file_that_holds_more_than_rules(make_repo, text):
-    changed = make_repo(copied_folder(opening=f"{text}\n", sections="")).fix()
-    assert (INKS in changed) == (not text)
+    changed = make_repo(nested(f"{TEXT}\n{text}\nSee `paper.md`.\n") | PRIVATE).fix()
+    assert ("s/b/references/inks.md" in changed) == (not text)
 
 
 @pytest.mark.parametrize("skill", "ab")

@@ -56,6 +56,8 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
         return False
     if not is_telling and _is_spoken_of(bundle, document, found):
         return False
+    if not named and _belongs_to_another_reference(bundle, source, found):
+        return False
     own = bundle.owner(source)
     is_own = bundle.holds(found) and bundle.owner(found) == own
     if bundle.holds(found) and not stays_inside and paths.name(own) not in named:
@@ -88,6 +90,18 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
         return False
     # One link into a missing folder may mean that folder. Several show that it was dissolved.
     return all(len(bundle.derive(_fits_by_missing_folder).get(f, ())) > 1 for f in dropped)
+
+
+def _belongs_to_another_reference(bundle: Bundle, source: str, found: str) -> bool:
+    """The deadlines that only `uk.md` leads to are not those that `us.md` is missing."""
+    edges = bundle.derive(Graph).incoming.get(found, ())
+    users = {edge.source for edge in edges if edge.resolution.is_direct}
+    return (
+        _is_a_reference(found)
+        and bool(users)
+        and source not in users
+        and all(map(_is_a_reference, users))
+    )
 
 
 def _is_spoken_of(bundle: Bundle, document: Document, found: str) -> bool:

@@ -2,7 +2,9 @@
 
 import pytest
 
-from helpers import skill
+from helpers import filler, skill
+
+LONG = filler("section", 3)
 
 SEE = "See [setup](setup.md) for details.\n"
 
@@ -84,9 +86,9 @@ def test_a_link_is_repaired_only_where_it_is_a_route(make_repo, target, text, is
 @pytest.mark.parametrize(
     ("above", "below", "is_repaired"),
     [
-        ("## Drinks\n\nPour.\n\n", "Add the wine.\n", True),
-        ("## Drinks\n\nThen plan two courses:\n\n", "Add the wine.\n", False),
-        ("Plan two courses.\n\n", "Add the wine.\n", False),
+        ("## Drinks\n\nPour.\n\n", LONG, True),
+        ("## Drinks\n\nThen plan two courses:\n\n", LONG, False),
+        ("Plan two courses.\n\n", LONG, False),
         ("## Drinks\n\nPour.\n\n", "## Bill\n", False),
     ],
 )
@@ -123,7 +125,7 @@ def test_a_file_to_be_written_keeps_its_spelling(make_repo, verb, is_repaired):
 @pytest.mark.parametrize(("first", "is_repaired"), [("", True), ("## Entrées\n\n", False)])
 def test_headings_may_stand_in_pairs(make_repo, first, is_repaired):
     menu = f"# Menu\n\n{first}## Starters\n\nSoup.\n\n### Bread\n\nRye.\n\n"
-    menu += "### Desserts\n### Desserts\n\nTart.\n"
+    menu += "### Desserts\n### Desserts\n\n" + LONG
     assert bool(make_repo({"s/SKILL.md": menu}).fix()) == is_repaired
 
 
@@ -159,7 +161,7 @@ def test_two_spellings_in_one_skill_may_be_two_files(make_repo):
 
 def test_a_doubled_heading_that_the_text_counts_stays(make_repo):
     root = "# S\n\nBoth pumps need a check.\n\n## Tank\n\nFull.\n\n### Lid\n\nShut.\n\n"
-    root += "### Pump\n### Pump\n\n2 bar.\n"
+    root += "### Pump\n### Pump\n\n" + LONG
     assert make_repo({"s/SKILL.md": root}).fix() == {}
     assert make_repo({"s/SKILL.md": root.replace("Both pumps need", "It needs")}).fix()
 
@@ -295,14 +297,14 @@ def test_a_link_out_of_the_bundle_is_not_led_to_a_nested_skill(make_repo, source
 )
 def test_a_short_heading_laid_out_as_a_section_may_be_one(make_repo, title, gap, goes):
     root = "# Day\n\n## 1. Welcome\n\nGreet.\n\n### Door\n\nOpen.\n\n"
-    root += f"{title}\n{gap}{title}\n\nBring laptops.\n"
+    root += f"{title}\n{gap}{title}\n\n{LONG}"
     assert bool(make_repo({"s/SKILL.md": root}).fix()) == goes
 
 
 @pytest.mark.parametrize(("use", "goes"), [("", True), (" and reproduce it", False)])
 def test_a_doubled_heading_stays_in_a_file_that_is_more_than_read(make_repo, use, goes):
     page = "# End\n\n## Overview\n\nSign.\n\n### Date\n\nToday.\n\n"
-    page += "### Witness\n### Witness\n\nSigned.\n"
+    page += "### Witness\n### Witness\n\n" + LONG
     files = {"s/SKILL.md": f"Read [the end](end.md){use}.\n", "s/end.md": page}
     assert bool(make_repo(files).fix()) == goes
 
@@ -337,5 +339,25 @@ def test_prose_in_another_file_may_say_whose_a_missing_file_is(make_repo, thing,
         "s/SKILL.md": f"# S\n\n## References\n\n{routes}",
         "s/references/local-overrides.md": "# Local overrides\n\nNone.\n",
         "s/references/setup.md": f"# Setup\n\nUsers keep their own {thing}.\n",
+    }
+    assert bool(make_repo(files).fix()) == is_mended
+
+
+@pytest.mark.parametrize(("text", "goes"), [("Walk.\n", False), (LONG, True)])
+def test_headings_with_little_text_may_be_a_list(make_repo, text, goes):
+    lap = "### Fast 400 metre lap on the track\n"
+    root = f"# Track\n\n## Main set\n\n{lap}{lap}\n{text}"
+    assert bool(make_repo({"s/SKILL.md": root}).fix()) == goes
+
+
+@pytest.mark.parametrize(
+    ("link", "is_mended"), [("Pay.", True), ("Read [it](deadlines.md).", False)]
+)
+def test_a_file_that_only_another_reference_uses_may_be_its_own(make_repo, link, is_mended):
+    files = {
+        "s/SKILL.md": "Read [US](references/us.md).\n\nRead [UK](references/uk.md).\n",
+        "s/references/us.md": "# US\n\nRead [deadlines](../deadlines.md).\n",
+        "s/references/uk.md": f"# UK\n\n{link}\n",
+        "s/references/deadlines.md": "# Deadlines\n\nJanuary.\n",
     }
     assert bool(make_repo(files).fix()) == is_mended

@@ -43,7 +43,8 @@ def test_a_bare_name_is_not_led_to_a_file_that_another_page_names_rightly(make_r
 @pytest.mark.parametrize(("link", "is_fixed"), [("signing-2", False), ("android", True)])
 def test_a_doubled_heading_stays_if_a_link_counts_it(make_repo, link, is_fixed):
     text = (
-        f"# S\n\nFollow [this](#{link}).\n\n## iOS\n\n### Signing\n### Signing\n\nOne.\n\n"
+        f"# S\n\nFollow [this](#{link}).\n\n## iOS\n\n### Signing\n### Signing\n\n"
+        f"{filler(1, 3)}\n"
         "## Android\n\n### Signing\n\nTwo.\n\n## Windows\n\n### Signing\n\nThree.\n"
     )
     assert bool(make_repo({"s/SKILL.md": text}).fix()) == is_fixed

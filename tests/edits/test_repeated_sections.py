@@ -265,7 +265,9 @@ def test_what_a_later_copy_adds_may_narrow_it(make_repo, last, goes):
     assert bool(make_repo({ROOT: page(f"{rules}\n{rules}- {last}\n")}).fix()) == goes
 
 
-@pytest.mark.parametrize(("verb", "goes"), [("Never hold", True), ("Hold", False)])
+@pytest.mark.parametrize(
+    ("verb", "goes"), [("Never hold", True), ("Hold", False), ("Always hold", False)]
+)
 def test_notes_that_list_mostly_deeds_may_be_a_step(make_repo, verb, goes):
     notes = f"## Notes\n\n- {verb} the reset button for thirty seconds.\n- Unplug the power.\n"
     notes += "- Never touch the aerial.\n\n"

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
-from skillzip_lint.edits.remove.orders import is_an_order, may_be_a_deed
+from skillzip_lint.edits.remove.orders import is_an_order, sets_a_manner
 from skillzip_lint.edits.remove.pasted_text import Paste, size_of
 from skillzip_lint.edits.remove.prose import (
     DESCRIBING_SECTION,
@@ -25,6 +25,7 @@ from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.heading_numbers import number_in
 from skillzip_lint.markdown.plain_text import own_text, word_count
 from skillzip_lint.markdown.scopes import Scopes, is_general, label_of, title_of
+from skillzip_lint.markdown.units import modality_of
 from skillzip_lint.words import removal_words, text_words
 
 MIN_PART_BYTES = 200
@@ -72,14 +73,16 @@ def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -
 
 
 def may_be_one_of_a_series(document: Document, heading: Block) -> bool:
-    """As "Chorus" is: a short name of a main section, or one that is laid out as a section."""
-    is_a_name = word_count(label_of(document, heading)) <= MAX_WORDS_OF_A_NAME
-    if not is_a_name or _is_a_part(document, heading) or heading is title_of(document):
-        return False
+    """As "Chorus" is: a heading with little text, or a short name that is laid out as a section."""
+    is_known = _is_a_part(document, heading) or heading in document.derive(_numbered_in_order)
     twin = heading.sibling(1)
-    is_apart = twin and document.line_of(twin.start) > document.line_of(heading.start) + 1
-    is_a_slot = is_apart or heading in document.derive(_tops)
-    return bool(is_a_slot) and heading not in document.derive(_numbered_in_order)
+    if is_known or not twin or heading is title_of(document):
+        return False
+    if document.section_end(twin) - twin.end < MIN_PART_BYTES:
+        return True  # with so little text, the headings themselves are the list
+    is_apart = document.line_of(twin.start) > document.line_of(heading.start) + 1
+    is_a_name = word_count(label_of(document, heading)) <= MAX_WORDS_OF_A_NAME
+    return is_a_name and (is_apart or heading in document.derive(_tops))
 
 
 def _may_narrow(document: Document, added: Block) -> bool:
@@ -97,7 +100,8 @@ def _lists_advice(document: Document, paste: Paste) -> bool:
 
 
 def _is_a_rule(text: str) -> bool:
-    return is_an_order(text) and not may_be_a_deed(text)
+    """Steps can be worded with "always" too."""
+    return modality_of(text) == "must_not" or sets_a_manner(text)
 
 
 def _topics(document: Document, paste: Paste) -> list[Block]:

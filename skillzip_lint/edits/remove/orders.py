@@ -39,7 +39,11 @@ def verb_of(order: str) -> str:
 
 def may_be_a_deed(order: str) -> bool:
     """As "Purge the rows", for which it matters what is done before it."""
-    return modality_of(order) == "info" and verb_of(order) not in _NO_DEEDS
+    return modality_of(order) == "info" and not sets_a_manner(order)
+
+
+def sets_a_manner(order: str) -> bool:
+    return verb_of(order) in _NO_DEEDS
 
 
 def says_how(text: str) -> bool:

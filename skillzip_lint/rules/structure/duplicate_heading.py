@@ -46,7 +46,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     `--fix` deletes a heading that is directly followed by the same heading and its text, unless
     the two may be a layout to fill in, the skill speaks of its headings, or a link such as
     `#notes-2` counts on it. A short name such as "Chorus" may be one of a series, so it stays too
-    if it heads a main section or a blank line parts the two.
+    if it heads a main section or a blank line parts the two. So does any heading with a subject of
+    its own and under 200 bytes of text.
     Only the author can tell whether two sections should be joined or renamed.
     """
     for document in bundle.derive(Graph).documents:

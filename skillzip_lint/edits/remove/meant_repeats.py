@@ -5,9 +5,9 @@ habit of another file's rule is taken to be repeated by accident.
 """
 
 from bisect import bisect_left
-from collections.abc import Container, Iterable, Iterator
-from functools import lru_cache
-from itertools import chain, groupby
+from collections.abc import Callable, Container, Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import chain, groupby, islice
 
 from skillzip_lint.basics import paths
 from skillzip_lint.basics.patterns import WordList, regex
@@ -211,14 +211,16 @@ def _limits(bundle: Bundle, others: Iterator[Unit]) -> Kept | None:
 def _possible_exceptions(bundle: Bundle, copy: Unit, witness: Unit) -> Iterator[Unit]:
     """What is read between the two, and what follows the copy in its list."""
     own, theirs, copied = copy.document, witness.document, _copied_list(copy, witness)
-    spans: Iterable[tuple[Document, int, int]] = [(own, witness.block.end, copy.block.start)]
+    spans = [(own, witness.block.end, copy.block.start)]
     if own is not theirs:
-        spans = chain(
-            [(own, 0, copy.block.start), (theirs, witness.block.end, len(theirs.data))],
-            ((each, 0, len(each.data)) for each in _files_between(bundle, copy, witness)),
-        )
+        between = bundle.derive(ReadOrder).read_between(witness.path, copy.path) or ()
+        spans = [(own, 0, copy.block.start), (theirs, witness.block.end, len(theirs.data))]
+        spans += ((d, 0, len(d.data)) for d in _documents(bundle, between, copy.path, witness.path))
     for span in spans:
         yield from (unit for unit in _doubtful(copy, *span) if unit not in copied)
+    if own is not theirs:
+        named = bundle.derive(_doubts_in_named_files)(witness)
+        yield from (unit for unit in named if unit.document is not own)
     for order in list_of(copy).orders if own is theirs else list_of(copy).units:
         may_be_limited = own is not theirs or _SWEEPING.found_in(order.text)
         is_other = order.wording != copy.wording and order not in copied
@@ -237,13 +239,24 @@ def _copied_list(copy: Unit, witness: Unit) -> list[Unit]:
     return [*own, *theirs] if is_same and copy in own else []
 
 
-def _files_between(bundle: Bundle, copy: Unit, witness: Unit) -> Iterator[Document]:
-    """Those on the way, and all that the witness's file names: a task can meet two conditions."""
-    on_the_way = bundle.derive(ReadOrder).read_between(witness.path, copy.path) or ()
-    edges = edges_in(bundle, witness.path, 0, len(witness.document.data))
-    names = chain(on_the_way, chain.from_iterable(edge.targets for edge in edges))
-    others = (name for name in names if name not in (copy.path, witness.path))
-    return filter(None, map(bundle.document, filter(paths.is_markdown, others)))
+def _documents(bundle: Bundle, names: Iterable[str], *left_out: str) -> Iterator[Document]:
+    kept = (name for name in names if name not in left_out and paths.is_markdown(name))
+    return filter(None, map(bundle.document, kept))
+
+
+def _doubts_in_named_files(bundle: Bundle) -> Callable[[Unit], list[Unit]]:
+    """A task can meet two conditions, so any file that the witness's file names may be read."""
+
+    @cache
+    def doubts(witness: Unit) -> list[Unit]:
+        """Of two files, since one may be the copy's own."""
+        edges = edges_in(bundle, witness.path, 0, len(witness.document.data))
+        names = dict.fromkeys(chain.from_iterable(edge.targets for edge in edges))
+        documents = _documents(bundle, names, witness.path)
+        first = (next(_doubtful(witness, each, 0, len(each.data)), None) for each in documents)
+        return list(islice(filter(None, first), 2))
+
+    return doubts
 
 
 def _doubtful(rule: Unit, document: Document, start: int, end: int) -> Iterator[Unit]:

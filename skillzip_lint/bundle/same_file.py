@@ -168,7 +168,7 @@ def _has_an_inner_capital(path: str) -> bool:
 
 def _is_a_proper_name(stem: str, line: str) -> bool:
     """In "For Polish, read ...", the capital belongs to the word."""
-    return stem.istitle() and stem in _AFTER_A_WORD.findall(line)
+    return not stem.islower() and stem in _AFTER_A_WORD.findall(line)
 
 
 def _is_styled_like_a_neighbour(bundle: Bundle, written: str, found: str) -> bool:

@@ -318,9 +318,10 @@ def test_no_block_gives_way_to_a_copy_that_its_file_speaks_of(make_repo, tuned, 
     assert bool(make_repo(files).fix()) == goes
 
 
-@pytest.mark.parametrize(("word", "is_mended"), [("polish", True), ("Polish", False)])
-def test_a_capital_is_no_slip_where_the_sentence_has_it_too(make_repo, word, is_mended):
-    root = f"For {word}, read [Polish](references/Polish.md).\n"
+@pytest.mark.parametrize(("word", "is_mended"), [("polish", True), ("{}", False)])
+@pytest.mark.parametrize("name", ["Polish", "POLISH"])
+def test_a_capital_is_no_slip_where_the_sentence_has_it_too(make_repo, name, word, is_mended):
+    root = f"For {word.format(name)}, read [{name}](references/{name}.md).\n"
     files = {"s/SKILL.md": root, "s/references/polish.md": "# Polish\n\nPolish the text.\n"}
     assert bool(make_repo(files).fix()) == is_mended
 

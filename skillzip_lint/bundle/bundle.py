@@ -168,6 +168,10 @@ class Bundle(Derives):
         """The SKILL.md of one of its skills."""
         return self.entry if folder == self.root else paths.child(folder, paths.SKILL_FILE)
 
+    def skill_document(self, path: str) -> Document | None:
+        """The SKILL.md of the innermost skill that holds `path`."""
+        return self.document(self.skill_file(self.owner(path)))
+
     def is_skill_file(self, path: str) -> bool:
         return path == self.entry or paths.name(path) == paths.SKILL_FILE
 

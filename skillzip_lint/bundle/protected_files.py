@@ -54,8 +54,7 @@ class ProtectedFiles:
         """Why `path` is never rewritten, or ""."""
         if reason := self.reason_against_split(path):
             return reason
-        root = self._bundle.document(self._bundle.skill_file(self._bundle.owner(path)))
-        document = self._bundle.document(path)
+        root, document = self._bundle.skill_document(path), self._bundle.document(path)
         if any(each.derive(_has_faults_on_purpose) for each in (root, document) if each):
             return "the skill says that a fault or a repeat is meant"
         return "it has a mispaired fence" if document and document.derive(mispairing) else ""

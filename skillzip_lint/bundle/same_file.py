@@ -48,6 +48,9 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
     stays_inside = bundle.holds(paths.join(paths.parent(source), written))
     is_telling = (stays_inside or bool(_subjects(named))) if ups else is_from_the_root
     is_telling = is_telling or paths.name(found) == paths.SKILL_FILE
+    own = bundle.owner(source)
+    if bundle.holds(found) and not stays_inside and paths.name(own) not in named:
+        return False  # a link that leaves the bundle may mean a file that is installed beside it
     if not is_followed_by_the_agent(document, at, beyond_doubt=not is_telling):
         return False
     if not is_telling and is_named_rightly(bundle, found):
@@ -58,10 +61,7 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
         return False
     if not named and _belongs_to_another_reference(bundle, source, found):
         return False
-    own = bundle.owner(source)
     is_own = bundle.holds(found) and bundle.owner(found) == own
-    if bundle.holds(found) and not stays_inside and paths.name(own) not in named:
-        return False  # a link that leaves the bundle may mean a file that is installed beside it
     if is_own and _may_be_made(bundle, found):
         return False
     if not _holds(bundle, found, _label_at(document, at)):
@@ -147,23 +147,20 @@ def is_same_but_for_case(
     if _is_styled_like_a_neighbour(bundle, written, found):
         return False
     line, target = _line(document, at), bundle.target(found) if paths.is_markdown(found) else None
-    if (
-        target
-        and _has_an_inner_capital(written)
-        and paths.stem(written).encode() not in target.data
-    ):
+    stem, said = paths.stem(written), _PATH.sub("", line)
+    if target and _has_an_inner_capital(stem) and stem.encode() not in target.data:
         return False  # `ReAct` is not `react`
-    if _is_a_proper_name(paths.stem(written), _PATH.sub("", line)):
+    if _is_a_proper_name(stem, said):
         return False
     # A title can't tell SWIFT from Swift, or show what the line says that the file is for.
-    needs_its_text = paths.stem(written).isupper() or "for" in _words(line)
+    needs_its_text = stem.isupper() or "for" in _words(line)
     if not target or (not needs_its_text and _has_fitting_title(bundle, found, line)):
         return True
-    return _mostly_holds(target, _PATH.sub("", line))
+    return _mostly_holds(target, said)
 
 
-def _has_an_inner_capital(path: str) -> bool:
-    return any(one.islower() and two.isupper() for one, two in pairwise(paths.stem(path)))
+def _has_an_inner_capital(stem: str) -> bool:
+    return any(one.islower() and two.isupper() for one, two in pairwise(stem))
 
 
 def _is_a_proper_name(stem: str, line: str) -> bool:

@@ -20,7 +20,7 @@ from skillzip_lint.markdown.scopes import is_general, label_of
 from skillzip_lint.markdown.sentences import SENTENCE_END
 from skillzip_lint.words import removal_words
 
-_is_about_the_text = lru_cache(maxsize=4096)(WordList(removal_words.ABOUT_THE_TEXT).found_in)
+is_about_the_text = lru_cache(maxsize=4096)(WordList(removal_words.ABOUT_THE_TEXT).found_in)
 _PARTS_OF_A_SKILL = WordList(removal_words.PARTS_OF_A_SKILL)
 
 
@@ -60,6 +60,6 @@ def _is_rule_or_route(document: Document, block: Block) -> bool:
         return False
     unit = unit_of(document, block)
     is_rule = block.kind == "item" or unit.modality != "info" or says_how(unit.text)
-    if is_rule and not _is_about_the_text(unit.source):
+    if is_rule and not is_about_the_text(unit.source):
         return True
     return not block.children and is_general(label_of(document, block))

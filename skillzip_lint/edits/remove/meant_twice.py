@@ -7,6 +7,7 @@ from itertools import groupby
 
 from skillzip_lint.basics.patterns import WordList, regex
 from skillzip_lint.bundle.bundle import Bundle
+from skillzip_lint.edits.remove.files_of_rules import is_about_the_text
 from skillzip_lint.edits.remove.orders import is_an_order, sets_a_manner
 from skillzip_lint.edits.remove.pasted_text import Paste, size_of
 from skillzip_lint.edits.remove.prose import (
@@ -26,14 +27,13 @@ from skillzip_lint.markdown.heading_numbers import number_in
 from skillzip_lint.markdown.plain_text import own_text, word_count
 from skillzip_lint.markdown.scopes import Scopes, is_general, label_of, title_of
 from skillzip_lint.markdown.units import modality_of
-from skillzip_lint.words import removal_words, text_words
+from skillzip_lint.words import text_words
 
 MIN_PART_BYTES = 200
 MAX_WORDS_OF_A_NAME = 4
 """A step or a record has a name, such as "Coat of varnish". A note has a longer title."""
 
 _DONE_TWICE = "it may be meant to be done twice"
-_ABOUT_THE_TEXT = WordList(removal_words.ABOUT_THE_TEXT)
 _TWICE = WordList(text_words.TWICE)
 _PART_OF_A_MANUAL = regex(text_words.PARTS_OF_A_MANUAL)
 
@@ -89,7 +89,7 @@ def _may_narrow(document: Document, added: Block) -> bool:
     """As a remark does, or "Apply these only to large accounts"."""
     text = own_text(document, added) if added.kind in ("paragraph", "item") else ""
     is_a_remark = added.kind == "paragraph" and not is_an_order(text)
-    return is_a_remark or _ABOUT_THE_TEXT.found_in(text)
+    return is_a_remark or is_about_the_text(text)
 
 
 def _lists_advice(document: Document, paste: Paste) -> bool:
@@ -144,8 +144,8 @@ def _tops(document: Document) -> set[Block]:
 
 def _may_be_a_step(document: Document, heading: Block) -> bool:
     """Or a record: under a subject of its own, only the author knows if two are meant."""
-    label = label_of(document, heading)
-    return not _only_advises(document, heading) and kind_of(label, None) is not Kind.ADVICE
+    kind = kind_of(label_of(document, heading), None)
+    return kind not in (Kind.PROBLEMS, Kind.RULES, Kind.ADVICE)
 
 
 def _numbered_in_order(document: Document) -> set[Block]:

@@ -119,7 +119,7 @@ class Merge:
 
     @cached_property
     def _two_documents(self) -> TwoDocuments:
-        return TwoDocuments(self._bundle, self._edges_to)
+        return TwoDocuments(self._bundle, self._in_graph, self._edges_to)
 
     @cached_property
     def _in_graph(self) -> dict[str, Document]:

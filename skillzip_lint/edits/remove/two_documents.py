@@ -5,7 +5,7 @@ from functools import cached_property
 from skillzip_lint.basics import paths
 from skillzip_lint.bundle.bundle import Bundle
 from skillzip_lint.bundle.file_roles import is_host_metadata, may_choose_what_ships
-from skillzip_lint.bundle.graph import Edge, Graph
+from skillzip_lint.bundle.graph import Edge
 from skillzip_lint.bundle.plain_reading import names_a_case
 from skillzip_lint.edits.remove.files_of_rules import other_text
 from skillzip_lint.edits.remove.identical_files import subject_of
@@ -37,10 +37,11 @@ _BESIDE_OTHER_FILES = ANOTHER_SUBJECT._replace(
 
 
 class TwoDocuments:
-    def __init__(self, bundle: Bundle, edges_to: dict[str, list[Edge]]) -> None:
+    def __init__(
+        self, bundle: Bundle, documents: dict[str, Document], edges_to: dict[str, list[Edge]]
+    ) -> None:
         """`edges_to` has each file that has a copy."""
-        self._bundle, self._edges_to = bundle, edges_to
-        self._documents = {each.path: each for each in bundle.derive(Graph).documents}
+        self._bundle, self._documents, self._edges_to = bundle, documents, edges_to
 
     def told_apart(self, path: str, other: str) -> Kept | None:
         """A file that links both by other words or under other headings knows of two documents."""
@@ -88,7 +89,7 @@ class TwoDocuments:
         )
 
     def _said_by_its_skill(self, path: str) -> set[str]:
-        root = self._bundle.document(self._bundle.skill_file(self._bundle.owner(path)))
+        root = self._bundle.skill_document(path)
         return set(root.derive(body_text) if root else ())
 
     @cached_property

@@ -72,7 +72,7 @@ def speaks_of_itself(document: Document) -> Kept | None:
 
 def introduced(bundle: Bundle, document: Document) -> Kept | None:
     """The opening of its skill may say what is done with "the guides", such as keeping them up."""
-    root = bundle.document(bundle.skill_file(bundle.owner(document.path)))
+    root = bundle.skill_document(document.path)
     at = first_sentence(sentences_under(root, title_of(root)), _speaks_of_text) if root else None
     return _may_say_how(bundle, root, at) if root and at is not None else None
 

@@ -132,7 +132,7 @@ def _has_a_starting_point(bundle: Bundle, document: Document, edge: Edge) -> boo
         return False
     if text.startswith("../") or document.derive(_first_folder_change) < edge.reference.start:
         return True
-    entry = bundle.document(bundle.skill_file(bundle.owner(edge.source))) or document
+    entry = bundle.skill_document(edge.source) or document
     names = {paths.name(each).encode(errors="replace") for each in (target, base)}
     return any(names & each.derive(_names_in_moves) for each in (document, entry))
 

@@ -66,10 +66,34 @@ def test_a_heading_that_follows_itself_is_deleted(make_repo, doubled, newline):
     assert make_repo({ENTRY: before}).fix() == {ENTRY: after}
 
 
-def test_a_doubled_heading_stays_if_a_link_needs_its_anchor(make_repo):
-    fees = "## Fees\n## Fees\n\nPay.\n"
-    repo = make_repo({ENTRY: "See [fees](fees.md#fees-1).\n", "pdf/fees.md": fees})
-    assert repo.fix() == {}
+@pytest.mark.parametrize(("anchor", "changed"), [("usage-1", []), ("usage", ["pdf/fees.md"])])
+def test_a_doubled_heading_stays_if_a_link_needs_its_anchor(make_repo, anchor, changed):
+    fees = "## Usage\n## Usage\n\nPay.\n"
+    repo = make_repo({ENTRY: f"See [fees](fees.md#{anchor}).\n", "pdf/fees.md": fees})
+    assert list(repo.fix()) == changed
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {},
+        {"opening": "Do the old press, then the new."},
+        {"parent": "Example"},
+        {"said": "Dear reader,"},
+        {"said": "Time the other usage."},
+        {"end": "Work through the sections in turn."},
+        {"text": ""},
+    ],
+)
+def test_one_sign_of_a_layout_keeps_a_doubled_heading(make_repo, change):
+    parts = {"opening": "Print.", "parent": "Press", "said": "Oil.", "text": "Pay.", "end": "Go."}
+    body = (
+        "# PDF\n\n{opening}\n\n## Ink\n\n{said}\n\n## {parent}\n\n### Lid\n\nShut.\n\n"
+        "### Usage\n### Usage\n\n{text}\n\n## End\n\n{end}\n"
+    )
+    repo = make_repo({ENTRY: body.format(**parts | change)})
+    assert repo.findings(rule="duplicate-heading")
+    assert bool(repo.fix()) == (not change)
 
 
 def test_a_second_heading_that_the_file_links_to_is_meant(make_repo):

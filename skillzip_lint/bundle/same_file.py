@@ -11,8 +11,8 @@ from skillzip_lint.bundle.script_imports import Scripts
 from skillzip_lint.files.tree import Kind
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import CJK, own_text
-from skillzip_lint.markdown.scopes import title_of
-from skillzip_lint.words import place_words, stop_words
+from skillzip_lint.markdown.scopes import is_general, label_of, title_of
+from skillzip_lint.words import place_words, stop_words, text_words
 
 NEAR_BYTES = 300
 
@@ -21,6 +21,7 @@ _LAYOUT_FOLDERS = frozenset(
     "skills references reference docs doc scripts assets resources templates examples tools".split()
 )
 _ANOTHER_PLACE = WordList(place_words.ANOTHER_PLACE, place_words.THIS_FOLDER)
+_HEADING_OF_ROUTES = regex(text_words.HEADING_OF_ROUTES)
 _SMALL_WORDS = stop_words.STOP_WORDS.union(
     "our this here read see follow guide details more".split()
 )
@@ -60,6 +61,8 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
     if not is_telling and _is_spoken_of(bundle, document, found):
         return False
     if not named and _belongs_to_another_reference(bundle, source, found):
+        return False
+    if not named and not _fits_its_place(bundle, document, at, found):
         return False
     is_own = bundle.holds(found) and bundle.owner(found) == own
     if is_own and _may_be_made(bundle, found):
@@ -102,6 +105,20 @@ def _belongs_to_another_reference(bundle: Bundle, source: str, found: str) -> bo
         and source not in users
         and all(map(_is_a_reference, users))
     )
+
+
+def _fits_its_place(bundle: Bundle, document: Document, at: int, found: str) -> bool:
+    """Under "Payment networks", or in a reference on iOS, a file must speak of that subject."""
+    heading = document.heading_above(at)
+    while heading and _HEADING_OF_ROUTES.fullmatch(label_of(document, heading)):
+        heading = document.parent_headings[heading]
+    if not heading or is_general(label_of(document, heading)):
+        return True
+    if heading is title_of(document) and not _is_a_reference(document.path):
+        return True  # every file of a skill has the skill's subject
+    subject = _words(own_text(document, heading)) - _SMALL_WORDS
+    target = bundle.target(found) if subject and _is_a_reference(found) else None
+    return not target or bool(subject & (_words(found) | target.derive(_all_words)))
 
 
 def _is_spoken_of(bundle: Bundle, document: Document, found: str) -> bool:
@@ -151,6 +168,12 @@ def is_same_but_for_case(
     if target and _has_an_inner_capital(stem) and stem.encode() not in target.data:
         return False  # `ReAct` is not `react`
     if _is_a_proper_name(stem, said):
+        return False
+    if (
+        stem.istitle()
+        and stem != paths.stem(found)
+        and not _fits_its_place(bundle, document, at, found)
+    ):
         return False
     # A title can't tell SWIFT from Swift, or show what the line says that the file is for.
     needs_its_text = stem.isupper() or "for" in _words(line)

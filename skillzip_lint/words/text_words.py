@@ -113,6 +113,9 @@ TWO_OF_SOMETHING = (
 )
 """As in "Do the old press, then the new", above a section that stands twice."""
 
+ONE_OF_TWO = r"\b(?:first|second|upper|lower|former|latter|earlier|later)\b|前者|后者|後者|第[一二]"
+"""As in "Only the upper list is verified"."""
+
 PARTS_OF_A_MANUAL = (
     r"(?:(?:the|core|basic|common|key|main|typical|standard|general) )*"
     r"(?:prerequisites|requirements|dependencies|set-?up|installation|install|usage|"

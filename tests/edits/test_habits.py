@@ -188,3 +188,9 @@ def test_a_duty_for_one_case_lifts_no_other_by_one_word(make_repo, order, stays)
     files = grown(AMID, AMID, said=METRIC)
     files["hives/SKILL.md"] += f"\n## Old yards\n\n- {order}\n"
     assert (METRIC in fixed(make_repo, files)) == stays
+
+
+@pytest.mark.parametrize(("where", "stays"), [("everywhere", True), ("on the lids", False)])
+def test_a_duty_stays_after_a_sweeping_order(make_repo, where, stays):
+    files = grown(f"- Use the old carpenter's foot {where}.\n{AMID}", AMID, said=METRIC)
+    assert (METRIC in fixed(make_repo, files)) == stays

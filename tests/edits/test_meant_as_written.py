@@ -359,6 +359,31 @@ def test_a_file_that_only_another_reference_uses_may_be_its_own(make_repo, link,
         "s/SKILL.md": "Read [US](references/us.md).\n\nRead [UK](references/uk.md).\n",
         "s/references/us.md": "# US\n\nRead [deadlines](../deadlines.md).\n",
         "s/references/uk.md": f"# UK\n\n{link}\n",
-        "s/references/deadlines.md": "# Deadlines\n\nJanuary.\n",
+        "s/references/deadlines.md": "# Deadlines\n\nJanuary, in the US too.\n",
     }
     assert bool(make_repo(files).fix()) == is_mended
+
+
+@pytest.mark.parametrize(
+    ("heading", "is_mended"), [("Apps", True), ("References", True), ("Payment networks", False)]
+)
+def test_a_capitalised_name_must_fit_the_heading_above_it(make_repo, heading, is_mended):
+    root = f"# S\n\n## {heading}\n\n- Read [Swift](references/Swift.md).\n"
+    files = {"s/SKILL.md": root, "s/references/swift.md": "# Swift\n\nUse structs in apps.\n"}
+    assert bool(make_repo(files).fix()) == is_mended
+
+
+@pytest.mark.parametrize(("system", "is_mended"), [("iOS", True), ("Android", False)])
+def test_a_bare_name_must_fit_the_title_of_its_reference(make_repo, system, is_mended):
+    files = {
+        "s/SKILL.md": "Read [iOS](references/ios.md).\n",
+        "s/references/ios.md": "# iOS\n\n## References\n\n- Read [signing](../signing.md).\n",
+        "s/references/signing.md": f"# Signing\n\nUse the {system} key.\n",
+    }
+    assert bool(make_repo(files).fix()) == is_mended
+
+
+@pytest.mark.parametrize(("said", "goes"), [("Run it.", True), ("Open ones come first.", False)])
+def test_the_paragraph_above_may_tell_two_headings_apart(make_repo, said, goes):
+    root = f"# S\n\n## Usage\n\n{said}\n\n## Known issues\n## Known issues\n\n{LONG}"
+    assert bool(make_repo({"s/SKILL.md": root}).fix()) == goes

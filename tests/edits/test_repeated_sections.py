@@ -272,3 +272,15 @@ def test_notes_that_list_mostly_deeds_may_be_a_step(make_repo, verb, goes):
     notes = f"## Notes\n\n- {verb} the reset button for thirty seconds.\n- Unplug the power.\n"
     notes += "- Never touch the aerial.\n\n"
     assert bool(make_repo({ROOT: page(2 * notes, PITFALLS)}).fix()) == goes
+
+
+@pytest.mark.parametrize(
+    ("added", "is_near", "goes"),
+    [("", True, False), ("", False, True), ("- Never shout.\n", False, False)],
+)
+def test_prose_may_point_at_one_of_two_copies(make_repo, added, is_near, goes):
+    rules = "## Rules\n\n" + filler("rules", 12).replace("- ", "- Never ")
+    above = "## Usage\n\nOnly the upper list is proven.\n\n" + ("" if is_near else "Print.\n\n")
+    root = page(f"{above}{rules}\n{rules}{added}\n")
+    assert bool(make_repo({ROOT: root}).fix()) == goes
+    assert make_repo({ROOT: root.replace("upper", "printed")}).fix()

@@ -134,12 +134,9 @@ def _answers_its_neighbour(bundle: Bundle, habit: Unit) -> bool:
     before = _neighbour(habit, -1)
     if not before or is_habit(bundle, before):
         return False
-    if habit.modality == "must_not":
-        if before.modality == "must_not":
-            return False
-        if _SWEEPING.found_in(before.text):
-            return True
-    return verb_of(before.text) == verb_of(habit.text)
+    if before.modality == "must_not":
+        return habit.modality != "must_not" and verb_of(before.text) == verb_of(habit.text)
+    return _SWEEPING.found_in(before.text) or verb_of(before.text) == verb_of(habit.text)
 
 
 def _neighbour(rule: Unit, offset: int) -> Unit | None:

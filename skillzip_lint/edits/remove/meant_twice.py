@@ -18,7 +18,9 @@ from skillzip_lint.edits.remove.talk_of_repeats import (
     why_its_layout_may_matter,
     why_its_opening_may_repeat,
     why_its_subject_is_counted,
+    why_place_may_tell_them_apart,
     why_text_may_be_meant,
+    why_their_difference_may_matter,
 )
 from skillzip_lint.edits.split.section_kinds import Kind, kind_of, subject
 from skillzip_lint.markdown.blocks import Block
@@ -44,6 +46,8 @@ def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -
         return reason
     if _TWICE.found_in(document.text(first.start, paste.copy[-1].end)):
         return _DONE_TWICE
+    if reason := _why_told_apart(bundle, document, paste):
+        return reason
     if first.kind != "heading":
         heading = document.heading_above(first.start)
         if not heading or not DESCRIBING_SECTION.fullmatch(label_of(document, heading)):
@@ -70,6 +74,13 @@ def why_a_paste_may_be_meant(bundle: Bundle, document: Document, paste: Paste) -
     if not reason and not all(_only_advises(document, top) for top in topics):
         reason = why_its_opening_may_repeat(bundle, document, first)
     return reason or why_text_may_be_meant(bundle, document, first)
+
+
+def _why_told_apart(bundle: Bundle, document: Document, paste: Paste) -> str:
+    upper, lower = sorted(paste, key=lambda blocks: blocks[0].start)
+    if len(upper) == len(lower):
+        return why_place_may_tell_them_apart(bundle, document, upper[0])
+    return why_their_difference_may_matter(bundle, document, range(upper[0].start, lower[-1].end))
 
 
 def may_be_one_of_a_series(document: Document, heading: Block) -> bool:

@@ -31,6 +31,7 @@ _AGAIN = WordList(text_words.TWICE, text_words.AGAIN)
 _REPEATS_OR_COUNTS = WordList(
     text_words.TWICE, text_words.AGAIN, text_words.TWO_OF_SOMETHING, text_words.STAGES
 )
+_ONE_OF_TWO = WordList(text_words.ONE_OF_TWO)
 _SEVERAL = regex(rf"(?:{text_words.SEVERAL})(?=((?: [\w-]+){{1,3}}|\w{{1,6}}))")
 
 Fits = Callable[[str], bool]
@@ -73,6 +74,26 @@ def why_its_opening_may_repeat(bundle: Bundle, document: Document, heading: Bloc
         if (at := _first_introduction(each, own, _REPEATS_OR_COUNTS.found_in)) is not None:
             return _said_at(bundle, each, at)
     return ""
+
+
+def why_place_may_tell_them_apart(bundle: Bundle, document: Document, first: Block) -> str:
+    """The paragraph right above two copies may say what the first is, and what the second."""
+    above = first.sibling(-1)
+    if above and above.kind == "paragraph" and _ONE_OF_TWO.found_in(document.source(above)):
+        return _said_at(bundle, document, above.start)
+    return ""
+
+
+def why_their_difference_may_matter(bundle: Bundle, document: Document, span: range) -> str:
+    """Joining two unequal copies loses which of them said what, so no prose may point at one."""
+    for at in document.derive(_talk_of_one_of_two):
+        if at not in span:
+            return _said_at(bundle, document, at)
+    return ""
+
+
+def _talk_of_one_of_two(document: Document) -> list[int]:
+    return [at for text, at in document.derive(prose).items() if _ONE_OF_TWO.found_in(text)]
 
 
 def why_its_subject_is_counted(

@@ -62,7 +62,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     A link that leaves the bundle is not led back into it, since it may mean a file that is
     installed beside it. Nor is a link repaired if a script or command names its file, and so may
-    write it. A name without a folder is not led to a file that only other references use.
+    write it. A name without a folder is not led to a file that only other references use, or that
+    never names the subject of the link's heading.
 
     The rule only suggests any other matching file, or one with a similar name. A name that any
     project has, such as `README.md` or `docs/`, never counts as a match. No link is repaired where

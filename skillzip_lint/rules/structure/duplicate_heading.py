@@ -44,11 +44,11 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     `--split` wrote, the finding is only information, since the split regroups headings.
 
     `--fix` deletes a heading that is directly followed by the same heading and its text, unless
-    the two may be a layout to fill in, the skill speaks of its headings, or a link such as
-    `#notes-2` counts on it. A short name such as "Chorus" may be one of a series, so it stays too
-    if it heads a main section or a blank line parts the two. So does any heading with a subject of
-    its own and under 200 bytes of text.
-    Only the author can tell whether two sections should be joined or renamed.
+    the two may be a layout to fill in, the skill speaks of its headings, the paragraph above says
+    what comes "first", or a link such as `#notes-2` counts on it. A short name such as "Chorus" may
+    be one of a series, so it stays too if it heads a main section or a blank line parts the two. So
+    does any heading with a subject of its own and under 200 bytes of text. Only the author can tell
+    whether two sections should be joined or renamed.
     """
     for document in bundle.derive(Graph).documents:
         data, headings = document.data, document.headings
@@ -119,6 +119,7 @@ def _may_be_a_form(bundle: Bundle, document: Document, first: Block, second: Blo
         is_counted,
         speaks_of_headings,
         why_its_opening_may_repeat,
+        why_place_may_tell_them_apart,
         why_text_may_be_meant,
     )
     from skillzip_lint.edits.remove.witnesses import needed_whole
@@ -130,6 +131,7 @@ def _may_be_a_form(bundle: Bundle, document: Document, first: Block, second: Blo
         or needed_whole(bundle, document.path)
         or speaks_of_headings(bundle, document)
         or why_its_opening_may_repeat(bundle, document, first)
+        or why_place_may_tell_them_apart(bundle, document, first)
         or is_counted(document, first)
         or may_be_one_of_a_series(document, first)
         or document.derive(_pairs_its_headings)

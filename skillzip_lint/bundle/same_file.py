@@ -11,8 +11,8 @@ from skillzip_lint.bundle.script_imports import Scripts
 from skillzip_lint.files.tree import Kind
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.plain_text import CJK, own_text
-from skillzip_lint.markdown.scopes import is_general, label_of, title_of
-from skillzip_lint.words import place_words, stop_words, text_words
+from skillzip_lint.markdown.scopes import Scopes, is_general, label_of, title_of
+from skillzip_lint.words import paraphrase_words, place_words, stop_words, text_words
 
 NEAR_BYTES = 300
 
@@ -22,6 +22,7 @@ _LAYOUT_FOLDERS = frozenset(
 )
 _ANOTHER_PLACE = WordList(place_words.ANOTHER_PLACE, place_words.THIS_FOLDER)
 _HEADING_OF_ROUTES = regex(text_words.HEADING_OF_ROUTES)
+_LIMIT = regex(rf"{paraphrase_words.NEGATION}|\bonly\b|仅|のみ")
 _SMALL_WORDS = stop_words.STOP_WORDS.union(
     "our this here read see follow guide details more".split()
 )
@@ -59,6 +60,8 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
     if not is_telling and document.derive(speaks_of_another_place):
         return False
     if not is_telling and _is_spoken_of(bundle, document, found):
+        return False
+    if not is_telling and _says_what_it_is_not(bundle, found):
         return False
     if not named and _belongs_to_another_reference(bundle, source, found):
         return False
@@ -121,6 +124,16 @@ def _fits_its_place(bundle: Bundle, document: Document, at: int, found: str) -> 
     return not target or bool(subject & (_words(found) | target.derive(_all_words)))
 
 
+def _says_what_it_is_not(bundle: Bundle, found: str) -> bool:
+    """A file that opens with "Not for the P300" holds the link's words, and is still another."""
+    target = bundle.target(found) if _is_a_reference(found) else None
+    if not target:
+        return False
+    opening = target.derive(Scopes).own_blocks(title_of(target))
+    texts = (target.source(block) for block in opening if block.kind in ("paragraph", "quote"))
+    return bool(_LIMIT.search(next(texts, "")))
+
+
 def _is_spoken_of(bundle: Bundle, document: Document, found: str) -> bool:
     """Prose on "the brand voice" may say who keeps or makes a `brand-voice.md`, and where.
 
@@ -169,12 +182,11 @@ def is_same_but_for_case(
         return False  # `ReAct` is not `react`
     if _is_a_proper_name(stem, said):
         return False
-    if (
-        stem.istitle()
-        and stem != paths.stem(found)
-        and not _fits_its_place(bundle, document, at, found)
-    ):
-        return False
+    if _has_chosen_case(written) and stem != paths.stem(found):
+        if _says_what_it_is_not(bundle, found):
+            return False
+        if stem.istitle() and not _fits_its_place(bundle, document, at, found):
+            return False
     # A title can't tell SWIFT from Swift, or show what the line says that the file is for.
     needs_its_text = stem.isupper() or "for" in _words(line)
     if not target or (not needs_its_text and _has_fitting_title(bundle, found, line)):

@@ -194,3 +194,21 @@ def test_a_duty_for_one_case_lifts_no_other_by_one_word(make_repo, order, stays)
 def test_a_duty_stays_after_a_sweeping_order(make_repo, where, stays):
     files = grown(f"- Use the old carpenter's foot {where}.\n{AMID}", AMID, said=METRIC)
     assert (METRIC in fixed(make_repo, files)) == stays
+
+
+@pytest.mark.parametrize(("what", "stays"), [("one exception", True), ("main buyer", False)])
+def test_a_habit_stays_above_its_exception(make_repo, what, stays):
+    rule = "- Never email a price list to an outside address.\n"
+    others = f"{rule}- Oil every lock.\n"
+    files = grown(f"{rule}- Treat the Lyon shop as the {what}.\n", others, said=rule)
+    assert (rule in fixed(make_repo, files)) == stays
+
+
+@pytest.mark.parametrize(("what", "moves"), [("one exception", False), ("main buyer", True)])
+def test_a_habit_above_its_exception_moves_to_no_module(make_repo, what, moves):
+    rule, shared = "- Never email a price list to an outside address.\n", filler("shared", 40)
+    others = f"{rule}- Use oil on every lock of the gate.\n"
+    files = grown(f"{rule}- Treat the Lyon shop as the {what}.\n", others, files="abcdef")
+    for path in (f"hives/{name}.md" for name in "abcdef"):
+        files[path] = files[path].replace("## Rules\n\n", f"## Rules\n\n{shared}")
+    assert (rule not in fixed(make_repo, files)) == moves

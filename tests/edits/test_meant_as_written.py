@@ -93,7 +93,7 @@ def test_a_link_is_repaired_only_where_it_is_a_route(make_repo, target, text, is
     ],
 )
 def test_a_doubled_heading_that_may_be_a_form_stays(make_repo, above, below, is_repaired):
-    body = f"# Menu\n\n{above}## The name of this course\n## The name of this course\n\n{below}"
+    body = f"# Menu\n\n{above}## Usage\n## Usage\n\n{below}"
     assert bool(make_repo({"s/SKILL.md": body}).fix()) == is_repaired
 
 
@@ -291,11 +291,13 @@ def test_a_link_out_of_the_bundle_is_not_led_to_a_nested_skill(make_repo, source
         ("### Lab", "\n", False),
         ("### Lab", "", True),
         ("## Lab", "", False),
+        ("## Get a written yes from a manager", "", False),
+        ("### Guest bedroom with bunk beds", "\n", False),
         ("## Usage", "\n", True),
         ("## 2. Lab", "\n", True),
     ],
 )
-def test_a_short_heading_laid_out_as_a_section_may_be_one(make_repo, title, gap, goes):
+def test_a_heading_laid_out_as_a_section_may_be_one(make_repo, title, gap, goes):
     root = "# Day\n\n## 1. Welcome\n\nGreet.\n\n### Door\n\nOpen.\n\n"
     root += f"{title}\n{gap}{title}\n\n{LONG}"
     assert bool(make_repo({"s/SKILL.md": root}).fix()) == goes
@@ -338,7 +340,7 @@ def test_prose_in_another_file_may_say_whose_a_missing_file_is(make_repo, thing,
     routes = "- Read [local overrides](local-overrides.md).\n- Read [setup](references/setup.md).\n"
     files = {
         "s/SKILL.md": f"# S\n\n## References\n\n{routes}",
-        "s/references/local-overrides.md": "# Local overrides\n\nNone.\n",
+        "s/references/local-overrides.md": "# Local overrides\n\nUse tabs.\n",
         "s/references/setup.md": f"# Setup\n\nUsers keep their own {thing}.\n",
     }
     assert bool(make_repo(files).fix()) == is_mended
@@ -387,3 +389,16 @@ def test_a_bare_name_must_fit_the_title_of_its_reference(make_repo, system, is_m
 def test_the_paragraph_above_may_tell_two_headings_apart(make_repo, said, goes):
     root = f"# S\n\n## Usage\n\n{said}\n\n## Known issues\n## Known issues\n\n{LONG}"
     assert bool(make_repo({"s/SKILL.md": root}).fix()) == goes
+
+
+@pytest.mark.parametrize("path", ["torque.md", "references/Torque.md"])
+@pytest.mark.parametrize(
+    ("opening", "is_mended"),
+    [("For the pump.", True), ("> Not for the pump.", False), ("For the old pump only.", False)],
+)
+def test_a_file_that_opens_with_a_limit_may_be_another(make_repo, path, opening, is_mended):
+    files = {
+        "s/SKILL.md": f"# S\n\n## References\n\n- For the pump, read [torque]({path}).\n",
+        "s/references/torque.md": f"# Torque\n\n{opening}\n\nNever oil a bolt.\n",
+    }
+    assert bool(make_repo(files).fix()) == is_mended

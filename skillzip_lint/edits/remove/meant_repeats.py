@@ -19,7 +19,7 @@ from skillzip_lint.edits.remove.orders import is_an_order, may_be_a_deed, says_h
 from skillzip_lint.edits.remove.prose import place_of, with_upstream
 from skillzip_lint.edits.remove.rule_lists import list_of
 from skillzip_lint.edits.remove.sequences import is_in_a_catalogue, is_timed_duty, names_its_moment
-from skillzip_lint.edits.remove.subjects import subject_words
+from skillzip_lint.edits.remove.subjects import overrules, subject_words
 from skillzip_lint.edits.remove.unit_index import unit_of
 from skillzip_lint.edits.remove.used_alone import binds_others, named_for_a_reader, used_alone
 from skillzip_lint.edits.remove.witnesses import Kept, edges_in
@@ -63,7 +63,7 @@ def passes_an_exception(bundle: Bundle, rule: Unit, moved: Container[Block]) -> 
     """Whether it would, if it went to the top of its file behind those `moved`."""
     if is_habit(bundle, rule):
         keeps_its_turn = rule.block.sibling(-1) in moved
-        return not keeps_its_turn and _tied_to_neighbours(bundle, rule) is not None
+        return bool(remarked_on(rule) or (not keeps_its_turn and _tied_to_neighbours(bundle, rule)))
     if _leaned_on(rule):
         return True
     start = list_of(rule).units[0].block.start if is_in_a_catalogue(rule) else 0
@@ -74,7 +74,7 @@ def passes_an_exception(bundle: Bundle, rule: Unit, moved: Container[Block]) -> 
 def follows_an_exception(bundle: Bundle, rule: Unit, harmless: Container[Unit]) -> Kept | None:
     """For a witness outside the bundle: whether its list, or a standing order, may need it."""
     if is_habit(bundle, rule):
-        return _tied_to_neighbours(bundle, rule)
+        return remarked_on(rule) or _tied_to_neighbours(bundle, rule)
     heading = rule.document.heading_above(rule.block.start)
     start = heading.end if heading else 0
     above = chain(
@@ -193,7 +193,7 @@ def remarked_on(rule: Unit) -> Kept | None:
         after = rule.block.parent.sibling(1)
     is_text = after and after.kind in ("paragraph", "item") and not is_route(document, after)
     text = unit_of(document, after).text if after and is_text else ""
-    if text and (not is_an_order(text) or _THE_OTHERS.found_in(text)):
+    if text and (not is_an_order(text) or _THE_OTHERS.found_in(text) or overrules(text)):
         return Kept("tied to its place", "the text after it may be a remark on it")
     return None
 

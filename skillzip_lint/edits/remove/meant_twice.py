@@ -26,14 +26,12 @@ from skillzip_lint.edits.split.section_kinds import Kind, kind_of, subject
 from skillzip_lint.markdown.blocks import Block
 from skillzip_lint.markdown.document import Document
 from skillzip_lint.markdown.heading_numbers import number_in
-from skillzip_lint.markdown.plain_text import own_text, word_count
+from skillzip_lint.markdown.plain_text import own_text
 from skillzip_lint.markdown.scopes import Scopes, is_general, label_of, title_of
 from skillzip_lint.markdown.units import modality_of
 from skillzip_lint.words import text_words
 
 MIN_PART_BYTES = 200
-MAX_WORDS_OF_A_NAME = 4
-"""A step or a record has a name, such as "Coat of varnish". A note has a longer title."""
 
 _DONE_TWICE = "it may be meant to be done twice"
 _TWICE = WordList(text_words.TWICE)
@@ -84,7 +82,7 @@ def _why_told_apart(bundle: Bundle, document: Document, paste: Paste) -> str:
 
 
 def may_be_one_of_a_series(document: Document, heading: Block) -> bool:
-    """As "Chorus" is: a heading with little text, or a short name that is laid out as a section."""
+    """As "Chorus" is: a heading with little text, or one that is laid out as a section."""
     is_known = _is_a_part(document, heading) or heading in document.derive(_numbered_in_order)
     twin = heading.sibling(1)
     if is_known or not twin or heading is title_of(document):
@@ -92,8 +90,7 @@ def may_be_one_of_a_series(document: Document, heading: Block) -> bool:
     if document.section_end(twin) - twin.end < MIN_PART_BYTES:
         return True  # with so little text, the headings themselves are the list
     is_apart = document.line_of(twin.start) > document.line_of(heading.start) + 1
-    is_a_name = word_count(label_of(document, heading)) <= MAX_WORDS_OF_A_NAME
-    return is_a_name and (is_apart or heading in document.derive(_tops))
+    return is_apart or heading in document.derive(_tops)
 
 
 def _may_narrow(document: Document, added: Block) -> bool:

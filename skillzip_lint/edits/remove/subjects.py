@@ -71,7 +71,7 @@ def _title_words(document: Document | None) -> frozenset[str]:
 
 
 def may_overrule(rule: Unit) -> bool:
-    return _overrules(rule.source)
+    return overrules(rule.source)
 
 
 class Subjects:
@@ -112,7 +112,7 @@ class Subjects:
 
         One word is enough where an exception is likely: in a permission, or under a case.
         """
-        if _overrules(text) or _exempts(text) or _exempts(rule.source):
+        if overrules(text) or _exempts(text) or _exempts(rule.source):
             return True
         theirs, own = subject_words(text), subject_words(rule.source)
         if not (shared := (theirs & own) - ignored):
@@ -191,7 +191,7 @@ class _Passages:
 
 @lru_cache(maxsize=4096)
 def _keys(text: str) -> frozenset[str]:
-    return subject_words(text) | {_ANY_SUBJECT} if _overrules(text) else subject_words(text)
+    return subject_words(text) | {_ANY_SUBJECT} if overrules(text) else subject_words(text)
 
 
 @lru_cache(maxsize=1024)
@@ -210,7 +210,7 @@ def _opens_with_a_case(text: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _overrules(text: str) -> bool:
+def overrules(text: str) -> bool:
     return bool(_OVERRULING.search(text.lower()))
 
 

@@ -58,7 +58,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     and not under a lead-in or in a sample. A path that any project may have, such as `setup.md` or
     `docs/setup.md`, is repaired only in a section that holds nothing but routes, and only if
     nothing else in the skill names the file correctly, and the document speaks of no project, of
-    no files beside it and of no links. Nor may the skill's prose speak of the file's subject.
+    no files beside it and of no links. Nor may the skill's prose speak of the file's subject, or
+    the file open with a negation or "only".
 
     A link that leaves the bundle is not led back into it, since it may mean a file that is
     installed beside it. Nor is a link repaired if a script or command names its file, and so may

@@ -48,7 +48,8 @@ def check(bundle: Bundle) -> Iterator[Finding]:
     the file's title or text must fit the link's line, and the skill must not use both spellings. A
     capital is kept where the line's own words or other names in the folder have one: `Polish.md`
     may be missing after "For Polish", or beside `German.md`. It is also kept under a heading whose
-    subject the file never names, as for `Swift.md` under "Payment networks".
+    subject the file never names, as for `Swift.md` under "Payment networks", or if the file's
+    first paragraph holds a negation or "only".
 
     Outside links, a name without a folder is not reported if it may be another file: one that the
     skill writes, or one of the user's project, such as `DESIGN.md`.

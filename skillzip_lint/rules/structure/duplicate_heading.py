@@ -45,10 +45,10 @@ def check(bundle: Bundle) -> Iterator[Finding]:
 
     `--fix` deletes a heading that is directly followed by the same heading and its text, unless
     the two may be a layout to fill in, the skill speaks of its headings, the paragraph above says
-    what comes "first", or a link such as `#notes-2` counts on it. A short name such as "Chorus" may
-    be one of a series, so it stays too if it heads a main section or a blank line parts the two. So
-    does any heading with a subject of its own and under 200 bytes of text. Only the author can tell
-    whether two sections should be joined or renamed.
+    what comes "first", or a link such as `#notes-2` counts on it. A heading with a subject of its
+    own, such as "Chorus", may be one of a series. So it stays too if it heads a main section, a
+    blank line parts the two, or it has under 200 bytes of text. Only the author can tell whether
+    two sections should be joined or renamed.
     """
     for document in bundle.derive(Graph).documents:
         data, headings = document.data, document.headings

@@ -152,6 +152,7 @@ def test_a_terse_order_about_one_thing_may_be_a_step_taken_twice(make_repo, orde
     [
         ("Import the statement.", True),
         ("Import the settlement batch from the bank.", True),
+        ("Use `pg_upgrade` to move the cluster from 14 to 15.", True),
         ("Use white paint for the lids of the new boxes.", False),
     ],
 )
@@ -212,3 +213,11 @@ def test_a_habit_above_its_exception_moves_to_no_module(make_repo, what, moves):
     for path in (f"hives/{name}.md" for name in "abcdef"):
         files[path] = files[path].replace("## Rules\n\n", f"## Rules\n\n{shared}")
     assert (rule not in fixed(make_repo, files)) == moves
+
+
+@pytest.mark.parametrize(("tool", "stays"), [("`make promote`", True), ("the usual form", False)])
+def test_a_habit_before_a_command_may_be_a_step(make_repo, tool, stays):
+    habit = "- Always take a fresh backup of the ledger.\n"
+    own = f"{FEET}{habit}- Use {tool} to ship the build to production.\n"
+    files = grown(own, f"{habit}- Oil every lock.\n", said=habit)
+    assert (habit in fixed(make_repo, files)) == stays

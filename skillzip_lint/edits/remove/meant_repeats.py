@@ -122,10 +122,14 @@ def _tied_to_neighbours(bundle: Bundle, habit: Unit) -> Kept | None:
 
 
 def _stands_among_steps(habit: Unit) -> bool:
-    """Between "Import the statement" and "Purge the rows", a duty without a moment is a step."""
+    """Between "Import the statement" and "Purge the rows", a duty without a moment is a step.
+
+    So is one beside an order with a code span, which may be a command.
+    """
     around = _neighbour(habit, -1), _order_after(habit)
-    return _is_untimed_duty(habit) and all(
-        each and (_is_terse(each) or may_be_a_deed(each.text)) for each in around
+    return _is_untimed_duty(habit) and (
+        any(each and "`" in each.source for each in around)
+        or all(each and (_is_terse(each) or may_be_a_deed(each.text)) for each in around)
     )
 
 

@@ -59,9 +59,9 @@ def is_same_file(bundle: Bundle, document: Document, at: int, written: str, foun
         return False  # the author knows the way to this file, and may mean another
     if not is_telling and document.derive(speaks_of_another_place):
         return False
-    if not is_telling and _is_spoken_of(bundle, document, found):
-        return False
     if not is_telling and _says_what_it_is_not(bundle, found):
+        return False
+    if not is_telling and _is_spoken_of(bundle, document, found):
         return False
     if not named and _belongs_to_another_reference(bundle, source, found):
         return False
@@ -120,13 +120,13 @@ def _fits_its_place(bundle: Bundle, document: Document, at: int, found: str) -> 
     if heading is title_of(document) and not _is_a_reference(document.path):
         return True  # every file of a skill has the skill's subject
     subject = _words(own_text(document, heading)) - _SMALL_WORDS
-    target = bundle.target(found) if subject and _is_a_reference(found) else None
+    target = _reference_at(bundle, found) if subject else None
     return not target or bool(subject & (_words(found) | target.derive(_all_words)))
 
 
 def _says_what_it_is_not(bundle: Bundle, found: str) -> bool:
     """A file that opens with "Not for the P300" holds the link's words, and is still another."""
-    target = bundle.target(found) if _is_a_reference(found) else None
+    target = _reference_at(bundle, found)
     if not target:
         return False
     opening = target.derive(Scopes).own_blocks(title_of(target))
@@ -221,8 +221,12 @@ def _has_chosen_case(path: str) -> bool:
 
 def _holds(bundle: Bundle, found: str, text: str) -> bool:
     """`terms.md` may be a glossary, and not "our terms of sale"."""
-    target = bundle.target(found) if _is_a_reference(found) else None
+    target = _reference_at(bundle, found)
     return not target or _mostly_holds(target, text)
+
+
+def _reference_at(bundle: Bundle, path: str) -> Document | None:
+    return bundle.target(path) if _is_a_reference(path) else None
 
 
 def _is_a_reference(path: str) -> bool:

@@ -170,15 +170,21 @@ def test_a_duty_written_again_within_view_is_meant(make_repo, between, copies):
     assert fixed(make_repo, grown(f"{check}{others}{check}{LAST}")).count(check) == copies
 
 
+def worth_a_module(own, habit):
+    """Six grown lists with the habit, which all open with the same 40 rules."""
+    files = grown(own, f"{habit}- Use oil on every lock of the gate.\n", files="abcdef")
+    shared = filler("shared", 40)
+    for path in (f"hives/{name}.md" for name in "abcdef"):
+        files[path] = files[path].replace("## Rules\n\n", f"## Rules\n\n{shared}")
+    return files
+
+
 @pytest.mark.parametrize(
     ("before", "moves"), [("Import the statement.", False), (FEET[2:-1], True)]
 )
 def test_a_habit_between_two_deeds_moves_to_no_module(make_repo, before, moves):
-    habit, shared = "- Always take a fresh backup of the ledger.\n", filler("shared", 40)
-    others = f"{habit}- Use oil on every lock of the gate.\n"
-    files = grown(f"- {before}\n{habit}- Purge the rows.\n", others, files="abcdef")
-    for path in (f"hives/{name}.md" for name in "abcdef"):
-        files[path] = files[path].replace("## Rules\n\n", f"## Rules\n\n{shared}")
+    habit = "- Always take a fresh backup of the ledger.\n"
+    files = worth_a_module(f"- {before}\n{habit}- Purge the rows.\n", habit)
     assert (habit not in fixed(make_repo, files)) == moves
 
 
@@ -207,11 +213,8 @@ def test_a_habit_stays_above_its_exception(make_repo, what, stays):
 
 @pytest.mark.parametrize(("what", "moves"), [("one exception", False), ("main buyer", True)])
 def test_a_habit_above_its_exception_moves_to_no_module(make_repo, what, moves):
-    rule, shared = "- Never email a price list to an outside address.\n", filler("shared", 40)
-    others = f"{rule}- Use oil on every lock of the gate.\n"
-    files = grown(f"{rule}- Treat the Lyon shop as the {what}.\n", others, files="abcdef")
-    for path in (f"hives/{name}.md" for name in "abcdef"):
-        files[path] = files[path].replace("## Rules\n\n", f"## Rules\n\n{shared}")
+    rule = "- Never email a price list to an outside address.\n"
+    files = worth_a_module(f"{rule}- Treat the Lyon shop as the {what}.\n", rule)
     assert (rule not in fixed(make_repo, files)) == moves
 
 

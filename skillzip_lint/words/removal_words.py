@@ -10,10 +10,13 @@ OWN_MOMENT = r"\b(?:before|after|when|whenever)\b|之前|之后|前に|後に"
 """As in "Always back up before a migration", which needs no place in a list to say when."""
 
 SWEEPING = (
-    r"\b(?:all|everything|anything|everyone|anyone|everywhere|anywhere|whatever|whoever)\b|"
+    r"\b(?:all|everything|anything|everyone|anyone|whatever|whoever)\b|"
     r"一切|全部|所有|什么|すべて|全て|何でも"
 )
 """As in "Clear out everything", an order that the rule beside it may be there to limit."""
+
+EVERYWHERE = r"\b(?:everywhere|anywhere)\b|到处|どこでも"
+"""These sweep widely too, but the order may still be one step, as "Flush it everywhere" is."""
 
 HARMLESS_DUTY = (
     r"(?is)(?:always )?(?:report|count|cite)\b"

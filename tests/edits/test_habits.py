@@ -224,3 +224,9 @@ def test_a_habit_before_a_command_may_be_a_step(make_repo, tool, stays):
     own = f"{FEET}{habit}- Use {tool} to ship the build to production.\n"
     files = grown(own, f"{habit}- Oil every lock.\n", said=habit)
     assert (habit in fixed(make_repo, files)) == stays
+
+
+def test_a_step_may_be_taken_everywhere(make_repo):
+    habit = "- Always flush the page cache everywhere.\n"
+    own = f"- Import the statement.\n{habit}- Purge the rows.\n"
+    assert habit in fixed(make_repo, grown(own, f"{habit}- Oil every lock.\n", said=habit))

@@ -18,7 +18,12 @@ from skillzip_lint.words import place_words, removal_words, rule_words
 _TIED = "tied to its place"
 _A_STEP = regex(rule_words.STEP_REFERENCE)
 _THIS_FOLDER, _A_SECTION = WordList(place_words.THIS_FOLDER), WordList(place_words.SECTION)
-_EVERY_CASE = WordList(removal_words.SWEEPING, removal_words.THE_OTHERS, place_words.EVERY_CASE)
+_EVERY_CASE = WordList(
+    removal_words.SWEEPING,
+    removal_words.EVERYWHERE,
+    removal_words.THE_OTHERS,
+    place_words.EVERY_CASE,
+)
 _WHATEVER_THE_CASE = WordList(place_words.WHATEVER_THE_CASE)
 _BOLD_LINE = regex(r"(\*\*|__)[^\n]+\1[:：]?[ \t\r]*(?:\n|\Z)")
 _TERM = regex(r'(\*\*?|")(\w[\w -]{3,40})\1')

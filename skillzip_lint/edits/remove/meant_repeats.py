@@ -34,7 +34,8 @@ from skillzip_lint.words import removal_words
 MAX_WORDS_OF_A_TERSE_ORDER = 6
 MAX_ITEMS_IN_VIEW = 5
 
-_SWEEPING, _TELLING = WordList(removal_words.SWEEPING), WordList(removal_words.TELLING)
+_SWEEPING = WordList(removal_words.SWEEPING, removal_words.EVERYWHERE)
+_OF_ALL_THINGS, _TELLING = WordList(removal_words.SWEEPING), WordList(removal_words.TELLING)
 _HARMLESS_DUTY = regex(removal_words.HARMLESS_DUTY)
 _DUTY_TO_CHECK = regex(removal_words.DUTY_TO_CHECK)
 _THE_OTHERS = WordList(removal_words.THE_OTHERS)
@@ -180,7 +181,7 @@ def _is_terse(order: Unit) -> bool:
 
 def _is_untimed_duty(rule: Unit) -> bool:
     """About one thing, and only its place says when."""
-    is_general_rule = _SWEEPING.found_in(rule.text) or names_its_moment(rule)
+    is_general_rule = _OF_ALL_THINGS.found_in(rule.text) or names_its_moment(rule)
     return rule.modality != "must_not" and not is_general_rule
 
 
